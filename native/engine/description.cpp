@@ -13,6 +13,7 @@ void write_param(Json& json, const Param& param) {
   using Kind = Param::Kind;
   constexpr std::array kinds{"integer", "number", "choice", "flag", "text"};
   json.object().field("name", param.name).field("help", param.help).field("live", param.is_live);
+  json.field("ofData", param.is_of_data);
   json.field("kind", kinds[static_cast<std::size_t>(param.kind)]).key("default");
   const bool quote = param.kind == Kind::choice || param.kind == Kind::text;
   quote ? json.value(param.initial) : json.raw(param.initial);

@@ -36,6 +36,12 @@ Param Param::live() const {
   return copy;
 }
 
+Param Param::of_data() const {
+  Param copy = *this;
+  copy.is_of_data = true;
+  return copy;
+}
+
 double number_within(std::string_view what, std::string_view text, double low, double high,
                      bool whole) {
   const std::optional<double> value = parse_number(text);

@@ -19,6 +19,7 @@ struct Param {
   double high = 0;
   std::vector<std::string_view> choices;
   bool is_live = false;
+  bool is_of_data = false;
 
   static Param integer(const char* name, double initial, double low, double high, const char* help);
   static Param number(const char* name, double initial, double low, double high, const char* help);
@@ -30,6 +31,8 @@ struct Param {
 
   // Lets `set` change it during a run.
   [[nodiscard]] Param live() const;
+  // Says that it tells how to read one file, so that the lab does not carry it over to the next.
+  [[nodiscard]] Param of_data() const;
 };
 
 class Params {

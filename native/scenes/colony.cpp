@@ -272,8 +272,8 @@ Description ColonyScene::description() {
                              "A new block has as many slots as there are elements, up to this."),
               Param::choice("skipField", "jump-counting|boolean",
                             "Whether it holds the length of each run of holes, or only a flag."),
-              Param::text("column", "",
-                          "The data's column of values, by name or by number from 1."),
+              Param::text("column", "", "The data's column of values, by name or by number from 1.")
+                  .of_data(),
           },
       .ops =
           {

@@ -23,19 +23,20 @@ constexpr const char* sample =
 class RecordingScene final : public Scene {
  public:
   static Description description() {
-    return {.id = "recording",
-            .title = "Your own C++",
-            .lesson = "One header records your own program, to be stepped through like any scene.",
-            .group = "The machine",
-            .order = 160,
-            .source = "native/record/example.cpp",
-            .cache = "256,2,64",
-            .variants = "cache=256,2,64|256,2,16",
-            .input = "text",
-            .input_help = "A recording that a program wrote through cachewalk.hpp.",
-            .sample = [](const Params&) -> std::string { return sample; },
-            .needs_data = true,
-            .params = {Param::text("region", "", "Draws only the regions of this name.")}};
+    return {
+        .id = "recording",
+        .title = "Your own C++",
+        .lesson = "One header records your own program, to be stepped through like any scene.",
+        .group = "The machine",
+        .order = 160,
+        .source = "native/record/example.cpp",
+        .cache = "256,2,64",
+        .variants = "cache=256,2,64|256,2,16",
+        .input = "text",
+        .input_help = "A recording that a program wrote through cachewalk.hpp.",
+        .sample = [](const Params&) -> std::string { return sample; },
+        .needs_data = true,
+        .params = {Param::text("region", "", "Draws only the regions of this name.").of_data()}};
   }
 
   explicit RecordingScene(const Setup& setup) : shown_(setup.params.text("region")) {

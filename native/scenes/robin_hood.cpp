@@ -270,7 +270,8 @@ Description RobinHoodScene::description() {
               Param::number("maxLoad", 0.9, 0.05, 1,
                             "The table doubles before its keys per bucket pass this."),
               Param::flag("grow", true, "Whether the table may double."),
-              Param::text("column", "", "The data's column of keys, by name or by number from 1."),
+              Param::text("column", "", "The data's column of keys, by name or by number from 1.")
+                  .of_data(),
           },
       .ops =
           {

@@ -271,7 +271,8 @@ Description SlotMapScene::description() {
               Param::flag("retire", true,
                           "Whether a slot with no version left is retired, or starts again at 0."),
               Param::integer("buckets", 4, 1, 65'536, "The registry's buckets at the start."),
-              Param::text("column", "", "The data's column of names, by name or by number from 1."),
+              Param::text("column", "", "The data's column of names, by name or by number from 1.")
+                  .of_data(),
           },
       .ops =
           {

@@ -4,7 +4,9 @@ import { Flag } from '../../web/engine/display-list.ts';
 import {
   accessibilityFaults,
   brightness,
+  button,
   changedPixels,
+  enter,
   expect,
   expectPainted,
   keysOf,
@@ -23,13 +25,7 @@ const SCENARIO = {
   ops: 'insert 1 9; mark ready; insert 0 8',
 };
 
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 const stepOf = async (page) => (await snapshot(page)).step;
-
-async function enter(page, ops) {
-  await page.getByRole('combobox', { name: 'Ops' }).fill(ops);
-  await page.keyboard.press('Enter');
-}
 
 test('a first visit opens on particles, and they move', async ({ page, openLab }) => {
   await openLab();

@@ -99,6 +99,13 @@ export const figureSnapshot = (figure) =>
 export const keysOf = ({ state }) => state.slots.map((slot) => slot?.key ?? null);
 export const paneOf = (within, name) => within.locator(`[data-pane=${name}] canvas`).first();
 
+export const button = (within, name) => within.getByRole('button', { name, exact: true });
+
+export async function enter(page, ops) {
+  await page.getByRole('combobox', { name: 'Ops' }).fill(ops);
+  await page.keyboard.press('Enter');
+}
+
 export async function pixelsOf(locator) {
   return PNG.sync.read(await locator.screenshot());
 }

@@ -3,12 +3,35 @@ export class InputError extends Error {
   override name = 'InputError';
 }
 
+/** A file did not come. Without a status, the server did not answer. */
+export class NotFetched extends InputError {
+  constructor(
+    what: string,
+    readonly status?: number,
+  ) {
+    super(`could not load ${what}: ${status === undefined ? 'no answer' : `status ${status}`}`);
+  }
+}
+
+/** Whether trying again may help. A script that cannot be imported gives a TypeError. */
+export function mayPass(error: unknown): boolean {
+  if (!(error instanceof NotFetched)) return error instanceof TypeError;
+  const { status = 500 } = error;
+  return status >= 500 || status === 408 || status === 429;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 export function isAbort(error: unknown): boolean {
   return error instanceof Error && error.name === 'AbortError';
+}
+
+/** The number of the op that the engine refused, if that is what went wrong. */
+export function failedOp(error: unknown): number | undefined {
+  const number = error instanceof InputError ? /^op (\d+), /.exec(error.message)?.[1] : undefined;
+  return number === undefined ? undefined : Number(number);
 }
 
 export function quoted(text: string): string {

@@ -71,6 +71,8 @@ export interface ParamDescription {
   default: ParamValue;
   /** Whether `set` can change it during a run. */
   live: boolean;
+  /** Whether it says how to read one file, and so means nothing for the next. */
+  ofData: boolean;
   min?: number;
   max?: number;
   choices?: string[];

@@ -99,7 +99,7 @@ export function naturalHeight(look: Look, width: Width): number {
     cache: beside ? 20 : 280 * rows,
     source: 220,
     caption: captionHeight(look, width),
-    table: variants > 1 ? 78 + 24 * variants : 0,
+    table: variants > 1 ? 40 + (38 + 24 * variants) * (width === 'narrow' ? 2 : 1) : 0,
   };
   const sliderRows = Math.ceil(sliders.length / { narrow: 1, middle: 2, wide: 3 }[width]);
   const readout = controls === 'full' && panes.includes('memory') ? 32 : 0;

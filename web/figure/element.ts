@@ -33,6 +33,8 @@ export class CachewalkFigure extends Base implements Members {
     this.#view?.setVisible(this.#visible);
   });
   readonly #changed = new Set<string>();
+  readonly #failure = Object.assign(document.createElement('p'), { role: 'alert' });
+  readonly #online = (): void => this.#wakeIfNear();
   #near = false;
   #visible = false;
   #view: FigureView | undefined;
@@ -92,11 +94,13 @@ export class CachewalkFigure extends Base implements Members {
     this.#reserveRoom();
     this.#nearness.observe(this);
     this.#sight.observe(this);
+    addEventListener('online', this.#online);
   }
 
   disconnectedCallback(): void {
     this.#nearness.disconnect();
     this.#sight.disconnect();
+    removeEventListener('online', this.#online);
     // An element that is only being moved keeps its run.
     queueMicrotask(() => {
       if (this.isConnected) return;
@@ -126,7 +130,7 @@ export class CachewalkFigure extends Base implements Members {
     if (!(figure instanceof CachewalkFigure)) return;
     event.preventDefault();
     figure.scrollIntoView({ block: 'nearest' });
-    figure.seek(link.dataset.cachewalkAt ?? '', { animate: true }).catch(() => {});
+    figure.#call((view) => view.follow(link.dataset.cachewalkAt ?? '')).catch(() => {});
   }
 
   #applyChanges(): void {
@@ -150,6 +154,10 @@ export class CachewalkFigure extends Base implements Members {
 
   #approach(entries: IntersectionObserverEntry[]): void {
     this.#near = entries.at(-1)?.isIntersecting ?? false;
+    this.#wakeIfNear();
+  }
+
+  #wakeIfNear(): void {
     if (this.#near) this.#wake().catch(() => {});
   }
 
@@ -169,11 +177,13 @@ export class CachewalkFigure extends Base implements Members {
   #wake(): Promise<FigureView> {
     awake.delete(this);
     awake.add(this);
+    this.#view?.retry();
     const waking: Promise<FigureView> =
       this.#waking ??
       import('./view.ts').then(
         ({ FigureView }) => {
           if (this.#waking !== waking) throw new Error('this figure was removed');
+          this.#failure.remove();
           this.#view = new FigureView(this, this.#box, this.#remembered);
           this.#view.setVisible(this.#visible);
           CachewalkFigure.#makeRoom(this);
@@ -185,14 +195,17 @@ export class CachewalkFigure extends Base implements Members {
     return waking;
   }
 
-  /** The fallback content stays, with a line under it. */
+  /** The fallback content stays, with a line under it. The next occasion tries again. */
   #giveUp(): never {
     const message = 'This figure could not load its script.';
-    const note = Object.assign(document.createElement('p'), {
-      role: 'alert',
-      textContent: message,
+    const again = Object.assign(document.createElement('button'), {
+      type: 'button',
+      textContent: 'Try again',
+      onclick: () => this.#wakeIfNear(),
     });
-    this.#box.append(note);
+    this.#failure.replaceChildren(`${message} `, again);
+    this.#box.append(this.#failure);
+    this.#waking = undefined;
     const detail = { message };
     this.dispatchEvent(
       new CustomEvent('cachewalk-error', { detail, bubbles: true, composed: true }),

@@ -1,7 +1,7 @@
 // A figure's layout: the panes, sliders and controls that its attributes ask for.
 import { html, nothing, type TemplateResult } from 'lit';
 import { captions, readout } from '../player/captions.ts';
-import { comparisonTable } from '../player/comparison.ts';
+import type { Controls } from '../player/controls.ts';
 import { icon, iconButton } from '../player/icons.ts';
 import { paramControl } from '../player/params.ts';
 import type { Stage } from '../player/stage.ts';
@@ -9,13 +9,20 @@ import { speedMenu, stepCount, transportButtons } from '../player/transport.ts';
 import type { Pane } from '../render/arrangement.ts';
 import type { Look } from './attributes.ts';
 
+function resetButton(controls: Controls): TemplateResult | typeof nothing {
+  if (!controls.player.changed) return nothing;
+  return html`<button type="button" class="restore" title="Go back to the figure as its author made it"
+    @click=${() => void controls.reset()}>Reset</button>`;
+}
+
 function sliders({ controls }: Stage, look: Look): TemplateResult {
   const params = controls.player.session?.description.params ?? [];
   const all = look.sliders.flatMap((slider) => {
     const param = params.find(({ name }) => name === slider.name);
     return param ? [paramControl(controls, { ...param, ...slider }, true)] : [];
   });
-  return html`<div class="sliders">${all}</div>`;
+  if (look.controls !== 'none') return html`<div class="sliders">${all}</div>`;
+  return html`<div class="sliders alone">${all}${resetButton(controls)}</div>`;
 }
 
 function transport(
@@ -28,7 +35,8 @@ function transport(
   return html`<div class="transport">
     ${transportButtons(controls, full)} ${scrubber.template()}
     ${full ? html`<span class="wide-only">${stepCount(player)} ${speedMenu(controls)}</span>` : nothing}
-    ${player.canUndo ? iconButton('reset', 'Undo', () => void player.undo()) : nothing}
+    ${player.versions.previous ? iconButton('undo', 'Undo', () => controls.undo()) : nothing}
+    ${resetButton(controls)}
     ${
       full && link
         ? html`<a class="square" href=${link} target="_blank" aria-label=${lab} title=${lab}>${icon('away')}</a>`
@@ -49,7 +57,7 @@ export function figureParts(stage: Stage, look: Look, link: string | undefined):
     ${lower.length > 0 ? html`<div class="lower ${lower.length > 1 ? 'both' : ''}">${lower}</div>` : nothing}
     ${has('memory') && look.controls === 'full' ? readout(controls) : nothing}
     ${has('structure') ? nothing : words}
-    ${has('table') && controls.player.moments.length > 1 ? comparisonTable(controls.player) : nothing}
+    ${has('table') && controls.player.moments.length > 1 ? stage.comparison.template() : nothing}
     ${has('source') ? stage.source.element : nothing}
     ${look.sliders.length > 0 ? sliders(stage, look) : nothing}
     ${look.controls === 'none' ? nothing : transport(stage, look.controls === 'full', link)}`;

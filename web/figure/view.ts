@@ -1,10 +1,11 @@
 // A figure that is awake: its player, kept in step with the element's attributes and its page.
 import { html, nothing, render } from 'lit';
-import { unknownWord } from '../engine/errors.ts';
+import { mayPass, NotFetched, unknownWord } from '../engine/errors.ts';
 import type { Position, Scenario, Snapshot } from '../engine/types.ts';
 import { fieldsOf, writeAddress } from '../player/address.ts';
 import { Controls } from '../player/controls.ts';
 import { sendEvents } from '../player/events.ts';
+import { KeyFocus } from '../player/keys.ts';
 import { labAddress, pageHost } from '../player/page-host.ts';
 import {
   applyTheme,
@@ -15,8 +16,10 @@ import {
 } from '../player/page-theme.ts';
 import playerStyles from '../player/player.css?inline';
 import { Player } from '../player/player.ts';
+import type { Version } from '../player/run.ts';
 import { Stage } from '../player/stage.ts';
 import { notices } from '../player/transport.ts';
+import type { Versions } from '../player/versions.ts';
 import { type Look, readLook, SCENARIO_ATTRIBUTES } from './attributes.ts';
 import figureStyles from './figure.css?inline';
 import { figureParts } from './parts.ts';
@@ -24,8 +27,8 @@ import { scenarioOf } from './scenario.ts';
 
 /** What a figure needs to come back as it was. */
 export interface Remembered {
-  scenario: Scenario;
-  range: Controls['range'];
+  version: Version;
+  versions: Versions;
   playing: boolean;
   snapshot: Snapshot | undefined;
 }
@@ -48,6 +51,8 @@ export class FigureView {
   /** The reading of the attributes that is under way, and whether to play once it is done. */
   private opening: object | undefined;
   private wish: 'play' | 'pause' | undefined;
+  /** The file that did not come, and what was being opened. */
+  private unfetched: { error: unknown; remembered: Remembered | undefined } | undefined;
 
   constructor(
     private readonly element: HTMLElement,
@@ -58,8 +63,9 @@ export class FigureView {
     root.adoptedStyleSheets = [...new Set([...root.adoptedStyleSheets, sheet])];
     this.frame.className = 'figure';
     this.frame.role = 'group';
+    const keyFocus = new KeyFocus(this.frame);
     this.frame.addEventListener('keydown', (event) => {
-      if (this.look.controls !== 'none') this.controls.key(event);
+      if (this.look.controls !== 'none' && !keyFocus.claims(event)) this.controls.key(event);
     });
     box.append(this.frame);
     sendEvents(this.player, element);
@@ -78,7 +84,7 @@ export class FigureView {
       .then(async () => {
         this.pause();
         await this.player.load(scenario);
-        this.controls.range = {};
+        this.unfetched = undefined;
       });
     // A failed load leaves the figure as it was, and so as ready as it was.
     this.setOpened(loaded.catch(() => before));
@@ -87,12 +93,27 @@ export class FigureView {
 
   async run(ops: string): Promise<void> {
     await this.takeOver();
-    await this.player.enter(ops, 'end', 0);
+    await this.player.runOps(ops);
+    // What the page's own program does is the author's, and no reset takes it away.
+    this.player.versions.original = this.player.version;
   }
 
   async seek(position: Position, animated = false): Promise<void> {
     await this.takeOver();
     await this.player.seek(position, animated ? undefined : 0);
+  }
+
+  /** For a link in the prose, which speaks of the author's run and not of the reader's. */
+  async follow(position: Position): Promise<void> {
+    await this.takeOver();
+    await this.player.reset();
+    await this.player.seek(position);
+  }
+
+  /** Tries again if a file failed to come. Unless `insisting`, not one that the server says it lacks. */
+  retry(insisting = false): void {
+    const { error, remembered } = this.unfetched ?? {};
+    if (error && (insisting || mayPass(error))) this.setOpened(this.open(remembered));
   }
 
   snapshot(): Snapshot {
@@ -136,10 +157,10 @@ export class FigureView {
   }
 
   close(withSnapshot: boolean): Remembered | undefined {
-    const { scenario, moving } = this.player;
-    const { range, playback } = this.controls;
-    const snapshot = scenario && withSnapshot && !moving ? this.snapshot() : undefined;
-    const remembered = scenario && { scenario, range, playing: playback.playing, snapshot };
+    const { version, versions, moving } = this.player;
+    const { playing } = this.controls.playback;
+    const snapshot = version && withSnapshot && !moving ? this.snapshot() : undefined;
+    const remembered = version && { version, versions, playing, snapshot };
     this.opening = undefined;
     this.stage.close();
     this.unwatch();
@@ -207,13 +228,18 @@ export class FigureView {
 
   private async open(remembered: Remembered | undefined): Promise<void> {
     const opening = {};
-    this.opening = opening;
+    [this.opening, this.unfetched] = [opening, undefined];
     this.controls.playback.pause();
     try {
       this.readLook();
-      const scenario =
-        remembered?.scenario ?? (await scenarioOf(this.element).catch((error) => this.fail(error)));
-      if (scenario && opening === this.opening) await this.show(scenario, remembered);
+      if (remembered) await this.player.resume(remembered.version, remembered.versions);
+      else await this.showAttributes(opening);
+    } catch (error) {
+      if ((error instanceof NotFetched || mayPass(error)) && opening === this.opening) {
+        this.unfetched = { error, remembered };
+        this.player.offer({ label: 'Try again', take: () => this.retry(true) });
+      }
+      throw error;
     } finally {
       if (opening === this.opening) this.opening = undefined;
     }
@@ -224,14 +250,16 @@ export class FigureView {
     this.wish = undefined;
   }
 
-  private async show(scenario: Scenario, remembered: Remembered | undefined): Promise<void> {
-    const range = remembered?.range ?? { from: this.attribute('from'), to: this.attribute('to') };
-    const at = remembered?.scenario.at ?? this.attribute('at') ?? scenario.at ?? range.from;
+  private async showAttributes(opening: object): Promise<void> {
+    const scenario = await scenarioOf(this.element).catch((error) => this.fail(error));
+    if (!scenario || opening !== this.opening) return;
+    const [from, to] = [this.attribute('from'), this.attribute('to')];
+    const at = this.attribute('at') ?? scenario.at ?? from;
     await this.player.load(scenario, {
-      ...range,
+      from,
+      to,
       at: at ?? (this.look.autoplay ? 'start' : undefined),
     });
-    this.controls.range = range;
     this.checkSliders();
   }
 

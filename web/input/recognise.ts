@@ -1,6 +1,7 @@
 // Which scene a file is for, where its first few kilobytes leave no doubt.
 
 const HEAD = 8192;
+const LONGEST_LINK_TEXT = 200_000;
 const LACKEY_BANNER = /^==\d+== Lackey\b/m;
 const VALGRIND_LINE = /^(==|--|\*\*)\d+\1/;
 const LACKEY_LINE = /^[ILSM]\s+(0x)?[\da-f]+,\s*\d+$/i;
@@ -42,4 +43,10 @@ export function sceneFor(text: string): string | undefined {
 /** Whether a file is meant as a scenario, even a broken one. Frame graphs are JSON too. */
 export function isScenario(text: string): boolean {
   return /^\s*\{/.test(text) && /"scene"\s*:/.test(text) && !FRAME_GRAPH.test(text);
+}
+
+/** The part from `#` on, if the text is nothing but a link to a run. */
+export function linkIn(text: string): string | undefined {
+  if (text.length > LONGEST_LINK_TEXT) return undefined;
+  return /^\s*<?[^\s#]*(#(?:[^\s&]*&)*scene=[^\s>]+)>?\s*$/.exec(text)?.[1];
 }

@@ -5,19 +5,31 @@ import type { Scenario } from '../engine/types.ts';
 import { LOOK_ATTRIBUTES } from '../figure/attributes.ts';
 import { type Fields, fieldsOf, readAddress, scenarioIn, writeAddress } from '../player/address.ts';
 import type { Lab } from './lab.ts';
-import { LAB_PANES, labPanesIn } from './pane-names.ts';
+import { LAB_PANES, type LabPane, labPanesIn } from './pane-names.ts';
+import { recall, remember } from './preferences.ts';
 
 const REST_MS = 100;
+const PLAY_MS = 1000;
+/** With more data than this, packing it again and again would make play stutter. */
+const LONGEST_IN_PLAY = 100_000;
 /** Data too large for a link stays in the history entry, up to what Firefox allows there. */
 const LONGEST_KEPT = 7_000_000;
 /** An address of embed.html opens in the lab too. */
 const OTHER_FIELDS = [...LOOK_ATTRIBUTES, 'from', 'to', 'local'];
 
+/** The address cannot be written as the page goes, so the last steps wait in the tab's storage. */
+function latestSteps(hash: string): Fields {
+  const { of, ...steps } = JSON.parse(recall('steps', 'sessionStorage') ?? '{}') as Fields;
+  remember('steps', undefined, 'sessionStorage');
+  return of === hash ? steps : {};
+}
+
 export class AddressBar {
   /** Settles when the address that was last navigated to is on screen. */
   opened: Promise<void> = Promise.resolve();
   private reading = 0;
-  private isNew = false;
+  /** Where the run of the current entry has got to, if the address does not say so yet. */
+  private unwritten: Fields | undefined;
   private timer = 0;
   private writing: Promise<void> = Promise.resolve();
 
@@ -27,16 +39,28 @@ export class AddressBar {
     const { player, controls } = this.lab;
     this.navigated(described);
     addEventListener('popstate', () => this.navigated(described));
-    player.subscribe((change) => {
-      if (change === 'hover' || change === 'pin' || change === 'error' || this.reading > 0) return;
-      clearTimeout(this.timer);
-      if (change === 'scenario') {
-        this.isNew ||= !controls.sliding;
-        void this.write();
-      } else if (!controls.playback.playing) {
-        this.timer = window.setTimeout(() => this.write(), REST_MS);
-      }
+    addEventListener('pagehide', () => {
+      const { ops, at } = this.unwritten ?? {};
+      const steps = this.unwritten && JSON.stringify({ of: location.hash, ops, at });
+      remember('steps', steps, 'sessionStorage');
     });
+    player.subscribe((change) => {
+      if (this.reading > 0) return;
+      if (change === 'step') this.unwritten = this.fields();
+      if (change === 'step' || change === 'status') this.schedule();
+      if (change !== 'scenario') return;
+      if (this.unwritten) void this.store(this.unwritten, false);
+      void this.write(!controls.sliding);
+    });
+  }
+
+  /** Opens a link that was pasted, wherever it points to, as a new entry. */
+  async follow(hash: string): Promise<void> {
+    const { scenario, panes } = await this.decode(hash, null);
+    await this.lab.open(scenario);
+    this.lab.panes = panes;
+    this.lab.stage.refresh();
+    await this.write();
   }
 
   fields(): Fields | undefined {
@@ -45,10 +69,25 @@ export class AddressBar {
     return player.scenario && { ...fieldsOf(player.scenario), ...chosen };
   }
 
-  write(): Promise<void> {
+  write(isNew = false): Promise<void> {
+    this.unschedule();
+    return this.store(this.fields(), isNew);
+  }
+
+  private schedule(): void {
+    const { playing } = this.lab.controls.playback;
+    if (playing && (this.timer || (this.unwritten?.data?.length ?? 0) > LONGEST_IN_PLAY)) return;
     clearTimeout(this.timer);
-    const [fields, isNew] = [this.fields(), this.isNew];
-    this.isNew = false;
+    if (this.unwritten)
+      this.timer = window.setTimeout(() => this.write(), playing ? PLAY_MS : REST_MS);
+  }
+
+  private unschedule(): void {
+    clearTimeout(this.timer);
+    [this.timer, this.unwritten] = [0, undefined];
+  }
+
+  private store(fields: Fields | undefined, isNew: boolean): Promise<void> {
     this.writing = this.writing.then(async () => {
       const link = fields && (await writeAddress(fields));
       if (!fields || this.reading > 0) return;
@@ -66,7 +105,7 @@ export class AddressBar {
   }
 
   private navigated(described: Promise<void>): void {
-    clearTimeout(this.timer);
+    this.unschedule();
     this.reading++;
     this.lab.player.cancel();
     this.opened = this.read(described, location.hash, history.state).finally(() => this.reading--);
@@ -82,17 +121,28 @@ export class AddressBar {
     let scenario: Scenario;
     try {
       await described;
-      const fields = await readAddress(hash, OTHER_FIELDS);
-      if (fields.local && !state) {
-        throw new InputError('this run was too large for a link; open its scenario file instead');
-      }
-      const given = hash.length > 1 ? fields : { scene: lab.scenes[0]?.id ?? '' };
-      scenario = fields.local && state ? state : scenarioIn(given);
-      lab.panes = labPanesIn(fields.panes);
+      const decoded = await this.decode(hash, state, latestSteps(hash));
+      [scenario, lab.panes] = [decoded.scenario, decoded.panes];
     } catch (error) {
       return this.recover(error, '', true);
     }
-    await lab.open(scenario).catch((error: unknown) => this.recover(error, scenario.scene, false));
+    await lab
+      .open(scenario, { undoable: false })
+      .catch((error: unknown) => this.recover(error, scenario.scene, false));
+  }
+
+  private async decode(
+    hash: string,
+    state: Scenario | null,
+    latest: Fields = {},
+  ): Promise<{ scenario: Scenario; panes: Set<LabPane> }> {
+    const fields = await readAddress(hash, OTHER_FIELDS);
+    if (fields.local && !state) {
+      throw new InputError('this run was too large for a link; open its scenario file instead');
+    }
+    const given = hash.length > 1 ? fields : { scene: this.lab.scenes[0]?.id ?? '' };
+    const scenario = { ...(fields.local && state ? state : scenarioIn(given)), ...latest };
+    return { scenario, panes: labPanesIn(fields.panes) };
   }
 
   /** A broken link leaves the run as it was; on a first visit, a scene stands behind the message. */

@@ -4,6 +4,7 @@ import { presetScenario } from '../engine/scenario.ts';
 import type { Preset, Scenario, SceneDescription } from '../engine/types.ts';
 import { Controls } from '../player/controls.ts';
 import { sendEvents } from '../player/events.ts';
+import { KeyFocus } from '../player/keys.ts';
 import type { Members } from '../player/members.ts';
 import { pageHost } from '../player/page-host.ts';
 import { applyTheme, darkScheme, motionIsReduced } from '../player/page-theme.ts';
@@ -11,11 +12,12 @@ import { Player } from '../player/player.ts';
 import { Stage } from '../player/stage.ts';
 import { DARK, LIGHT } from '../render/theme.ts';
 import { AddressBar } from './address-bar.ts';
-import { acceptFiles } from './files.ts';
+import { acceptFiles, type Refused } from './files.ts';
 import { InspectorPane } from './inspector.ts';
 import { OpBox } from './op-box.ts';
 import { labPage } from './page.ts';
 import { LAB_PANES, type LabPane } from './pane-names.ts';
+import { recall, remember } from './preferences.ts';
 
 export class Lab {
   readonly player = new Player(pageHost);
@@ -27,13 +29,16 @@ export class Lab {
   scenes: SceneDescription[] = [];
   panes = new Set<LabPane>(LAB_PANES);
   readonly ui = { search: '', menu: false, settings: false, dropping: false, notesRead: false };
-  private flipped = false;
+  /** The reader's choice, where it differs from the system's. */
+  private theme = recall('theme');
+  private readonly keyFocus: KeyFocus;
   private opening: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly root: HTMLElement,
     scenes: Promise<SceneDescription[]>,
   ) {
+    this.keyFocus = new KeyFocus(root);
     sendEvents(this.player, root);
     this.player.subscribe((change) => {
       if (change === 'scenario')
@@ -71,7 +76,7 @@ export class Lab {
         return opened().then(() => stage.source.shown);
       },
       load: (scenario) => inTurn(() => player.load(scenario)),
-      run: (ops) => inTurn(() => player.enter(ops, 'end', 0)),
+      run: (ops) => inTurn(() => player.runOps(ops)),
       seek: (position, options) =>
         inTurn(() => player.seek(position, options?.animate ? undefined : 0)),
       snapshot: () => player.snapshot(),
@@ -81,15 +86,17 @@ export class Lab {
   }
 
   /** Opens a scenario. A tour, and whatever is `played`, starts at its beginning and plays. */
-  async open(scenario: Scenario, played = false): Promise<void> {
+  async open(scenario: Scenario, { played = false, undoable = true } = {}): Promise<void> {
     const { playback } = this.controls;
     const touring = scenario.ops === undefined && scenario.data === undefined;
     const plays = (played || touring) && scenario.at === undefined;
     playback.pause();
     Object.assign(this.ui, { menu: false, notesRead: false });
-    const opening = this.player.load(scenario, plays ? { at: 'start' } : {}).then(() => {
-      if (plays && !motionIsReduced()) playback.play();
-    });
+    const opening = this.player
+      .load(scenario, { undoable, at: plays ? 'start' : undefined })
+      .then(() => {
+        if (plays && !motionIsReduced()) playback.play();
+      });
     this.opening = opening.catch(() => {});
     await opening;
   }
@@ -97,7 +104,7 @@ export class Lab {
   /** For buttons: the player shows what goes wrong. */
   show(scene: string, preset?: Preset): void {
     this.player.cancel();
-    this.open(preset ? presetScenario(scene, preset) : { scene }, true).catch(() => {});
+    this.open(preset ? presetScenario(scene, preset) : { scene }, { played: true }).catch(() => {});
   }
 
   set(change: Partial<Lab['ui']>): void {
@@ -112,17 +119,21 @@ export class Lab {
   }
 
   flipTheme(): void {
-    this.flipped = !this.flipped;
+    const dark = !this.stage.theme.dark;
+    this.theme = dark === darkScheme.matches ? undefined : dark ? 'dark' : 'light';
+    remember('theme', this.theme);
     this.restyle();
   }
 
   /** Dialogs are fetched when they are first opened. */
-  async dialog(name: string): Promise<void> {
+  async dialog(name: string, refused?: Refused): Promise<void> {
     this.controls.playback.pause();
     try {
       await this.player.rested();
-      const module: { default(lab: Lab): unknown } = await import(`./dialogs/${name}.ts`);
-      await module.default(this);
+      const module: { default(lab: Lab, refused?: Refused): unknown } = await import(
+        `./dialogs/${name}.ts`
+      );
+      await module.default(this, refused);
     } catch (error) {
       this.player.report(error);
     }
@@ -133,20 +144,20 @@ export class Lab {
   }
 
   private restyle(): void {
-    this.stage.theme = darkScheme.matches !== this.flipped ? DARK : LIGHT;
+    const dark = this.theme === undefined ? darkScheme.matches : this.theme === 'dark';
+    this.stage.theme = dark ? DARK : LIGHT;
     applyTheme(document.documentElement, this.stage.theme);
     this.stage.refresh();
     this.inspector.refresh();
   }
 
   private key(event: KeyboardEvent): void {
-    const target = event.target as Element;
     if (document.querySelector('dialog[open]') || this.inspector.takesKeys) return;
-    const typing = target.matches('input:not(.scrubber), textarea, select');
+    if (this.keyFocus.claims(event)) return;
     const command = event.ctrlKey || event.metaKey;
-    if (!typing && command && event.key === 'z') void this.player.undo();
-    else if (!typing && !command && event.key === '?') void this.dialog('help');
-    else if (!typing && !command && event.key === '/') this.opBox.focus();
+    if (command && event.key === 'z') this.controls.undo();
+    else if (!command && event.key === '?') void this.dialog('help');
+    else if (!command && event.key === '/') this.opBox.focus();
     else {
       this.controls.key(event);
       return;

@@ -3,7 +3,6 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Session } from '../engine/session.ts';
 import { canMeasure } from '../measure/panel.ts';
 import { captions, readout } from '../player/captions.ts';
-import { comparisonTable } from '../player/comparison.ts';
 import { icon, iconButton } from '../player/icons.ts';
 import { notices, speedMenu, stepCount, transportButtons } from '../player/transport.ts';
 import { copyButton } from './fields.ts';
@@ -50,7 +49,7 @@ function readerNotes(lab: Lab, { notes }: Session): TemplateResult | typeof noth
 }
 
 function panes(lab: Lab, session: Session): TemplateResult {
-  const { stage, controls, player } = lab;
+  const { stage, controls } = lab;
   const card = (pane: LabPane, content: () => unknown): unknown =>
     lab.panes.has(pane) ? html`<div class="card ${pane}-card">${content()}</div>` : nothing;
   const structure = html`<div class="card structure-card">
@@ -68,7 +67,7 @@ function panes(lab: Lab, session: Session): TemplateResult {
   }
   return html`<div class="panes compared by-${session.variants.length}">
     ${structure}
-    <div class="card">${comparisonTable(player)}</div>
+    <div class="card">${stage.comparison.template()}</div>
     ${memory}${cache}
     <div class="row">${source}${listing(lab)}${inspector}</div>
   </div>`;
@@ -87,7 +86,7 @@ function footer(lab: Lab): TemplateResult {
     </div>
     <div class="entry">
       ${lab.opBox.template()}
-      <button type="button" ?disabled=${!player.canUndo} @click=${() => void player.undo()}>Undo</button>
+      <button type="button" ?disabled=${!player.versions.previous} @click=${() => controls.undo()}>Undo</button>
       <button type="button" title="Start again with no ops" @click=${clear}>Clear</button>
       <button type="button" class="all-ops" @click=${() => lab.dialog('ops')}>Edit all…</button>
       <span class="keys"><kbd>Space</kbd> play <kbd>← →</kbd> step</span>

@@ -1,18 +1,15 @@
 // What the buttons, the keys and the params' controls do, alike in the lab and in a figure.
+import { failedOp } from '../engine/errors.ts';
 import type { Session } from '../engine/session.ts';
 import type { Position, Scenario } from '../engine/types.ts';
 import { opWord } from './op-text.ts';
 import { Playback } from './playback.ts';
 import type { Player } from './player.ts';
 
-const TYPING = 'input:not([type=range], [type=checkbox]), textarea, select, [contenteditable]';
-
 const SLIDE_MS = 700;
 
 export class Controls {
   readonly playback: Playback;
-  /** The range that a reloaded run keeps. */
-  range: { from?: Position | undefined; to?: Position | undefined } = {};
   /** Whether the change under way continues the one before, as the notches of one drag do. */
   sliding = false;
   private lastParam: { name: string; time: number; edit: (ops: () => string) => void } | undefined;
@@ -44,19 +41,33 @@ export class Controls {
     this.go(({ timeline, step }) => timeline.opAt(step)?.start ?? 0);
   }
 
-  /** Runs the reader's ops, and plays through them. */
+  undo(): void {
+    this.playback.pause();
+    void this.player.undo();
+  }
+
+  reset(): Promise<void> {
+    this.playback.pause();
+    return this.player.reset();
+  }
+
+  /** Runs the reader's ops, and plays through them. They wait for earlier ones that still play. */
   async enter(ops: string): Promise<void> {
     const { player, playback } = this;
-    const runsOn = playback.playing && player.endless;
+    const { playing, entered } = playback;
+    const runsOn = playing && player.endless;
+    const play = (own: boolean): void => {
+      if (runsOn || player.step < player.last) playback.play(runsOn ? undefined : player.last);
+      playback.entered = own && playback.playing;
+    };
     playback.pause();
     try {
-      await player.enter(ops, 'start');
+      await (entered && player.step < player.last ? player.append(ops) : player.enter(ops));
     } catch (error) {
-      if (runsOn) playback.play();
+      if (playing) play(entered);
       throw error;
     }
-    if (runsOn) playback.play();
-    else if (player.step < player.last) playback.play(player.last);
+    play(true);
   }
 
   /** A live param becomes an op in a simulation, or where an op has set it. Else the run starts again. */
@@ -78,30 +89,23 @@ export class Controls {
     }
   }
 
-  /** Runs again with these parts of the scenario replaced, and stays at the same place if it can. */
+  /** Runs again with these parts of the scenario replaced. Changes that pile up are made as one. */
   change(parts: Partial<Scenario>, sliding = false): void {
-    const { player } = this;
     const waiting = this.wanted !== undefined;
-    [this.wanted, this.sliding] = [{ ...this.wanted, ...parts }, sliding];
+    this.sliding = sliding && (this.sliding || !waiting);
+    this.wanted = { ...this.wanted, ...parts };
     if (waiting) return;
-    void player.rested().then(async () => {
-      const params = { ...player.authored?.params, ...this.wanted?.params };
-      const scenario = { ...player.authored, ...this.wanted, params };
+    void this.player.rested().then(async () => {
+      const { wanted = {} } = this;
       this.wanted = undefined;
-      const at = player.endless && this.playback.playing ? 'start' : player.scenario?.at;
-      // The player shows what goes wrong.
-      await player.load(scenario, { ...this.range, at, lenient: true }).catch(() => {});
+      await this.rerun(wanted, false);
       if (!this.wanted) this.sliding = false;
     });
   }
 
-  /** Takes the transport's keys, unless the reader is typing or the key means something there. */
+  /** Takes the transport's keys. */
   key(event: KeyboardEvent): void {
-    const target = event.composedPath()[0];
     if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
-    if (!(target instanceof Element) || target.matches(TYPING) || target.closest('dialog')) return;
-    if (target.matches('input:not(.scrubber)')) return;
-    if (event.key === ' ' && target.matches('button, summary')) return;
     const actions: Record<string, () => void> = {
       ' ': () => this.playback.toggle(),
       ArrowRight: () => (event.shiftKey ? this.nextOp() : this.forward()),
@@ -114,5 +118,20 @@ export class Controls {
     if (!action || !this.player.session) return;
     event.preventDefault();
     if (!(event.repeat && this.player.moving)) action();
+  }
+
+  private async rerun(parts: Partial<Scenario>, dropping: boolean): Promise<void> {
+    const { player, playback } = this;
+    const live = player.endless && playback.playing;
+    try {
+      await player.change(parts, { live, dropping }, !this.sliding);
+    } catch (error) {
+      // The player shows what went wrong. The ops may be those of a click or a drag, never typed.
+      if (failedOp(error) === undefined || player.authored?.ops === undefined) return;
+      player.offer({
+        label: 'Drop the ops that do not fit',
+        take: () => void this.rerun(parts, true),
+      });
+    }
   }
 }

@@ -12,6 +12,7 @@ const PATHS = {
   plus: 'M4 8h8M8 4v8',
   minus: 'M4 8h8',
   reset: 'M3.5 8a4.5 4.5 0 1 0 1.4-3.3M4.5 2v3h3',
+  undo: 'M6 3 3 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H6',
   close: 'M4 4l8 8M12 4l-8 8',
   menu: 'M2.5 4h11M2.5 8h11M2.5 12h11',
   theme: 'M13 9.5A5.5 5.5 0 0 1 6.5 3 5.5 5.5 0 1 0 13 9.5z',

@@ -1,5 +1,5 @@
 // The build's files, as a page gets them.
-import { InputError } from '../engine/errors.ts';
+import { InputError, NotFetched } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
 
 /**
@@ -9,13 +9,12 @@ import type { Host } from '../engine/host.ts';
 declare const CACHEWALK_FILES: Record<string, string>;
 
 export async function fetchBytes(address: string, name: string): Promise<Uint8Array<ArrayBuffer>> {
-  const response = await fetch(address).catch(() => undefined);
-  if (!response?.ok) {
-    throw new InputError(
-      `could not load ${name}: ${response ? `status ${response.status}` : 'no answer'}`,
-    );
-  }
-  return new Uint8Array(await response.arrayBuffer());
+  const unanswered = (): never => {
+    throw new NotFetched(name);
+  };
+  const response = await fetch(address).catch(unanswered);
+  if (!response.ok) throw new NotFetched(name, response.status);
+  return new Uint8Array(await response.arrayBuffer().catch(unanswered));
 }
 
 const files = CACHEWALK_FILES;

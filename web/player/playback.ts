@@ -11,6 +11,8 @@ export class Playback {
   playing = false;
   /** Whether what plays is a simulation's ticks. */
   ticking = false;
+  /** Whether what plays is ops that the reader has just entered. */
+  entered = false;
   speed = 1;
   loop = false;
   /** How far populations are drawn behind the latest tick. */
@@ -59,6 +61,7 @@ export class Playback {
   pause(): void {
     if (!this.playing) return;
     [this.playing, this.ticking, this.lag, this.slowRate] = [false, false, 0, undefined];
+    this.entered = false;
     cancelAnimationFrame(this.request);
     this.onFrame?.();
     this.player.notify('status');

@@ -9,7 +9,11 @@ import { type OpenOptions, Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Position, Scenario, Snapshot } from '../engine/types.ts';
 import type { Variant } from '../engine/variant.ts';
-import { joinOps, opsBefore, withMoreTicks } from './op-text.ts';
+import { counted, type Notice, type Offer } from './notice.ts';
+import { entryStep, joinOps, opsBefore, withMoreTicks } from './op-text.ts';
+import { type Rerun, type RerunOptions, rerun } from './rerun.ts';
+import { type Opener, type Range, Run, type Version } from './run.ts';
+import { Versions } from './versions.ts';
 
 /** `scenario` is a change that Back should undo; playing on is only a `step`. */
 export type Change = 'scenario' | 'step' | 'pin' | 'hover' | 'status' | 'error';
@@ -19,14 +23,14 @@ export interface Pointed {
   range: ByteRange;
 }
 
-export interface Opening {
+export interface Opening extends Range {
   /** By default the scenario's own `at`, and else the end. */
   at?: Position | undefined;
-  from?: Position | undefined;
-  to?: Position | undefined;
-  /** Whether an `at` that does not exist means the end, and not an error. */
-  lenient?: boolean;
+  /** The reader asked for it, so Undo brings back the run that it replaces. */
+  undoable?: boolean;
 }
+
+type Work = (run: Run, task: Task) => Promise<void>;
 
 export function samePlace(one: Pointed | undefined, other: Pointed | undefined): boolean {
   const [a, b] = [one?.range, other?.range];
@@ -34,32 +38,29 @@ export function samePlace(one: Pointed | undefined, other: Pointed | undefined):
 }
 
 const TRANSITION_MS = 320;
-const MOST_UNDONE = 50;
 
 export class Player {
-  session: Session | undefined;
+  readonly versions = new Versions();
   /** The current step of each variant. */
   moments: Moment[] = [];
   /** While this is set, the run stands nowhere in particular and cannot be drawn. */
   moving = false;
   progress: number | undefined;
   error: string | undefined;
+  /** A way on from the error. */
+  remedy: Offer | undefined;
+  notice: Notice | undefined;
   /** How long the panes should take over the latest change. */
   transition = 0;
   /** How long the engine took over it. */
   workTime = 0;
-  first = 0;
-  /** The last step shown, if the range ends before the run does. */
-  limit: number | undefined;
   pin: Pointed | undefined;
   hover: Pointed | undefined;
-  /** The scenario without the ticks that playing on has added. */
-  authored: Scenario | undefined;
-  private readonly undone: { ops: string; step: number }[] = [];
+  private run: Run | undefined;
   private readonly listeners = new Set<(change: Change) => void>();
   private queue: Promise<unknown> = Promise.resolve();
   private work = new AbortController();
-  private latest: ((session: Session, task: Task) => Promise<void>) | undefined;
+  private latest: Work | undefined;
   private scrubbing = false;
   /** The step on screen, kept during a move for a program that may ask. It can be large. */
   private held: Snapshot | undefined;
@@ -70,20 +71,43 @@ export class Player {
     private readonly options: OpenOptions = {},
   ) {}
 
+  get session(): Session | undefined {
+    return this.run?.session;
+  }
+
   get step(): number {
     return this.session?.step ?? 0;
   }
 
+  get first(): number {
+    return this.run?.first ?? 0;
+  }
+
   get last(): number {
-    return this.limit ?? this.session?.steps ?? 0;
+    return this.run?.last ?? 0;
+  }
+
+  /** Whether the range has an end of its own. */
+  get limited(): boolean {
+    return this.run?.limit !== undefined;
   }
 
   get endless(): boolean {
-    return this.limit === undefined && (this.session?.description.simulation ?? false);
+    return !this.limited && (this.session?.description.simulation ?? false);
   }
 
-  get canUndo(): boolean {
-    return this.undone.length > 0;
+  get version(): Version | undefined {
+    return this.run?.version;
+  }
+
+  /** The scenario without what playing on has added. */
+  get authored(): Scenario | undefined {
+    return this.run?.choice.scenario;
+  }
+
+  /** Whether the reader has changed the run since it was opened. */
+  get changed(): boolean {
+    return this.run?.choice !== this.versions.original?.choice;
   }
 
   /** The scenario with its position, as a link or a file stores it. */
@@ -103,7 +127,19 @@ export class Player {
 
   report(error: unknown): void {
     this.error = error === undefined ? undefined : messageOf(error);
+    this.remedy = undefined;
     this.notify(error === undefined ? 'status' : 'error');
+  }
+
+  /** Adds a way on to the error that is shown. */
+  offer(remedy: Offer): void {
+    this.remedy = remedy;
+    this.notify('status');
+  }
+
+  dismiss(): void {
+    this.notice = undefined;
+    this.notify('status');
   }
 
   point(kind: 'pin' | 'hover', pointed: Pointed | undefined): void {
@@ -129,24 +165,61 @@ export class Player {
     throw new Error('the run is on its way to another step; await that first');
   }
 
-  /** The present run stays until the new one stands. */
-  load(input: unknown, opening: Opening = {}): Promise<void> {
-    return this.enqueue(async (task) => {
+  load(input: unknown, { undoable = false, ...opening }: Opening = {}): Promise<void> {
+    return this.replace(async (task) => {
       const scenario = checkScenario(input);
-      const session = await Session.open(this.host, scenario, { ...this.options, ...task });
-      const first = await session.resolve(opening.from ?? 0, task);
-      const limit = opening.to === undefined ? undefined : await session.resolve(opening.to, task);
-      const last = limit ?? session.steps;
-      if (first > last) throw new InputError('`from` comes after `to`');
-      const at = await session.resolve(opening.at ?? scenario.at ?? last, task).catch((error) => {
-        if (opening.lenient && error instanceof InputError) return last;
-        throw error;
-      });
-      await session.seek(Math.min(Math.max(at, first), last), task);
-      [this.session, this.first, this.limit] = [session, first, limit];
-      [this.authored, this.pin, this.hover] = [session.scenario, undefined, undefined];
-      this.undone.length = 0;
-      this.arrive('scenario', 0);
+      const session = await this.open(scenario, task);
+      const run = await Run.open(session, { ...opening, at: opening.at ?? scenario.at }, task);
+      const replacesWork =
+        undoable && this.authored?.ops !== this.versions.original?.choice.scenario.ops;
+      this.versions.begin(run.version, undoable ? this.version : undefined);
+      return {
+        run,
+        loss: replacesWork ? 'This replaced the ops that you had entered.' : undefined,
+      };
+    });
+  }
+
+  /** Runs again with these parts of the scenario replaced, and stays at the same place if it can. */
+  change(parts: Partial<Scenario>, options: RerunOptions, undoable: boolean): Promise<void> {
+    return this.replace(async (task) => {
+      const before = this.loaded();
+      const result = await rerun(this.open, before, parts, options, task);
+      if (undoable || result.loss) this.versions.keep(before.version);
+      return result;
+    });
+  }
+
+  undo(): Promise<void> {
+    return this.replace(async (task) => {
+      const version = this.versions.previous;
+      if (!version) return undefined;
+      const run = await this.runOf(version, task);
+      this.versions.stepBack();
+      return { run };
+    });
+  }
+
+  /** Goes back to the run as it was opened. What the reader had made of it stays under Undo. */
+  reset(): Promise<void> {
+    return this.replace(async (task) => {
+      const { version, changed } = this;
+      const { original } = this.versions;
+      const playedOn = this.session?.steps !== version?.choice.steps;
+      if (!version || !original || !(changed || playedOn)) return undefined;
+      const run = await this.runOf(original, task);
+      if (!changed) return { run };
+      this.versions.keep(version);
+      return { run, loss: 'Back to the original run, without your changes.' };
+    });
+  }
+
+  /** Takes up where an earlier player left off. */
+  resume(version: Version, versions: Versions): Promise<void> {
+    return this.replace(async (task) => {
+      const run = await this.runOf(version, task);
+      this.versions.takeOver(versions);
+      return { run };
     });
   }
 
@@ -155,19 +228,20 @@ export class Player {
     where: Position | ((session: Session) => number),
     transition = TRANSITION_MS,
   ): Promise<void> {
-    return this.move('step', transition, async (session, task) => {
+    return this.move('step', transition, async (run, task) => {
+      const { session } = run;
       const step =
         typeof where === 'function' ? where(session) : await session.resolve(where, task);
-      await session.seek(Math.min(Math.max(step, this.first), this.last), task);
+      await run.seek(step, task);
     });
   }
 
   /** For a dragged scrubber: a newer target replaces one that has not been reached. */
   scrub(step: number): void {
     if (this.scrubbing) this.cancel();
-    this.coalesce('step', async (session, task) => {
+    this.coalesce('step', async (run, task) => {
       this.scrubbing = true;
-      await session.seek(Math.min(step, this.last), task).finally(() => {
+      await run.seek(step, task).finally(() => {
         this.scrubbing = false;
       });
     });
@@ -175,30 +249,55 @@ export class Player {
 
   /** Moves forwards; a simulation grows past its end. It never yields, so play can always be read. */
   advance(steps: number, transition = TRANSITION_MS): Promise<void> {
-    return this.move(
-      'step',
-      transition,
-      async (session, task) => {
-        const beyond = session.step + steps - this.last;
-        if (beyond > 0 && this.endless) await session.setOps(withMoreTicks(session, beyond), task);
-        else await session.seek(Math.min(session.step + steps, this.last), task);
-      },
-      false,
-    );
+    const work: Work = async (run, task) => {
+      const { session } = run;
+      const beyond = session.step + steps - run.last;
+      if (beyond > 0 && this.endless) await session.setOps(withMoreTicks(session, beyond), task);
+      else await run.seek(session.step + steps, task);
+    };
+    return this.move('step', transition, work, false);
   }
 
-  /** Runs ops after the current op, in place of whatever followed it. Stands at their end or start. */
-  enter(ops: string, stand: 'start' | 'end' = 'end', transition = TRANSITION_MS): Promise<void> {
-    return this.move('scenario', transition, async (session, task) => {
-      const start = session.timeline.opAt(session.step);
-      const cut = start?.name === 'tick' ? session.step : (start?.end ?? 0);
-      await this.edit(session, joinOps(opsBefore(session), ops), task);
-      if (stand === 'start') await session.seek(Math.min(cut + 1, session.steps), task);
+  /**
+   * For what a passing pointer does to a simulation. Like the ticks of play it only ever adds to the
+   * end, and is nothing to undo. `ops` is asked when its turn comes, as it may look at the run.
+   */
+  playOn(ops: () => string): void {
+    const work: Work = async ({ session }, task) => {
+      const text = this.endless && session.step === session.steps ? ops() : '';
+      if (text !== '') await session.setOps(joinOps(session.ops, text), task);
+    };
+    void this.move('step', 0, work, false);
+  }
+
+  /** For a program: runs ops after the current op, in place of what followed, and stands at their end. */
+  runOps(ops: string): Promise<void> {
+    return this.move('scenario', 0, async (run, task) => {
+      await this.edit(run, joinOps(opsBefore(run.session), ops), 0, task);
+    });
+  }
+
+  /** The same for a reader, who is told what they replaced, and stands at their first step. */
+  enter(ops: string): Promise<void> {
+    return this.move('scenario', TRANSITION_MS, async (run, task) => {
+      const { session } = run;
+      const start = entryStep(session);
+      await this.edit(run, joinOps(opsBefore(session), ops), session.steps - start, task);
+      await run.seek(start + 1, task);
+    });
+  }
+
+  /** Adds ops at the end, and stays where it is. */
+  append(ops: string): Promise<void> {
+    return this.move('scenario', 0, async (run, task) => {
+      const { step, ops: before } = run.session;
+      await this.edit(run, joinOps(before, ops), 0, task);
+      await run.seek(step, task);
     });
   }
 
   replaceOps(ops: string): Promise<void> {
-    return this.move('scenario', 0, (session, task) => this.edit(session, ops, task));
+    return this.move('scenario', 0, (run, task) => this.edit(run, ops, 0, task));
   }
 
   /**
@@ -209,90 +308,128 @@ export class Player {
     let kept: string | undefined;
     let made: string | undefined;
     return (ops) =>
-      this.coalesce(kept === undefined ? 'scenario' : 'step', async (session, task) => {
+      this.coalesce(kept === undefined ? 'scenario' : 'step', async (run, task) => {
+        const { session } = run;
         const text = ops();
         if (text === '') return;
-        const fresh = kept === undefined;
+        const lost = session.steps - entryStep(session);
+        const undoable = kept === undefined || lost > 0;
         // Ticks that were played since the last call stay.
         if (kept === undefined || session.ops !== made) kept = opsBefore(session);
-        await this.edit(session, joinOps(kept, text), task, fresh);
+        await this.edit(run, joinOps(kept, text), lost, task, undoable);
         made = session.ops;
       });
   }
 
-  undo(): Promise<void> {
-    return this.move('scenario', 0, async (session, task) => {
-      const before = this.undone.at(-1);
-      if (!before) return;
-      await session.setOps(before.ops, task);
-      this.undone.pop();
-      this.authored = session.scenario;
-      await session.seek(before.step, task);
-    });
-  }
-
   /** Goes to the nearest step, before or after this one, that meets the watch; says if none does. */
   jump(variant: Variant, watch: Watch, forwards: boolean, otherwise: string): Promise<void> {
-    return this.move('step', TRANSITION_MS, async (session, task) => {
+    return this.move('step', TRANSITION_MS, async (run, task) => {
+      const { session } = run;
       const { step } = session;
       let found = await session.search(variant, watch, step, forwards, task);
       // Asked again at the step that was found, it goes on to the one before.
       if (found === step)
         found = (await session.search(variant, watch, step - 1, false, task)) ?? step;
       if (found === undefined) throw new InputError(otherwise);
-      await session.seek(Math.min(Math.max(found, this.first), this.last), task);
+      await run.seek(found, task);
     });
   }
 
-  private async edit(session: Session, ops: string, task: Task, undoable = true): Promise<void> {
-    const before = { ops: session.ops, step: session.step };
-    await session.setOps(ops, task);
-    if (undoable && this.undone.push(before) > MOST_UNDONE) this.undone.shift();
-    [this.authored, this.limit] = [session.scenario, undefined];
-    this.first = Math.min(this.first, session.steps);
+  private readonly open: Opener = (scenario, task) =>
+    Session.open(this.host, scenario, { ...this.options, ...task });
+
+  private loaded(): Run {
+    if (!this.run) throw new InputError(this.error ?? 'nothing is loaded');
+    return this.run;
   }
 
-  private coalesce(change: Change, work: (session: Session, task: Task) => Promise<void>): void {
+  private async runOf(version: Version, task: Task): Promise<Run> {
+    const { run } = this;
+    const { scenario, choice, step } = version;
+    if (!run?.canBecome(version))
+      return Run.resume(await this.open(scenario, task), choice, step, task);
+    this.leave(true);
+    // Once its ops are replaced the session cannot stay as it was, so the rest is not cancelled.
+    await run.session.setOps(scenario.ops ?? '', task);
+    return Run.resume(run.session, choice, step, { onProgress: task.onProgress });
+  }
+
+  /** `lost` counts the steps that followed, and that these ops replace. */
+  private async edit(
+    run: Run,
+    ops: string,
+    lost: number,
+    task: Task,
+    undoable = true,
+  ): Promise<void> {
+    const { version } = run;
+    await run.edit(ops, task);
+    if (!undoable) return;
+    this.versions.keep(version);
+    this.tell(
+      lost > 0 ? `Your change replaced the ${counted(lost, 'step')} that came next.` : undefined,
+    );
+  }
+
+  private tell(loss: string | undefined): void {
+    const offer = { label: 'Undo', take: () => void this.undo() };
+    this.notice = loss === undefined ? undefined : { text: loss, offer };
+  }
+
+  private coalesce(change: Change, work: Work): void {
     const waiting = this.latest !== undefined;
     this.latest = work;
     if (waiting) return;
-    void this.move(change, 0, async (session, task) => {
+    void this.move(change, 0, async (run, task) => {
       const latest = this.latest;
       this.latest = undefined;
-      await latest?.(session, task);
+      await latest?.(run, task);
     });
   }
 
-  private move(
-    change: Change,
-    transition: number,
-    work: (session: Session, task: Task) => Promise<void>,
-    mayYield = true,
-  ): Promise<void> {
+  /** The present run stays until the new one stands. */
+  private replace(work: (task: Task) => Promise<Rerun | undefined>): Promise<void> {
     return this.enqueue(async (task) => {
-      const { session } = this;
-      if (!session) throw new InputError(this.error ?? 'nothing is loaded');
-      const asked = mayYield && (this.watched || change === 'scenario');
-      if (!this.moving) this.held = asked ? session.snapshot() : undefined;
-      this.moving = true;
+      const result = await work(task).catch((error: unknown) => this.comeBack(error, task));
+      if (!result) return;
+      if (result.run.session !== this.session) this.pin = this.hover = undefined;
+      this.run = result.run;
+      this.tell(result.loss);
+      this.arrive('scenario', 0);
+    });
+  }
+
+  private move(change: Change, transition: number, work: Work, mayYield = true): Promise<void> {
+    return this.enqueue(async (task) => {
+      const run = this.loaded();
+      this.leave(mayYield && (this.watched || change === 'scenario'));
       const started = performance.now();
-      try {
-        await work(session, { ...task, unbroken: !mayYield });
-      } catch (error) {
-        if (isAbort(error) && this.latest) throw error;
-        await session.seek(session.step, { onProgress: task.onProgress });
-        this.arrive('step', 0);
-        throw error;
-      }
+      await work(run, { ...task, unbroken: !mayYield }).catch((error: unknown) =>
+        this.comeBack(error, task),
+      );
       this.workTime = performance.now() - started;
       this.arrive(change, transition);
     });
   }
 
+  private leave(withSnapshot: boolean): void {
+    if (!this.moving) this.held = withSnapshot ? this.session?.snapshot() : undefined;
+    this.moving = true;
+  }
+
+  /** After a failed move the run stands where it stood, unless the next move is already waiting. */
+  private async comeBack(error: unknown, { onProgress }: Task): Promise<never> {
+    if (this.moving && !(isAbort(error) && this.latest)) {
+      await this.session?.seek(this.step, { onProgress });
+      this.arrive('step', 0);
+    }
+    throw error;
+  }
+
   private arrive(change: Change, transition: number): void {
     this.moments = this.session?.variants.map(({ instance }) => instance.moment()) ?? [];
     [this.moving, this.progress, this.transition] = [false, undefined, transition];
-    if (change === 'scenario') this.error = undefined;
+    if (change === 'scenario') this.error = this.remedy = undefined;
     this.notify(change);
   }
 

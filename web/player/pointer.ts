@@ -9,20 +9,34 @@ import { type Pointed, samePlace } from './player.ts';
 const DRAG_PIXELS = 4;
 /** Each move that a scene follows becomes an op, so they are kept few. */
 const FOLLOW_MS = 120;
-/** A finger on anything larger scrolls the page. */
-const HANDLE_PIXELS = 120;
+/** A finger that rests on a shape this long drags it whichever way it then goes. */
+const HOLD_MS = 300;
+const DOUBLE_CLICK = { ms: 450, pixels: 12 };
 
 interface Press {
   start: Point;
   last: Point;
+  time: number;
   grabbed: Shape | undefined;
   edit?: (ops: () => string) => void;
   dragged: boolean;
 }
 
+function distance(one: Point, other: Point): number {
+  return Math.hypot(one[0] - other[0], one[1] - other[1]);
+}
+
+/** Whether a finger that has just set off means to scroll the page. */
+function swipes({ start, time, grabbed }: Press, now: Point, event: PointerEvent): boolean {
+  const held = grabbed !== undefined && event.timeStamp - time > HOLD_MS;
+  const sideways = Math.abs(now[0] - start[0]) > 2 * Math.abs(now[1] - start[1]);
+  return event.pointerType === 'touch' && !held && !sideways;
+}
+
 class Pointer {
   private press: Press | undefined;
-  private following: { shape: Shape; time: number; edit: (ops: () => string) => void } | undefined;
+  private following: { shape: Shape; time: number } | undefined;
+  private clicked: Press | undefined;
   private wheeled = 0;
 
   constructor(private readonly pane: Pane) {}
@@ -34,7 +48,8 @@ class Pointer {
   down(event: PointerEvent): void {
     if (event.button !== 0 || !event.isPrimary) return;
     const start = this.pointOf(event);
-    this.press = { start, last: start, grabbed: this.flagged(start, Flag.grabs), dragged: false };
+    const grabbed = this.flagged(start, Flag.grabs);
+    this.press = { start, last: start, time: event.timeStamp, grabbed, dragged: false };
     this.pane.canvas.setPointerCapture(event.pointerId);
   }
 
@@ -42,11 +57,14 @@ class Pointer {
     const { press, pane } = this;
     const now = this.pointOf(event);
     if (!press) {
-      this.hover(now);
+      if (event.pointerType !== 'touch') this.hover(now);
       return;
     }
-    const distance = Math.hypot(now[0] - press.start[0], now[1] - press.start[1]);
-    if (!event.isPrimary || (!press.dragged && distance < DRAG_PIXELS)) return;
+    if (!event.isPrimary || (!press.dragged && distance(now, press.start) < DRAG_PIXELS)) return;
+    if (!press.dragged && swipes(press, now, event)) {
+      this.press = undefined;
+      return;
+    }
     press.dragged = true;
     if (press.grabbed) this.drag('drag', press, press.grabbed, now);
     else if (pane.list?.navigation !== 'none')
@@ -59,7 +77,7 @@ class Pointer {
     const { press } = this;
     this.press = this.pane.band = undefined;
     if (!press || event.type === 'pointercancel') return;
-    if (!press.dragged) this.click(press.start);
+    if (!press.dragged) this.click(press);
     else if (press.grabbed) this.drag('drop', press, press.grabbed, this.pointOf(event));
   }
 
@@ -69,12 +87,12 @@ class Pointer {
     this.player.point('hover', undefined);
     const now = this.pointOf(event);
     if (!following || !this.pane.around.controls.playback.playing) return;
-    following.edit(() => this.react('leave', following.shape, now, now));
+    this.player.playOn(() => this.react('leave', following.shape, now, now));
   }
 
+  /** Keeps the page still under a finger that drags a shape. */
   touch(event: TouchEvent): void {
-    const { w = Infinity, h = Infinity } = this.press?.grabbed ?? {};
-    if (Math.max(w, h) < HANDLE_PIXELS) event.preventDefault();
+    if (this.press?.grabbed && this.press.dragged && event.cancelable) event.preventDefault();
   }
 
   wheel(event: WheelEvent): void {
@@ -106,7 +124,7 @@ class Pointer {
   }
 
   private flagged(point: Point, flag: number): Shape | undefined {
-    if (!this.pane.around.editable || this.player.limit !== undefined) return undefined;
+    if (!this.pane.around.editable || this.player.limited) return undefined;
     return this.under(point).find((shape) => shape.flags & flag);
   }
 
@@ -126,20 +144,23 @@ class Pointer {
     const shape = around.controls.playback.playing && this.flagged(point, Flag.follows);
     const time = performance.now();
     if (!shape || time - (this.following?.time ?? 0) < FOLLOW_MS) return;
-    // Following in the past would throw the rest of the tour away at a passing pointer.
-    if (this.player.step < this.player.last && !this.inLastTicks()) return;
-    this.following = { shape, time, edit: this.following?.edit ?? this.player.editor() };
-    this.following.edit(() => this.react('move', shape, point, point));
+    this.following = { shape, time };
+    this.player.playOn(() => this.react('move', shape, point, point));
   }
 
-  private inLastTicks(): boolean {
-    const op = this.player.session?.timeline.opAt(this.player.step + 1);
-    return op?.name === 'tick' && op.end === this.player.last;
+  /** The first click has changed what lies under the second, which nobody aimed at. */
+  private isSecondClick(press: Press): boolean {
+    const before = this.clicked;
+    this.clicked = press;
+    if (!before || press.time - before.time > DOUBLE_CLICK.ms) return false;
+    return distance(before.start, press.start) < DOUBLE_CLICK.pixels;
   }
 
-  private click(point: Point): void {
+  private click(press: Press): void {
+    if (this.isSecondClick(press)) return;
     const { player, pane } = this;
-    const edits = pane.around.editable && player.limit === undefined;
+    const point = press.start;
+    const edits = pane.around.editable && !player.limited;
     const shapes = this.under(point);
     const acting = shapes.find((shape) => (edits && shape.op) || shape.flags & Flag.picks);
     const linked = shapes.find((shape) => shape.bytes > 0);
@@ -175,7 +196,8 @@ class Pointer {
     const { ops, pin } = variant.instance.react(gesture, view);
     if (pin || (kind === 'click' && ops === ''))
       this.player.point('pin', pin && { variant, range: pin });
-    return ops;
+    // To name bytes is to look at them, which is not worth the rest of the run.
+    return pin && this.player.step < this.player.last ? '' : ops;
   }
 }
 
@@ -187,6 +209,6 @@ export function followPointer(pane: Pane): void {
   canvas.addEventListener('pointerup', (event) => pointer.up(event));
   canvas.addEventListener('pointercancel', (event) => pointer.up(event));
   canvas.addEventListener('pointerleave', (event) => pointer.leave(event));
-  canvas.addEventListener('touchstart', (event) => pointer.touch(event), { passive: false });
+  canvas.addEventListener('touchmove', (event) => pointer.touch(event), { passive: false });
   canvas.addEventListener('wheel', (event) => pointer.wheel(event), { passive: false });
 }

@@ -1,5 +1,5 @@
 // The source pane: the file that is running, with the line of this step marked.
-import { messageOf } from '../engine/errors.ts';
+import { mayPass, messageOf } from '../engine/errors.ts';
 import { sourceFile } from '../engine/host.ts';
 import type { Player } from './player.ts';
 
@@ -65,7 +65,10 @@ export class SourcePane {
     if (!variant || !place || this.player.moving) return;
     const own = variant.instance.sourceText(place.file);
     if (!own && !this.files.has(place.file)) {
-      const missing = (error: unknown): string => `// ${messageOf(error)}`;
+      const missing = (error: unknown): string => {
+        if (mayPass(error)) this.files.delete(place.file);
+        return `// ${messageOf(error)}`;
+      };
       this.files.set(place.file, sourceFile(host, place.file).catch(missing));
     }
     const shown = Promise.resolve(own || this.files.get(place.file)).then((text = '') => {

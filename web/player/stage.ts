@@ -3,6 +3,7 @@ import { html, type TemplateResult } from 'lit';
 import type { DrawnPane } from '../engine/instance.ts';
 import type { Session } from '../engine/session.ts';
 import { LIGHT, type Theme } from '../render/theme.ts';
+import { ComparisonTable } from './comparison.ts';
 import type { Controls } from './controls.ts';
 import { Pane, type Surroundings } from './pane.ts';
 import type { Change } from './player.ts';
@@ -18,6 +19,7 @@ export class Stage implements Surroundings {
   editable = true;
   readonly scrubber = new Scrubber(this);
   readonly source: SourcePane;
+  readonly comparison: ComparisonTable;
   private readonly panes = new Map<DrawnPane, Pane[]>();
   private session: Session | undefined;
   private nextFullDraw = 0;
@@ -32,6 +34,7 @@ export class Stage implements Surroundings {
     private readonly layOut: () => void,
   ) {
     this.source = new SourcePane(controls.player);
+    this.comparison = new ComparisonTable(controls.player);
     this.unsubscribe = controls.player.subscribe((change) => this.changed(change));
     document.fonts.addEventListener('loadingdone', this.fontsLoaded);
     controls.playback.onFrame = () => {
@@ -67,6 +70,7 @@ export class Stage implements Surroundings {
     this.closePanes();
     this.scrubber.close();
     this.source.close();
+    this.comparison.close();
   }
 
   private closePanes(): void {

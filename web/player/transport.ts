@@ -1,7 +1,9 @@
 // The buttons around the timeline, and the lines that report on the player.
 import { html, nothing, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
 import type { Controls } from './controls.ts';
 import { iconButton } from './icons.ts';
+import type { Offer } from './notice.ts';
 import { SPEEDS } from './playback.ts';
 import type { Player } from './player.ts';
 
@@ -41,16 +43,34 @@ export function sentence(message: string): string {
   );
 }
 
-/** Errors, long work, and a machine that cannot keep up. */
+function offered(offer: Offer | undefined): TemplateResult | typeof nothing {
+  return offer ? html`<button type="button" @click=${offer.take}>${offer.label}</button>` : nothing;
+}
+
+/** It goes when its animation ends, which waits while the reader is at it. */
+function loss(player: Player): unknown {
+  const { notice } = player;
+  if (!notice) return nothing;
+  const dismiss = (): void => player.dismiss();
+  return keyed(
+    notice,
+    html`<div class="notice loss" @animationend=${dismiss}>
+      <span>${notice.text}</span>${offered(notice.offer)}${iconButton('close', 'Dismiss', dismiss)}
+    </div>`,
+  );
+}
+
+/** Errors, what a change has cost, long work, and a machine that cannot keep up. */
 export function notices({ player, playback }: Controls): TemplateResult {
   const { error, progress } = player;
   const rate = playback.slowRate;
   return html`<div class="notices">
+    <div aria-live="polite">${loss(player)}</div>
     ${
       error === undefined
         ? nothing
         : html`<div class="notice error" role="alert">
-            <span>${sentence(error)}</span>
+            <span>${sentence(error)}</span>${offered(player.remedy)}
             ${player.session ? iconButton('close', 'Dismiss', () => player.report(undefined)) : nothing}
           </div>`
     }

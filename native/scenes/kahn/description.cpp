@@ -64,9 +64,11 @@ Description kahn_description() {
               Param::choice("storage", "rows|lists",
                             "All edges in one array of compressed rows, or a list for each node."),
               Param::flag("reverse", false,
-                          "Turns the data's edges round, for a file whose arrows mean \"needs\"."),
+                          "Turns the data's edges round, for a file whose arrows mean \"needs\".")
+                  .of_data(),
               Param::text("columns", "",
-                          "A CSV file's two columns, by name or by number from 1, as from,to."),
+                          "A CSV file's two columns, by name or by number from 1, as from,to.")
+                  .of_data(),
           },
       .ops =
           {

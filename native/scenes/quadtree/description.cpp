@@ -91,7 +91,8 @@ Description describe_scene() {
               Param::choice("shapes", "points|boxes|mixed", "What random items and clicks add.")
                   .live(),
               Param::text("columns", "",
-                          "The data's columns, by name or by number from 1: lon,lat or x,y,w,h."),
+                          "The data's columns, by name or by number from 1: lon,lat or x,y,w,h.")
+                  .of_data(),
           },
       .ops =
           {

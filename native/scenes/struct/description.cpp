@@ -88,7 +88,8 @@ Description describe_scene() {
       .tour = tour,
       .params =
           {
-              Param::text("type", "", "The struct, class or union to show; by default the last."),
+              Param::text("type", "", "The struct, class or union to show; by default the last.")
+                  .of_data(),
               Param::choice("target", "linux-x64|windows-x64|linux-arm64|wasm32",
                             "Whose rules to lay it out by. Windows means MSVC.")
                   .live(),
@@ -97,10 +98,11 @@ Description describe_scene() {
                             "struct, or in an array for each field.")
                   .live(),
               Param::integer("count", 16, 1, 1'000'000, "Elements for a loop to read."),
-              Param::text(
-                  "sizes", "",
-                  "Size and alignment of types that are not declared: Name=12:4,Other=8:8."),
-              Param::text("defines", "", "Macros from elsewhere: WITH_EDITOR=1,MAX_BONES=64,API=."),
+              Param::text("sizes", "",
+                          "Size and alignment of types that are not declared: Name=12:4,Other=8:8.")
+                  .of_data(),
+              Param::text("defines", "", "Macros from elsewhere: WITH_EDITOR=1,MAX_BONES=64,API=.")
+                  .of_data(),
           },
       .ops =
           {

@@ -1,40 +1,135 @@
-import { html } from 'lit';
+// Opening data. What is refused stays here, beside the params that say how to read it.
+import { html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { messageOf } from '../../engine/errors.ts';
+import type { ParamDescription } from '../../engine/types.ts';
+import { isScenario, linkIn } from '../../input/recognise.ts';
 import { Dialog } from '../dialog.ts';
 import { typedIn } from '../fields.ts';
-import { openData, scenarioFor } from '../files.ts';
+import { openText, type Refused, takerOf, textOf } from '../files.ts';
 import type { Lab } from '../lab.ts';
 
 const LONGEST_SHOWN = 200_000;
 
-export default function dataDialog(lab: Lab): void {
-  const dialog = new Dialog('Open data');
-  const { description, scenario } = lab.player.session ?? {};
-  const own = scenario?.data ?? '';
-  let text = own.length < LONGEST_SHOWN && !own.startsWith('#cachewalk') ? own : '';
-  const chosen = (event: Event): void => {
-    const file = (event.target as HTMLInputElement).files?.[0];
-    if (!file) return;
-    dialog.close();
-    void openData(lab, file);
-  };
-  const pasted = (): Promise<void> =>
-    dialog.attempt(async () => {
-      await lab.open(scenarioFor(lab, text)).finally(() => lab.player.report(undefined));
-      dialog.close();
+class DataDialog {
+  private readonly dialog = new Dialog('Open data');
+  private text = '';
+  private fileName: string | undefined;
+  private refusal = '';
+  /** Those of the data on screen, until other text takes its place. */
+  private inherited: Record<string, string> = {};
+  private typed: Record<string, string> = {};
+
+  constructor(
+    private readonly lab: Lab,
+    refused: Refused | undefined,
+  ) {
+    const { data = '', params = {} } = lab.player.session?.scenario ?? {};
+    if (refused) {
+      [this.text, this.fileName] = [refused.text, refused.fileName];
+      void this.attempt(() => Promise.reject(refused.error));
+    } else if (data !== '' && data.length < LONGEST_SHOWN && !data.startsWith('#cachewalk')) {
+      this.text = data;
+      const entries = Object.entries(params).map(([name, value]) => [name, String(value)]);
+      this.inherited = Object.fromEntries(entries);
+    }
+    this.dialog.element.addEventListener('cancel', () => lab.player.cancel());
+    this.dialog.show(() => this.content());
+  }
+
+  /** The params that belong to the data, and any other that was set here or that a refusal names. */
+  private get params(): ParamDescription[] {
+    if (isScenario(this.text) || linkIn(this.text)) return [];
+    const named = this.refusal.match(/\w+(?==)/g) ?? [];
+    return (takerOf(this.lab, this.text)?.params ?? []).filter(
+      ({ name, ofData }) => ofData || name in this.typed || named.some((word) => word === name),
+    );
+  }
+
+  private given(name: string): string | undefined {
+    return this.typed[name] ?? this.inherited[name];
+  }
+
+  private attempt(action: () => Promise<void>): Promise<void> {
+    return this.dialog.attempt(() =>
+      action().catch((error: unknown) => {
+        this.refusal = messageOf(error);
+        this.lab.player.report(undefined);
+        throw error;
+      }),
+    );
+  }
+
+  private async open(): Promise<void> {
+    const params = this.params.flatMap(({ name }) => {
+      const value = this.given(name)?.trim();
+      return value ? [[name, value]] : [];
     });
-  dialog.element.addEventListener('cancel', () => lab.player.cancel());
-  dialog.show(
-    () => html`
-      <p>${description?.inputHelp || 'This scene takes no data of its own.'}</p>
+    await openText(this.lab, this.text, Object.fromEntries(params));
+    this.dialog.close();
+  }
+
+  private choose(file: File | undefined): void {
+    if (!file) return;
+    void this.attempt(async () => {
+      const text = await textOf(file);
+      // What was set for a file that was refused is not meant for the next.
+      if (this.refusal && text !== this.text) this.typed = {};
+      [this.text, this.fileName, this.inherited] = [text, file.name, {}];
+      await this.open();
+    });
+  }
+
+  private field({ name, help, kind, choices, default: usual }: ParamDescription): TemplateResult {
+    const set = (event: Event): void => {
+      const { checked } = event.target as HTMLInputElement;
+      this.typed[name] = kind === 'flag' ? String(checked) : typedIn(event);
+    };
+    const value = this.given(name) ?? String(usual);
+    const option = (each: string): TemplateResult =>
+      html`<option .selected=${each === value}>${each}</option>`;
+    let control = html`<input type="text" spellcheck="false" .value=${live(value)} @input=${set} />`;
+    if (kind === 'flag')
+      control = html`<input type="checkbox" .checked=${live(value === 'true')} @change=${set} />`;
+    if (choices) control = html`<select @change=${set}>${choices.map(option)}</select>`;
+    return html`<label class="param"><span>${name}</span>${control}</label><p>${help}</p>`;
+  }
+
+  private content(): TemplateResult {
+    const { text, fileName, params } = this;
+    const held = text.length >= LONGEST_SHOWN;
+    const replacing = ({ target }: Event): void => {
+      const { selectionStart, selectionEnd, textLength } = target as HTMLTextAreaElement;
+      if (selectionEnd - selectionStart === textLength)
+        [this.inherited, this.fileName] = [{}, undefined];
+    };
+    const typed = (event: Event): void => {
+      this.text = typedIn(event);
+      this.dialog.update();
+    };
+    const submit = (event: Event): void => {
+      event.preventDefault();
+      void this.attempt(() => this.open());
+    };
+    const kept = `${fileName ?? 'Your text'} is kept, but is too long to show. Type here to replace it.`;
+    return html`
+      <p>${takerOf(this.lab, text)?.inputHelp || 'This scene takes no data of its own.'}</p>
       <p>
-        A saved scenario, a graph, C++ declarations, a trace or a recording opens in its own scene.
-        You can also drop a file on the page. Nothing leaves this browser.
+        A link, a saved scenario, a graph, C++ declarations, a trace or a recording opens in its own
+        scene. You can also drop a file on the page. Nothing leaves this browser.
       </p>
-      <label class="choices"><h3>A file</h3><input type="file" @change=${chosen} /></label>
-      <textarea rows="14" aria-label="Data" placeholder="Or paste it here" spellcheck="false" autofocus .value=${text}
-        @input=${(event: Event) => {
-          text = typedIn(event);
-        }}></textarea>
-      <div><button type="button" class="primary" @click=${pasted}>Open</button></div>`,
-  );
+      <label class="choices"><h3>A file</h3>
+        <input type="file" @change=${({ target }: Event) => this.choose((target as HTMLInputElement).files?.[0])} /></label>
+      <textarea rows="11" aria-label="Data" placeholder=${held ? kept : 'Or paste it here'} spellcheck="false" autofocus
+        .value=${held ? '' : text} @beforeinput=${replacing} @input=${typed}></textarea>
+      <form class="reading" @submit=${submit}>
+        ${params.length > 0 ? html`<h3>How to read ${fileName ?? 'it'}</h3>` : nothing}
+        ${params.map((param) => this.field(param))}
+        <button class="primary">Open</button>
+      </form>`;
+  }
+}
+
+export default function dataDialog(lab: Lab, refused?: Refused): void {
+  new DataDialog(lab, refused);
 }

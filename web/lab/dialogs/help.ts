@@ -30,7 +30,7 @@ const KEYS: Entry[] = [
   ['Shift ← →', 'One op'],
   ['Home, End', 'The start, the end'],
   ['/', 'Type ops. Tab completes, and ↑ recalls. They replace whatever follows the current op.'],
-  ['Ctrl Z', 'Undo the last ops'],
+  ['Ctrl Z', 'Undo the last change'],
   [
     'click',
     'Pin a shape, byte or line in every pane, to jump to its last write, fetch or eviction',

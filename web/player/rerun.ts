@@ -1,0 +1,102 @@
+// Running a reader's run again under other settings, with all of its ops and at the same place.
+import { failedOp, quoted } from '../engine/errors.ts';
+import { positionOf } from '../engine/position.ts';
+import type { Session } from '../engine/session.ts';
+import type { Task } from '../engine/task.ts';
+import type { Scenario } from '../engine/types.ts';
+import { counted } from './notice.ts';
+import { joinOps, opsAfter, withMoreTicks } from './op-text.ts';
+import { type Opener, Run } from './run.ts';
+
+export interface Rerun {
+  run: Run;
+  /** What it had to leave out, in a sentence. */
+  loss?: string | undefined;
+}
+
+export interface RerunOptions {
+  /** A simulation is playing, and the reader would rather see it start again than wait. */
+  live?: boolean;
+  /** Leaves out the ops that the new settings refuse. */
+  dropping?: boolean;
+}
+
+const LIVE_WAIT_MS = 600;
+/** Each refusal costs a pass over all ops. After this many, the rest go together. */
+const MOST_REFUSALS = 100;
+
+class TooSlow extends Error {}
+
+/** Adds what playing on had added to `before`. False if `patience` ran out first. */
+async function playOn(
+  session: Session,
+  before: Run,
+  patience: number,
+  task: Task,
+): Promise<boolean> {
+  const [next = '', ...rest] = opsAfter(before.session, before.choice.steps);
+  const ticks = /^tick (\d+)$/.exec(next)?.[1];
+  const start = ticks ? withMoreTicks(session, Number(ticks)) : joinOps(session.ops, next);
+  const deadline = performance.now() + patience;
+  const onProgress = (share: number): void => {
+    if (performance.now() > deadline) throw new TooSlow();
+    task.onProgress?.(share);
+  };
+  try {
+    await session.setOps(joinOps(start, rest.join('; ')), { ...task, onProgress });
+    return true;
+  } catch (error) {
+    if (error instanceof TooSlow) return false;
+    throw error;
+  }
+}
+
+/** Runs as many of `ops` as the session takes, and returns the others. */
+async function runWhatFits(session: Session, ops: string[], task: Task): Promise<string[]> {
+  const kept = [...ops];
+  let dropped: string[] = [];
+  for (;;) {
+    try {
+      await session.setOps(kept.join('; '), task);
+      return dropped;
+    } catch (error) {
+      const number = failedOp(error);
+      if (number === undefined) throw error;
+      const count = dropped.length < MOST_REFUSALS ? 1 : kept.length;
+      dropped = dropped.concat(kept.splice(number - 1, count));
+    }
+  }
+}
+
+export async function rerun(
+  open: Opener,
+  before: Run,
+  parts: Partial<Scenario>,
+  { live = false, dropping = false }: RerunOptions,
+  task: Task,
+): Promise<Rerun> {
+  const { choice, session: old } = before;
+  const base = dropping ? { ...old.scenario, ops: '' } : choice.scenario;
+  const params = { ...base.params, ...parts.params };
+  const session = await open({ ...base, ...parts, params }, task);
+  const dropped = dropping ? await runWhatFits(session, opsAfter(old), task) : [];
+  const chosen = { scenario: session.scenario, steps: session.steps, range: choice.range };
+
+  const played = dropping ? 0 : old.steps - choice.steps;
+  const kept = played > 0 && (await playOn(session, before, live ? LIVE_WAIT_MS : Infinity, task));
+  let at: string | number = positionOf(old.timeline, old.step);
+  // A tour's ops depend on its params, so a place after them is counted from the end.
+  if (kept && old.step >= choice.steps) at = session.steps - (old.steps - old.step);
+  if (live && !kept) at = 'start';
+  const run = await Run.resume(session, chosen, at, task);
+
+  if (dropped.length > 0) {
+    return {
+      run,
+      loss: `Dropped ${counted(dropped.length, 'op')}: ${quoted(dropped.join('; '))}.`,
+    };
+  }
+  if (played === 0 || kept) return { run };
+  const steps = counted(played, 'step');
+  return { run, loss: `Started again: the ${steps} played would take long to repeat.` };
+}
