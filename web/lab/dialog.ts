@@ -43,5 +43,6 @@ export class Dialog {
       if (!isAbort(error)) this.problem = messageOf(error);
     }
     this.update();
+    if (this.problem) this.element.scrollTop = 0;
   }
 }
