@@ -183,6 +183,7 @@ Shape Canvas::text(Point place, Piece text, const TextStyle& style) {
   record.align = style.align;
   record.text = intern(fitted(join_pieces({text}), record.font_size, style.mono, room));
   if (style.mono) shape.mono();
+  if (style.control) shape.control();
   return style.strong ? shape.strong() : shape;
 }
 

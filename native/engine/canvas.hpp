@@ -119,6 +119,7 @@ struct ShapeRecord {
     picks = 32,
     grabs = 64,
     follows = 128,
+    control = 256,
   };
 
   std::uint64_t address = 0;
@@ -182,6 +183,8 @@ class Shape {
 
   Shape tip(Piece text);
   Shape click(Piece op);  // the op that a click issues
+  // A button or a handle, which says nothing about the run. Exported pictures leave it out.
+  Shape control() { return flag(ShapeRecord::control); }
   // These send the scene a Gesture: on a click, during a drag, and as the pointer moves in play.
   Shape picks(std::uint32_t handle) { return gesture(ShapeRecord::picks, handle); }
   Shape grabs(std::uint32_t handle) { return gesture(ShapeRecord::grabs, handle); }
@@ -204,6 +207,7 @@ struct TextStyle {
   bool mono = false;
   bool strong = false;
   float most_width = 0;  // cut short beyond this; by default, at the pane's edge
+  bool control = false;  // it speaks of clicking or dragging; see Shape::control
 };
 
 class Canvas {

@@ -17,6 +17,7 @@ export const Flag = {
   picks: 32,
   grabs: 64,
   follows: 128,
+  control: 256,
 } as const;
 export const Align = { left: 0, centre: 1, right: 2 } as const;
 export const Sprite = { dot: 0, square: 1, dart: 2, glow: 3, smoke: 4 } as const;

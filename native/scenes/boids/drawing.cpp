@@ -320,7 +320,8 @@ class FlockPicture {
       if (room.h >= 40) draw_stats(canvas_, room.cut_top(50), {stat});
     }
     if (room.h >= 66)
-      draw_paragraph(canvas_, room, "Click a boid to see how it finds its neighbours.");
+      draw_paragraph(canvas_, room, "Click a boid to see how it finds its neighbours.",
+                     {.control = true});
   }
 
   [[nodiscard]] std::string array_title(float room) const {

@@ -19,6 +19,7 @@ inline Shape draw_button(Canvas& canvas, Rect& row, const char* name, const std:
       .radius(10.5F)
       .label(name, 12, Role::ink)
       .click(ops)
+      .control()
       .tip(cat("Runs ", ops));
 }
 

@@ -132,13 +132,14 @@ class Stage {
       canvas_.circle(centre, 3).fill(role).id(knob, 2 + which).grabs(carry + which);
     const Point edge = at(shape.form == Form::box ? shape.x + shape.half_width : shape.x,
                           shape.y - shape.half_height);
-    canvas_.circle(edge, 11).fill(role, 0.1F).id(knob, which).grabs(resize + which);
+    canvas_.circle(edge, 11).fill(role, 0.1F).id(knob, which).grabs(resize + which).control();
     canvas_.circle(edge, 4.5F)
         .radius(1)
         .fill(Role::paper)
         .stroke(role, 2)
         .id(knob, 4 + which)
         .grabs(resize + which)
+        .control()
         .tip("Drag to resize");
   }
 
@@ -262,7 +263,8 @@ void draw_working(Canvas& canvas, Rect panel, const Working& working, bool roomy
                 {.size = 14, .ink = Role::ink, .strong = true});
   }
   if (working.count == 0)
-    return draw_paragraph(canvas, panel, "Drag a shape, or its square handle, to test them.");
+    return draw_paragraph(canvas, panel, "Drag a shape, or its square handle, to test them.",
+                          {.control = true});
   for (std::uint32_t i = 0; i < working.count; ++i) {
     const float y = panel.cut_top(pitch).centre().y;
     const bool now = i + 1 == working.count && !working.touching;
@@ -289,7 +291,7 @@ void draw_choices(Canvas& canvas, Rect rect, const Pair& pair) {
     Rect row = rect.cut_top(button_pitch);
     const Collider& shape = pair.shapes[which];
     canvas.text({row.x, row.centre().y}, cat(shape_names[which], " is a"),
-                {.ink = shape_roles[which]});
+                {.ink = shape_roles[which], .control = true});
     row.cut_left(42);
     for (const Form form : {Form::circle, Form::box, Form::point}) {
       Shape button = draw_button(canvas, row, form_names[static_cast<std::size_t>(form)],

@@ -79,6 +79,7 @@ class PaneDrawing {
         .fill(Role::surface)
         .stroke(Role::line)
         .label("+ node", 11, Role::muted)
+        .control()
         .tip("Adds a node. Drag from one node to another to add an edge.")
         .click(cat("node ", graph_.names.unused_id()));
     area_.w -= 62;

@@ -210,10 +210,12 @@ class GraphDrawing {
     canvas_.circle(at, 7)
         .fill(Role::paper)
         .stroke(Role::bad)
+        .control()
         .tip("cut this edge")
         .click(cat("cut ", word(edge.from), " ", word(edge.to), "; sort"));
     for (const float slant : {-2.5F, 2.5F}) {
-      canvas_.line({at.x - 2.5F, at.y - slant}, {at.x + 2.5F, at.y + slant}, Role::bad, 1.25F);
+      canvas_.line({at.x - 2.5F, at.y - slant}, {at.x + 2.5F, at.y + slant}, Role::bad, 1.25F)
+          .control();
     }
   }
 

@@ -185,7 +185,8 @@ void draw_figures(Canvas& canvas, Rect rect, const Moment& moment, const Step& s
                 {{"rocket", Role::ink, LegendItem::Mark::dot},
                  {"fire", fire_role, LegendItem::Mark::dot},
                  {"smoke", smoke_role, LegendItem::Mark::dot}});
-    canvas.text({rect.x, rect.y + 11}, "Click a particle to find its bytes.", {.ink = Role::ink});
+    canvas.text({rect.x, rect.y + 11}, "Click a particle to find its bytes.",
+                {.ink = Role::ink, .control = true});
     return;
   }
   const Cost& cost = moment.cost;

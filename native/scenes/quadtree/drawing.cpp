@@ -66,6 +66,7 @@ void draw_buttons(Canvas& canvas, Rect column, const TreeView& tree) {
         .radius(9)
         .label(name, 11, Role::field2)
         .click(op)
+        .control()
         .tip(cat("Runs ", op));
   };
   button("camera", sample_cull(tree));
@@ -98,7 +99,7 @@ void draw_notes(Canvas& canvas, Rect& area, const TreeView& tree) {
   if (tree.search->fresh) return draw_costs(canvas, costs, *tree.search);
   costs.cut_top(3);
   draw_paragraph(canvas, costs, "Click the space to add an item, or an item to remove it.",
-                 {.size = 11});
+                 {.size = 11, .control = true});
 }
 
 std::uint32_t pinned_node(const TreeView& tree, const View& view) {

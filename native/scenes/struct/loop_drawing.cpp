@@ -74,6 +74,7 @@ class LoopDrawing {
             .fill(Role::surface, chosen ? 1 : 0)
             .stroke(chosen ? Role::ink : Role::line)
             .label(title, 12, chosen ? Role::ink : Role::muted)
+            .control()
             .click(cat("set layout=", layout_names[i], "; ", view_.loop_op()));
         row.cut_right(5);
       }
