@@ -41,7 +41,7 @@ export default async function docs(only: string[]): Promise<void> {
       '--width',
       '860',
       '--height',
-      '310',
+      '400',
       '--scale',
       '1',
     ];

@@ -4,7 +4,13 @@ import { unknownWord } from '../engine/errors.ts';
 import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
 import { checkScenario } from '../engine/scenario.ts';
 import type { Position, Scenario, SceneDescription, Snapshot } from '../engine/types.ts';
-import { FORMATS, type Format, openAt, type PictureOptions } from '../export/request.ts';
+import {
+  checkPicture,
+  FORMATS,
+  type Format,
+  openAt,
+  type PictureOptions,
+} from '../export/request.ts';
 import { joinOps, opsBefore } from '../player/op-text.ts';
 
 export { presetOf as preset } from '../cli/scenario.ts';
@@ -53,5 +59,5 @@ export async function render(
   options: PictureOptions = {},
 ): Promise<Uint8Array> {
   if (!FORMATS.includes(format)) throw unknownWord('format', String(format), FORMATS);
-  return pictureOf(checkScenario(scenario), format, options);
+  return pictureOf(checkScenario(scenario), format, checkPicture(options));
 }

@@ -1,15 +1,18 @@
 // Exports in Node: SVG and HTML directly, the others through a headless Chromium.
-import { InputError } from '../engine/errors.ts';
+import { readFile } from 'node:fs/promises';
+import { InputError, messageOf } from '../engine/errors.ts';
 import { filesFolder, nodeHost } from '../engine/node-host.ts';
 import type { Scenario } from '../engine/types.ts';
 import { standalonePage, svgPicture } from '../export/markup.ts';
-import type { RenderInPage } from '../export/render-page.ts';
-import { type Format, openAt, type PictureOptions, sheetOptions } from '../export/request.ts';
+import type { RenderInPage, RenderOrder } from '../export/render-page.ts';
+import { type Format, openAt, type PictureOptions } from '../export/request.ts';
 import { CHROMIUM_FLAGS, findChromium } from './chromium.ts';
 import { serveFolder } from './server.ts';
 
+const DATA_PATH = '/scenario-data';
+
 async function inChromium(
-  scenario: Scenario,
+  { data, ...scenario }: Scenario,
   format: Format,
   options: PictureOptions,
 ): Promise<Uint8Array> {
@@ -22,17 +25,28 @@ async function inChromium(
           'CACHEWALK_CHROMIUM, or run "npx playwright-core install chromium". .svg needs no browser.',
       );
     });
-  const server = await serveFolder(filesFolder);
+  const texts = new Map(data === undefined ? [] : [[DATA_PATH, data]]);
+  const server = await serveFolder(filesFolder, [0], {}, texts);
   try {
     const page = await browser.newPage();
     await page.goto(`${server.url}render.html`);
-    const result = await page.evaluate(
-      (request) =>
-        (window as unknown as { cachewalkRender: RenderInPage }).cachewalkRender(...request),
-      [scenario, format, options] as Parameters<RenderInPage>,
+    const download = page.waitForEvent('download', { timeout: 0 });
+    // After a refusal nothing waits for it.
+    download.catch(() => {});
+    const dataAddress = data === undefined ? undefined : DATA_PATH;
+    const refusal = await page.evaluate(
+      (order) => (window as unknown as { cachewalkRender: RenderInPage }).cachewalkRender(order),
+      { scenario, dataAddress, format, options } satisfies RenderOrder,
     );
-    if ('refusal' in result) throw new InputError(result.refusal);
-    return Buffer.from(result.address.slice(result.address.indexOf(',') + 1), 'base64');
+    if (refusal !== undefined) throw new InputError(refusal);
+    return await readFile(await (await download).path());
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const [cause] = messageOf(error).split('\n');
+    throw new InputError(
+      `the browser failed while it made the .${format}, perhaps for lack of memory (${cause}). ` +
+        '.svg needs no browser.',
+    );
   } finally {
     await Promise.all([browser.close(), server.close()]);
   }
@@ -45,7 +59,6 @@ export async function pictureOf(
   onNote: (note: string) => void = () => {},
 ): Promise<Uint8Array> {
   // Bad input is refused before a browser is started.
-  sheetOptions(options);
   const session = await openAt(nodeHost, scenario);
   for (const note of session.notes) onNote(note);
   if (format === 'svg') return Buffer.from(await svgPicture(nodeHost, session, options));

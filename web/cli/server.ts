@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { extname, join, sep } from 'node:path';
 import { InputError } from '../engine/errors.ts';
 
+const PLAIN_TEXT = 'text/plain; charset=utf-8';
 const TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',
   '.js': 'text/javascript',
@@ -55,21 +56,26 @@ function listen(server: Server, port: number): Promise<boolean> {
   });
 }
 
-/** Takes the first of `ports` that is free; 0 is any. */
+/** Takes the first of `ports` that is free; 0 is any. `texts` are served from memory, by path. */
 export async function serveFolder(
   folder: string,
   ports = [0],
   headers: OutgoingHttpHeaders = {},
+  texts = new Map<string, string>(),
 ): Promise<Serving> {
   const root = await realpath(folder);
   const server = createServer(async ({ method, url = '/' }, response) => {
     const reads = method === 'GET' || method === 'HEAD';
+    if (reads && texts.has(url)) {
+      response.writeHead(200, { 'Content-Type': PLAIN_TEXT }).end(texts.get(url));
+      return;
+    }
     const file = reads ? await fileFor(root, url) : undefined;
     if (!file) {
       response.writeHead(reads ? 404 : 405, { 'Content-Type': 'text/plain' }).end('Not here.\n');
       return;
     }
-    const type = TYPES[extname(file)] ?? 'text/plain; charset=utf-8';
+    const type = TYPES[extname(file)] ?? PLAIN_TEXT;
     response.writeHead(200, { 'Content-Type': type, 'Cache-Control': 'no-cache', ...headers });
     createReadStream(file)
       .on('error', () => response.destroy())

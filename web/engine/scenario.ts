@@ -63,13 +63,13 @@ export function checkVersion(version: unknown, what: string): void {
   throw new InputError(`the ${what}'s version must be ${VERSION}, not ${shown(version)}`);
 }
 
-function shown(value: unknown): string {
+export function shown(value: unknown): string {
   if (typeof value === 'object' && value !== null)
     return Array.isArray(value) ? 'a list' : 'an object';
   return typeof value === 'string' ? quoted(value) : String(value);
 }
 
-function isRecord(value: unknown): value is Record<string, unknown> {
+export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 

@@ -5,7 +5,6 @@ import { InputError } from '../engine/errors.ts';
 export type Film = AsyncIterable<{ canvas: HTMLCanvasElement; ms: number }>;
 
 const PNG_HEADER_BYTES = 33;
-const UNCHANGED = 255;
 
 function crc32(bytes: Uint8Array): number {
   let crc = -1;
@@ -31,45 +30,19 @@ export async function encodePng(canvas: HTMLCanvasElement, description: string):
   });
 }
 
-/** Pixels that stay as they were are left transparent, which is most of them. */
+function pixelsOf(canvas: HTMLCanvasElement): Uint32Array {
+  const { width, height } = canvas;
+  const copy = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+  if (!copy) throw new InputError('this picture is too large for the browser');
+  copy.drawImage(canvas, 0, 0);
+  return new Uint32Array(copy.getImageData(0, 0, width, height).data.buffer);
+}
+
 export async function encodeGif(film: Film): Promise<Blob> {
-  const { GIFEncoder, applyPalette, quantize } = await import('gifenc');
-  const gif = GIFEncoder();
-  let before: Uint32Array | undefined;
-  for await (const { canvas, ms } of film) {
-    const { width, height } = canvas;
-    const pixels = await createImageBitmap(canvas).then((bitmap) => {
-      const copy = new OffscreenCanvas(width, height).getContext('2d', {
-        willReadFrequently: true,
-      });
-      copy?.drawImage(bitmap, 0, 0);
-      bitmap.close();
-      return new Uint32Array(
-        copy?.getImageData(0, 0, width, height).data.buffer ?? new ArrayBuffer(0),
-      );
-    });
-    const changed: number[] = [];
-    for (let at = 0; at < pixels.length; at++) if (pixels[at] !== before?.[at]) changed.push(at);
-    const fresh = new Uint8ClampedArray(
-      Uint32Array.from([...changed, 0], (at) => pixels[at] ?? 0).buffer,
-    );
-    const palette = quantize(fresh, UNCHANGED);
-    const indices = new Uint8Array(pixels.length).fill(UNCHANGED);
-    const found = applyPalette(fresh, palette);
-    for (const [index, at] of changed.entries()) indices[at] = found[index] ?? 0;
-    while (palette.length <= UNCHANGED) palette.push([0, 0, 0]);
-    const options = {
-      palette,
-      delay: ms,
-      transparent: true,
-      transparentIndex: UNCHANGED,
-      dispose: 1,
-    };
-    gif.writeFrame(indices, width, height, options);
-    before = pixels;
-  }
-  gif.finish();
-  return new Blob([gif.bytes()], { type: 'image/gif' });
+  const { GifWriter } = await import('./gif.ts');
+  const gif = new GifWriter();
+  for await (const { canvas, ms } of film) gif.add(pixelsOf(canvas), canvas.width, ms);
+  return new Blob([gif.finish()], { type: 'image/gif' });
 }
 
 /** H.264 where the browser can encode it, and else VP9 or AV1. */

@@ -5,9 +5,9 @@ import type { Host } from '../engine/host.ts';
 import type { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import { paceAt } from '../player/pace.ts';
-import { drawSheet } from '../render/sheet.ts';
+import { drawSheet, planSheet } from '../render/sheet.ts';
 import { Tween } from '../render/tween.ts';
-import { type PictureOptions, sheetOptions } from './request.ts';
+import { type PictureOptions, rangeOf, sheetOptions } from './request.ts';
 
 /** GIF counts in hundredths of a second. */
 const FRAME_MS = 40;
@@ -43,16 +43,23 @@ export async function* framesOf(
   options: PictureOptions,
   task: Task,
 ): AsyncGenerator<{ list: DisplayList; ms: number }> {
-  const first = await session.resolve(options.from ?? 'start');
-  const last = await session.resolve(options.to ?? 'end');
-  if (first > last) throw new InputError('"from" comes after "to"');
+  const { first, last } = await rangeOf(session, options);
   const stills = stillsOf(session, first, last, options.speed ?? 1);
+  async function* tour({ signal, onProgress }: Task): AsyncGenerator<Still> {
+    for (const [index, still] of stills.entries()) {
+      signal?.throwIfAborted();
+      onProgress?.(index / stills.length);
+      await session.seek(still.step, { signal });
+      yield still;
+      // Lets the page paint its progress.
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  }
+  const sheet = sheetOptions(options);
+  const plan = await planSheet(host, session, sheet, () => tour({ signal: task.signal }));
   let before: DisplayList | undefined;
-  for (const [index, { step, ms }] of stills.entries()) {
-    task.signal?.throwIfAborted();
-    task.onProgress?.(index / stills.length);
-    await session.seek(step, { signal: task.signal });
-    const list = await drawSheet(host, session, { ...sheetOptions(options), steady: true });
+  for await (const { ms } of tour(task)) {
+    const list = await drawSheet(host, session, sheet, plan);
     const tween = before && new Tween(before, list);
     const moving = tween?.moves ? Math.min(MOVING_FRAMES, Math.floor(ms / FRAME_MS / 2)) : 0;
     for (let frame = 1; tween && frame <= moving; frame++) {
@@ -60,7 +67,5 @@ export async function* framesOf(
     }
     yield { list, ms: ms - moving * FRAME_MS };
     before = list;
-    // Lets the page paint its progress.
-    await new Promise((resolve) => setTimeout(resolve));
   }
 }

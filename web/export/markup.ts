@@ -5,7 +5,7 @@ import type { Session } from '../engine/session.ts';
 import { type Fields, fieldsOf } from '../player/address.ts';
 import { describeStep, drawSheet } from '../render/sheet.ts';
 import { escapeMarkup, toSvg } from '../render/svg.ts';
-import { openAt, type PictureOptions, sheetOptions, themeOf } from './request.ts';
+import { openAt, type PictureOptions, rangeOf, sheetOptions, themeOf } from './request.ts';
 
 export async function svgPicture(
   host: Host,
@@ -52,14 +52,14 @@ export async function standalonePage(
     return content;
   };
   const check = await openAt({ scenes: host.scenes, bytes }, scenario);
-  const { panes } = sheetOptions(options);
+  const { panes, width, height } = sheetOptions(options);
   if (panes.includes('source')) {
     const sources = new TextDecoder().decode(await host.bytes('sources.json'));
     await Promise.all((JSON.parse(sources) as string[]).map(bytes));
   }
-  for (const position of [options.from, options.to]) await check.resolve(position ?? 0);
+  await rangeOf(check, options);
   const { from, to, theme, speed } = options;
-  const look = Object.entries({ from, to, theme, speed, panes: panes.join(' ') })
+  const look = Object.entries({ from, to, theme, speed, height, panes: panes.join(' ') })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => [name, String(value)]);
   const figure = elementMarkup(
@@ -72,10 +72,10 @@ export async function standalonePage(
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="${theme ?? 'light dark'}">
+<meta name="color-scheme" content="${escapeMarkup(theme ?? 'light dark')}">
 <title>${escapeMarkup(title)}</title>
 <link rel="icon" href="data:,">
-<style>main { max-width: ${options.width ?? 960}px; margin: 24px auto; font-family: system-ui, sans-serif }</style>
+<style>main { max-width: ${width}px; margin: 24px auto; font-family: system-ui, sans-serif }</style>
 <main>
 <h1>${escapeMarkup(title)}</h1>
 <p>${escapeMarkup(lesson)}</p>

@@ -3,24 +3,29 @@ import '@fontsource-variable/inter/wght.css';
 import '@fontsource-variable/jetbrains-mono/wght.css';
 import { InputError } from '../engine/errors.ts';
 import type { Scenario } from '../engine/types.ts';
+import { save } from '../lab/files.ts';
 import { exportFile } from './in-browser.ts';
 import type { Format, PictureOptions } from './request.ts';
 
-export type Rendered = { address: string } | { refusal: string };
-export type RenderInPage = (
-  scenario: Scenario,
-  format: Format,
-  options: PictureOptions,
-) => Promise<Rendered>;
+export interface RenderOrder {
+  /** Without its data, which can be more than a browser takes in one message from its driver. */
+  scenario: Scenario;
+  /** Where the data is served. */
+  dataAddress: string | undefined;
+  format: Format;
+  options: PictureOptions;
+}
 
-const cachewalkRender: RenderInPage = async (scenario, format, options) => {
+/** Starts the file's download, or else returns why the input is refused. */
+export type RenderInPage = (order: RenderOrder) => Promise<string | undefined>;
+
+const cachewalkRender: RenderInPage = async ({ scenario, dataAddress, format, options }) => {
   try {
-    const reader = new FileReader();
-    reader.readAsDataURL(await exportFile(scenario, format, options));
-    await new Promise((resolve) => reader.addEventListener('loadend', resolve));
-    return { address: String(reader.result) };
+    const data = dataAddress && (await (await fetch(dataAddress)).text());
+    save(`picture.${format}`, await exportFile({ ...scenario, data }, format, options));
+    return undefined;
   } catch (error) {
-    if (error instanceof InputError) return { refusal: error.message };
+    if (error instanceof InputError) return error.message;
     throw error;
   }
 };

@@ -1,5 +1,7 @@
 // What to export, alike for the lab, the command line and the Node API.
+import { InputError, unknownWord } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
+import { isRecord, shown } from '../engine/scenario.ts';
 import { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Position, Scenario } from '../engine/types.ts';
@@ -14,7 +16,7 @@ export interface PictureOptions {
   /** As the element's attribute. */
   panes?: string | undefined;
   width?: number | undefined;
-  /** Of the structure pane. */
+  /** Of the whole picture. By default, what its panes usually take. */
   height?: number | undefined;
   theme?: 'light' | 'dark' | undefined;
   /** Device pixels to a pixel, for PNG, GIF and MP4. */
@@ -27,8 +29,65 @@ export interface PictureOptions {
   alt?: string | undefined;
 }
 
+const NUMBERS = {
+  width: [280, 4000],
+  height: [100, 4000],
+  scale: [0.25, 4],
+  speed: [0.01, 1000],
+} as const;
+const THEMES = ['light', 'dark'] as const;
+export const PICTURE_OPTIONS = ['panes', 'theme', 'from', 'to', 'alt', ...Object.keys(NUMBERS)];
+
+/** Checks options from outside. Numbers may be text. Messages put `prefix` before a name. */
+export function checkPicture(input: unknown, prefix = ''): PictureOptions {
+  if (!isRecord(input)) throw new InputError(`the options must be an object, not ${shown(input)}`);
+  const stray = Object.keys(input).find((name) => !PICTURE_OPTIONS.includes(name));
+  if (stray !== undefined) throw unknownWord('option', stray, PICTURE_OPTIONS);
+  const refusal = (name: string, wanted: string): InputError =>
+    new InputError(`${prefix}${name} must be ${wanted}, not ${shown(input[name])}`);
+  const text = (name: string): string | undefined => {
+    const value = input[name] ?? undefined;
+    if (value === undefined || typeof value === 'string') return value;
+    throw refusal(name, 'text');
+  };
+  const number = (name: keyof typeof NUMBERS): number | undefined => {
+    const [given, [low, high]] = [input[name] ?? undefined, NUMBERS[name]];
+    const value = typeof given === 'string' ? Number(given) : given;
+    if (value === undefined || (typeof value === 'number' && value >= low && value <= high))
+      return value;
+    throw refusal(name, `a number from ${low} to ${high}`);
+  };
+  const position = (name: string): Position | undefined => {
+    const value = input[name];
+    return typeof value === 'number' ? value : text(name);
+  };
+  const [panes, word] = [text('panes'), text('theme')];
+  if (panes && parsePanes(panes).length === 0) throw refusal('panes', 'at least one pane');
+  const theme = THEMES.find((each) => each === word);
+  if (word !== undefined && !theme) throw unknownWord('theme', word, THEMES);
+  return {
+    ...{ panes, theme, alt: text('alt'), from: position('from'), to: position('to') },
+    ...{ width: number('width'), height: number('height') },
+    ...{ scale: number('scale'), speed: number('speed') },
+  };
+}
+
+/** The steps that `from` and `to` name. */
+export async function rangeOf(
+  session: Session,
+  { from = 'start', to = 'end' }: Pick<PictureOptions, 'from' | 'to'>,
+): Promise<{ first: number; last: number }> {
+  const [first, last] = [await session.resolve(from), await session.resolve(to)];
+  if (first <= last) return { first, last };
+  throw new InputError(`"from" comes after "to": they are steps ${first} and ${last}`);
+}
+
 export function sheetOptions({ width = 960, height, panes }: PictureOptions): SheetOptions {
-  return { width: Math.round(width), height, panes: panes ? parsePanes(panes) : USUAL_PANES };
+  return {
+    width: Math.round(width),
+    height: height && Math.round(height),
+    panes: panes ? parsePanes(panes) : USUAL_PANES,
+  };
 }
 
 export function themeOf({ theme }: PictureOptions): Theme {

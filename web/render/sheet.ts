@@ -14,25 +14,33 @@ import { plainCaption, type Session } from '../engine/session.ts';
 import type { Variant } from '../engine/variant.ts';
 import { comparisonRows, type Pane, variantColumns } from './arrangement.ts';
 import { BLANK } from './blank.ts';
+import { type Band, fitBands, roomForBoth } from './sheet-plan.ts';
 import { Role } from './theme.ts';
 
 export interface SheetOptions {
   width: number;
-  /** Of the structure pane; the others keep their proportion to it. */
+  /** Of the whole sheet. By default, what its panes usually take. */
   height?: number | undefined;
   panes: readonly Pane[];
-  /** Keeps the sheet the same size at every step, as the frames of a film must be. */
-  steady?: boolean;
 }
 
 const GAP = 8;
 const TITLE = 30;
 const LINE = 18;
+const STRUCTURE_HEIGHT = 330;
+const LOWER_HEIGHT = 248;
+const CAPTION = { size: 15, line: 22, inset: GAP + 14 };
+
+function roughEms(letter: string): number {
+  if (letter >= '\u2e80' || /[mwMW%@]/.test(letter)) return 1;
+  if (/[ ijlft.,:;'!|()]/.test(letter)) return 0.36;
+  return /[A-Z]/.test(letter) ? 0.72 : 0.62;
+}
 
 /** Errs on the wide side; there is no text engine to ask in Node. */
 function roughWidth(text: string, size: number): number {
   let ems = 0;
-  for (const letter of text) ems += letter >= '\u2e80' ? 1 : 0.55;
+  for (const letter of text) ems += roughEms(letter);
   return ems * size;
 }
 
@@ -78,13 +86,27 @@ function moved(shape: Shape, frame: Rect, salt: number, clips: Map<Rect, Rect>):
 
 class Sheet {
   readonly shapes: Shape[] = [];
+  readonly bands: Band[] = [];
   y = GAP;
   private cards = 0;
 
   constructor(
     private readonly session: Session,
     private readonly options: SheetOptions,
+    private readonly plan: readonly Partial<Band>[],
   ) {}
+
+  /** What the plan has for the band that comes next. */
+  get planned(): Partial<Band> {
+    return this.plan[this.bands.length] ?? {};
+  }
+
+  /** Ends a band whose content is `h` high. */
+  close(h: number, offered?: number, excess = 0): void {
+    const height = Math.max(h + GAP, this.planned.height ?? 0);
+    this.bands.push({ offered, height, excess });
+    this.y += height;
+  }
 
   text(x: number, y: number, text: string, style: Partial<Shape> = {}): void {
     this.shapes.push({ ...BLANK, kind: Kind.text, x, y, w: this.options.width, text, ...style });
@@ -104,32 +126,29 @@ class Sheet {
     this.text(rect.x + rect.w - 14, rect.y + 17, note, { align: Align.right });
   }
 
-  /** Returns the height that it took. */
-  pane(pane: DrawnPane, variant: Variant, rect: Rect): number {
-    const list = variant.instance.draw(pane, { width: rect.w, height: rect.h });
-    const h = this.options.steady ? rect.h : list.height;
-    const title = [pane.toUpperCase(), variant.label].filter(Boolean).join(' · ');
-    this.card({ ...rect, h: h + TITLE }, title, list.note);
-    const frame = { x: rect.x, y: rect.y + TITLE, w: rect.w, h };
-    const clips = new Map<Rect, Rect>();
-    this.cards++;
-    for (const shape of list.shapes) this.shapes.push(moved(shape, frame, this.cards, clips));
-    return h + TITLE;
-  }
-
-  /** Cards of these widths, in proportion, side by side. */
+  /** Cards of these widths, in proportion, side by side. Controls are left out: none would work. */
   row(
     parts: { pane: DrawnPane; variant: Variant; share: number }[],
-    h: number,
+    usual: number,
     total: number,
   ): void {
-    let [x, tallest] = [GAP, 0];
+    const { offered = usual, excess: foreseen = 0 } = this.planned;
+    let [x, excess] = [GAP, 0];
     for (const { pane, variant, share } of parts) {
       const w = Math.floor(((this.options.width - GAP) * share) / total) - GAP;
-      tallest = Math.max(tallest, this.pane(pane, variant, { x, y: this.y, w, h }));
+      const list = variant.instance.draw(pane, { width: w, height: offered });
+      excess = Math.max(excess, Math.ceil(list.height) - offered);
+      const frame = { x, y: this.y + TITLE, w, h: offered + Math.max(excess, foreseen) };
+      const title = [pane.toUpperCase(), variant.label].filter(Boolean).join(' · ');
+      this.card({ x, y: this.y, w, h: TITLE + frame.h }, title, list.note);
+      const clips = new Map<Rect, Rect>();
+      this.cards++;
+      for (const shape of list.shapes) {
+        if (!(shape.flags & Flag.control)) this.shapes.push(moved(shape, frame, this.cards, clips));
+      }
       x += w + GAP;
     }
-    this.y += tallest + GAP;
+    this.close(TITLE + offered + excess, offered, excess);
   }
 
   variants(pane: DrawnPane, height: number): void {
@@ -148,20 +167,23 @@ class Sheet {
     const { variants } = this.session;
     const captions = variants.map(({ instance }) => plainCaption(instance.moment().caption));
     const alike = new Set(captions).size === 1;
-    for (const [index, { label }] of variants.entries()) {
-      if (alike && index > 0 && !this.options.steady) return;
-      const text = alike ? (index === 0 && captions[0]) || '' : `${label}: ${captions[index]}`;
-      let lines = wrap(text, 15, this.options.width - 44);
-      if (this.options.steady) {
-        const room = this.options.width < 600 ? 4 : 2;
-        lines = Array.from({ length: room }, (_, index) => lines[index] ?? '');
+    const texts = alike
+      ? captions.slice(0, 1)
+      : variants.map(({ label }, index) => `${label}: ${captions[index]}`);
+    const w = this.options.width - 2 * CAPTION.inset;
+    let h = 0;
+    for (const text of texts) {
+      for (const line of wrap(text, CAPTION.size, w)) {
+        this.text(CAPTION.inset, this.y + h + 12, line, {
+          w,
+          fontSize: CAPTION.size,
+          ink: Role.ink,
+        });
+        h += CAPTION.line;
       }
-      for (const line of lines) {
-        this.text(GAP + 14, this.y + 12, line, { fontSize: 15, ink: Role.ink });
-        this.y += 22;
-      }
-      this.y += GAP;
+      h += GAP;
     }
+    this.close(h - GAP);
   }
 
   /** A column for each variant, since there are fewer of those than of figures. */
@@ -185,7 +207,7 @@ class Sheet {
         this.text(x, rect.y + TITLE + (row + 0.5) * LINE, cell, { fontSize: 12, flags, ...place });
       }
     }
-    this.y += h + GAP;
+    this.close(h);
   }
 
   source(text: string): void {
@@ -205,21 +227,20 @@ class Sheet {
       const style = { fontSize: 12, flags: Flag.mono, ink: current ? Role.ink : Role.muted };
       this.text(rect.x + 6, y + LINE / 2, shown.replaceAll(' ', '\u00a0'), style);
     }
-    this.y += rect.h + GAP;
+    this.close(rect.h);
   }
 }
 
-/** Its populations hold only until the run moves. */
-export async function drawSheet(
+async function layOut(
   host: Host,
   session: Session,
   options: SheetOptions,
-): Promise<DisplayList> {
-  const { width, panes, height = 330 } = options;
-  const sheet = new Sheet(session, options);
+  plan: readonly Partial<Band>[],
+): Promise<Sheet> {
+  const { width, panes } = options;
+  const sheet = new Sheet(session, options, plan);
   const [variant, second] = session.variants;
-  const lower = Math.round(Math.max(170, height * 0.75));
-  if (panes.includes('structure')) sheet.variants('structure', height);
+  if (panes.includes('structure')) sheet.variants('structure', STRUCTURE_HEIGHT);
   if (panes.includes('caption')) sheet.caption();
   if (panes.includes('memory') && panes.includes('cache') && width >= 880 && !second) {
     sheet.row(
@@ -227,21 +248,59 @@ export async function drawSheet(
         { pane: 'memory', variant, share: 2 },
         { pane: 'cache', variant, share: 1 },
       ],
-      lower,
+      LOWER_HEIGHT,
       3,
     );
   } else {
-    if (panes.includes('memory')) sheet.variants('memory', lower);
-    if (panes.includes('cache')) sheet.variants('cache', lower);
+    if (panes.includes('memory')) sheet.variants('memory', LOWER_HEIGHT);
+    if (panes.includes('cache')) sheet.variants('cache', LOWER_HEIGHT);
   }
   if (panes.includes('table') && second) sheet.table();
   if (panes.includes('source')) {
     const { file } = variant.instance.moment().source;
     sheet.source(variant.instance.sourceText(file) || (await sourceFile(host, file)));
   }
-  const ground = { ...BLANK, w: width, h: sheet.y, fill: Role.paper, fillAlpha: 1 };
+  return sheet;
+}
+
+/**
+ * Bands with room for each step that `tour` goes to, so that the frames of a film are of one size
+ * and none is cut. By default that is the current step.
+ */
+export function planSheet(
+  host: Host,
+  session: Session,
+  options: SheetOptions,
+  tour: () => AsyncIterable<unknown> | Iterable<unknown> = () => [session.step],
+): Promise<Band[]> {
+  const survey = async (offers: readonly (number | undefined)[]): Promise<Band[]> => {
+    const plan = offers.map((offered) => ({ offered }));
+    let bands: Band[] = [];
+    for await (const _step of tour()) {
+      bands = roomForBoth(bands, (await layOut(host, session, options, plan)).bands);
+    }
+    return bands;
+  };
+  return options.height === undefined ? survey([]) : fitBands(survey, options.height, GAP);
+}
+
+/** Its populations hold only until the run moves. */
+export async function drawSheet(
+  host: Host,
+  session: Session,
+  options: SheetOptions,
+  plan?: Band[],
+): Promise<DisplayList> {
+  const sheet = await layOut(
+    host,
+    session,
+    options,
+    plan ?? (await planSheet(host, session, options)),
+  );
+  const { width, height = sheet.y } = options;
+  const ground = { ...BLANK, w: width, h: height, fill: Role.paper, fillAlpha: 1 };
   const shapes = [ground, ...sheet.shapes];
-  return { width, height: sheet.y, note: '', navigation: 'none', level: -1, shapes };
+  return { width, height, note: '', navigation: 'none', level: -1, shapes };
 }
 
 /** Alt text for a picture of the current step. */
