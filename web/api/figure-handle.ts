@@ -6,10 +6,16 @@ import type { Members } from '../player/members.ts';
 
 type Call = ['seek', Position] | ['run', string] | ['load', Scenario] | [];
 
+/** How long a loaded page may take to define the element, as one that imports it lazily does. */
+const DEFINITION_MS = 5000;
+
 export class Figure {
   constructor(readonly locator: Locator) {}
 
-  /** Each of these pauses the figure, waits until it is painted, and returns its snapshot. */
+  /**
+   * Each of these pauses the figure, waits until it is painted, and returns its snapshot. A
+   * position that the figure does not show is an error.
+   */
   seek(position: Position): Promise<Snapshot> {
     return this.call(['seek', position]);
   }
@@ -35,14 +41,36 @@ export class Figure {
     return this.locator.screenshot({ animations: 'disabled' });
   }
 
-  private call(request: Call): Promise<Snapshot> {
+  private async awaitDefinition(): Promise<void> {
+    const tag = await this.locator.evaluate(({ localName }) => localName);
+    if (tag !== 'cachewalk-figure') {
+      throw new Error(`${this.locator} is a <${tag}>, not a <cachewalk-figure>`);
+    }
+    const missing = await this.locator.evaluate(async (_, ms) => {
+      const late = new Promise<undefined>((resolve) => {
+        if (document.readyState === 'complete') setTimeout(resolve, ms);
+        else addEventListener('load', () => setTimeout(resolve, ms));
+      });
+      if (await Promise.race([customElements.whenDefined('cachewalk-figure'), late]))
+        return undefined;
+      return [...document.scripts].flatMap(({ src }) => src || []);
+    }, DEFINITION_MS);
+    if (!missing) return;
+    throw new Error(
+      'The page has not loaded cachewalk.js, so <cachewalk-figure> is not defined. ' +
+        `Its scripts are: ${missing.join(', ') || 'none'}. Check the script's address, and that ` +
+        '"npx cachewalk copy" has put the files there.',
+    );
+  }
+
+  private async call(request: Call): Promise<Snapshot> {
+    await this.awaitDefinition();
     return this.locator.evaluate(async (element, call) => {
-      await customElements.whenDefined('cachewalk-figure');
       const figure = element as unknown as Members;
       if (call[0] === 'load') await figure.load(call[1]);
       await figure.ready;
       figure.pause();
-      if (call[0] === 'seek') await figure.seek(call[1]);
+      if (call[0] === 'seek') await figure.seek(call[1], { exact: true });
       if (call[0] === 'run') await figure.run(call[1]);
       await figure.ready;
       return figure.snapshot();

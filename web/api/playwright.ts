@@ -1,9 +1,13 @@
 // cachewalk/playwright: a fixture and matchers with which an article's claims are checked.
+import { isRegExp } from 'node:util/types';
 import { test as base, expect as baseExpect, type Locator } from '@playwright/test';
 import { CHROMIUM_FLAGS, findChromium } from '../cli/chromium.ts';
 import { serveFolder } from '../cli/server.ts';
+import { InputError, unknownWord } from '../engine/errors.ts';
+import { isRecord, shown } from '../engine/scenario.ts';
 import type { Position, Snapshot } from '../engine/types.ts';
 import { Figure, variantOf } from './figure-handle.ts';
+import { valueAt } from './state-paths.ts';
 
 export { Figure, variantOf };
 
@@ -46,17 +50,25 @@ interface Verdict {
 }
 
 function verdict(pass: boolean, snapshot: Snapshot, claim: string, found: string): Verdict {
-  const place = `${snapshot.scene} at step ${snapshot.step} of ${snapshot.steps}`;
+  const name = [snapshot.scene, snapshot.variant].filter(Boolean).join(' with ');
+  const place = `${name} at step ${snapshot.step} of ${snapshot.steps}`;
   return {
     pass,
     message: () => `Expected ${place} ${pass ? 'not ' : ''}to ${claim}, but ${found}`,
   };
 }
 
-function valueAt(state: unknown, path: string): unknown {
-  const keys = path.split(/[.[\]]+/).filter(Boolean);
-  const value = keys.reduce((part, key) => (part as Record<string, unknown> | null)?.[key], state);
-  return value;
+/** A claim that cannot be checked throws, and so fails under `.not` as well. */
+function snapshotAt(figure: Figure, where: Where, keys: (keyof Where)[]): Promise<Snapshot> {
+  if (typeof figure?.snapshot !== 'function') {
+    throw new InputError('this matcher takes a figure, as in expect(figure("#id"))');
+  }
+  if (!isRecord(where)) {
+    throw new InputError(`say where with an object, such as { at: "end" }, not ${shown(where)}`);
+  }
+  const stray = Object.keys(where).find((key) => !keys.some((each) => each === key));
+  if (stray !== undefined) throw unknownWord('option', stray, keys);
+  return figure.snapshot((where as Where).at);
 }
 
 function matches(actual: unknown, expected: unknown): boolean {
@@ -71,12 +83,14 @@ function matches(actual: unknown, expected: unknown): boolean {
 async function fewer(
   figure: Figure,
   [one, other]: [string, string],
-  { at }: Where,
+  where: Where,
   what: string,
   count: (snapshot: Snapshot) => number,
 ): Promise<Verdict> {
-  const snapshot = await figure.snapshot(at);
-  const [few, many] = [count(variantOf(snapshot, one)), count(variantOf(snapshot, other))];
+  const snapshot = await snapshotAt(figure, where, ['at']);
+  const [first, second] = [variantOf(snapshot, String(one)), variantOf(snapshot, String(other))];
+  if (first === second) throw new InputError(`name two variants, not ${first.variant} twice`);
+  const [few, many] = [count(first), count(second)];
   const claim = `have fewer ${what} in ${one} than in ${other}`;
   return verdict(few < many, snapshot, claim, `they have ${few} and ${many}`);
 }
@@ -84,19 +98,29 @@ async function fewer(
 export const expect = baseExpect.extend({
   /** Each key is a path into the state, such as `slots[3].key`. Objects match in part. */
   async toHaveState(figure: Figure, expected: Record<string, unknown>, where: Where = {}) {
-    const snapshot = variantOf(await figure.snapshot(where.at), where.variant);
+    if (!isRecord(expected) || Object.keys(expected).length === 0) {
+      throw new InputError('toHaveState takes paths and their values, such as { size: 2 }');
+    }
+    const snapshot = variantOf(await snapshotAt(figure, where, ['at', 'variant']), where.variant);
     const actual = Object.fromEntries(
-      Object.keys(expected).map((path) => [path, valueAt(snapshot.state, path)]),
+      Object.entries(expected).map(([path, value]) => [path, valueAt(snapshot.state, path, value)]),
     );
     const [claim, found] = [expected, actual].map((each) => this.utils.stringify(each));
     return verdict(matches(actual, expected), snapshot, `have ${claim}`, `it has ${found}`);
   },
 
+  /** Under Compare, without a `variant`: any of the captions on screen. */
   async toHaveCaption(figure: Figure, expected: string | RegExp, where: Where = {}) {
-    const snapshot = variantOf(await figure.snapshot(where.at), where.variant);
-    const { caption } = snapshot;
-    const pass = typeof expected === 'string' ? caption.includes(expected) : expected.test(caption);
-    return verdict(pass, snapshot, `say ${expected}`, `it says "${caption}"`);
+    if (typeof expected === 'string' ? expected === '' : !isRegExp(expected)) {
+      throw new InputError(`toHaveCaption takes some text or a regexp, not ${shown(expected)}`);
+    }
+    const snapshot = variantOf(await snapshotAt(figure, where, ['at', 'variant']), where.variant);
+    const captions = [...new Set((snapshot.variants ?? [snapshot]).map(({ caption }) => caption))];
+    // Unlike `test`, `search` does not depend on the regexp's last use.
+    const pass = captions.some((caption) =>
+      typeof expected === 'string' ? caption.includes(expected) : caption.search(expected) >= 0,
+    );
+    return verdict(pass, snapshot, `say ${expected}`, `it says "${captions.join('" and "')}"`);
   },
 
   toFetchFewerLines(figure: Figure, one: string, other: string, where: Where = {}) {

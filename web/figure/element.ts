@@ -70,8 +70,8 @@ export class CachewalkFigure extends Base implements Members {
     return this.#call((view) => view.run(ops));
   }
 
-  seek(position: Position, { animate = false } = {}): Promise<void> {
-    return this.#call((view) => view.seek(position, animate));
+  seek(position: Position, { animate = false, exact = false } = {}): Promise<void> {
+    return this.#call((view) => view.seek(position, animate, exact));
   }
 
   snapshot(): Snapshot {

@@ -5,6 +5,7 @@ import type { Position, Scenario, Snapshot } from '../engine/types.ts';
 import { fieldsOf, writeAddress } from '../player/address.ts';
 import { Controls } from '../player/controls.ts';
 import { sendEvents } from '../player/events.ts';
+import { exactStep } from '../player/exact-step.ts';
 import { KeyFocus } from '../player/keys.ts';
 import { labAddress, pageHost } from '../player/page-host.ts';
 import {
@@ -98,9 +99,10 @@ export class FigureView {
     this.player.versions.original = this.player.version;
   }
 
-  async seek(position: Position, animated = false): Promise<void> {
+  async seek(position: Position, animated = false, exact = false): Promise<void> {
     await this.takeOver();
-    await this.player.seek(position, animated ? undefined : 0);
+    const where = exact ? exactStep(this.player, position) : position;
+    await this.player.seek(where, animated ? undefined : 0);
   }
 
   /** For a link in the prose, which speaks of the author's run and not of the reader's. */

@@ -4,6 +4,7 @@ import { presetScenario } from '../engine/scenario.ts';
 import type { Preset, Scenario, SceneDescription } from '../engine/types.ts';
 import { Controls } from '../player/controls.ts';
 import { sendEvents } from '../player/events.ts';
+import { exactStep } from '../player/exact-step.ts';
 import { KeyFocus } from '../player/keys.ts';
 import type { Members } from '../player/members.ts';
 import { pageHost } from '../player/page-host.ts';
@@ -77,8 +78,10 @@ export class Lab {
       },
       load: (scenario) => inTurn(() => player.load(scenario)),
       run: (ops) => inTurn(() => player.runOps(ops)),
-      seek: (position, options) =>
-        inTurn(() => player.seek(position, options?.animate ? undefined : 0)),
+      seek: (position, { animate, exact } = {}) =>
+        inTurn(() =>
+          player.seek(exact ? exactStep(player, position) : position, animate ? undefined : 0),
+        ),
       snapshot: () => player.snapshot(),
       play: () => playback.play(),
       pause: () => playback.pause(),

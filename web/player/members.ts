@@ -8,8 +8,11 @@ export interface Members {
   load(scenario: Scenario): Promise<void>;
   /** Runs ops after the current one, in place of any that followed, and stands at their end. */
   run(ops: string): Promise<void>;
-  /** With `animate`, shapes travel there, and it resolves as they set off. */
-  seek(position: Position, options?: { animate?: boolean }): Promise<void>;
+  /**
+   * With `animate`, shapes travel there, and it resolves as they set off. A position outside the
+   * range means the nearest step inside it; with `exact`, it is an error.
+   */
+  seek(position: Position, options?: { animate?: boolean; exact?: boolean }): Promise<void>;
   snapshot(): Snapshot;
   play(): void;
   pause(): void;

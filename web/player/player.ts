@@ -225,13 +225,13 @@ export class Player {
 
   /** `where` is asked when its turn comes, so that quick key presses add up. */
   seek(
-    where: Position | ((session: Session) => number),
+    where: Position | ((session: Session) => number | Promise<number>),
     transition = TRANSITION_MS,
   ): Promise<void> {
     return this.move('step', transition, async (run, task) => {
       const { session } = run;
       const step =
-        typeof where === 'function' ? where(session) : await session.resolve(where, task);
+        typeof where === 'function' ? await where(session) : await session.resolve(where, task);
       await run.seek(step, task);
     });
   }
