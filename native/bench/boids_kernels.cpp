@@ -16,6 +16,7 @@ std::vector<KernelEntry> linked_kernels() {
           kernel<Columns, Method{grid}>("grid/soa"),
           kernel<Rows, Method{grid, true}>("grid/aos/sorted"),
           kernel<Columns, Method{grid, true}>("grid/soa/sorted"),
+          kernel<Rows, Method{grid, true, false, 4}>("grid/aos/sorted/sliced"),
           kernel<Rows, Method{grid, true, true}>("grid/aos/sorted/simd"),
           kernel<Columns, Method{grid, true, true}>("grid/soa/sorted/simd"),
           kernel<Columns, Method{grid, true, true, 4}>("grid/soa/sorted/simd/sliced")};

@@ -4,6 +4,7 @@ import { Flag } from '../../web/engine/display-list.ts';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { WasmKernel } from '../../web/measure/kernel.ts';
 import threads from '../../web/measure/loaders/threads.ts';
+import { simulationOf } from '../../web/measure/plan.ts';
 import planner from '../../web/measure/plans/boids.ts';
 import { playNatively } from './native-twin.js';
 import { assertRefused, open, snapshotOf, stateOf } from './support.js';
@@ -164,7 +165,7 @@ test("each of Measure's kernels, threaded or not, flies the flock of its simulat
   const module = await WebAssembly.compile(await nodeHost.bytes('kernels/boids.wasm'));
   const all = planner({}).workloads.flatMap((workload) => workload.series);
   const size = 501;
-  const { checksum } = await stateOf({ scene: 'boids', ...all[0].simulate(size) });
+  const { checksum } = await stateOf({ scene: 'boids', ...simulationOf(all[0], size) });
   for (const { kernel: name, loader } of all) {
     const choice = { name, size, seed: 1 };
     const kernel = await (loader

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import threads from '../../web/measure/loaders/threads.ts';
+import { simulationOf } from '../../web/measure/plan.ts';
 import planner from '../../web/measure/plans/false-sharing.ts';
 import { assertRefused, open, snapshotOf, stateOf } from './support.js';
 
@@ -91,13 +92,14 @@ test('a core or a value that is not there is refused', async () => {
 
 test("Measure's real threads lose no add, and its simulations tell the kinds apart", async () => {
   const all = planner({ cores: '3', kind: 'adjacent' }).workloads.flatMap(({ series }) => series);
-  for (const { label, kernel: name, simulate } of all) {
+  for (const series of all) {
+    const { label, kernel: name } = series;
     const kernel = await threads.open(nodeHost, 'false-sharing', { name, size: 20_000, seed: 1 });
     kernel.run();
     const adds = kernel.result();
     kernel.close();
     assert.equal(adds, 60_000n, name);
-    const { params, ops, entities } = simulate(20_000);
+    const { params, ops, entities } = simulationOf(series, 20_000);
     const { misses } = await stateOf(sharing(params, ops));
     assert.equal(misses / entities > 2.5, !/alignas|chunks/.test(label), label);
   }

@@ -4,10 +4,11 @@ import { test } from 'node:test';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { axisFor } from '../../web/measure/axis.ts';
 import { measure } from '../../web/measure/measurement.ts';
+import { planFor, screenOf } from '../../web/measure/on-screen.ts';
 import { planOf, sizesOf } from '../../web/measure/plan.ts';
 import { Results } from '../../web/measure/results.ts';
 import { sample, tickOf } from '../../web/measure/sampling.ts';
-import { scenesUnderTest } from './support.js';
+import { open, scenesUnderTest } from './support.js';
 
 /** By this clock every sample is long enough, so a kernel runs only a few times. */
 function steadyClock() {
@@ -100,8 +101,86 @@ test('an axis starts at zero in round steps, unless its values lie far apart', (
   assert.equal(axisFor([], true).share(0), 0);
 });
 
+/** What Measure begins with for this scenario, at that step. */
+async function firstResults(scenario, at = 'end') {
+  const session = await open(scenario);
+  await session.seek(at);
+  const screen = screenOf(session);
+  const plan = await planFor(scenario.scene, screen);
+  return new Results(plan, plan.workloads[0], { scene: scenario.scene }, screen);
+}
+
+const kernelsOf = ({ workload }) => workload.series.map(({ kernel }) => kernel);
+
+test('Measure begins with the access pattern of the step on screen', async () => {
+  const ops = 'tick 1; mark before; set access=random; tick 1';
+  const scenario = { scene: 'particles', params: 'count=50 layout=soa', ops };
+  assert.equal((await firstResults(scenario, 'before')).workload.title, 'The full update');
+  const results = await firstResults(scenario);
+  assert.equal(results.workload.title, 'Whole particles at random');
+  assert.deepEqual(results.contrast(), ['The line “soa” has the settings on screen.']);
+});
+
+test('under Compare, Measure times the variants on screen and no others', async () => {
+  for (const [scene, params, compare, kernels] of [
+    ['particles', 'count=50 layout=soa', 'access=random,update', ['soa/random', 'soa/update']],
+    ['boids', 'count=50', 'search=quadtree,brute', ['quadtree/aos', 'brute/aos']],
+    ['false-sharing', 'kind=padded', 'cores=2,4', ['padded/2', 'padded/4']],
+    ['robin-hood', '', 'probing=chained,linear', ['chained/miss', 'linear/miss']],
+  ]) {
+    const results = await firstResults({ scene, params, compare, ops: '' });
+    assert.deepEqual(kernelsOf(results), kernels);
+  }
+});
+
+test('Measure says which settings on screen it does not time', async () => {
+  const said = async (scenario) => (await firstResults({ ...scenario, ops: '' })).contrast();
+  assert.deepEqual(await said({ scene: 'collisions', compare: 'cellSize=8,32' }), [
+    'Not timed here: cellSize=8. The nearest line, “grid”, has cellSize=32.',
+  ]);
+  assert.match(
+    (await said({ scene: 'robin-hood', params: 'probing=linear' }))[0],
+    /“linear” is the nearest.*screen has hash=identity, but this is timed with hash=mixed/,
+  );
+  assert.deepEqual(await said({ scene: 'kahn', compare: 'cache=1K,2,64|4K,4,64' }), [
+    'cache=1K,2,64 and cache=4K,4,64 share the line “kahn, rows”.',
+  ]);
+});
+
+test('the CSV names each row’s variant and the params that were timed', async () => {
+  const scenario = { scene: 'kahn', params: 'algorithm=dfs', compare: 'storage=lists,rows' };
+  const results = await firstResults({ ...scenario, ops: '' });
+  for (const series of [0, 1]) results.add({ kind: 'misses', series, size: 8, misses: 1 });
+  const rows = results.csv().trim().split('\r\n');
+  assert.deepEqual(
+    rows.map((row) => row.split(',').slice(-2)),
+    [
+      ['variant', 'params'],
+      ['storage=lists', 'algorithm=dfs storage=lists'],
+      ['storage=rows', 'algorithm=dfs storage=rows'],
+    ],
+  );
+});
+
 for (const { id, params } of scenesUnderTest()) {
   if (!existsSync(new URL(`../../web/measure/plans/${id}.ts`, import.meta.url))) continue;
+
+  test(`${id}: a choice on screen is timed as it is, or named as a difference`, async () => {
+    const defaults = Object.fromEntries(params.map((each) => [each.name, `${each.default}`]));
+    for (const { name, choices = [] } of params) {
+      for (const value of choices) {
+        const shown = { ...defaults, [name]: value };
+        const screen = { defaults, variants: [{ label: '', params: shown }] };
+        const plan = await planFor(id, screen);
+        const [workload] = plan.workloads;
+        const [text] = new Results(plan, workload, {}, screen).contrast();
+        const series = workload.series.find(({ label }) => text.includes(`“${label}”`));
+        const bears = ![...plan.ignores, ...(series.ignores ?? [])].includes(name);
+        const timed = String(series.params[name] ?? defaults[name]);
+        assert.equal(text.includes(`${name}=${value}`), bears && timed !== value, text);
+      }
+    }
+  });
 
   test(`${id}: every series of its plan is timed, and simulated if it says how`, async () => {
     const defaults = params.map(({ name, default: value }) => [name, String(value)]);

@@ -1,12 +1,11 @@
 // <cachewalk-measure>: chooses a workload, runs it in a worker, and shows the figures as they come.
 import { html, LitElement, type TemplateResult } from 'lit';
 import { messageOf } from '../engine/errors.ts';
-import { type Host, sceneModule } from '../engine/host.ts';
-import { Instance } from '../engine/instance.ts';
-import type { Scenario } from '../engine/types.ts';
-import { FIRST_ARENA } from '../engine/variant.ts';
+import type { Session } from '../engine/session.ts';
+import { valueIn } from '../render/arrangement.ts';
 import { method, plots, table } from './figures.ts';
-import { type Plan, planOf } from './plan.ts';
+import { planFor, screenOf } from './on-screen.ts';
+import type { Plan } from './plan.ts';
 import { Results } from './results.ts';
 import { styles } from './styles.ts';
 import type { Answer, Order } from './worker.ts';
@@ -48,17 +47,20 @@ export class MeasureElement extends LitElement {
     this.cancel();
   }
 
-  /** Begins with the plan's first workload. */
-  async open(host: Host, scenario: Scenario, filesUrl: string): Promise<void> {
-    const { scene, seed = 1, cache } = scenario;
+  /** Begins with the workload that is nearest to the session's present step. */
+  async open(session: Session, filesUrl: string): Promise<void> {
+    const { scene, seed = 1, cache } = session.scenario;
     try {
-      const instance = await Instance.create(await sceneModule(host, scene), FIRST_ARENA);
-      const { params } = instance.tour(scenario.params ?? {});
-      const { cachePresets } = instance.description();
-      const caches = new Map(cachePresets.map(({ spec, title }) => [spec, title]));
-      if (cache && !caches.has(cache)) caches.set(cache, `This run's: ${cache}`);
-      const order = { scene, seed, params, filesUrl, cache: USUAL_CACHE, workload: 0 };
-      this.subject = { plan: await planOf(scene, params), caches, order };
+      const caches = new Map(
+        session.description.cachePresets.map(({ spec, title }) => [spec, title]),
+      );
+      for (const { label } of session.variants) {
+        const own = label.startsWith('cache=') ? valueIn(label) : cache;
+        if (own && !caches.has(own)) caches.set(own, `This run's: ${own}`);
+      }
+      const screen = screenOf(session);
+      const order = { scene, seed, screen, filesUrl, cache: USUAL_CACHE, workload: 0 };
+      this.subject = { plan: await planFor(scene, screen), caches, order };
       if (!this.closed) this.start();
     } catch (error) {
       this.end(messageOf(error), true);
@@ -75,7 +77,12 @@ export class MeasureElement extends LitElement {
     this.worker?.terminate();
     const { plan } = this.subject;
     const order = Object.assign(this.subject.order, change);
-    const results = new Results(plan, plan.workloads[order.workload] ?? plan.workloads[0], order);
+    const results = new Results(
+      plan,
+      plan.workloads[order.workload] ?? plan.workloads[0],
+      order,
+      order.screen,
+    );
     const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     worker.onmessage = ({ data }: MessageEvent<Answer>) => {
       if (this.worker === worker) this.receive(results, data);
@@ -143,7 +150,8 @@ export class MeasureElement extends LitElement {
         </button>
       </div>
     </div>
-    <p class="about">${results.workload.about}</p>`;
+    <p class="about">${results.workload.about} It makes its own data, and does not repeat this run's ops.</p>
+    ${results.contrast().map((sentence) => html`<p class="remark">${sentence}</p>`)}`;
   }
 
   protected override render(): TemplateResult {

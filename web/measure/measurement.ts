@@ -5,7 +5,7 @@ import { type Host, sceneModule } from '../engine/host.ts';
 import { Instance } from '../engine/instance.ts';
 import { FIRST_ARENA, Variant } from '../engine/variant.ts';
 import { type Kernel, type KernelLoader, WasmKernel } from './kernel.ts';
-import { type Series, type Simulation, sizesOf, type Workload } from './plan.ts';
+import { type Series, type Simulation, simulationOf, sizesOf, type Workload } from './plan.ts';
 import { type Sampled, sample, tickOf } from './sampling.ts';
 import type { Clock } from './timing.ts';
 
@@ -51,7 +51,7 @@ async function namedLoader(name: string): Promise<KernelLoader> {
 async function simulate(
   host: Host,
   setting: Setting,
-  { params, ops }: Simulation,
+  { params = {}, ops }: Simulation,
 ): Promise<number> {
   const module = await sceneModule(host, setting.scene);
   const { seed, cache } = setting;
@@ -108,7 +108,7 @@ export async function* measure(
   }
 
   const perform = async ({ kind, index, series, size }: Job): Promise<Report> => {
-    const simulation = kind === 'misses' ? series.simulate?.(size) : undefined;
+    const simulation = kind === 'misses' ? simulationOf(series, size) : undefined;
     if (simulation) {
       const misses = (await simulate(host, setting, simulation)) / (simulation.entities ?? size);
       return { kind: 'misses', series: index, size, misses };

@@ -1,7 +1,6 @@
 // What the lab knows of Measure. The rest loads when a reader first asks for it.
 import { messageOf } from '../engine/errors.ts';
-import type { Host } from '../engine/host.ts';
-import type { Scenario } from '../engine/types.ts';
+import type { Session } from '../engine/session.ts';
 import type { MeasureElement } from './element.ts';
 
 const plans = import.meta.glob('./plans/*.ts');
@@ -15,8 +14,7 @@ export function canMeasure(scene: string): boolean {
  * and wasm/. The element fills the width that it is given.
  */
 export function measurePanel(
-  host: Host,
-  scenario: Scenario,
+  session: Session,
   filesUrl: string,
 ): { element: HTMLElement; close(): void } {
   const element = document.createElement('div');
@@ -26,7 +24,7 @@ export function measurePanel(
     .then(({ createMeasureElement }) => {
       if (closed) return undefined;
       measure = element.appendChild(createMeasureElement());
-      return measure.open(host, scenario, filesUrl);
+      return measure.open(session, filesUrl);
     })
     .catch((error: unknown) => {
       element.textContent = `Measure could not be loaded: ${messageOf(error)}`;

@@ -1,5 +1,14 @@
 // The figures of one measurement, as they come in, and their forms as text.
+import { formatParams } from '../engine/scenario.ts';
 import type { Report, Setting } from './measurement.ts';
+import {
+  contrast,
+  type Match,
+  matchesIn,
+  type Screen,
+  timedParams,
+  variantsOf,
+} from './on-screen.ts';
 import type { Plan, Workload } from './plan.ts';
 import type { Sampled } from './sampling.ts';
 
@@ -30,12 +39,21 @@ export class Results {
   readonly notes: string[] = [];
   /** The timer's step, in milliseconds. */
   tick: number | undefined;
+  private readonly matches: Match[];
 
   constructor(
     readonly plan: Plan,
     readonly workload: Workload,
     readonly setting: Setting,
-  ) {}
+    private readonly screen?: Screen,
+  ) {
+    this.matches = screen ? matchesIn(plan, workload, screen) : [];
+  }
+
+  /** How the work relates to what is on screen. */
+  contrast(): string[] {
+    return contrast(this.matches);
+  }
 
   add(report: Report): void {
     if (report.kind === 'timer') this.tick = report.tick;
@@ -86,14 +104,18 @@ export class Results {
     const header = [
       ...['scene', 'workload', 'series', 'size', 'per', 'measured_ns_median', 'measured_ns_least'],
       ...['measured_ns_most', 'samples', 'runs_per_sample', 'timer_step_ms', 'simulated_misses'],
-      'simulated_cache',
+      ...['simulated_cache', 'variant', 'params'],
     ];
     const rows = this.figures.map((figure) => {
       const { size, time, misses } = figure;
+      const series = this.workload.series[figure.series];
+      const params = series && this.screen ? timedParams(this.plan, series, this.screen) : [];
       return [
         ...[scene, this.workload.title, this.labelOf(figure), size, this.plan.entity],
         ...[time?.median, time?.least, time?.most, time?.samples, time?.runsPerSample, this.tick],
         ...[misses, misses === undefined ? undefined : cache],
+        series && variantsOf(series, this.matches).join(' '),
+        formatParams(Object.fromEntries(params)),
       ];
     });
     return [header, ...rows].map((row) => `${row.map(csvCell).join(',')}\r\n`).join('');

@@ -1,12 +1,12 @@
 // Measure's worker. It takes one order; the page cancels by ending it.
 import { messageOf } from '../engine/errors.ts';
 import { measure, type Report, type Setting } from './measurement.ts';
-import { planOf } from './plan.ts';
+import { planFor, type Screen } from './on-screen.ts';
 
 export interface Order extends Setting {
   /** The folder that holds kernels/ and wasm/. */
   filesUrl: string;
-  params: Record<string, string>;
+  screen: Screen;
   workload: number;
 }
 
@@ -25,7 +25,7 @@ async function carryOut(order: Order): Promise<void> {
       return new Uint8Array(await response.arrayBuffer());
     },
   };
-  const { workloads } = await planOf(order.scene, order.params);
+  const { workloads } = await planFor(order.scene, order.screen);
   const workload = workloads[order.workload] ?? workloads[0];
   for await (const report of measure(host, order, workload)) answer(report);
 }

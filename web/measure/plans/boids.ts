@@ -1,26 +1,28 @@
-import type { Planner, Series, Simulation } from '../plan.ts';
+import type { Planner, Series } from '../plan.ts';
 
 const SIZES = [256, 1024, 4096, 16_384, 65_536, 262_144, 1_048_576];
 const LARGEST_TRACED = { brute: 1024, other: 65_536 };
 
 /** The flock of native/bench/flock_kernel.hpp, by the kernel's name. */
-function simulation(kernel: string, count: number): Simulation | undefined {
+function series(label: string, kernel: string, largest?: number): Series {
   const [search = '', layout = '', ...flags] = kernel.split('/');
-  if (count > LARGEST_TRACED[search === 'brute' ? 'brute' : 'other']) return undefined;
+  const largestTraced = LARGEST_TRACED[search === 'brute' ? 'brute' : 'other'];
   return {
+    ...{ label, kernel, largest },
     params: {
-      ...{ count, search, layout, density: 20, cohesion: 0.5 },
+      ...{ search, layout, density: 20, cohesion: 0.5 },
       sorted: flags.includes('sorted'),
       simd: flags.includes('simd'),
       slices: flags.includes('sliced') ? 4 : 1,
     },
-    ops: 'trace; reset-counters; trace',
+    simulate: (count) =>
+      count > largestTraced
+        ? undefined
+        : { params: { count }, ops: 'trace; reset-counters; trace' },
   };
 }
 
-function series(label: string, kernel: string, largest?: number): Series {
-  return { label, kernel, largest, simulate: (count) => simulation(kernel, count) };
-}
+const FASTEST = series('soa, sorted, SIMD, 4 slices', 'grid/soa/sorted/simd/sliced');
 
 /** More threads than cores would time the operating system. */
 function threadCounts(): string[] {
@@ -32,6 +34,7 @@ const TICK = 'One tick of a flock in which each boid has about 20 neighbours';
 export default (() => ({
   entity: 'boid',
   sizeName: 'boids',
+  ignores: ['count'],
   workloads: [
     {
       title: 'Layout, sorting and SIMD',
@@ -42,9 +45,10 @@ export default (() => ({
         series('soa', 'grid/soa', 262_144),
         series('aos, sorted', 'grid/aos/sorted', 262_144),
         series('soa, sorted', 'grid/soa/sorted', 262_144),
+        series('aos, sorted, 4 slices', 'grid/aos/sorted/sliced', 262_144),
         series('aos, sorted, SIMD', 'grid/aos/sorted/simd'),
         series('soa, sorted, SIMD', 'grid/soa/sorted/simd'),
-        series('the same, 4 slices', 'grid/soa/sorted/simd/sliced'),
+        FASTEST,
       ],
     },
     {
@@ -68,6 +72,7 @@ export default (() => ({
         label: kernel === '1' ? '1 thread' : `${kernel} threads`,
         kernel,
         loader: 'threads',
+        ...(kernel === '1' && { params: FASTEST.params }),
       })),
     },
   ],

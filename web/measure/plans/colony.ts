@@ -16,11 +16,11 @@ function iteration(title: string, erasedPercent: number): Workload {
     series: FIELDS.map((skipField) => ({
       label: `${skipField} skip field`,
       kernel: `${skipField}/${erasedPercent}`,
+      params: { skipField },
       simulate: (size) =>
         size > LARGEST_TRACED
           ? undefined
           : {
-              params: { skipField },
               ops: `insert random ${size}; ${erasing(size)} iterate; reset-counters; iterate`,
               entities: size - erased(size),
             },
@@ -31,6 +31,7 @@ function iteration(title: string, erasedPercent: number): Workload {
 export default (() => ({
   entity: 'element',
   sizeName: 'elements inserted',
+  ignores: ['column'],
   workloads: [
     iteration('Iterate, nine tenths erased', 90),
     iteration('Iterate, half erased', 50),

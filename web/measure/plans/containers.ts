@@ -21,10 +21,9 @@ function series(
     label,
     kernel,
     ...(kind === 'tree' && { largest: LARGEST_TREE }),
-    simulate: (size) =>
-      size > LARGEST_TRACED
-        ? undefined
-        : { params: { kind, element: 'plain', reserve: 0, growth: 2 }, ops: ops(size) },
+    params: { kind, element: 'plain', reserve: 0, growth: 2 },
+    ignores: kind === 'vector' || kind === 'pointers' ? [] : ['reserve', 'growth'],
+    simulate: (size) => (size > LARGEST_TRACED ? undefined : { ops: ops(size) }),
   };
 }
 
@@ -51,12 +50,14 @@ const build: Workload = {
   title: 'Building',
   about: 'Appends every element to an empty container, adds them up, and frees them.',
   series: [
-    series(
-      'vector',
-      'vector<T>, reserved',
-      'reserved/build',
-      (size) => `reserve ${size}; insert random ${size}; iterate`,
-    ),
+    {
+      label: 'vector<T>, reserved',
+      kernel: 'reserved/build',
+      simulate: (size) =>
+        size > LARGEST_TRACED
+          ? undefined
+          : { ops: `reserve ${size}; insert random ${size}; iterate` },
+    },
     ...everyKind('build', (size) => `insert random ${size}; iterate`),
   ],
 };
@@ -64,5 +65,6 @@ const build: Workload = {
 export default (() => ({
   entity: 'element',
   sizeName: 'elements',
+  ignores: ['loop', 'equality', 'opens'],
   workloads: [sorted, fresh, build],
 })) satisfies Planner;

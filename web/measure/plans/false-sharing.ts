@@ -3,6 +3,7 @@ import type { Planner, Series, Workload } from '../plan.ts';
 // Below this, starting the threads together would take as long as their work.
 const SIZES = [16_384, 65_536, 262_144, 1_048_576];
 const TRACED_ADDS = 1024;
+const ARRAYS = ['interleaved', 'chunks'];
 
 /** As native/bench/false_sharing_threads.cpp sets them up. */
 function series(label: string, kind: string, cores: number, alignment = 64): Series {
@@ -10,8 +11,12 @@ function series(label: string, kind: string, cores: number, alignment = 64): Ser
     label,
     kernel: `${kind}${alignment === 64 ? '' : `-${alignment}`}/${cores}`,
     loader: 'threads',
+    params: { kind, cores, alignment, chunk: 32 },
+    ignores: [
+      ...(kind === 'padded' ? [] : ['alignment']),
+      ...(ARRAYS.includes(kind) ? [] : ['chunk']),
+    ],
     simulate: () => ({
-      params: { kind, cores, alignment, chunk: 32 },
       ops: `run 32; reset-counters; run ${TRACED_ADDS}`,
       entities: TRACED_ADDS,
     }),
@@ -41,10 +46,10 @@ export default ((params) => {
     series('interleaved', 'interleaved', cores),
     series('chunks', 'chunks', cores),
   ]);
-  const arrayFirst = params.kind === 'interleaved' || params.kind === 'chunks';
   return {
     entity: 'add',
     sizeName: 'adds on each thread',
-    workloads: arrayFirst ? [array, counters] : [counters, array],
+    ignores: [],
+    workloads: [counters, array],
   };
 }) satisfies Planner;

@@ -8,11 +8,11 @@ function sorting(algorithm: string, storage: string): Series {
   return {
     label: `${algorithm}, ${storage}`,
     kernel: `${algorithm}/${storage}`,
+    params: { algorithm, storage },
     simulate: (size) =>
       size > LARGEST_TRACED
         ? undefined
         : {
-            params: { algorithm, storage },
             ops: `generate ${size} ${size * EDGES_PER_NODE}; sort; reset-counters; sort`,
           },
   };
@@ -23,6 +23,7 @@ const STORAGES = ['rows', 'lists'];
 export default (() => ({
   entity: 'node',
   sizeName: 'nodes',
+  ignores: ['reverse', 'columns'],
   workloads: [
     {
       title: 'Sorting',
@@ -37,11 +38,11 @@ export default (() => ({
       series: STORAGES.map((storage) => ({
         label: storage,
         kernel: `kahn/${storage}/whole`,
+        params: { storage },
         simulate: (size) =>
           size > LARGEST_TRACED
             ? undefined
             : {
-                params: { storage },
                 ops: `generate ${size} ${size * EDGES_PER_NODE}; reset-counters; sort`,
               },
       })),

@@ -1,6 +1,7 @@
 import type { Planner, Series, Workload } from '../plan.ts';
 
 const LAYOUTS = ['oop', 'oop-pool', 'aos', 'aos-grouped', 'soa', 'aosoa'];
+const COLUMNS = ['soa', 'aosoa'];
 /** The smallest two fit a 32 KiB first-level cache in every layout. */
 const SIZES = [128, 256, 1024, 4096, 16_384, 65_536, 262_144, 1_000_000];
 const LARGEST_TRACED = 65_536;
@@ -13,15 +14,17 @@ function series(access: string, layout: string, simd: boolean): Series {
   return {
     label: simd ? layout : `${layout}, no SIMD`,
     kernel: `${layout}${simd ? '' : '-scalar'}/${access}`,
+    params: { layout, simd, access },
+    ignores: COLUMNS.includes(layout) && access !== 'random' ? [] : ['simd'],
     simulate: (count) =>
       count > LARGEST_TRACED
         ? undefined
-        : { params: { count, layout, simd, access }, ops: `${settle}trace; reset-counters; trace` },
+        : { params: { count }, ops: `${settle}trace; reset-counters; trace` },
   };
 }
 
 function workload(access: string, title: string, about: string): Workload {
-  const scalar = access === 'random' ? [] : ['soa', 'aosoa'];
+  const scalar = access === 'random' ? [] : COLUMNS;
   return {
     title,
     about,
@@ -33,23 +36,23 @@ function workload(access: string, title: string, about: string): Workload {
   };
 }
 
-const WORKLOADS = {
-  update: workload(
+const PASSES: [Workload, ...Workload[]] = [
+  workload(
     'update',
     'The full update',
     'Runs a whole tick in steady churn: moves every particle, and replaces those that have faded.',
   ),
-  positions: workload(
+  workload(
     'positions',
     'Positions only',
     'Counts the particles inside the sky, which takes 8 of the 48 bytes of each.',
   ),
-  random: workload(
+  workload(
     'random',
     'Whole particles at random',
     'Reads all twelve fields of particles picked at random. This is where soa loses.',
   ),
-};
+];
 
 const THREADS: Workload = {
   title: 'The full update, on threads',
@@ -61,12 +64,9 @@ const THREADS: Workload = {
   ],
 };
 
-export default (({ access }) => {
-  const first =
-    access === 'positions' || access === 'random' ? WORKLOADS[access] : WORKLOADS.update;
-  return {
-    entity: 'particle',
-    sizeName: 'particles',
-    workloads: [first, ...Object.values(WORKLOADS).filter((each) => each !== first), THREADS],
-  };
-}) satisfies Planner;
+export default (() => ({
+  entity: 'particle',
+  sizeName: 'particles',
+  ignores: ['count'],
+  workloads: [...PASSES, THREADS],
+})) satisfies Planner;

@@ -7,14 +7,12 @@ const QUERIES = 2000;
 const TRACED_QUERIES = 500;
 const LARGEST_TRACED = 65_536;
 
-function series(work: string, simulate: (size: number) => Omit<Simulation, 'params'>): Series[] {
+function series(work: string, simulate: (size: number) => Simulation): Series[] {
   return STORAGES.map((storage) => ({
     label: storage,
     kernel: `${storage}/${work}`,
-    simulate: (size) =>
-      size > LARGEST_TRACED
-        ? undefined
-        : { params: { storage, spread: 'even' }, ...simulate(size) },
+    params: { storage, spread: 'even' },
+    simulate: (size) => (size > LARGEST_TRACED ? undefined : simulate(size)),
   }));
 }
 
@@ -23,6 +21,7 @@ const queries = `query random ${TRACED_QUERIES}`;
 export default (() => ({
   entity: 'operation',
   sizeName: 'points',
+  ignores: ['columns'],
   workloads: [
     {
       title: 'Range queries',

@@ -6,12 +6,12 @@ const SIZES = [8, 10, 12, 14, 16, 18, 20, 21].map((power) => LOAD * 2 ** power);
 const LARGEST_TRACED = 2 ** 16;
 const TRACED_LOOKUPS = 4000;
 
-function simulation(probing: string, size: number, present: boolean): Simulation {
+function simulation(size: number, present: boolean): Simulation {
   // "insert random" draws no negative keys.
   const absent = Array.from({ length: Math.min(size, TRACED_LOOKUPS) }, (_, index) => -1 - index);
   const find = present ? `find random ${absent.length}` : `find ${absent.join(' ')}`;
   return {
-    params: { probing, buckets: size / LOAD, hash: 'mixed' },
+    params: { buckets: size / LOAD },
     ops: `insert random ${size}; ${find}; reset-counters; ${find}`,
     entities: absent.length,
   };
@@ -25,7 +25,8 @@ function lookups(title: string, present: boolean): Workload {
     series: PROBINGS.map((probing) => ({
       label: probing,
       kernel: `${probing}/${present ? 'hit' : 'miss'}`,
-      simulate: (size) => (size > LARGEST_TRACED ? undefined : simulation(probing, size, present)),
+      params: { probing, hash: 'mixed' },
+      simulate: (size) => (size > LARGEST_TRACED ? undefined : simulation(size, present)),
     })),
   };
 }
@@ -33,5 +34,6 @@ function lookups(title: string, present: boolean): Workload {
 export default (() => ({
   entity: 'lookup',
   sizeName: 'keys',
+  ignores: ['buckets', 'grow', 'column'],
   workloads: [lookups('Keys that are absent', false), lookups('Keys that are present', true)],
 })) satisfies Planner;

@@ -1,0 +1,157 @@
+// Fits a scene's plan to the variants on screen. Kernels are compiled for fixed settings, so each
+// variant gets the nearest, and whatever still differs is put into words.
+import type { Session } from '../engine/session.ts';
+import { type Plan, planOf, type Series, sizesOf, type Workload } from './plan.ts';
+
+export interface ShownVariant {
+  /** Such as `layout=soa`; empty without Compare. */
+  label: string;
+  /** Every param at the step on screen, in the scene's order. */
+  params: Record<string, string>;
+}
+
+export interface Screen {
+  defaults: Record<string, string>;
+  variants: ShownVariant[];
+}
+
+/** A series as the stand-in for a variant. */
+export interface Match {
+  variant: ShownVariant;
+  workload: Workload;
+  series: Series;
+  differences: { name: string; shown: string; timed: string }[];
+  /** A param that the scene lists earlier outweighs all later ones. */
+  distance: number;
+}
+
+export function screenOf({ description, variants }: Session): Screen {
+  return {
+    defaults: Object.fromEntries(description.params.map((each) => [each.name, `${each.default}`])),
+    variants: variants.map(({ label, instance }) => ({ label, params: instance.moment().params })),
+  };
+}
+
+const comparedIn = ({ label }: ShownVariant): string => label.split('=')[0] ?? '';
+const differs = ({ differences, variant }: Match): boolean =>
+  differences.some(({ name }) => name === comparedIn(variant));
+
+/** The params that bear on a series, as its kernel has them. */
+export function timedParams(plan: Plan, series: Series, { defaults }: Screen): [string, string][] {
+  const { params, ignores = [] } = series;
+  if (!params) return [];
+  return Object.entries(defaults)
+    .filter(([name]) => !plan.ignores.includes(name) && !ignores.includes(name))
+    .map(([name, usual]) => [name, String(params[name] ?? usual)]);
+}
+
+function nearest(
+  plan: Plan,
+  workloads: Workload[],
+  variant: ShownVariant,
+  screen: Screen,
+): Match | undefined {
+  const order = Object.keys(screen.defaults);
+  const match = (workload: Workload, series: Series): Match => {
+    const differences = timedParams(plan, series, screen)
+      .map(([name, timed]) => ({ name, timed, shown: variant.params[name] ?? timed }))
+      .filter(({ timed, shown }) => timed !== shown && Number(timed) !== Number(shown));
+    const distance = differences.reduce((sum, { name }) => sum + 2 ** -order.indexOf(name), 0);
+    return { variant, workload, series, differences, distance };
+  };
+  const all = workloads.flatMap((workload) =>
+    workload.series.filter(({ params }) => params).map((series) => match(workload, series)),
+  );
+  return all.sort((a, b) => a.distance - b.distance)[0];
+}
+
+/** For each variant on screen, the nearest series of this workload. */
+export function matchesIn(plan: Plan, workload: Workload, screen: Screen): Match[] {
+  return screen.variants.flatMap((variant) => nearest(plan, [workload], variant, screen) ?? []);
+}
+
+/** One line for each variant that has a kernel of its own, if two or more have. */
+function comparison(matches: Match[]): Workload | undefined {
+  const own = matches.filter((match) => !differs(match));
+  const lines = own.filter(
+    ({ series }, index) => own.findIndex((each) => each.series.kernel === series.kernel) === index,
+  );
+  const [first, second] = lines;
+  if (!first || !second) return undefined;
+  const abouts = [...new Set(lines.map(({ workload }) => workload.about))];
+  const labelled = (about: string): string => {
+    const sharing = lines.filter(({ workload }) => workload.about === about);
+    return `${sharing.map(({ variant }) => variant.label).join(', ')}: ${about}`;
+  };
+  return {
+    ...first.workload,
+    title: 'The variants on screen',
+    about: (abouts.length > 1 ? abouts.map(labelled) : abouts).join(' '),
+    sizes: sizesOf(first.workload).filter((size) =>
+      lines.every(({ workload }) => sizesOf(workload).includes(size)),
+    ),
+    series: lines.map(({ series, variant }) => ({ ...series, label: variant.label })),
+  };
+}
+
+/** The scene's plan, beginning with the workload that is nearest to what is on screen. */
+export async function planFor(scene: string, screen: Screen): Promise<Plan> {
+  const plan = await planOf(scene, screen.variants[0]?.params ?? screen.defaults);
+  const matches: Match[] = [];
+  for (const variant of screen.variants) {
+    const { workloads } = await planOf(scene, variant.params);
+    const match = nearest(plan, workloads, variant, screen);
+    if (match) matches.push(match);
+  }
+  const first = comparison(matches) ?? matches[0]?.workload ?? plan.workloads[0];
+  return {
+    ...plan,
+    workloads: [first, ...plan.workloads.filter(({ title }) => title !== first.title)],
+  };
+}
+
+const list = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
+
+/** Each text, with the matches of which it is said. */
+function grouped(matches: Match[], say: (match: Match) => string): [string, Match[]][] {
+  const texts = [...new Set(matches.map(say))];
+  return texts.map((text) => [text, matches.filter((match) => say(match) === text)]);
+}
+
+/** Sentences on how the work that is timed relates to what is on screen. */
+export function contrast(matches: Match[]): string[] {
+  const [first, second] = matches;
+  if (!first) return ['None of these lines is what is on screen.'];
+  const line = ({ series }: Match): string => `“${series.label}”`;
+  const labels = (some: Match[]): string => list(some.map(({ variant }) => variant.label));
+  const settings = ({ differences }: Match, side: 'shown' | 'timed'): string =>
+    list(differences.map((each) => `${each.name}=${each[side]}`));
+  const gap = (match: Match): string =>
+    `The screen has ${settings(match, 'shown')}, but this is timed with ${settings(match, 'timed')}.`;
+  if (!second) {
+    return first.differences.length === 0
+      ? [`The line ${line(first)} has the settings on screen.`]
+      : [`The line ${line(first)} is the nearest to what is on screen. ${gap(first)}`];
+  }
+  const timed = matches.filter((match) => !differs(match));
+  const inexact = timed.filter(({ differences }) => differences.length > 0);
+  const instead = (match: Match): string =>
+    `The nearest line, ${line(match)}, has ${settings(match, 'timed')}.`;
+  return [
+    ...grouped(matches.filter(differs), instead).map(
+      ([text, some]) => `Not timed here: ${labels(some)}. ${text}`,
+    ),
+    ...grouped(timed, line).flatMap(([text, some]) =>
+      some.length > 1 ? `${labels(some)} share the line ${text}.` : [],
+    ),
+    ...grouped(inexact, gap).map(([text, some]) =>
+      some.length === timed.length ? text : `${labels(some)}: ${text}`,
+    ),
+  ];
+}
+
+/** The labels of the compared variants that a series stands for. */
+export function variantsOf(series: Series, matches: Match[]): string[] {
+  const own = matches.filter((match) => match.series === series && !differs(match));
+  return own.flatMap(({ variant }) => variant.label || []);
+}
