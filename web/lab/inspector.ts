@@ -1,11 +1,13 @@
 // The Dear ImGui panel: it hands each step to native/inspector, and carries out what comes back.
 import { html, render } from 'lit';
-import { type Row, readTable, writeTable } from '../engine/table.ts';
+import { live } from 'lit/directives/live.js';
+import { readTable, writeTable } from '../engine/table.ts';
 import type { Variant } from '../engine/variant.ts';
 import { pageHost } from '../player/page-host.ts';
-import type { Player } from '../player/player.ts';
 import type { Stage } from '../player/stage.ts';
+import { typedIn } from './fields.ts';
 import { Glyphs } from './glyphs.ts';
+import { missPlots } from './miss-plots.ts';
 
 interface Module {
   HEAPU8: Uint8Array;
@@ -18,25 +20,7 @@ interface Module {
 const FRAMES_AFTER_INPUT = 5;
 /** In play and under a dragged scrubber, figures change faster than they can be read. */
 const LEAST_INTERVAL_MS = 150;
-const PLOT_BINS = 80;
 const INPUTS = ['mousemove', 'mousedown', 'mouseup', 'mouseleave', 'wheel', 'keydown', 'keyup'];
-
-function plots({ session, first, last, step }: Player, variant: Variant): Row[] {
-  const bins = Math.max(1, Math.min(PLOT_BINS, last - first));
-  const totals = Array.from({ length: bins + 1 }, (_, bin) => {
-    const at = Math.round(first + ((last - first) * bin) / bins);
-    return variant.missesUpTo(session?.timeline.stepOf(variant, at) ?? 0);
-  });
-  return [
-    ['place', (step - first) / Math.max(1, last - first)],
-    [
-      'plot',
-      'Simulated misses along the run',
-      ...totals.slice(1).map((total, bin) => total - (totals[bin] ?? 0)),
-    ],
-    ['plot', 'Their running total', ...totals],
-  ];
-}
 
 export class InspectorPane {
   readonly element = document.createElement('div');
@@ -49,6 +33,9 @@ export class InspectorPane {
   private timer = 0;
   private drawnAt = 0;
   private hovering = false;
+  private content: unknown;
+  /** The label of the variant that the reader chose. */
+  private chosen = '';
 
   constructor(private readonly stage: Stage) {
     const { canvas, element } = this;
@@ -71,6 +58,7 @@ export class InspectorPane {
     });
     document.fonts.addEventListener('loadingdone', () => this.rebuild());
     stage.controls.player.subscribe((change) => {
+      if (change === 'scenario' || change === 'pin') this.layOut(this.content);
       if (change === 'error' || this.timer) return;
       const wait = this.drawnAt + LEAST_INTERVAL_MS - performance.now();
       this.timer = window.setTimeout(() => {
@@ -96,8 +84,30 @@ export class InspectorPane {
     });
   }
 
+  /** Under Compare: the one with pinned bytes, or else the one chosen. */
+  private get variant(): Variant | undefined {
+    const { pin, session } = this.stage.controls.player;
+    const chosen = session?.variants.find(({ label }) => label === this.chosen);
+    return pin?.variant ?? chosen ?? session?.variants[0];
+  }
+
+  private variantMenu(): unknown {
+    const { player } = this.stage.controls;
+    const labels = player.session?.variants.map(({ label }) => label) ?? [];
+    if (labels.length < 2) return undefined;
+    const choose = (event: Event): void => {
+      this.chosen = typedIn(event);
+      player.point('pin', undefined);
+      this.refresh(2);
+    };
+    const option = (label: string): unknown =>
+      html`<option value=${label} .selected=${live(label === this.variant?.label)}>${label}</option>`;
+    return html`<select class="variant" aria-label="Inspected variant" @change=${choose}>${labels.map(option)}</select>`;
+  }
+
   private layOut(content: unknown): void {
-    const heading = html`<span class="title">inspector</span><span class="note">Dear ImGui</span>`;
+    this.content = content;
+    const heading = html`<span class="title">inspector</span>${this.variantMenu()}<span class="note">Dear ImGui</span>`;
     render(
       html`<div class="heading">${heading}</div><div class="frame">${content}</div>`,
       this.element,
@@ -140,15 +150,16 @@ export class InspectorPane {
 
   private frame(module: Module): void {
     const { player } = this.stage.controls;
-    const { pin, hover, session, moving } = player;
-    const variant = pin?.variant ?? session?.variants[0];
+    const { pin, hover, session, moving, first, last, step } = player;
+    const { variant } = this;
     const [width, height] = [this.canvas.offsetWidth, this.canvas.offsetHeight];
-    if (!variant || moving || width === 0 || height === 0) return;
-    const lit = (hover ?? pin)?.range;
+    if (!session || !variant || moving || width === 0 || height === 0) return;
+    const lit = (hover?.variant === variant ? hover : pin)?.range;
     const added = [
       ...this.stage.theme.colours.map((colour) => ['colour', colour.slice(1)]),
       ...(lit ? [['lit', lit.address.toString(16), lit.size]] : []),
-      ...plots(player, variant),
+      ['place', (step - first) / Math.max(1, last - first)],
+      ...missPlots(session, variant, first, last),
     ];
     this.send(module, variant.instance.inspection(pin?.range) + writeTable(added));
     const ratio = devicePixelRatio;
