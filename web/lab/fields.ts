@@ -24,6 +24,7 @@ export function checkbox(label: string, checked: boolean, toggle: () => void): T
   return html`<label class="param"><input type="checkbox" .checked=${live(checked)} @change=${toggle} />${label}</label>`;
 }
 
+/** Reports each keystroke: a change on leaving the field could move the page under a click. */
 export function textField(
   label: string,
   value: string,
@@ -31,7 +32,7 @@ export function textField(
   long = false,
 ): TemplateResult {
   return html`<label class="param ${long ? 'long' : ''}"><span>${label}</span>
-    <input type="text" .value=${value} @change=${(event: Event) => set(typedIn(event).trim())} /></label>`;
+    <input type="text" .value=${value} @input=${(event: Event) => set(typedIn(event).trim())} /></label>`;
 }
 
 /** A row of boxes that add to and take from `chosen`. */
@@ -50,24 +51,30 @@ export function choices<T extends string>(
   </div>`;
 }
 
-export function copyButton(text: string, what: string): TemplateResult {
+/** `latest` is for text that may still be in the making when the button is clicked. */
+export function copyButton(text: string, what: string, latest?: Promise<string>): TemplateResult {
   const copy = async (event: Event): Promise<void> => {
     const button = event.currentTarget as HTMLButtonElement;
     try {
-      await navigator.clipboard.writeText(text);
+      await navigator.clipboard.writeText(latest ? await latest : text);
       button.textContent = 'Copied';
     } catch {
       button.textContent = 'Select it and copy';
     }
     setTimeout(() => button.replaceChildren('Copy'), 2000);
   };
-  return html`<button type="button" class="copy" aria-label="Copy: ${what}" @click=${copy}>Copy</button>`;
+  return html`<button type="button" class="copy" aria-label="Copy: ${what}" ?disabled=${text === ''} @click=${copy}>Copy</button>`;
 }
 
 /** Text to take away, under its name. */
-export function snippet(name: string, text: string, rows: number): TemplateResult {
+export function snippet(
+  name: string,
+  text: string,
+  rows: number,
+  latest?: Promise<string>,
+): TemplateResult {
   return html`<div class="snippet">
-    <h3>${name}</h3>${copyButton(text, name)}
+    <h3>${name}</h3>${copyButton(text, name, latest)}
     <textarea readonly aria-label=${name} rows=${rows} .value=${text}></textarea>
   </div>`;
 }

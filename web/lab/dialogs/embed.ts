@@ -1,40 +1,46 @@
 import { html, nothing } from 'lit';
+import { InputError, messageOf } from '../../engine/errors.ts';
 import { exportFile } from '../../export/in-browser.ts';
+import { rangeOf } from '../../export/request.ts';
 import '../../figure/element.ts';
 import { type Fields, fieldsOf } from '../../player/address.ts';
-import { filesAddress } from '../../player/page-host.ts';
-import { PANES, USUAL_PANES } from '../../render/arrangement.ts';
+import { sentence } from '../../player/transport.ts';
+import { PANES } from '../../render/arrangement.ts';
 import { describeStep } from '../../render/sheet.ts';
 import { Dialog } from '../dialog.ts';
-import { type Embedding, embeddingOf } from '../embedding.ts';
+import { type Embedding, embeddingOf, rememberBase, rememberedBase } from '../embedding.ts';
 import { checkbox, choices, menu, snippet, textField } from '../fields.ts';
 import { save, saveScenario } from '../files.ts';
 import type { Lab } from '../lab.ts';
+import { publishedPanes } from '../pane-names.ts';
 
 const LOOPBACK = /^https?:\/\/(localhost|127\.|\[::1\])/;
+const NO_CODE: Embedding = { element: '', needsFile: false, iframe: '', markdown: '' };
 
-export default async function embedDialog({ player }: Lab): Promise<void> {
+export default async function embedDialog({ player, stage, panes: chosen }: Lab): Promise<void> {
   const { session, scenario } = player;
   if (!session || !scenario) return;
   const dialog = new Dialog('Embed in an article');
   const stored = { ...session.standalone(), at: scenario.at ?? 'end' };
-  const [panes, sliders] = [new Set(USUAL_PANES), new Set<string>()];
+  const [panes, sliders] = [publishedPanes(chosen), new Set<string>()];
+  const offered = PANES.filter((pane) => pane !== 'table' || scenario.compare);
   const form = {
     controls: 'full',
+    theme: 'auto' as 'auto' | 'light' | 'dark',
     from: '',
     to: '',
     autoplay: false,
     loop: false,
-    base: filesAddress ?? '',
+    base: rememberedBase(),
   };
   const alt = describeStep(session);
   const preview = document.createElement('cachewalk-figure');
-  let code: Embedding | undefined;
+  let [code, fault] = [NO_CODE, ''];
+  let latest = Promise.resolve(code);
 
   const look = (): Fields => {
-    const shown = PANES.filter((pane) => panes.has(pane) && (pane !== 'table' || scenario.compare));
     const texts = {
-      panes: shown.join(' '),
+      panes: offered.filter((pane) => panes.has(pane)).join(' '),
       sliders: [...sliders].join(' '),
       from: form.from,
       to: form.to,
@@ -42,43 +48,66 @@ export default async function embedDialog({ player }: Lab): Promise<void> {
     return {
       ...Object.fromEntries(Object.entries(texts).filter(([, value]) => value !== '')),
       ...(form.controls !== 'full' && { controls: form.controls }),
+      ...(form.theme !== 'auto' && { theme: form.theme }),
       ...(form.autoplay && { autoplay: '' }),
       ...(form.loop && { loop: '' }),
     };
   };
-  const change = (parts: Partial<typeof form> = {}): Promise<void> =>
-    dialog.attempt(async () => {
-      Object.assign(form, parts);
-      const attributes = { ...fieldsOf(stored), ...look() };
-      for (const name of preview.getAttributeNames())
-        if (!(name in attributes)) preview.removeAttribute(name);
-      for (const [name, value] of Object.entries(attributes)) preview.setAttribute(name, value);
-      code = await embeddingOf(fieldsOf(stored), fieldsOf(scenario), look(), form.base, alt);
+  const write = async (): Promise<Embedding> => {
+    const wanted = look();
+    if (!wanted.panes) throw new InputError('choose at least one pane');
+    await rangeOf(session, wanted);
+    const attributes = { ...fieldsOf(stored), ...wanted };
+    for (const name of preview.getAttributeNames())
+      if (!(name in attributes)) preview.removeAttribute(name);
+    for (const [name, value] of Object.entries(attributes)) preview.setAttribute(name, value);
+    return embeddingOf(fieldsOf(stored), fieldsOf(scenario), wanted, form.base, alt);
+  };
+  /** Code that would open as an error is withheld. One change is worked out at a time. */
+  const change = (parts: Partial<typeof form> = {}): void => {
+    Object.assign(form, parts);
+    if (parts.base !== undefined) rememberBase(parts.base);
+    latest = latest.then(async () => {
+      try {
+        [code, fault] = [await write(), ''];
+      } catch (error) {
+        [code, fault] = [NO_CODE, sentence(messageOf(error))];
+      }
+      dialog.update();
+      return code;
     });
+    dialog.update();
+  };
+  const codeFor = (name: string, part: 'element' | 'iframe' | 'markdown', rows: number): unknown =>
+    snippet(
+      name,
+      code[part] ?? '',
+      rows,
+      latest.then((made) => made[part] ?? ''),
+    );
   const savePicture = (): Promise<void> =>
     dialog.attempt(async () => {
-      save(
-        `${scenario.scene}.png`,
-        await exportFile(scenario, 'png', { panes: look().panes, alt }),
-      );
+      const dark = form.theme === 'auto' ? stage.theme.dark : form.theme === 'dark';
+      const options = { panes: look().panes, alt, theme: dark ? 'dark' : 'light' } as const;
+      save(`${scenario.scene}.png`, await exportFile(scenario, 'png', options));
     });
 
-  await change();
+  change();
+  await latest;
   const params = session.description.params
     .filter(({ kind }) => kind !== 'text')
     .map(({ name }) => name);
   dialog.show(
     () => html`
-      ${choices(
-        'Panes',
-        PANES.filter((pane) => pane !== 'table' || scenario.compare),
-        panes,
-        change,
-      )}
+      ${choices('Panes', offered, panes, change)}
       ${params.length > 0 ? choices('Sliders', params, sliders, change) : nothing}
       <div class="choices">
-        <h3>Playing</h3>
+        <h3>Look</h3>
         ${menu('controls', ['full', 'minimal', 'none'], form.controls, (controls) => change({ controls }))}
+        ${menu('theme', ['auto', 'light', 'dark'], form.theme, (theme) => change({ theme }))}
+      </div>
+      <div class="choices">
+        <h3>Playing</h3>
         ${textField('from', form.from, (from) => change({ from }))} ${textField('to', form.to, (to) => change({ to }))}
         ${checkbox('autoplay', form.autoplay, () => change({ autoplay: !form.autoplay }))}
         ${checkbox('loop', form.loop, () => change({ loop: !form.loop }))}
@@ -94,15 +123,16 @@ export default async function embedDialog({ player }: Lab): Promise<void> {
             </p>`
           : nothing
       }
-      ${snippet('Element', code?.element ?? '', 4)}
+      ${fault ? html`<p class="problem" role="alert">${fault}</p>` : nothing}
+      ${codeFor('Element', 'element', 4)}
       ${
-        code?.needsFile
+        code.needsFile
           ? html`<div><button type="button" @click=${() => saveScenario(stored)}>Save ${stored.scene}.json, to go beside the page</button></div>`
           : nothing
       }
-      ${code?.iframe ? snippet('Iframe', code.iframe, 2) : html`<p>This run is too large for an iframe’s address.</p>`}
-      ${snippet('Markdown', code?.markdown ?? '', 2)}
-      <div><button type="button" @click=${savePicture}>Save ${stored.scene}.png for the Markdown</button></div>
+      ${code.iframe === undefined ? html`<p>This run is too large for an iframe’s address.</p>` : codeFor('Iframe', 'iframe', 2)}
+      ${codeFor('Markdown', 'markdown', 2)}
+      <div><button type="button" ?disabled=${fault} @click=${savePicture}>Save ${stored.scene}.png for the Markdown</button></div>
       <h3>Preview</h3>
       ${preview}`,
   );

@@ -2,12 +2,13 @@ import { html, nothing } from 'lit';
 import { InputError } from '../../engine/errors.ts';
 import { exportFile } from '../../export/in-browser.ts';
 import { FORMATS, type Format } from '../../export/request.ts';
-import { PANES, USUAL_PANES } from '../../render/arrangement.ts';
+import { PANES } from '../../render/arrangement.ts';
 import { describeStep } from '../../render/sheet.ts';
 import { Dialog } from '../dialog.ts';
 import { choices, copyButton, menu, textField, typedIn } from '../fields.ts';
 import { save, saveScenario } from '../files.ts';
 import type { Lab } from '../lab.ts';
+import { publishedPanes } from '../pane-names.ts';
 
 const ABOUT: Record<Format, string> = {
   svg: 'SVG of this step',
@@ -17,15 +18,15 @@ const ABOUT: Record<Format, string> = {
   html: 'HTML that runs offline',
 };
 
-export default function exportDialog({ player, stage }: Lab): void {
+export default function exportDialog({ player, stage, panes: chosen }: Lab): void {
   const { session, scenario } = player;
   if (!session || !scenario) return;
   const dialog = new Dialog('Export');
-  const panes = new Set(USUAL_PANES);
-  const theme = (stage.theme.dark ? 'dark' : 'light') as 'light' | 'dark';
+  const panes = publishedPanes(chosen);
+  const offered = PANES.filter((pane) => pane !== 'table' || scenario.compare);
   const form = {
     width: '960',
-    theme,
+    theme: (stage.theme.dark ? 'dark' : 'light') as 'light' | 'dark',
     from: 'start',
     to: 'end',
     speed: '1',
@@ -39,7 +40,8 @@ export default function exportDialog({ player, stage }: Lab): void {
 
   const make = (format: Format): Promise<void> =>
     dialog.attempt(async () => {
-      if (panes.size === 0) throw new InputError('choose at least one pane');
+      const shown = offered.filter((pane) => panes.has(pane));
+      if (shown.length === 0) throw new InputError('choose at least one pane');
       const job = { stop: new AbortController(), share: 0 };
       const onProgress = (share: number): void => {
         job.share = share;
@@ -52,7 +54,7 @@ export default function exportDialog({ player, stage }: Lab): void {
         ...numbers,
         from: form.from || undefined,
         to,
-        panes: [...panes].join(' '),
+        panes: shown.join(' '),
       };
       work = job;
       onProgress(0);
@@ -69,16 +71,11 @@ export default function exportDialog({ player, stage }: Lab): void {
   dialog.element.addEventListener('close', () => work?.stop.abort());
   dialog.show(
     () => html`
-      ${choices(
-        'Panes',
-        PANES.filter((pane) => pane !== 'table' || scenario.compare),
-        panes,
-        dialog.update,
-      )}
+      ${choices('Panes', offered, panes, dialog.update)}
       <div class="choices">
         <h3>Look</h3>
         ${menu('width', ['400', '640', '800', '960', '1280', '1920'], form.width, (width) => set({ width }))}
-        ${menu('theme', ['light', 'dark'], form.theme, (chosen) => set({ theme: chosen }))}
+        ${menu('theme', ['light', 'dark'], form.theme, (theme) => set({ theme }))}
       </div>
       <div class="choices">
         <h3>Range</h3>
@@ -87,7 +84,7 @@ export default function exportDialog({ player, stage }: Lab): void {
       </div>
       <div class="snippet">
         <h3>Alt text</h3>${copyButton(form.alt, 'alt text')}
-        <textarea rows="2" aria-label="Alt text" .value=${form.alt} @change=${(event: Event) => set({ alt: typedIn(event) })}></textarea>
+        <textarea rows="2" aria-label="Alt text" .value=${form.alt} @input=${(event: Event) => set({ alt: typedIn(event) })}></textarea>
       </div>
       <div class="choices">
         ${FORMATS.map((format) => html`<button type="button" ?disabled=${work} @click=${() => make(format)}>${ABOUT[format]}</button>`)}
