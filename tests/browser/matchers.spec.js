@@ -23,8 +23,9 @@ test('a position that the figure does not show is no place for a claim', async (
     await expectUncheckable(figure, 'toHaveCaption', [/./, { at }], message);
     for (const matcher of ['toMissLess', 'toFetchFewerLines'])
       await expectUncheckable(figure, matcher, ['robin-hood', 'chained', { at }], message);
-    await expect(figure.screenshot(at)).rejects.toThrow(message);
   }
+  await expect(figure.screenshot(0)).rejects.toThrow(/only steps 1 to/);
+  expect((await figure.snapshot('start')).step).toBe(1);
   await figure.locator.evaluate((element) => element.seek('end'));
   expect((await figureSnapshot(figure.locator)).state.size).toBe(2);
 });

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { InputError, render } from '../../dist/node/index.js';
+import { pictureOf } from '../../web/cli/picture.ts';
 import { Kind } from '../../web/engine/display-list.ts';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { framesOf } from '../../web/export/frames.ts';
@@ -56,14 +57,17 @@ test('a reversed range is refused for a page as for a film', async () => {
     await assertRefuses(format, { from: 'end', to: 'ready' }, /"from" comes after "to"/);
 });
 
-test('height is that of the whole picture, or is refused with the least that fits', async () => {
+test('height is that of the whole picture, unless its panes need more, which is then said', async () => {
   const heightOf = async (...request) => Number(/height="(\d+)"/.exec(await text(...request))[1]);
   assert.equal(await heightOf(TABLE, 'svg', { height: 800 }), 800);
-  const least = await render(TABLE, 'svg', { height: 100 }).catch(
-    ({ message }) => /Give (\d+) or more/.exec(message)[1],
-  );
-  assert.equal(await heightOf(TABLE, 'svg', { height: least }), Number(least));
-  await assertRefuses('svg', { height: least - 1 }, /cannot hold these panes/);
+  const least = await heightOf(TABLE, 'svg', { height: 100 });
+  assert.ok(least > 100 && least < 400);
+  const notes = [];
+  for (const height of [least, 100])
+    await pictureOf(TABLE, 'svg', { height }, (note) => notes.push(note));
+  assert.deepEqual(notes, [
+    `these panes need a height of ${least}, not 100. Choose fewer for less.`,
+  ]);
   assert.match(await text(TABLE, 'html', { height: 500 }), /<cachewalk-figure [^>]*height="500"/);
 });
 

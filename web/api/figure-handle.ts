@@ -4,7 +4,7 @@ import { unknownWord } from '../engine/errors.ts';
 import type { Position, Scenario, Snapshot } from '../engine/types.ts';
 import type { Members } from '../player/members.ts';
 
-type Call = ['seek', Position] | ['run', string] | ['load', Scenario] | [];
+type Call = ['seek', Position, exact: boolean] | ['run', string] | ['load', Scenario] | [];
 
 /** How long a loaded page may take to define the element, as one that imports it lazily does. */
 const DEFINITION_MS = 5000;
@@ -14,10 +14,14 @@ export class Figure {
 
   /**
    * Each of these pauses the figure, waits until it is painted, and returns its snapshot. A
-   * position that the figure does not show is an error.
+   * position that the figure does not show is an error, but `start` and `end` mean its own ends
+   * unless `exact` is given.
    */
-  seek(position: Position): Promise<Snapshot> {
-    return this.call(['seek', position]);
+  seek(
+    position: Position,
+    { exact = position !== 'start' && position !== 'end' } = {},
+  ): Promise<Snapshot> {
+    return this.call(['seek', position, exact]);
   }
 
   run(ops: string): Promise<Snapshot> {
@@ -70,7 +74,7 @@ export class Figure {
       if (call[0] === 'load') await figure.load(call[1]);
       await figure.ready;
       figure.pause();
-      if (call[0] === 'seek') await figure.seek(call[1], { exact: true });
+      if (call[0] === 'seek') await figure.seek(call[1], { exact: call[2] });
       if (call[0] === 'run') await figure.run(call[1]);
       await figure.ready;
       return figure.snapshot();

@@ -68,7 +68,8 @@ function snapshotAt(figure: Figure, where: Where, keys: (keyof Where)[]): Promis
   }
   const stray = Object.keys(where).find((key) => !keys.some((each) => each === key));
   if (stray !== undefined) throw unknownWord('option', stray, keys);
-  return figure.snapshot((where as Where).at);
+  const { at } = where as Where;
+  return at === undefined ? figure.snapshot() : figure.seek(at, { exact: true });
 }
 
 function matches(actual: unknown, expected: unknown): boolean {

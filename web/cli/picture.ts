@@ -2,10 +2,13 @@
 import { readFile } from 'node:fs/promises';
 import { InputError, messageOf } from '../engine/errors.ts';
 import { filesFolder, nodeHost } from '../engine/node-host.ts';
+import type { Session } from '../engine/session.ts';
 import type { Scenario } from '../engine/types.ts';
+import { framesOf } from '../export/frames.ts';
 import { standalonePage, svgPicture } from '../export/markup.ts';
 import type { RenderInPage, RenderOrder } from '../export/render-page.ts';
-import { type Format, openAt, type PictureOptions } from '../export/request.ts';
+import { type Format, openAt, type PictureOptions, sheetOptions } from '../export/request.ts';
+import { drawSheet } from '../render/sheet.ts';
 import { CHROMIUM_FLAGS, findChromium } from './chromium.ts';
 import { serveFolder } from './server.ts';
 
@@ -52,6 +55,18 @@ async function inChromium(
   }
 }
 
+/** Nothing is cut to fit, so a picture can come out taller than was asked for. */
+async function heightOf(
+  session: Session,
+  format: Format,
+  options: PictureOptions,
+): Promise<number> {
+  if (format === 'gif' || format === 'mp4') {
+    for await (const { list } of framesOf(nodeHost, session, options, {})) return list.height;
+  }
+  return (await drawSheet(nodeHost, session, sheetOptions(options))).height;
+}
+
 export async function pictureOf(
   scenario: Scenario,
   format: Format,
@@ -61,6 +76,14 @@ export async function pictureOf(
   // Bad input is refused before a browser is started.
   const session = await openAt(nodeHost, scenario);
   for (const note of session.notes) onNote(note);
+  if (options.height !== undefined && format !== 'html') {
+    const height = await heightOf(session, format, options);
+    if (height > Math.round(options.height)) {
+      onNote(
+        `these panes need a height of ${height}, not ${options.height}. Choose fewer for less.`,
+      );
+    }
+  }
   if (format === 'svg') return Buffer.from(await svgPicture(nodeHost, session, options));
   if (format === 'html') return Buffer.from(await standalonePage(nodeHost, session, options));
   return inChromium(scenario, format, options);

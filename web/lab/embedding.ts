@@ -2,28 +2,9 @@
 import { attributeText, elementMarkup } from '../export/markup.ts';
 import { naturalHeight, readLook, SCENARIO_PARTS } from '../figure/attributes.ts';
 import { type Fields, writeAddress } from '../player/address.ts';
-import { filesAddress } from '../player/page-host.ts';
 
 /** A longer scenario goes into a file, where an article's source stays readable. */
 const LONGEST_INLINE = 8000;
-const BASE_KEY = 'cachewalk-served-from';
-
-/** Where the author last said that the files are served from; at first, where these are. */
-export function rememberedBase(): string {
-  try {
-    return localStorage.getItem(BASE_KEY) ?? filesAddress ?? '';
-  } catch {
-    return filesAddress ?? '';
-  }
-}
-
-export function rememberBase(base: string): void {
-  try {
-    localStorage.setItem(BASE_KEY, base);
-  } catch {
-    // The browser refuses storage, so the author types it again next time.
-  }
-}
 
 export interface Embedding {
   element: string;

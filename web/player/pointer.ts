@@ -4,7 +4,7 @@ import type { Gesture } from '../engine/instance.ts';
 import type { Point } from '../render/outline.ts';
 import { bytesAt, shapesAt } from '../render/picking.ts';
 import type { Pane } from './pane.ts';
-import { type Pointed, samePlace } from './player.ts';
+import { type Pointed, samePlace } from './playhead.ts';
 
 const DRAG_PIXELS = 4;
 /** Each move that a scene follows becomes an op, so they are kept few. */

@@ -6,7 +6,7 @@ import { LIGHT, type Theme } from '../render/theme.ts';
 import { ComparisonTable } from './comparison.ts';
 import type { Controls } from './controls.ts';
 import { Pane, type Surroundings } from './pane.ts';
-import type { Change } from './player.ts';
+import type { Change } from './playhead.ts';
 import { Scrubber } from './scrubber.ts';
 import { SourcePane } from './source.ts';
 

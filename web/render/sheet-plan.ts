@@ -1,5 +1,4 @@
 // The heights of a sheet's bands. A band is a row of panes, the captions, the table or the source.
-import { InputError } from '../engine/errors.ts';
 
 export interface Band {
   /** The height that a row of panes is laid out for. Undefined where the content alone decides. */
@@ -28,6 +27,7 @@ export function roomForBoth(one: Band[], other: Band[]): Band[] {
 /**
  * Bands that come to `total`, less `margin`. Rows of panes share what the others leave, in their
  * usual proportions. A row that needs more than its share takes that from the remaining rows.
+ * Where even the lowest rows do not fit, the bands come to more.
  */
 export async function fitBands(survey: Survey, total: number, margin: number): Promise<Band[]> {
   let bands = await survey([]);
@@ -38,14 +38,8 @@ export async function fitBands(survey: Survey, total: number, margin: number): P
     const fixed = bands.map(({ height, offered = 0, excess }, index) =>
       elastic.includes(index) ? height - offered - excess : height,
     );
-    const least = margin + sum(fixed) + elastic.length * LOWEST_PANE;
-    if (total < least) {
-      throw new InputError(
-        `a height of ${total} cannot hold these panes. Give ${least} or more, or choose fewer panes`,
-      );
-    }
     if (elastic.length === 0) return bands;
-    const room = total - margin - sum(fixed);
+    const room = Math.max(total - margin - sum(fixed), elastic.length * LOWEST_PANE);
     // In proportion where that leaves each row enough, and else equally.
     const even = (room * Math.min(...shares)) / sum(shares) < LOWEST_PANE;
     for (const [place, index] of elastic.entries()) {

@@ -297,7 +297,7 @@ export async function drawSheet(
     options,
     plan ?? (await planSheet(host, session, options)),
   );
-  const { width, height = sheet.y } = options;
+  const [width, height] = [options.width, Math.max(options.height ?? 0, sheet.y)];
   const ground = { ...BLANK, w: width, h: height, fill: Role.paper, fillAlpha: 1 };
   const shapes = [ground, ...sheet.shapes];
   return { width, height, note: '', navigation: 'none', level: -1, shapes };

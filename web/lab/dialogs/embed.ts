@@ -4,15 +4,17 @@ import { exportFile } from '../../export/in-browser.ts';
 import { rangeOf } from '../../export/request.ts';
 import '../../figure/element.ts';
 import { type Fields, fieldsOf } from '../../player/address.ts';
+import { filesAddress } from '../../player/page-host.ts';
 import { sentence } from '../../player/transport.ts';
 import { PANES } from '../../render/arrangement.ts';
 import { describeStep } from '../../render/sheet.ts';
 import { Dialog } from '../dialog.ts';
-import { type Embedding, embeddingOf, rememberBase, rememberedBase } from '../embedding.ts';
+import { type Embedding, embeddingOf } from '../embedding.ts';
 import { checkbox, choices, menu, snippet, textField } from '../fields.ts';
 import { save, saveScenario } from '../files.ts';
 import type { Lab } from '../lab.ts';
 import { publishedPanes } from '../pane-names.ts';
+import { recall, remember } from '../preferences.ts';
 
 const LOOPBACK = /^https?:\/\/(localhost|127\.|\[::1\])/;
 const NO_CODE: Embedding = { element: '', needsFile: false, iframe: '', markdown: '' };
@@ -31,7 +33,7 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
     to: '',
     autoplay: false,
     loop: false,
-    base: rememberedBase(),
+    base: recall('served-from') ?? filesAddress ?? '',
   };
   const alt = describeStep(session);
   const preview = document.createElement('cachewalk-figure');
@@ -66,7 +68,7 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   /** Code that would open as an error is withheld. One change is worked out at a time. */
   const change = (parts: Partial<typeof form> = {}): void => {
     Object.assign(form, parts);
-    if (parts.base !== undefined) rememberBase(parts.base);
+    if (parts.base !== undefined) remember('served-from', parts.base);
     latest = latest.then(async () => {
       try {
         [code, fault] = [await write(), ''];

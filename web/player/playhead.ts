@@ -1,0 +1,277 @@
+// Where a run stands on a page: one move at a time, with progress, errors and the bytes that the
+// reader points at.
+import { InputError, isAbort, messageOf } from '../engine/errors.ts';
+import type { Host } from '../engine/host.ts';
+import type { ByteRange, Moment, Watch } from '../engine/instance.ts';
+import { positionOf } from '../engine/position.ts';
+import type { Session } from '../engine/session.ts';
+import type { Task } from '../engine/task.ts';
+import type { Position, Scenario, Snapshot } from '../engine/types.ts';
+import type { Variant } from '../engine/variant.ts';
+import type { Offer } from './notice.ts';
+import { joinOps, withMoreTicks } from './op-text.ts';
+import type { Run } from './run.ts';
+
+/** `scenario` is a change that Back should undo; playing on is only a `step`. */
+export type Change = 'scenario' | 'step' | 'pin' | 'hover' | 'status' | 'error';
+
+export interface Pointed {
+  variant: Variant;
+  range: ByteRange;
+}
+
+type Work = (run: Run, task: Task) => Promise<void>;
+
+export function samePlace(one: Pointed | undefined, other: Pointed | undefined): boolean {
+  const [a, b] = [one?.range, other?.range];
+  return one?.variant === other?.variant && a?.address === b?.address && a?.size === b?.size;
+}
+
+export const TRANSITION_MS = 320;
+
+export class Playhead {
+  /** The current step of each variant. */
+  moments: Moment[] = [];
+  /** While this is set, the run stands nowhere in particular and cannot be drawn. */
+  moving = false;
+  progress: number | undefined;
+  error: string | undefined;
+  /** A way on from the error. */
+  remedy: Offer | undefined;
+  /** How long the panes should take over the latest change. */
+  transition = 0;
+  /** How long the engine took over it. */
+  workTime = 0;
+  pin: Pointed | undefined;
+  hover: Pointed | undefined;
+  protected run: Run | undefined;
+  private readonly listeners = new Set<(change: Change) => void>();
+  private queue: Promise<unknown> = Promise.resolve();
+  private work = new AbortController();
+  private latest: Work | undefined;
+  private scrubbing = false;
+  /** The step on screen, kept during a move for a program that may ask. It can be large. */
+  private held: Snapshot | undefined;
+  private watched = false;
+
+  constructor(readonly host: Host) {}
+
+  get session(): Session | undefined {
+    return this.run?.session;
+  }
+
+  get step(): number {
+    return this.session?.step ?? 0;
+  }
+
+  get first(): number {
+    return this.run?.first ?? 0;
+  }
+
+  get last(): number {
+    return this.run?.last ?? 0;
+  }
+
+  /** Whether the range has an end of its own. */
+  get limited(): boolean {
+    return this.run?.limit !== undefined;
+  }
+
+  get endless(): boolean {
+    return !this.limited && (this.session?.description.simulation ?? false);
+  }
+
+  /** The scenario with its position, as a link or a file stores it. */
+  get scenario(): Scenario | undefined {
+    const { session } = this;
+    return session && { ...session.scenario, at: positionOf(session.timeline, session.step) };
+  }
+
+  subscribe(listener: (change: Change) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  notify(change: Change): void {
+    for (const listener of this.listeners) listener(change);
+  }
+
+  report(error: unknown): void {
+    this.error = error === undefined ? undefined : messageOf(error);
+    this.remedy = undefined;
+    this.notify(error === undefined ? 'status' : 'error');
+  }
+
+  /** Adds a way on to the error that is shown. */
+  offer(remedy: Offer): void {
+    this.remedy = remedy;
+    this.notify('status');
+  }
+
+  point(kind: 'pin' | 'hover', pointed: Pointed | undefined): void {
+    if (samePlace(this[kind], pointed)) return;
+    this[kind] = pointed;
+    this.notify(kind);
+  }
+
+  cancel(): void {
+    this.work.abort();
+  }
+
+  /** Resolves once all that was asked for so far is done or has failed. */
+  async rested(): Promise<void> {
+    await this.queue;
+  }
+
+  snapshot(): Snapshot {
+    if (!this.session) throw new Error(this.error ?? 'nothing is loaded yet; await `ready` first');
+    this.watched = true;
+    const snapshot = this.moving ? this.held : this.session.snapshot();
+    if (snapshot) return snapshot;
+    throw new Error('the run is on its way to another step; await that first');
+  }
+
+  /** `where` is asked when its turn comes, so that quick key presses add up. */
+  seek(
+    where: Position | ((session: Session) => number | Promise<number>),
+    transition = TRANSITION_MS,
+  ): Promise<void> {
+    return this.move('step', transition, async (run, task) => {
+      const { session } = run;
+      const step =
+        typeof where === 'function' ? await where(session) : await session.resolve(where, task);
+      await run.seek(step, task);
+    });
+  }
+
+  /** For a dragged scrubber: a newer target replaces one that has not been reached. */
+  scrub(step: number): void {
+    if (this.scrubbing) this.cancel();
+    this.coalesce('step', async (run, task) => {
+      this.scrubbing = true;
+      await run.seek(step, task).finally(() => {
+        this.scrubbing = false;
+      });
+    });
+  }
+
+  /** Moves forwards; a simulation grows past its end. It never yields, so play can always be read. */
+  advance(steps: number, transition = TRANSITION_MS): Promise<void> {
+    const work: Work = async (run, task) => {
+      const { session } = run;
+      const beyond = session.step + steps - run.last;
+      if (beyond > 0 && this.endless) await session.setOps(withMoreTicks(session, beyond), task);
+      else await run.seek(session.step + steps, task);
+    };
+    return this.move('step', transition, work, false);
+  }
+
+  /**
+   * For what a passing pointer does to a simulation. Like the ticks of play it only ever adds to the
+   * end, and is nothing to undo. `ops` is asked when its turn comes, as it may look at the run.
+   */
+  playOn(ops: () => string): void {
+    const work: Work = async ({ session }, task) => {
+      const text = this.endless && session.step === session.steps ? ops() : '';
+      if (text !== '') await session.setOps(joinOps(session.ops, text), task);
+    };
+    void this.move('step', 0, work, false);
+  }
+
+  /** Goes to the nearest step, before or after this one, that meets the watch; says if none does. */
+  jump(variant: Variant, watch: Watch, forwards: boolean, otherwise: string): Promise<void> {
+    return this.move('step', TRANSITION_MS, async (run, task) => {
+      const { session } = run;
+      const { step } = session;
+      let found = await session.search(variant, watch, step, forwards, task);
+      // Asked again at the step that was found, it goes on to the one before.
+      if (found === step)
+        found = (await session.search(variant, watch, step - 1, false, task)) ?? step;
+      if (found === undefined) throw new InputError(otherwise);
+      await run.seek(found, task);
+    });
+  }
+
+  protected loaded(): Run {
+    if (!this.run) throw new InputError(this.error ?? 'nothing is loaded');
+    return this.run;
+  }
+
+  protected coalesce(change: Change, work: Work): void {
+    const waiting = this.latest !== undefined;
+    this.latest = work;
+    if (waiting) return;
+    void this.move(change, 0, async (run, task) => {
+      const latest = this.latest;
+      this.latest = undefined;
+      await latest?.(run, task);
+    });
+  }
+
+  /** The present run stays until the new one stands. */
+  protected replaceRun(work: (task: Task) => Promise<Run | undefined>): Promise<void> {
+    return this.enqueue(async (task) => {
+      const run = await work(task).catch((error: unknown) => this.comeBack(error, task));
+      if (!run) return;
+      if (run.session !== this.session) this.pin = this.hover = undefined;
+      this.run = run;
+      this.arrive('scenario', 0);
+    });
+  }
+
+  protected move(change: Change, transition: number, work: Work, mayYield = true): Promise<void> {
+    return this.enqueue(async (task) => {
+      const run = this.loaded();
+      this.leave(mayYield && (this.watched || change === 'scenario'));
+      const started = performance.now();
+      await work(run, { ...task, unbroken: !mayYield }).catch((error: unknown) =>
+        this.comeBack(error, task),
+      );
+      this.workTime = performance.now() - started;
+      this.arrive(change, transition);
+    });
+  }
+
+  protected leave(withSnapshot: boolean): void {
+    if (!this.moving) this.held = withSnapshot ? this.session?.snapshot() : undefined;
+    this.moving = true;
+  }
+
+  /** After a failed move the run stands where it stood, unless the next move is already waiting. */
+  private async comeBack(error: unknown, { onProgress }: Task): Promise<never> {
+    if (this.moving && !(isAbort(error) && this.latest)) {
+      await this.session?.seek(this.step, { onProgress });
+      this.arrive('step', 0);
+    }
+    throw error;
+  }
+
+  private arrive(change: Change, transition: number): void {
+    this.moments = this.session?.variants.map(({ instance }) => instance.moment()) ?? [];
+    [this.moving, this.progress, this.transition] = [false, undefined, transition];
+    if (change === 'scenario') this.error = this.remedy = undefined;
+    this.notify(change);
+  }
+
+  /** A failure is shown whether or not the caller awaits it. */
+  private enqueue(work: (task: Task) => Promise<void>): Promise<void> {
+    const result = this.queue.then(async () => {
+      this.work = new AbortController();
+      const started = performance.now();
+      const onProgress = (share: number): void => {
+        if (performance.now() - started < 250) return;
+        this.progress = share;
+        this.notify('status');
+      };
+      try {
+        await work({ signal: this.work.signal, onProgress });
+      } catch (error) {
+        this.progress = undefined;
+        this.report(isAbort(error) ? undefined : error);
+        throw error;
+      }
+    });
+    this.queue = result.catch(() => {});
+    return result;
+  }
+}
