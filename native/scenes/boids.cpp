@@ -98,6 +98,7 @@ class BoidsScene final : public Scene {
   }
 
   void run(const Op& op, std::uint32_t /*unit*/) override {
+    if (!op.is("predator")) searched_ = !op.is("select");
     if (op.is("select")) return select(op);
     if (op.is("look")) return look(op);
     std::visit([&](auto& flock) { op.is("predator") ? hunt(flock.rules, op) : tick(flock, op); },
@@ -111,7 +112,9 @@ class BoidsScene final : public Scene {
       flock.rules.alignment = static_cast<float>(params.number("alignment"));
       flock.rules.cohesion = static_cast<float>(params.number("cohesion"));
       audience = {.cache = count_ <= Ticks::most_traced};
-      if (method != flock.method()) flock.use(method, OwnerProbe{});
+      if (method == flock.method()) return;
+      flock.use(method, OwnerProbe{});
+      searched_ = false;
     };
     std::visit(apply, flock_);
   }
@@ -293,6 +296,7 @@ class BoidsScene final : public Scene {
 
   [[nodiscard]] FlockView view_at(const Step& step) const {
     FlockView flock = view();
+    flock.searched = searched_;
     if (step.is("steer")) {
       flock.survey = survey_of(step.value<std::uint32_t>(0), true);
     } else if (selected_) {
@@ -305,6 +309,7 @@ class BoidsScene final : public Scene {
   std::uint32_t count_;
   Ticks ticks_;
   std::optional<std::uint32_t> selected_;  // an id
+  bool searched_ = false;
 };
 
 }  // namespace

@@ -189,3 +189,14 @@ test('in a page that is not cross-origin isolated, the threads say why they cann
     /isolated/,
   );
 });
+
+test("a boid's forces are drawn only once its search has run", async () => {
+  const session = await open({ scene: 'boids', ops: 'tick 32; select 371; flush; look; tick 1' });
+  const drawn = [];
+  for (const op of session.timeline.ops.slice(1)) {
+    await session.seek(op.end);
+    const { shapes } = session.variants[0].instance.draw('structure', { width: 900, height: 420 });
+    drawn.push(shapes.some(({ text }) => /^cohesion$|The search reads/.test(text)));
+  }
+  assert.deepEqual(drawn, [false, false, true, true]);
+});

@@ -107,7 +107,8 @@ std::string caption_of(const FlockView& flock, const Step& step) {
   if (!flock.survey) return step.is("select") ? "No boid is selected. Click one to follow it." : "";
   if (step.is("select")) {
     return cat(searcher(flock), " is in slot ", grouped(flock.survey->slot),
-               ". It steers by the boids in its circle of sight, so it has to find them.");
+               ". It steers by the boids in its circle of sight, so it has to find them. "
+               "A look or a tick shows how.");
   }
   if (step.is("cells")) {
     const auto cells = (step.value(2) - step.value(0) + 1) * (step.value(3) - step.value(1) + 1);

@@ -31,7 +31,7 @@ class FlockPicture {
         stage_(stage_for(canvas, flock, is_search_step(step))) {
     if (!flock.survey) return;
     met_ = flock.survey->candidates;
-    if (step.is("cells") || step.is("query")) met_ = {};
+    if (!flock.searched || step.is("cells") || step.is("query")) met_ = {};
     if (step.is("accept") || step.is("reject") || step.is("scan")) {
       met_ = met_.first(step.value<std::size_t>(1));
     }
@@ -124,6 +124,7 @@ class FlockPicture {
 
   // The grid's cells, or the tree's nodes, that the search went through.
   void draw_visited(const Viewport& map) {
+    if (!flock_.searched) return;
     const bool close = &map != &stage_.map;
     const float width = sight / static_cast<float>(flock_.method.slices);
     for (const auto [left, top, right, bottom] : flock_.survey->blocks) {
@@ -196,7 +197,7 @@ class FlockPicture {
           .id(circle, i);
     }
     draw_close_boids(map, std::clamp(radius / 8.5F, 4.0F, 9.0F));
-    const bool decided = !is_search_step(step_) || step_.is("forces");
+    const bool decided = is_search_step(step_) ? step_.is("forces") : flock_.searched;
     if (lens.h >= 170) {
       const std::string title = cat("boid ", flock_.now[survey.slot].id, ", close up");
       label(title, {lens.x, lens.y}, lens, Role::muted);
@@ -328,7 +329,7 @@ class FlockPicture {
     std::vector<std::string> titles{
         "The array of boids in memory. A boid has the colour of its slot.",
         "The array. A boid has the colour of its slot."};
-    if (flock_.survey && met_.size() == flock_.survey->candidates.size()) {
+    if (flock_.survey && flock_.searched && met_.size() == flock_.survey->candidates.size()) {
       const std::string found = counted(met_.size(), "candidate");
       const std::string lines = counted(flock_.survey->lines.size(), "cache line");
       titles = {

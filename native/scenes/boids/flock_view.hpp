@@ -62,6 +62,7 @@ struct FlockView {
   std::uint64_t tested;
   std::uint64_t pairs;
   std::optional<Survey> survey;
+  bool searched = true;  // false from a boid's selection until a search of its own begins
 
   [[nodiscard]] std::uint32_t slot_of(std::uint32_t id) const;
   // The id of the boid nearest to a point; the lowest, of several as near.
