@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "engine/cache_spec.hpp"
 #include "engine/panes.hpp"
@@ -170,8 +171,12 @@ class CachePane {
                  {.size = 11, .ink = Role::bad, .most_width = strip.w - 6});
   }
 
+  [[nodiscard]] std::uint32_t set_at(std::uint64_t address) const {
+    return level_.set_of(level_.line_of(address));
+  }
+  // That of the access which the pane explains, if there is one.
   [[nodiscard]] std::uint32_t focus_set() const {
-    return level_.set_of(level_.line_of(focus_address(run_, map_, canvas_.view())));
+    return set_at(shown_ != nullptr ? shown_->address : focus_address(run_, map_, canvas_.view()));
   }
 
   // Every set if they fit, in up to four columns; else all of them small and those in use large.
@@ -194,8 +199,16 @@ class CachePane {
     if (area_.h >= 50) draw_all_sets(area_.cut_top(std::min(area_.h - 26, 30 + area_.h / 4)));
     const std::uint32_t rows = std::min(sets, fitting(area_.h, 24));
     const std::uint32_t first = std::min(focus_set() - focus_set() % rows, sets - rows);
+    std::vector<std::uint32_t> listed(rows);
+    std::iota(listed.begin(), listed.end(), first);
+    // The pinned bytes' set takes the place of a neighbour.
+    const std::uint32_t pinned = set_at(canvas_.view().pin);
+    if (canvas_.view().pin_size > 0 && rows > 1 && pinned - first >= rows) {
+      (listed.back() == focus_set() ? listed.front() : listed.back()) = pinned;
+      std::ranges::sort(listed);
+    }
     for (std::uint32_t row = 0; row < rows; ++row) {
-      draw_set(first + row, {area_.x, area_.y + static_cast<float>(row) * 24, area_.w, 21});
+      draw_set(listed[row], {area_.x, area_.y + static_cast<float>(row) * 24, area_.w, 21});
     }
   }
 
@@ -229,7 +242,7 @@ class CachePane {
   }
 
   void draw_set(std::uint32_t set, Rect row) {
-    const bool active = shown_ != nullptr && level_.set_of(level_.line_of(shown_->address)) == set;
+    const bool active = shown_ != nullptr && set_at(shown_->address) == set;
     const Rect label = row.cut_left(set_label_width);
     canvas_.text({label.x, label.centre().y}, set < 100 ? cat("set ", set) : cat(set),
                  {11, active ? Role::accent : Role::muted, Align::left, true});
