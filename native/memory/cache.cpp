@@ -99,7 +99,19 @@ void Cache::invalidate(std::uint64_t address) {
   }
 }
 
+void Cache::copy_back(std::uint64_t address) {
+  bool changed = false;
+  for (CacheLevel& level : levels_) {
+    Way* const way = level.find(level.line_of(address));
+    if (way == nullptr) continue;
+    changed |= way->dirty;
+    way->dirty = false;
+    if (changed) ++level.counts.write_backs;
+  }
+}
+
 void Cache::flush() {
+  flushed_ = true;
   for (CacheLevel& level : levels_) level.flush();
   streams_ = {};
 }

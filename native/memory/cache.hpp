@@ -85,11 +85,15 @@ class Cache {
 
   // Drops the line that holds `address` from every level, as another core's write would.
   void invalidate(std::uint64_t address);
+  // Writes the line that holds `address` back to memory, if it is changed. It stays in the cache.
+  void copy_back(std::uint64_t address);
   void flush();
   void reset_counts();
 
   [[nodiscard]] const std::vector<CacheLevel>& levels() const { return levels_; }
   [[nodiscard]] const CacheLevel& first() const { return levels_.front(); }
+  // A flush forgets which lines were used, so a compulsory miss is then the first use since.
+  [[nodiscard]] bool was_flushed() const { return flushed_; }
   [[nodiscard]] std::uint32_t line_size() const { return line_size_; }
   [[nodiscard]] std::uint64_t bytes_fetched() const { return lines_fetched_ * line_size_; }
   [[nodiscard]] std::uint64_t bytes_used() const { return bytes_used_; }
@@ -133,6 +137,7 @@ class Cache {
   std::uint32_t memory_latency_;
   bool classify_;
   bool prefetch_;
+  bool flushed_ = false;
   std::uint32_t quick_bytes_ = 0;  // the lesser of a line and 64, if there is a short way
   std::uint32_t quick_mask_ = 0;
   std::array<Stream, 16> streams_{};

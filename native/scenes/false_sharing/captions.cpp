@@ -29,7 +29,7 @@ std::string of_miss(const MachineView& machine, const Turn& turn) {
   const std::string wish =
       cat("Core ", bold(turn.core), " wants to ", turn.write ? "add to " : "read ",
           bold(machine.name_of(turn.index)), ", but ");
-  if (turn.holders == 0) return cat(wish, "no core has its line yet: a miss, to memory.");
+  if (turn.holders == 0) return cat(wish, "no core has its line: a miss, to memory.");
   if (!std::has_single_bit(turn.holders))
     return cat(wish, "only other cores have its line: a miss.");
   return cat(wish, "its line is in core ", std::countr_zero(turn.holders),

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "memory/tracer.hpp"
 #include "scenes/recording/view.hpp"
 
 namespace cachewalk::recording_scene {
@@ -32,9 +33,12 @@ std::string outcome(const MemoryMap& map, const Step& step) {
   if (miss == step.accesses.end()) {
     return step.accesses.size() == 1 ? " Its one access hits." : " Every access hits.";
   }
-  constexpr std::array reasons{"", ": nothing has used its line yet",
-                               ": newer lines have filled the cache since its last use",
-                               ": other lines pushed it out of its set"};
+  const std::array reasons{"",
+                           tracer->state.cache.was_flushed()
+                               ? ": nothing has used its line since the cache was emptied"
+                               : ": nothing has used its line yet",
+                           ": newer lines have filled the cache since its last use",
+                           ": other lines pushed it out of its set"};
   const auto others =
       static_cast<std::uint64_t>(std::count_if(miss + 1, step.accesses.end(), missed));
   const bool more = step.accesses.size() >= Step::most_accesses / 2;

@@ -223,7 +223,7 @@ class Captions {
                  " starts in one cache line and ends in the next, so one read needs two lines.");
     }
     if (misses == 0) return cat(which, " is in a line that has been fetched already: a hit.");
-    return cat(which, " is not in the cache yet: a miss. The loop waits for ",
+    return cat(which, " is not in the cache: a miss. The loop waits for ",
                misses == 1 ? "a whole line" : counted(misses, "whole line"), " of ", view_.line,
                " bytes, wanted or not.");
   }
