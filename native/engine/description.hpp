@@ -30,6 +30,13 @@ struct Preset {
   const char* data = "";
 };
 
+// What may differ from an example's own run with a `say` of that example still true. A sentence
+// without leeway is shown in that very run only. docs/adding-a-scene.md lists the words.
+struct Leeway {
+  const char* openings = "";  // the first words of each sentence: "Each erase|Three runs"
+  const char* settings = "";  // "cache seed probing=linear|double maxLoad=0.5..1"
+};
+
 struct FieldRole {
   const char* name = "";  // of a field, or of an allocation of plain values
   Role role = Role::field7;
@@ -55,13 +62,14 @@ struct Description {
   // The tour's data, as a user would write it. With `needs_data`, ops without data run on it too.
   std::string (*sample)(const Params&) = nullptr;
   bool needs_data = false;
-  // The tour's ops. They must work under any params, and its `say`s be true under them.
+  // The tour's ops. They must work under any params.
   std::string (*tour)(const Params&) = nullptr;
 
   std::vector<Param> params;
   std::vector<OpHelp> ops;
   std::vector<FieldRole> fields;
   std::vector<Preset> presets;
+  std::vector<Leeway> leeway;
 };
 
 // The ops that the engine runs for every scene.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/text.hpp"
 #include "memory/failure.hpp"
@@ -56,7 +57,8 @@ double number_within(std::string_view what, std::string_view text, double low, d
            limit(high), ", not ", quoted(text)));
 }
 
-Params::Params(const std::vector<Param>& declared) : declared_(&declared) {
+Params::Params(const std::vector<Param>& declared, std::string compared)
+    : declared_(&declared), compared_(std::move(compared)) {
   for (const Param& param : declared) values_.push_back(param.initial);
 }
 

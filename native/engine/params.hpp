@@ -37,11 +37,14 @@ struct Param {
 
 class Params {
  public:
-  explicit Params(const std::vector<Param>& declared);
+  // `compared` names what differs between Compare's variants, if anything does.
+  explicit Params(const std::vector<Param>& declared, std::string compared = {});
 
   // Checks and stores a value, and returns the param's declaration.
   const Param& set(std::string_view name, std::string_view value);
 
+  // A compared param holds for the whole run: no op may change it or stand in for it.
+  [[nodiscard]] bool is_compared(std::string_view name) const { return name == compared_; }
   [[nodiscard]] const std::string& text(std::string_view name) const;
   [[nodiscard]] double number(std::string_view name) const;
   [[nodiscard]] std::uint32_t integer(std::string_view name) const;
@@ -58,6 +61,7 @@ class Params {
 
   const std::vector<Param>* declared_;
   std::vector<std::string> values_;
+  std::string compared_;
 };
 
 // Reads a number in [low, high], or fails with a message about `what`.

@@ -35,17 +35,6 @@ void check_mark(const Op& op) {
   }
 }
 
-std::shared_ptr<const Params> after_set(const Op& op, Params params) {
-  op.expect(1, Op::any_number);
-  for (const std::string_view setting : op.args) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string_view::npos) fail(cat("write it as: ", op.usage));
-    const Param& param = params.set(setting.substr(0, equals), setting.substr(equals + 1));
-    if (!param.is_live) fail(cat(param.name, " cannot change during a run; give it as a param"));
-  }
-  return std::make_shared<const Params>(std::move(params));
-}
-
 std::uint32_t plan_common(PlannedOp& planned) {
   const Op& op = planned.op;
   if (op.is("mark")) {
@@ -53,7 +42,7 @@ std::uint32_t plan_common(PlannedOp& planned) {
     return 0;
   }
   if (op.is("set")) {
-    planned.params = after_set(op, *planned.params);
+    planned.params = std::make_shared<const Params>(after_set(op, *planned.params));
   } else if (op.is("say")) {
     op.expect(1, Op::any_number);
   } else {
@@ -63,6 +52,19 @@ std::uint32_t plan_common(PlannedOp& planned) {
 }
 
 }  // namespace
+
+Params after_set(const Op& op, const Params& before) {
+  op.expect(1, Op::any_number);
+  Params params = before;
+  for (const std::string_view setting : op.args) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string_view::npos) fail(cat("write it as: ", op.usage));
+    const Param& param = params.set(setting.substr(0, equals), setting.substr(equals + 1));
+    if (!param.is_live) fail(cat(param.name, " cannot change during a run; give it as a param"));
+    if (params.is_compared(param.name)) params.set(param.name, before.text(param.name));
+  }
+  return params;
+}
 
 void fail_in(const PlannedOp& planned, Failure failure) {
   const std::string place =

@@ -39,6 +39,9 @@ class Plan {
   std::uint32_t units_ = 0;
 };
 
+// The params in force after the op `set`.
+Params after_set(const Op& op, const Params& before);
+
 // Fails again, naming the op.
 [[noreturn]] void fail_in(const PlannedOp& planned, Failure failure);
 

@@ -118,6 +118,7 @@ std::string outline_json(const Run& run) {
     json.field("text", planned.op.text).field("firstUnit", planned.first_unit);
     json.field("units", planned.units).field("walks", planned.walks);
     if (planned.op.is("mark")) json.field("mark", planned.op.word(0));
+    if (run.examples().owns(planned.op)) json.field("ofExample", true);
     json.end();
   }
   return json.end().text();
@@ -131,8 +132,9 @@ std::string moment_json(const Run& run) {
   json.key("metrics").object();
   for (const Metric& metric : run.scene().metrics()) json.field(metric.name, metric.value);
   json.end().key("params").object();
+  const Params params = run.params();
   for (const Param& param : run.description().params) {
-    json.field(param.name, run.params().text(param.name));
+    json.field(param.name, params.text(param.name));
   }
   json.end();
   if (!run.step().accesses.empty()) {
@@ -188,12 +190,12 @@ std::string inspection_table(const Run& run, const View& view) {
   write_sets(table, run, focus);
   write_bytes(table, map, focus - focus % window, window);
   write_counters(table, run);
+  const Params params = run.params();
   for (const Param& param : run.description().params) {
     std::string choices;
     for (const std::string_view choice : param.choices) choices += cat(choice, "|");
-    write_row(table,
-              {"param", param.name, static_cast<int>(param.kind), run.params().text(param.name),
-               exact(param.low), exact(param.high), choices, param.is_live, param.help});
+    write_row(table, {"param", param.name, static_cast<int>(param.kind), params.text(param.name),
+                      exact(param.low), exact(param.high), choices, param.is_live, param.help});
   }
   return table;
 }

@@ -1,6 +1,7 @@
 #include "engine/run.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <csetjmp>
 #include <utility>
 
@@ -14,10 +15,44 @@ std::string layout_table;
 
 void engine_step(const char* name) { tracer->step(Event(name, "", 0), {}); }
 
-std::string joined(const std::vector<std::string>& words) {
-  std::string out;
-  for (const std::string& word : words) out += cat(out.empty() ? "" : " ", word);
-  return out;
+std::vector<std::string> read_compare(std::string_view table) {
+  std::vector<std::string> cells;
+  for (TableReader row(table); row.next();) {
+    for (std::size_t cell = 0; cell < row.size(); ++cell) cells.push_back(row.text(cell));
+  }
+  return cells;
+}
+
+std::string set_caption(const PlannedOp& planned) {
+  std::vector<std::string> changes;
+  std::string held;
+  for (const std::string& setting : planned.op.args) {
+    const std::string_view name = split(setting, '=').front();
+    if (planned.params->is_compared(name)) {
+      held = cat("This side keeps ", bold(cat(name, "=", planned.params->text(name))),
+                 ", since that is what is compared.");
+    } else {
+      changes.push_back(setting);
+    }
+  }
+  if (changes.empty()) return held;
+  return cat("From here on, ", bold(joined(changes)), ".", held.empty() ? "" : " ", held);
+}
+
+// "Probes: 9; longest probe: 2; simulated misses: 5"
+std::string figures(const Scene& scene, const Cache& cache) {
+  std::vector<Metric> metrics = scene.metrics();
+  if (const LevelCounts& counts = cache.first().counts; counts.accesses > 0 || metrics.empty()) {
+    metrics.push_back({"simulated misses", static_cast<double>(counts.misses)});
+  }
+  std::string text;
+  for (const auto [name, value] : metrics) {
+    const bool whole = value >= 0 && value == std::floor(value);
+    text += cat(text.empty() ? "" : "; ", name, ": ",
+                bold(whole ? grouped(static_cast<std::uint64_t>(value)) : cat(value)));
+  }
+  text.front() = static_cast<char>(text.front() & ~0x20);  // a capital
+  return text;
 }
 
 }  // namespace
@@ -25,17 +60,24 @@ std::string joined(const std::vector<std::string>& words) {
 std::string_view laid_out() { return layout_table; }
 void set_layout(std::string table) { layout_table = std::move(table); }
 
-Params read_params(const Description& description, std::string_view table) {
-  Params params(description.params);
+Params read_params(const Description& description, std::string_view table,
+                   std::string_view compare) {
+  const std::vector<std::string> comparison = read_compare(compare);
+  Params params(description.params, comparison.empty() ? "" : comparison.front());
   for (TableReader row(table); row.next();) params.set(row.text(0), row.text(1));
   return params;
 }
 
 Run::Run(const SceneEntry& entry, const RunSettings& settings, std::span<std::uint8_t> memory)
     : entry_(&entry),
-      params_(std::make_shared<const Params>(read_params(entry.description, settings.params))),
+      params_(std::make_shared<const Params>(
+          read_params(entry.description, settings.params, settings.compare))),
       cache_spec_(
           parse_cache_spec(settings.cache.empty() ? entry.description.cache : settings.cache)),
+      examples_(entry.description,
+                {*params_, cache_spec_, settings.seed,
+                 settings.data ? std::optional(std::string(settings.given_data)) : std::nullopt,
+                 read_compare(settings.compare)}),
       tracer_(cache_spec_),
       keyframes_(settings.keyframe_budget),
       has_data_(settings.data.has_value()) {
@@ -208,14 +250,29 @@ const PlannedOp* Run::current_op() const {
   return position() == 0 ? nullptr : &plan_.op_of(unit_of(position()));
 }
 
-const Params& Run::params() const { return position() == 0 ? *params_ : *current_op()->params; }
+Params Run::params() const {
+  const PlannedOp* const planned = current_op();
+  if (planned == nullptr) return *params_;
+  Params params = *planned->params;
+  scene_->show_params(planned->op, params);
+  return params;
+}
+
+// An example's sentence that may not be true of this run gives way to the run's own figures.
+std::string Run::say_caption(const PlannedOp& planned) const {
+  if (examples_.allow({plan_.ops().data(), &planned + 1})) {
+    return without_marks(joined(planned.op.args));
+  }
+  return cat(examples_.under_compare() ? "" : "This run differs from the example. ",
+             figures(*scene_, cache()), ".");
+}
 
 std::string Run::caption() const {
   const PlannedOp* const planned = current_op();
   if (planned != nullptr && planned->common) {
     const Op& op = planned->op;
-    if (op.is("say")) return without_marks(joined(op.args));
-    if (op.is("set")) return cat("From here on, ", bold(joined(op.args)), ".");
+    if (op.is("say")) return say_caption(*planned);
+    if (op.is("set")) return set_caption(*planned);
     if (op.is("flush")) return "The cache is emptied, so the next use of every line is a miss.";
     return "The counts start again from zero. The cache keeps its lines.";
   }

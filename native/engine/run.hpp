@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/examples.hpp"
 #include "engine/keyframes.hpp"
 #include "engine/plan.hpp"
 #include "engine/scene.hpp"
@@ -27,9 +28,12 @@ struct RunSettings {
   std::uint64_t seed = 1;
   std::size_t keyframe_budget = std::size_t{256} << 20;
   bool traced = true;
+  std::string_view compare;     // under Compare, a row: the name, and then each variant's value
+  std::string_view given_data;  // the start of the data, before a reader prepared it
 };
 
-Params read_params(const Description& description, std::string_view table);
+Params read_params(const Description& description, std::string_view table,
+                   std::string_view compare);
 void set_layout(std::string table);
 
 class Run {
@@ -63,7 +67,8 @@ class Run {
   [[nodiscard]] const Step& step() const { return tracer_.current; }
   // The op of the current step; null at the start.
   [[nodiscard]] const PlannedOp* current_op() const;
-  [[nodiscard]] const Params& params() const;
+  // Those in force at the current step.
+  [[nodiscard]] Params params() const;
   [[nodiscard]] std::string caption() const;
 
   [[nodiscard]] const Description& description() const { return entry_->description; }
@@ -71,6 +76,7 @@ class Run {
   [[nodiscard]] const Cache& cache() const { return tracer_.state.cache; }
   [[nodiscard]] const CacheSpec& cache_spec() const { return cache_spec_; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const Examples& examples() const { return examples_; }
   [[nodiscard]] const Keyframes& keyframes() const { return keyframes_; }
   // For each unit that has run: the steps, and the misses, up to its end.
   [[nodiscard]] const std::vector<std::uint32_t>& unit_ends() const { return unit_ends_; }
@@ -89,10 +95,12 @@ class Run {
   void run_unit();
   void run_until_stopped();
   void run_common(const PlannedOp& planned);
+  [[nodiscard]] std::string say_caption(const PlannedOp& planned) const;
 
   const SceneEntry* entry_;
   std::shared_ptr<const Params> params_;
   CacheSpec cache_spec_;
+  Examples examples_;
   Tracer tracer_;
   Keyframes keyframes_;
   bool has_data_;

@@ -91,6 +91,8 @@ class Scene {
   // Adds the members of the snapshot's `state`. Nothing in it may depend on the size of a pointer.
   virtual void state(Json& json) const = 0;
   [[nodiscard]] virtual std::vector<Metric> metrics() const { return {}; }
+  // An op whose argument stands in for a param sets that here, for the controls to show meanwhile.
+  virtual void show_params(const Op& /*op*/, Params& /*params*/) const {}
 
   // The memory pane asks about each element it shows, and each field's text (empty for the usual).
   virtual void refine(Element& /*element*/) const {}

@@ -62,6 +62,7 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_number(std::string_view text);  // finite and decimal
 
 std::vector<std::string_view> split(std::string_view text, char separator);
+std::string joined(const std::vector<std::string>& words);  // with spaces between
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::uint64_t hash_text(std::string_view text);

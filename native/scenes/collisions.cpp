@@ -317,6 +317,13 @@ Description CollisionsScene::description() {
                "cellSize=8,32,128"},
               {"large", "20,000 bodies", "count=20000", "trace; tick 1", "", "32K,8,64"},
           },
+      .leeway =
+          {
+              {"That is the narrow", "anything"},
+              {"Their bounds", "cache seed kind count giants cellSize capacity"},
+              {"A grid must", "cache seed count giants=1..8 cellSize capacity"},
+              {"Large cells", "cache seed count=100..100000 capacity"},
+          },
   };
 }
 

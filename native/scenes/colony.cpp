@@ -340,6 +340,13 @@ Description ColonyScene::description() {
               {"large", "100,000 elements", "",
                "insert random 100000; erase random 50000; mark holes; iterate", "", "32K,8,64"},
           },
+      .leeway =
+          {
+              {"No element|The vector's", "cache seed minBlock maxBlock skipField column"},
+              {"Each erase|A run's", "cache seed minBlock maxBlock column"},
+              {"Three runs", "cache seed minBlock=12..65535 maxBlock=12..65535 column"},
+              {"Each new block", "cache seed skipField column"},
+          },
   };
 }
 

@@ -252,6 +252,15 @@ Description FalseSharingScene::description() {
                "one line.\"",
                "alignment=64,128", "2K,16,128+unclassed"},
           },
+      .leeway =
+          {
+              {"A core may", "anything"},
+              {"The same adds", "line=16..64 seed cores burst chunk"},
+              {"Dealing out", "line=64 seed burst alignment"},
+              {"Readers share|The traffic|The line moves",
+               "line=16..256 seed cores burst chunk alignment"},
+              {"Where lines", "line=128 seed cores burst chunk"},
+          },
   };
 }
 

@@ -250,6 +250,14 @@ Description ParticlesScene::description() {
               {"million", "A million particles", "count=1000000 layout=soa", "trace; tick 5", "",
                "32K,8,64"},
           },
+      .leeway =
+          {
+              {"Every layout|Misses are not", "anything"},
+              {"The same update|The objects were|Nobody shuffled|The pool saves",
+               "cache seed count=256..10000 simd"},
+              {"A pass such|Whole particles", "line=64 seed count=256..10000 simd"},
+              {"SIMD does", "seed"},
+          },
   };
 }
 

@@ -323,6 +323,15 @@ Description RobinHoodScene::description() {
               {"large", "100,000 keys", "buckets=131072 hash=mixed",
                "insert random 100000; mark full; find random 20", "", "32K,8,64"},
           },
+      .leeway =
+          {
+              {"No key was", "line=64..256 seed maxLoad grow column"},
+              {"The array is|33 is|Shifting back", "cache seed maxLoad=0.6..1 grow column"},
+              {"One insert", "cache seed probing=linear|quadratic|double hash column"},
+              {"A slot holds",
+               "cache seed probing=linear|quadratic|double buckets hash maxLoad grow column"},
+              {"At a load", "cache seed maxLoad=0.9..1 grow column"},
+          },
   };
 }
 

@@ -339,6 +339,14 @@ Description SlotMapScene::description() {
                "reused; get random 200",
                "kind=handle,index", "32K,8,64"},
           },
+      .leeway =
+          {
+              {"The forest|The cave", "anything"},
+              {"The chest|Holes are",
+               "cache seed kind page versionBits=2..32 retire buckets column"},
+              {"The handle was|Erasing the orc|One bit", "cache seed page retire buckets column"},
+              {"The table's|Every entry", "cache seed page versionBits=2..32 retire column"},
+          },
   };
 }
 

@@ -55,6 +55,8 @@ class TraceScene final : public Scene {
   void set(const Params& params) override {
     by_rows_ = params.text("order") == "rows";
     block_ = params.integer("block");
+    order_compared_ = params.is_compared("order");
+    block_compared_ = params.is_compared("block");
   }
 
   [[nodiscard]] std::uint32_t plan(const Op& op) const override {
@@ -148,6 +150,11 @@ class TraceScene final : public Scene {
             {"misses in this walk", static_cast<double>(walk_.misses)}};
   }
 
+  void show_params(const Op& op, Params& params) const override {
+    if (op.is("sum")) params.set("order", walk_.activity == Activity::rows ? "rows" : "columns");
+    if (op.is("transpose")) params.set("block", cat(walk_.block));
+  }
+
   // A trace has addresses but no values.
   void add_regions(std::vector<Region>& regions) const override {
     const auto add = [&regions](const AddressAxis& axis) {
@@ -200,11 +207,20 @@ class TraceScene final : public Scene {
     const std::size_t end = std::min<std::size_t>((unit + 1) * references_a_unit, total);
     while (replayed_ < end) {
       const Reference& next = log_->references[replayed_];
-      if (next.flushes) tracer->state.cache.flush();
+      copy_back();
       replay(next.touch(), next.address, next.size, *this);
     }
     profile_->note_run(end);
-    if (end == total) step(Event("summary", "", 0));
+    if (end < total) return;
+    copy_back();
+    step(Event("summary", "", 0));
+  }
+
+  void copy_back() const {
+    if (log_->copy_backs.empty()) return;
+    for (const CopyBack& each : log_->copy_backs_before(replayed_)) {
+      tracer->state.cache.copy_back(each.address);
+    }
   }
 
   [[nodiscard]] Walk walk_of(const Op& op) const {
@@ -226,9 +242,13 @@ class TraceScene final : public Scene {
       return {Activity::stride, 1, bytes + padding_ * 8, count, count * given(2, 3, 1, 100)};
     }
     op.expect(0, 1);
-    if (op.is("transpose")) return {Activity::transpose, given(0, block_, 1, 256), 0, 0, cells * 2};
+    if (op.is("transpose")) {
+      const std::uint32_t block = given(0, block_, 1, 256);
+      return {Activity::transpose, block_compared_ ? block_ : block, 0, 0, cells * 2};
+    }
     const std::array rows{true, false, !by_rows_};
-    const bool by_rows = op.args.empty() ? by_rows_ : rows[op.choice(0, "rows|columns|across")];
+    const bool asked = op.args.empty() ? by_rows_ : rows[op.choice(0, "rows|columns|across")];
+    const bool by_rows = order_compared_ ? by_rows_ : asked;
     return {by_rows ? Activity::rows : Activity::columns, 1, 0, 0, cells};
   }
 
@@ -309,6 +329,8 @@ class TraceScene final : public Scene {
   std::uint32_t padding_;
 
   bool by_rows_ = true;
+  bool order_compared_ = false;
+  bool block_compared_ = false;
   std::uint32_t block_ = 1;
   std::uint32_t replayed_ = 0;
   std::array<std::uint64_t, 3> by_kind_{};

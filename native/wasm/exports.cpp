@@ -18,7 +18,7 @@ using namespace cachewalk;
 
 namespace {
 
-enum Slot : std::uint8_t { params_slot, cache_slot, data_slot, argument_slot };
+enum Slot : std::uint8_t { params_slot, cache_slot, data_slot, argument_slot, compare_slot };
 enum Status : std::int8_t { failed = -1, arena_full = -2 };
 enum class Query : std::uint8_t {
   description,
@@ -44,7 +44,7 @@ static_assert(sizeof(ShapeRecord) == 96 && offsetof(ShapeRecord, flags) == 80);
 static_assert(sizeof(Population) == 132);
 
 std::span<std::uint8_t> arena_memory;
-std::array<std::string, 4> slots;
+std::array<std::string, 5> slots;
 Arguments arguments;
 std::string reply_text;
 struct {
@@ -70,7 +70,7 @@ int guarded(const std::function<int()>& body) {
 
 std::string tour_json() {
   const Description& description = linked_scene().description;
-  const Params params = read_params(description, slots[params_slot]);
+  const Params params = read_params(description, slots[params_slot], slots[compare_slot]);
   Json json;
   json.object().field("ops", description.tour != nullptr ? description.tour(params) : "");
   const std::string sample = description.sample != nullptr ? description.sample(params) : "";
@@ -146,6 +146,7 @@ EMSCRIPTEN_KEEPALIVE Arguments* cw_arguments() { return &arguments; }
 
 EMSCRIPTEN_KEEPALIVE const void* cw_reply() { return &reply; }
 
+// The argument slot holds the start of the data as it was given.
 EMSCRIPTEN_KEEPALIVE int cw_load(double seed, std::size_t budget, bool has_data, bool traced) {
   return guarded([&] {
     RunSettings settings{slots[params_slot],
@@ -153,7 +154,9 @@ EMSCRIPTEN_KEEPALIVE int cw_load(double seed, std::size_t budget, bool has_data,
                          std::nullopt,
                          static_cast<std::uint64_t>(seed),
                          budget,
-                         traced};
+                         traced,
+                         slots[compare_slot],
+                         slots[argument_slot]};
     if (has_data) settings.data = slots[data_slot];
     run.emplace(linked_scene(), settings, arena_memory);
     return 0;

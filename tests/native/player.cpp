@@ -26,6 +26,7 @@ void show(const Run& run) {
 void play(std::map<std::string, std::string>& given) {
   RunSettings settings{given["params"], given["cache"]};
   settings.seed = std::stoull(given["seed"]);
+  settings.compare = given["compare"];
   if (given.contains("data")) settings.data = given["data"];
   const ArenaMemory memory(std::size_t{192} << 20);
   Run run(linked_scene(), settings, memory.bytes());

@@ -6,9 +6,10 @@ import { writeTable } from '../../web/engine/table.ts';
 
 /** The state at the end of each op. */
 export function playNatively(id, variant, ops) {
-  const { params, cache, data, seed } = variant.settings;
+  const { params, cache, data, seed, compare = [] } = variant.settings;
   const table = writeTable(Object.entries(params).map(([name, value]) => [name, String(value)]));
-  const given = Object.entries({ params: table, cache, data, seed, ops });
+  const compared = writeTable([compare]);
+  const given = Object.entries({ params: table, cache, data, seed, compare: compared, ops });
   const input = writeTable(given.filter(([, value]) => value !== undefined));
   const program = fileURLToPath(new URL(`../../build/native/bin/play-${id}`, import.meta.url));
   const result = spawnSync(program, {

@@ -111,11 +111,65 @@ test("the program's own output and a last line that is cut off are left out, and
   assert.match(caption, /2 lines, from line 8.*cut off/);
 });
 
-test('reads both forms of din, with word accesses and flushes', async () => {
-  const data = '2 400\n0 103e first\n1 0x1000\n4 0\n3 1000\nr 103e 4\nw 2000 80\n';
+test('reads both forms of din, with word accesses', async () => {
+  const data = '2 400\n0 103e first\n1 0x1000\n3 1000\nr 103e 4\nw 2000 80\n';
   const { state, cache } = await snapshotOf({ scene, data, cache: 'l1' });
   assert.deepEqual([state.format, state.loads, state.stores], ['din', 3, 2]);
-  assert.deepEqual([cache.levels[0].hits, cache.levels[0].misses], [2, 5]);
+  assert.deepEqual([cache.levels[0].hits, cache.levels[0].misses], [3, 4]);
+});
+
+test('a copy-back writes its changed line once, at every level, and keeps it', async () => {
+  for (const data of [
+    '1 1000\n1 2000\n4 1008\n4 1008\n4 3000\n0 1000\n',
+    'w 1000 4\nw 2000 4\nr 1000 4\nc 1008 4\n',
+  ]) {
+    const { levels } = (await snapshotOf({ scene, data, cache: 'skylake' })).cache;
+    assert.deepEqual([levels[0].hits, levels[0].misses], [1, 2]);
+    assert.deepEqual(
+      levels.map((level) => level.writeBacks),
+      [1, 1, 1],
+    );
+  }
+  await assertRefused({ scene, data: 'r 10 4\nc 0 0\n' }, /line 2.*one line at a time/);
+});
+
+test('extended din takes upper-case letters, also those that Lackey has', async () => {
+  for (const data of ['i 400 4\nw 10 4\nc 10 4\nr 10 4\nm 80 8\n', 'm 80 8\nr 10 4\n']) {
+    const expected = await snapshotOf({ scene, data });
+    assert.deepEqual(await snapshotOf({ scene, data: data.toUpperCase() }), expected);
+  }
+});
+
+test('a first use after a flush is not called the first of all', async () => {
+  const run = { scene, ops: 'read 0x40; flush; read 0x40' };
+  assert.match((await snapshotOf(run, 1)).caption, /Nothing has used its line yet/);
+  assert.match((await snapshotOf(run)).caption, /used its line since the cache was emptied/);
+});
+
+test('the params show the order and the block of the walk in progress', async () => {
+  const session = await open({ scene, ops: 'sum across; transpose 4; sum' });
+  const shown = [];
+  for (const op of session.timeline.ops) {
+    await session.seek(op.start + 1);
+    const { order, block } = session.variants[0].instance.moment().params;
+    shown.push(`${order} ${block}`);
+  }
+  assert.deepEqual(shown, ['columns 1', 'rows 4', 'rows 1']);
+});
+
+test('the cache pane lists the set of the access that it explains, and a pinned one', async () => {
+  // The first line misses in set 63, and the second, which is touched last, hits in set 0.
+  const session = await open({ scene, data: ' L 1000,4\n L ffe,4\n', cache: 'l1' });
+  await session.seek(2);
+  const setsOf = (pin) =>
+    session.variants[0].instance
+      .draw('cache', { width: 330, height: 300, pin })
+      .shapes.flatMap(({ text }) => /^set (\d+)$/.exec(text)?.[1] ?? []);
+  const [accessed, ...listed] = setsOf();
+  assert.equal(accessed, '63');
+  assert.ok(listed.length < 64 && listed.includes('63'), `${listed}`);
+  const withPin = setsOf({ address: 10n * 64n, size: 1 }).slice(1);
+  assert.ok(withPin.includes('63') && withPin.includes('10'), `${withPin}`);
 });
 
 test('a short log is its own source', async () => {

@@ -48,6 +48,8 @@ export interface PlannedOp {
   units: number;
   walks: boolean;
   mark?: string;
+  /** A `say` of the scene's tour or presets, which is shown only where it is true. */
+  ofExample?: boolean;
 }
 
 /** The current step without its state. In the caption, \x01 and \x02 enclose what is stressed. */
@@ -83,6 +85,10 @@ export interface LoadSettings {
   params: Record<string, ParamValue>;
   cache: string;
   data: string | undefined;
+  /** The start of the data before a reader prepared it, by which an example's is known. */
+  givenData?: string;
+  /** Under Compare: the name, and then each variant's value. */
+  compare?: string[];
   seed: number;
   keyframeBudget: number;
   traced: boolean;
@@ -116,7 +122,7 @@ interface Exports {
   cw_draw(pane: number): number;
 }
 
-const Slot = { params: 0, cache: 1, data: 2, argument: 3 };
+const Slot = { params: 0, cache: 1, data: 2, argument: 3, compare: 4 };
 const QUERIES = [
   ...['description', 'tour', 'outline', 'moment', 'state', 'place', 'inspection', 'reaction'],
   ...['sourceText', 'layoutRequest'],
@@ -156,8 +162,8 @@ export class Instance {
   }
 
   /** Also checks the params. */
-  tour(params: Record<string, ParamValue>): Tour {
-    this.putParams(params);
+  tour(params: Record<string, ParamValue>, compare?: string[]): Tour {
+    this.putParams(params, compare);
     return this.json('tour');
   }
 
@@ -165,8 +171,9 @@ export class Instance {
     const { params, cache, data, seed, keyframeBudget, traced } = settings;
     const pieces = this.putInPieces(Slot.data, data ?? '');
     await inSlices(partOf(task, 0, 2), () => pieces.next().value);
-    this.putParams(params);
+    this.putParams(params, settings.compare);
     this.put(Slot.cache, cache);
+    this.put(Slot.argument, settings.givenData ?? '');
     this.call(() => this.wasm.cw_load(seed, keyframeBudget, +(data !== undefined), +traced));
     await inSlices(partOf(task, 1, 2), () => {
       const share = this.call(() => this.wasm.cw_read_on()) / 1000;
@@ -321,9 +328,10 @@ export class Instance {
     }
   }
 
-  private putParams(params: Record<string, ParamValue>): void {
+  private putParams(params: Record<string, ParamValue>, compare: string[] = []): void {
     const rows = Object.entries(params).map(([name, value]) => [name, String(value)]);
     this.put(Slot.params, writeTable(rows));
+    this.put(Slot.compare, writeTable([compare]));
   }
 
   private putView(view: View): number {

@@ -19,8 +19,10 @@ export interface OpenOptions extends Task {
 }
 
 const KEYFRAME_BUDGET = 384 * 2 ** 20;
+/** No example's data is as long as this. */
+const DATA_START = 4096;
 
-type Setting = Pick<LoadSettings, 'params' | 'cache' | 'seed'> & { label: string };
+type Setting = Pick<LoadSettings, 'params' | 'cache' | 'seed' | 'compare'> & { label: string };
 
 function settingsOf(scenario: Scenario): [Setting, ...Setting[]] {
   const { params = {}, cache = '', seed = 1, compare } = scenario;
@@ -31,6 +33,7 @@ function settingsOf(scenario: Scenario): [Setting, ...Setting[]] {
     params: name === 'cache' ? params : { ...params, [name]: value },
     cache: name === 'cache' ? value : cache,
     seed,
+    compare: [name, ...values],
   })) as [Setting, ...Setting[]];
 }
 
@@ -63,7 +66,7 @@ export class Session {
     const settings = settingsOf(scenario);
     const first = await Instance.create(module, FIRST_ARENA);
     const description = first.description();
-    const tour = first.tour(settings[0].params);
+    const tour = first.tour(settings[0].params, settings[0].compare);
     const touring = scenario.ops === undefined && scenario.data === undefined;
     const data = scenario.data ?? (touring || description.needsData ? tour.data : undefined);
     const keyframeBudget = (options.keyframeBudget ?? KEYFRAME_BUDGET) / settings.length;
@@ -82,6 +85,7 @@ export class Session {
       const load = {
         ...setting,
         data: prepared?.text,
+        givenData: data?.slice(0, DATA_START) ?? '',
         keyframeBudget,
         traced: options.traced ?? true,
       };
@@ -116,7 +120,8 @@ export class Session {
     // A tour is written out, since a later release may have another.
     const scenario: Scenario = { ...this.scenario, ops: this.running.ops };
     const compared = this.variants[0].label.split('=')[0] ?? '';
-    const parsed = this.prepared?.params.includes(compared) ? undefined : this.prepared?.text;
+    const staysRaw = this.prepared?.params.includes(compared) || this.borrowsCaption();
+    const parsed = staysRaw ? undefined : this.prepared?.text;
     if (this.running.data !== undefined) scenario.data = parsed ?? this.running.data;
     if (this.layout !== undefined) scenario.layout = this.layout;
     return scenario;
@@ -203,6 +208,14 @@ export class Session {
     if (this.variants.length === 1) return snapshot;
     const variants = this.variants.map((variant) => ({ variant: variant.label, ...of(variant) }));
     return { ...snapshot, variants };
+  }
+
+  /** Whether an example's `say` stands beside other data. Once parsed, that could pass for its own. */
+  private borrowsCaption(): boolean {
+    const [{ ops, instance }] = this.variants;
+    if (!ops.some((op) => op.ofExample)) return false;
+    const examples = [instance.tour({}), ...this.description.presets];
+    return examples.every(({ data }) => data !== this.running.data);
   }
 
   private async runOps(ops: string, task: Task): Promise<void> {

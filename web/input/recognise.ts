@@ -5,7 +5,7 @@ const LONGEST_LINK_TEXT = 200_000;
 const LACKEY_BANNER = /^==\d+== Lackey\b/m;
 const VALGRIND_LINE = /^(==|--|\*\*)\d+\1/;
 const LACKEY_LINE = /^[ILSM]\s+(0x)?[\da-f]+,\s*\d+$/i;
-const DIN_LINE = /^([0-4]|[rwim])\s+(0x)?[\da-f]+(\s+(0x)?[\da-f]+)?$/i;
+const DIN_LINE = /^([0-4]|[rwimc])\s+(0x)?[\da-f]+(\s+(0x)?[\da-f]+)?$/i;
 // Small decimal numbers could as well be points or edges.
 const DIN_ADDRESS = /^\S\s+(0x|\d+[a-f]|[\da-f]{6})/i;
 const DOT = /^\s*(strict\s+)?(di)?graph\b\s*("[^"]*"|[^\s{"]+)?\s*\{/i;

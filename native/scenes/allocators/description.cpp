@@ -148,6 +148,19 @@ Description describe_scene() {
               {"next_free", link_role, "next free"},
           },
       .presets = presets(),
+      .leeway =
+          {
+              {"What counts", "anything kind=stack|arena"},
+              {"The first frame", "anything"},
+              {"Each scope|Members are|The pointers went|A class that|The copy cost|One owner|The "
+               "last owner",
+               "cache seed kind size=128..65536 fit coalesce slot destructors"},
+              {"96 bytes|The next frame|Allocating is", "cache seed fit coalesce slot destructors"},
+              {"Both heaps|First fit", "cache seed fit slot destructors"},
+              {"The vector lay", "cache seed size=96..65536 fit coalesce slot"},
+              {"Any hole", "cache seed size=192..65536 fit coalesce destructors"},
+              {"The heap and the pool", "cache seed fit coalesce destructors"},
+          },
   };
 }
 

@@ -58,7 +58,7 @@ Description scene_description() {
           {"predator X Y", "Puts the predator there. In play it follows the pointer.",
            "predator 200 120"},
           {"predator off", "Takes it away.", "predator off"},
-          {"select ID", "Shows one boid's search and forces, as a click does.", "select 0"},
+          {"select ID", "Follows one boid's searches and forces, as a click does.", "select 0"},
           {"select at X Y", "The same for the boid nearest to a point.", "select at 100 80"},
           {"select none", "Shows the flock alone.", "select none"},
           {"look", "Steps through the selected boid's search, and moves nothing.", "look"},
@@ -122,6 +122,18 @@ Description scene_description() {
                "tick 10; predator 160 80; mark hunted; tick 30"},
               {"large", "100,000 boids", "count=100000 layout=soa sorted=true simd=true slices=4",
                "select at 2588 1294; tick 2", "", "32K,8,64"},
+          },
+      .leeway =
+          {
+              {"Neighbours in space",
+               "cache seed count layout slices separation alignment cohesion density"},
+              {"The same boids", "line=32..128 layout"},
+              {"All three",
+               "cache seed count=100..10000 sorted layout slices separation alignment cohesion"},
+              {"Columns are", "line=32..256 seed separation alignment cohesion"},
+              {"Four boids|A row of cells", "cache seed layout separation alignment cohesion"},
+              {"Separation alone|With alignment|With cohesion",
+               "cache seed count=50..100000 search sorted layout simd slices density"},
           },
   };
 }

@@ -126,6 +126,12 @@ Description describe_scene() {
               {"own", data_role, "other"},
           },
       .presets = presets(),
+      .leeway =
+          {
+              {"Each answer", "anything"},
+              {"Every virtual|The call is", "cache seed kind"},
+              {"The cheapest", "cache seed dispatch"},
+          },
   };
 }
 

@@ -154,6 +154,19 @@ Description describe_scene() {
               {"text", text_role, "characters"},
           },
       .presets = presets(),
+      .leeway =
+          {
+              {"The same ops", "anything"},
+              {"Growing step|Moving handed", "cache seed element=movable loop equality opens"},
+              {"The vector moved|The vector shifted",
+               "cache seed element=movable reserve=8..100000 growth loop equality opens"},
+              {"An erase misled|After one append", "cache seed element growth loop equality opens"},
+              {"Rising values|The buggy loop|In a list",
+               "cache seed element reserve growth loop equality opens"},
+              {"The vector read", "growth loop equality opens"},
+              {"Short strings|A view is|Twelve comparisons|Different hashes",
+               "cache seed kind element reserve growth loop equality opens"},
+          },
   };
 }
 

@@ -103,6 +103,13 @@ Description describe_scene() {
               {"large", "5,000 entities", "entities=5000 every=250",
                "mark walk; run move; run burn", "", "32K,8,64"},
           },
+      .leeway =
+          {
+              {"The move system|Each storage", "anything"},
+              {"Each change", "cache every"},
+              {"Many entities|Few entities|A status|Given an id",
+               "cache seed entities=100..1000000 every"},
+          },
   };
 }
 

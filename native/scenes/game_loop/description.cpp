@@ -125,6 +125,14 @@ Description loop_description() {
               {"crowd", "4,800 guards, three ways", "kind=polling count=4800", "frames 30 20",
                "kind=polling,timers,distance", "32K,8,64"},
           },
+      .leeway =
+          {
+              {"However unevenly", "anything kind=variable"},
+              {"Frames are steady|The same jump", "cache seed maxTicks interpolate count"},
+              {"After the hitch|A tick now", "cache seed interpolate count"},
+              {"The same guards", "cache seed maxTicks interpolate"},
+              {"Far guards", "cache maxTicks interpolate"},
+          },
   };
 }
 

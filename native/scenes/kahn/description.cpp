@@ -140,6 +140,14 @@ Description kahn_description() {
               {"large", "10,000 nodes and 50,000 edges", "", "generate 10000 50000; sort", "",
                "32K,8,64"},
           },
+      .leeway =
+          {
+              {"Every pass|The edges are", "cache seed algorithm storage columns"},
+              {"Three modules|The menu|With that one",
+               "cache seed algorithm storage reverse columns"},
+              {"No edge joins|Two orders|Bars in", "cache seed storage columns"},
+              {"The same steps", "reverse columns"},
+          },
   };
 }
 

@@ -123,6 +123,18 @@ Description describe_scene() {
               {"id", Role::field6},
           },
       .presets = presets(),
+      .leeway =
+          {
+              {"One test", "anything maxDepth=1..64"},
+              {"Drag the eye|Eight children",
+               "cache seed capacity=1..64 storage maxDepth=1..64 spread shapes columns"},
+              {"The cells are|Box 1|With two items",
+               "cache seed storage maxDepth=4..64 spread shapes columns"},
+              {"No line can|Small leaves", "cache seed storage spread shapes columns"},
+              {"Only the cells|A tree that",
+               "cache seed capacity=1..8 storage maxDepth=4..64 spread columns"},
+              {"The same walk", "line=64..256 seed spread columns"},
+          },
   };
 }
 

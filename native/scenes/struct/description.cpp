@@ -114,6 +114,11 @@ Description describe_scene() {
                "lay-out"},
           },
       .presets = presets(),
+      .leeway =
+          {
+              {"Nothing changed", "cache seed type target count sizes defines"},
+              {"Packing took", "line=64 seed type target count=24..1000000 sizes defines"},
+          },
   };
 }
 

@@ -27,8 +27,9 @@ std::string reason(const Access& access) {
   const std::string miss = cat("a ", bold("miss"), ". ");
   switch (access.outcome.miss_class) {
     case MissClass::compulsory:
-      return cat(miss, "Nothing has used its line yet, so all ", spec.line, " bytes from ",
-                 line_name(access.address), " are fetched.");
+      return cat(miss, "Nothing has used its line ",
+                 cache().was_flushed() ? "since the cache was emptied" : "yet", ", so all ",
+                 spec.line, " bytes from ", line_name(access.address), " are fetched.");
     case MissClass::capacity:
       return cat(miss, "Its line was here, but the cache holds only ",
                  counted(spec.size / spec.line, "line"), ", and newer ones have pushed it out.");
@@ -148,9 +149,11 @@ std::string caption_of(const TraceView& view, const Step& step) {
   if (view.done == 0) return {};
   const Reference& last = view.references[view.done - 1];
   constexpr std::array verbs{"Loads ", "Stores ", "Fetches an instruction of "};
-  return explained(cat(last.flushes ? "The trace empties the cache. " : "", verbs[last.kind],
-                       counted(last.size, "byte"), " at ", bold(hex(last.address))),
-                   step.accesses);
+  const bool copied = view.is(Activity::log) && !view.log->copy_backs_before(view.done - 1).empty();
+  return explained(
+      cat(copied ? "A copy-back came first, which evicts nothing. " : "", verbs[last.kind],
+          counted(last.size, "byte"), " at ", bold(hex(last.address))),
+      step.accesses);
 }
 
 }  // namespace cachewalk::trace_scene

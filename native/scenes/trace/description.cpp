@@ -5,6 +5,11 @@ namespace cachewalk::trace_scene {
 namespace {
 
 std::string tour(const Params& params) {
+  if (params.is_compared("order")) {
+    return "sum; flush; mark turned; say \"Now the same cells again, from an empty cache.\"; "
+           "sum across; say \"Either order gives the same sum. But the order decides whether a "
+           "line is used up before it is evicted.\"";
+  }
   const bool rows = params.text("order") == "rows";
   return std::string(
              "sum; flush; mark turned; say \"Now the same cells again, with the two loops "
@@ -81,7 +86,8 @@ Description describe_scene() {
               {.id = "blocked",
                .title = "Blocked transposition",
                .ops =
-                   "transpose; say \"A whole column of writes needs more lines than the cache has. "
+                   "transpose; say \"A column of writes and its row of reads need more lines than "
+                   "the cache has. "
                    "A block of 4 × 4 finishes with its lines before it takes new ones.\"",
                .compare = "block=1,4",
                .cache = "256,8,32"},
@@ -109,6 +115,16 @@ Description describe_scene() {
                    "read 0 0x40 0 0x80 0 0xc0 0 0x100 0 0x140 0 0x180 0; say \"LRU keeps the line "
                    "that is used again and again. FIFO evicts it whenever it is the oldest.\"",
                .compare = "cache=128,2,64+lru|128,2,64+fifo"},
+          },
+      .leeway =
+          {
+              {"Now the same|The sum is the same. Only",
+               "cache seed order size block padding instructions"},
+              {"The sum is the same. A row", "line=16..64 seed block instructions"},
+              {"Along a row", "seed block instructions"},
+              {"This cache holds|But lines|Each line now", "seed order size block instructions"},
+              {"A column of|Rows of|After three", "seed order block instructions"},
+              {"LRU keeps", "seed order size block padding instructions"},
           },
   };
 }

@@ -51,6 +51,10 @@ bool take_size(std::string_view rest, std::uint64_t& size) {
 
 }  // namespace
 
+std::span<const CopyBack> Log::copy_backs_before(std::size_t index) const {
+  return std::ranges::equal_range(copy_backs, index, {}, &CopyBack::before);
+}
+
 LogReader::LogReader(std::string_view text, bool instructions)
     : text_(text), instructions_(instructions), numbered_(text.size() <= Log::longest_shown) {
   // Pages that stay untouched cost nothing, and growing would copy hundreds of megabytes.
@@ -80,8 +84,9 @@ void LogReader::read_line() {
   std::string_view rest = line_;
   rest.remove_prefix(1);
   if (rest.empty() || take_blanks(rest)) {
-    if (log_.format != Log::Format::din && read_lackey(line_.front(), rest)) return;
+    // Both have the letters I and M. A Lackey access has a comma, so it is never taken for din.
     if (log_.format != Log::Format::lackey && read_din(line_.front(), rest)) return;
+    if (log_.format != Log::Format::din && read_lackey(line_.front(), rest)) return;
   }
   if (is_remark(line_)) {
     const bool banner = line_.starts_with("==") && line_.find("== Lackey") != line_.npos;
@@ -119,7 +124,7 @@ bool LogReader::read_lackey(char letter, std::string_view rest) {
 // As in Dinero IV: a digit's access is the aligned 4-byte word, a letter's has a size of its own,
 // and the rest of the line is a comment.
 bool LogReader::read_din(char label, std::string_view rest) {
-  const std::size_t index = std::string_view("012345rwimcv").find(label);
+  const std::size_t index = std::string_view("012345rwimcvRWIMCV").find(label);
   std::uint64_t address = 0;
   std::uint64_t size = 4;
   if (index == std::string_view::npos || !take_hex(rest, address)) return false;
@@ -127,10 +132,10 @@ bool LogReader::read_din(char label, std::string_view rest) {
   if (index >= 6 && !(take_blanks(rest) && take_hex(rest, size))) return false;
   if (!rest.empty() && !is_blank(rest.front())) return false;
   log_.format = Log::Format::din;
-  if (index == 4) {
-    flush_due_ = true;
-  } else if (index % 6 > 3) {
-    reject("the model has no copy-back or invalidate command; remove these lines");
+  if (index % 6 == 4) {
+    add_copy_back(address, size);
+  } else if (index % 6 == 5) {
+    reject("the model has no invalidate command; remove these lines");
   } else {
     add(static_cast<Touch>(index % 3), address, size);
   }
@@ -147,10 +152,17 @@ void LogReader::add(Touch touch, std::uint64_t address, std::uint64_t size) {
   if (log_.references.size() == Log::most_references) {
     reject("a trace is limited to 30,000,000 accesses");
   }
-  log_.references.push_back(
-      {address, code_, size, static_cast<std::uint64_t>(touch), flush_due_, false});
+  log_.references.push_back({address, code_, size, static_cast<std::uint64_t>(touch), false});
   if (numbered_) log_.line_numbers.push_back(number_);
-  flush_due_ = false;
+}
+
+// Dinero copies back the one line that holds the address, or with a size of 0 every line.
+void LogReader::add_copy_back(std::uint64_t address, std::uint64_t size) {
+  if (size == 0) reject("the model copies back one line at a time, not the whole cache");
+  if (log_.copy_backs.size() == Log::most_references) {
+    reject("a trace is limited to 30,000,000 copy-backs");
+  }
+  log_.copy_backs.push_back({address, static_cast<std::uint32_t>(log_.references.size())});
 }
 
 void LogReader::broken(const char* expected) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -20,11 +21,16 @@ struct Reference {
   std::uint64_t address = 0;
   std::uint64_t code : 47 = 0;  // the address of the instruction that made it, if known
   std::uint64_t size : 13 = 0;
-  std::uint64_t kind : 2 = 0;     // a Touch
-  std::uint64_t flushes : 1 = 0;  // the cache is emptied first
-  std::uint64_t missed : 1 = 0;   // known once it has run
+  std::uint64_t kind : 2 = 0;    // a Touch
+  std::uint64_t missed : 1 = 0;  // known once it has run
 
   [[nodiscard]] Touch touch() const { return static_cast<Touch>(kind); }
+};
+
+// Dinero's command to write a changed line back, and keep it.
+struct CopyBack {
+  std::uint64_t address = 0;
+  std::uint32_t before = 0;  // the index of the next reference
 };
 
 struct Log {
@@ -35,12 +41,16 @@ struct Log {
 
   Format format = Format::unknown;
   std::vector<Reference> references;
+  std::vector<CopyBack> copy_backs;
   std::vector<std::uint32_t>
       line_numbers;  // of each reference, if the text is short enough to show
   std::uint32_t instructions_left_out = 0;
   std::uint32_t skipped = 0;  // lines that are neither accesses nor the format's own remarks
   std::uint32_t first_skipped = 0;
   bool cut_off = false;  // the last line was broken off
+
+  // Those between reference `index` and the one before it.
+  [[nodiscard]] std::span<const CopyBack> copy_backs_before(std::size_t index) const;
 };
 
 class LogReader {
@@ -57,6 +67,7 @@ class LogReader {
   bool read_lackey(char letter, std::string_view rest);
   bool read_din(char label, std::string_view rest);
   void add(Touch touch, std::uint64_t address, std::uint64_t size);
+  void add_copy_back(std::uint64_t address, std::uint64_t size);
   void broken(const char* expected);
   [[noreturn]] void reject(std::string_view why) const;
   [[nodiscard]] const char* why_empty() const;
@@ -69,7 +80,6 @@ class LogReader {
   std::string_view line_;
   std::uint32_t number_ = 0;
   bool unended_ = false;
-  bool flush_due_ = false;
   std::uint64_t code_ = 0;
 };
 
