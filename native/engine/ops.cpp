@@ -13,6 +13,20 @@ class Parser {
  public:
   explicit Parser(std::string_view text) : text_(text) {}
 
+  // The values of one op, with each comma outside quotes and brackets taken as a separator.
+  static std::vector<std::string> values_between_commas(std::string_view text) {
+    Parser parser(text);
+    parser.commas_separate_ = true;
+    return parser.op().args;
+  }
+
+  // The values of one op, with nothing in place of those that have quotes.
+  static std::vector<std::string> bare_values(std::string_view text) {
+    Parser parser(text);
+    parser.blanks_quoted_ = true;
+    return parser.op().args;
+  }
+
   std::vector<Op> ops() {
     std::vector<Op> all;
     while (at_ < text_.size()) {
@@ -39,7 +53,10 @@ class Parser {
   }
   // No-break spaces and curly quotes come from phones' keyboards and from blog engines.
   bool space() { return take(" ") || take("\t") || take("\r") || take("\u00a0") || take("\ufeff"); }
-  bool separator() { return space() || take(", ") || (ends_op(at_ + 1) && take(",")); }
+  bool separator() {
+    const bool any_comma = ends_op(at_ + 1) || (commas_separate_ && open_brackets_ == 0);
+    return space() || take(", ") || (any_comma && take(","));
+  }
 
   Op op() {
     Op made;
@@ -72,10 +89,19 @@ class Parser {
       } else if (out.empty() && take("'")) {
         quotation(out, here, "'");
       } else {
+        count_bracket(text_[at_]);
         out += text_[at_++];
       }
     }
-    return out;
+    open_brackets_ = 0;
+    return blanks_quoted_ && was_quoted_ ? "" : out;
+  }
+
+  // The comma in Map<K,V> belongs to the name.
+  void count_bracket(char c) {
+    const auto among = [c](std::string_view all) { return all.find(c) != std::string_view::npos; };
+    if (among("<([{")) ++open_brackets_;
+    if (among(">)]}") && open_brackets_ > 0) --open_brackets_;
   }
 
   void quotation(std::string& out, std::size_t start, std::string_view closing) {
@@ -101,12 +127,60 @@ class Parser {
 
   std::string_view text_;
   std::size_t at_ = 0;
+  std::size_t open_brackets_ = 0;  // in this word
   bool was_quoted_ = false;
+  bool commas_separate_ = false;
+  bool blanks_quoted_ = false;
 };
+
+// 1,000 and 12,345.6 are written like one number. So is the start of 1,000,5.
+bool has_thousands(std::string_view value) {
+  if (value.starts_with('-') || value.starts_with('+')) value.remove_prefix(1);
+  std::vector<std::string_view> groups = split(value, ',');
+  groups.back() = groups.back().substr(0, groups.back().find('.'));
+  bool all = groups.size() > 1 && groups[0].size() <= 3 && !groups[0].starts_with('0');
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    if (!parse_integer(groups[i])) return false;
+    if (i == 0) continue;
+    const bool three_digits = groups[i].size() == 3 && groups[i][0] >= '0';
+    if (three_digits && groups[i][0] == '0') return true;
+    all = all && three_digits;
+  }
+  return all;
+}
+
+[[noreturn]] void fail_ambiguous(std::string_view value, const char* advice) {
+  fail(cat(quoted(value), " could be one number or several. Write ", advice,
+           ", and put spaces between numbers"));
+}
 
 }  // namespace
 
 std::vector<Op> parse_ops(std::string_view text) { return Parser(text).ops(); }
+
+void settle_commas(Op& op, const std::function<bool(const Op&)>& accepts) {
+  if (op.text.find(',') == std::string::npos) return;
+  Op separated = op;
+  separated.args = Parser::values_between_commas(op.text);
+  if (separated.args == op.args) return;
+  const bool as_text = accepts(op);
+  if (as_text && !accepts(separated)) return;
+  const std::vector<std::string> bare = Parser::bare_values(op.text);
+  Op decimal = op;
+  std::string_view first_decimal;
+  for (std::size_t i = 0; i < bare.size(); ++i) {
+    if (has_thousands(bare[i])) fail_ambiguous(bare[i], "thousands without commas");
+    std::string pointed = bare[i];
+    std::ranges::replace(pointed, ',', '.');
+    if (pointed == bare[i] || !parse_number(pointed)) continue;
+    decimal.args[i] = pointed;
+    if (first_decimal.empty()) first_decimal = bare[i];
+  }
+  if (!as_text && !first_decimal.empty() && accepts(decimal)) {
+    fail_ambiguous(first_decimal, "decimals with a point");
+  }
+  op = std::move(separated);
+}
 
 std::string op_word(std::string_view word) {
   const bool plain = !word.empty() && word != "random" && std::ranges::all_of(word, [](char c) {

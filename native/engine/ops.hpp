@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,6 +37,10 @@ struct Op {
 };
 
 std::vector<Op> parse_ops(std::string_view text);
+
+// Settles what the unquoted commas inside an op's values mean. They separate values, unless the
+// scene accepts them only as text. Fails where they could also be part of a number.
+void settle_commas(Op& op, const std::function<bool(const Op&)>& accepts);
 
 // `word` as an op's argument: in quotes, if it needs them.
 std::string op_word(std::string_view word);

@@ -78,12 +78,14 @@ Plan::Plan(const Description& description, const Scene& scene, std::shared_ptr<c
   std::vector<Op> parsed = parse_ops(text);
   if (has_data) parsed.insert(parsed.begin(), Op{.name = "load", .text = "load data"});
   ops_.reserve(parsed.size());
+  const auto accepts = [&scene](const Op& op) { return !attempt([&] { (void)scene.plan(op); }); };
   const auto failure = attempt([&] {
     for (Op& op : parsed) {
       const auto number = static_cast<std::uint32_t>(ops_.size() + (has_data ? 0 : 1));
       PlannedOp& planned = ops_.emplace_back(PlannedOp{std::move(op), number, units_});
       planned.params = params;
       if (number > 0) identify(planned, description);
+      if (!planned.common) settle_commas(planned.op, accepts);
       planned.units = planned.common ? plan_common(planned) : scene.plan(planned.op);
       if (planned.units > most_units - units_) {
         fail("a run is limited to 10,000,000 keys, ticks and other units of work");
