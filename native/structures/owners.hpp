@@ -67,7 +67,7 @@ struct ByteVector {
       Runtime::read(from, size);
       Runtime::write(to, size);
     }
-    Runtime::step("deep-copy", this, block, &other);
+    Runtime::step("deep-copy", this, block, &other, other.size);
   }
   ByteVector(ByteVector&& other) noexcept
       : block(std::exchange(other.block, null_address)),

@@ -186,3 +186,11 @@ test('bad ops are refused with their cause', async () => {
     /1,000/,
   );
 });
+
+test('a copy is called deep only if it got a block', async () => {
+  const captionOf = async (ops) =>
+    (await snapshotOf({ scene: 'allocators', params: { size: 128 }, ops })).caption;
+  assert.match(await captionOf('local vector a 8; copy a b'), /The copy is deep/);
+  assert.match(await captionOf('local vector a 80; copy a b'), /The copy fails.*80 bytes/);
+  assert.match(await captionOf('local vector a 8; move a b; copy a c'), /a is empty/);
+});

@@ -207,8 +207,15 @@ std::string owner_caption(const Machine& machine, const Step& step) {
         "Only the pointer is copied: ", name, " and ", other, " both point at ", block,
         owner->content == Content::buffer && target != nullptr ? ", and both will free it." : ".");
   }
-  if (step.is("deep-copy"))
+  if (step.is("deep-copy")) {
+    const auto wanted = step.value<std::uint32_t>(3);
+    if (wanted == 0) return cat(other, " is empty, so its copy, ", name, ", needs no block.");
+    if (target == nullptr) {
+      return cat("The copy fails: the heap has no room for another ", bytes(wanted), ", so ", name,
+                 " is left empty. A std::vector would throw bad_alloc.");
+    }
     return cat("The copy is deep: ", name, " owns ", block, ", apart from ", other, ".");
+  }
   if (step.is("move")) {
     return cat(name, " takes over ", block, ", and ", other,
                " is left null. Nothing on the heap moves.");
