@@ -18,6 +18,8 @@ constexpr std::uint32_t most_elements = 100'000;
 constexpr double largest_value = 999'999;
 // Shifting and searching are linear, so a short list of ops can ask for billions of steps.
 constexpr std::uint64_t most_work = 5'000'000;
+// `hold` and `use` look through all the elements, untraced, which is this much cheaper than a step.
+constexpr std::uint32_t checks_in_a_move = 128;
 constexpr std::uint32_t most_to_filter = 3000;
 
 template <class Container>
@@ -99,7 +101,7 @@ class ContainersScene final : public Scene {
   }
 
   void run(const Op& op, std::uint32_t unit) override {
-    if (tracer->state.steps + sorting_work_ + (unit == 0 ? least_work(op) : 0) > most_work) {
+    if (tracer->state.steps + stepless_work_ + (unit == 0 ? least_work(op) : 0) > most_work) {
       fail("a run is limited to 5,000,000 moves and comparisons");
     }
     on_strings_ = Strings::takes(op);
@@ -111,7 +113,7 @@ class ContainersScene final : public Scene {
           reserve(own.container, std::exchange(first_capacity_, 0));
           reserving_ = op.is("reserve");
           apply(own, op, unit);
-          if (own.held) own.held->review();
+          if (own.held) own.held->review(op.is("sort"));
         },
         any_);
   }
@@ -195,12 +197,13 @@ class ContainersScene final : public Scene {
   template <class Container>
   void apply(Holding<Container>& own, const Op& op, std::uint32_t unit) {
     Container& container = own.container;
+    if (op.is("hold") || op.is("use")) stepless_work_ += container.size() / checks_in_a_move;
     if (inserting_) {
       insert(container, op, unit);
     } else if (op.is("iterate")) {
       result_ = sum_values<Probe>(container);
     } else if (op.is("sort")) {
-      sorting_work_ += std::uint64_t{container.size()} * std::bit_width(container.size());
+      stepless_work_ += std::uint64_t{container.size()} * std::bit_width(container.size());
       container.sort();
     } else if (reserving_) {
       reserve(container, index_in(op, 0));
@@ -331,7 +334,7 @@ class ContainersScene final : public Scene {
   NoteVector<std::int32_t> drawn_;  // by insert random, and not yet picked by erase random
   std::uint32_t first_capacity_;    // reserved by the first op, so that it is seen and counted
   std::optional<std::int64_t> result_;
-  std::uint64_t sorting_work_ = 0;
+  std::uint64_t stepless_work_ = 0;  // of sorts, and of checks on what is held
   std::uint32_t arrivals_ = 0;
   bool on_strings_;
   bool buggy_ = false;

@@ -18,6 +18,13 @@ enum class ContainerCounter : std::uint8_t {
   faults,
 };
 
+// How often a container has invalidated all its pointers, and all its
+// iterators, whether or not their elements moved.
+struct Epochs {
+  std::uint32_t pointers = 0;
+  std::uint32_t iterators = 0;
+};
+
 // A container of pointers is about the elements that they point at.
 template <class Probe, class T>
 const auto& element_in(const T& slot) {

@@ -80,7 +80,7 @@ void erase_if_buggy(Container& container, bool odd) {
     // The real bug has no such check, and would run on into undefined
     // behaviour.
     const auto* const now = container.peek(it);
-    if (now == nullptr || it == next) Probe::count(ContainerCounter::faults);
+    Probe::count(ContainerCounter::faults);
     if (now == nullptr) {
       Probe::step("stale-iterator", 0, 0, it == next);
       return;

@@ -3,7 +3,8 @@
 //
 // Growing at either end adds a block and at worst replaces the map. No element
 // moves, so pointers to elements stay good. Iterators point into the map, and
-// do not. Inserting or erasing in the middle shifts the shorter side.
+// do not. Inserting or erasing in the middle shifts the shorter side. A caller
+// cannot know which that is, so the standard declares every pointer invalid.
 //
 // Invariant: slots are numbered through all of the map's blocks. The elements
 // are in slots first to first + size, less the one at first + gap.
@@ -43,7 +44,8 @@ class Deque {
   template <class... Arguments>
   void emplace(Iterator before, Arguments... arguments) {
     const auto index = static_cast<std::uint32_t>(index_of(before));
-    ++epoch_;
+    ++iterator_epoch_;
+    if (index != 0 && index != size_) ++pointer_epoch_;
     if (index < size_ - index) {
       if (first_ == 0) grow_map();
       if (first_ % block_size == 0) add_block(first_ - 1);
@@ -67,7 +69,10 @@ class Deque {
     place->~T();
     --size_;
     gap_ = index;
-    if (index != 0 && index != size_) ++epoch_;
+    if (index != 0 && index != size_) {
+      ++iterator_epoch_;
+      ++pointer_epoch_;
+    }
     probe.step("remove", value, place, index, size_ - index);
     if (index < size_ - index) {
       move_gap_to(0);
@@ -96,8 +101,10 @@ class Deque {
 
   // The rest is for looking on, and is not traced.
   [[nodiscard]] std::span<T*> map() const { return map_; }
-  // Rises whenever the standard declares all iterators invalid.
-  [[nodiscard]] std::uint32_t epoch() const { return epoch_; }
+  // Each rises whenever the standard declares all of its kind invalid.
+  [[nodiscard]] Epochs epochs() const {
+    return {pointer_epoch_, iterator_epoch_};
+  }
 
   [[nodiscard]] std::uintptr_t index_of(Iterator it) const {
     return slot_in(map_.data(), it.block) * block_size + it.offset - first_;
@@ -165,7 +172,8 @@ class Deque {
   std::uint32_t first_ = 0;
   std::uint32_t size_ = 0;
   std::uint32_t gap_ = 0;
-  std::uint32_t epoch_ = 0;
+  std::uint32_t pointer_epoch_ = 0;
+  std::uint32_t iterator_epoch_ = 0;
 };
 
 }  // namespace cachewalk

@@ -33,7 +33,7 @@ class HeldElement {
         iterator_(it),
         id_(pointer_->id),
         value_(pointer_->value),
-        epoch_(epoch()) {
+        epochs_(epochs()) {
     std::uint32_t passed = 0;
     container.inspect([&](const T& element) {
       if (&element == pointer_) index_ = passed;
@@ -52,14 +52,16 @@ class HeldElement {
     Probe::step("use-index", value_, lead.element, lead.verdict);
   }
 
-  // Call after each change. What was once invalid stays so, even if the
-  // element comes back to the same place.
-  void review() {
-    pointer_lost_ = pointer_lost_ || pointer_->id != id_;
+  // Call after each change. A place that has lost its element stays invalid,
+  // even if the element comes back. But a sort only exchanges values, and
+  // invalidates nothing.
+  void review(bool sorted) {
+    pointed_.review(pointer_->id, sorted);
     if constexpr (Container::random_access) {
-      iterator_lost_ = by_iterator().verdict != Verdict::valid;
+      const T* const found = container_->peek(iterator_);
+      iterated_.review(found != nullptr ? found->id : 0, sorted);
     } else {
-      iterator_lost_ = pointer_lost_;  // it is a pointer to the node
+      iterated_ = pointed_;  // it is a pointer to the node
     }
   }
 
@@ -68,10 +70,11 @@ class HeldElement {
     container_->inspect([&](const T& element) {
       if (&element == pointer_) found = &element;
     });
-    return judge(found, pointer_lost_);
+    const bool lost = pointed_.lost || epochs().pointers != epochs_.pointers;
+    return judge(found, lost);
   }
   [[nodiscard]] Lead<T> by_iterator() const {
-    const bool lost = iterator_lost_ || epoch() != epoch_;
+    const bool lost = iterated_.lost || epochs().iterators != epochs_.iterators;
     return judge(container_->peek(iterator_), lost);
   }
   [[nodiscard]] Lead<T> by_index() const {
@@ -83,6 +86,16 @@ class HeldElement {
   [[nodiscard]] std::int32_t value() const { return value_; }
 
  private:
+  struct Place {
+    std::uint32_t occupant;  // the id of the element that was last seen there
+    bool lost = false;
+
+    void review(std::uint32_t now, bool sorted) {
+      lost = lost || (now != occupant && !sorted);
+      occupant = now;
+    }
+  };
+
   static Lead<T> follow(Lead<T> lead) {
     if (lead.element != nullptr) Probe::load(lead.element->value);
     if (lead.verdict != Verdict::valid) Probe::count(ContainerCounter::faults);
@@ -109,9 +122,11 @@ class HeldElement {
     return found;
   }
 
-  [[nodiscard]] std::uint32_t epoch() const {
-    if constexpr (requires { container_->epoch(); }) return container_->epoch();
-    return 0;
+  [[nodiscard]] Epochs epochs() const {
+    if constexpr (requires { container_->epochs(); }) {
+      return container_->epochs();
+    }
+    return {};
   }
 
   const Container* container_;
@@ -120,9 +135,9 @@ class HeldElement {
   std::uint32_t index_ = 0;
   std::uint32_t id_;
   std::int32_t value_;
-  std::uint32_t epoch_;
-  bool pointer_lost_ = false;
-  bool iterator_lost_ = false;
+  Epochs epochs_;
+  Place pointed_{id_};
+  Place iterated_{id_};
 };
 
 }  // namespace cachewalk

@@ -82,7 +82,7 @@ struct SmallString {
 };
 
 // A pointer and a length, as std::string_view is. It owns nothing, and is not
-// told when its string moves. `owner` and the rest serve only to detect that.
+// told when its string changes. `owner` and the rest serve only to detect that.
 template <class Probe>
 struct StringView {
   StringView(const SmallString<Probe>& string, std::uint32_t start,
@@ -90,6 +90,7 @@ struct StringView {
       : data(Probe::load(string.data) + start),
         size(size),
         owner(&string),
+        size_then(string.size),
         capacity_then(string.capacity()) {}
 
   void announce() const { Probe::step("view", owner, data - owner->data); }
@@ -99,8 +100,10 @@ struct StringView {
     return owner->capacity() != capacity_then;
   }
 
+  [[nodiscard]] bool valid() const { return !dangles() && !overwritten; }
+
   void read() const {
-    if (dangles()) {
+    if (!valid()) {
       Probe::count(ContainerCounter::faults);
       Probe::step("stale-view", owner);
       return;
@@ -112,7 +115,9 @@ struct StringView {
   const char* data;
   std::uint32_t size;
   const SmallString<Probe>* owner;
+  std::uint32_t size_then;
   std::uint32_t capacity_then;
+  bool overwritten = false;  // the string has been assigned to since
 };
 
 template <class Probe>

@@ -35,6 +35,59 @@ test('what stays valid is what the standard promises', async () => {
   }
 });
 
+test('a change in the middle invalidates what the standard says, moved or not', async () => {
+  // The element is held on the side that a deque does not shift.
+  const rules = {
+    'hold 8; insert-at 2 99': { deque: '', vector: '', list: 'pi', pointers: 'p' },
+    'hold 8; erase 3': { deque: '', vector: '', list: 'pi', pointers: 'p', 'swap-pop': '' },
+    'hold 1; insert-at 6 99': { deque: 'x', vector: 'pix', list: 'pix', pointers: 'pix' },
+    'hold 1; erase 7': { deque: 'x', vector: 'pix', tree: 'pix', 'swap-pop': 'pix' },
+    'hold 1; erase-if even': { deque: 'x', vector: 'pix', list: 'pix' },
+    'hold 1; insert-at 8 99': { deque: 'px', vector: 'pix' },
+    'hold 8; insert-at 0 99': { deque: 'p', vector: '' },
+    'insert 0; hold 0; sort; insert -1 -2 -3 -4 -5 -6 -7 -8; sort': {
+      vector: 'pix',
+      deque: 'px',
+      pointers: 'pix',
+      list: 'pix',
+    },
+  };
+  for (const [change, kinds] of Object.entries(rules)) {
+    for (const [kind, expected] of Object.entries(kinds)) {
+      const ops = `insert 1 2 3 4 5 6 7 8; ${change}; use`;
+      const { held } = await stateOf({ scene, params: { kind, reserve: 20 }, ops });
+      const valid =
+        (held.pointer ? 'p' : '') + (held.iterator ? 'i' : '') + (held.index ? 'x' : '');
+      assert.equal(valid, expected, `${kind}: ${change}`);
+    }
+  }
+});
+
+test('going on with an erased iterator is a fault, even where it happens to work', async () => {
+  const params = { kind: 'deque', loop: 'buggy' };
+  const { values, faults } = await stateOf({
+    scene,
+    params,
+    ops: 'insert 1 2 3 5 7; erase-if even',
+  });
+  assert.deepEqual([values, faults], [[1, 3, 5, 7], 1]);
+});
+
+test('new text invalidates a view of that string, and of no other', async () => {
+  const read = (ops) =>
+    snapshotOf({ scene, ops: `string a "hello world"; view a 6 5; ${ops}; read-view` });
+  for (const [ops, why] of [
+    ['string a hi', /past the end of the 2 bytes/],
+    ['string a "hello there"', /read the new text/],
+  ]) {
+    const { event, caption, state } = await read(ops);
+    assert.deepEqual([event, state.viewValid, state.faults], ['stale-view', false, 1]);
+    assert.match(caption, why);
+  }
+  assert.equal((await read('string b hi')).state.viewValid, true);
+  assert.equal((await read('string a hi; view a 0 2')).state.viewValid, true);
+});
+
 test('the figures that the tours name are those of the run', async () => {
   assert.deepEqual(await column('reserve', 'allocations'), [5, 1]);
   assert.deepEqual(await column('reserve', 'moves'), [15, 0]);
@@ -76,6 +129,7 @@ test('bad ops and runaway work are refused with their cause', async () => {
     ['insert 1; get 1', /op 2.*no index 1 among 1 element/],
     ['insert-front random 100000', /op 1.*5,000,000/],
     ['use', /nothing is held/],
+    [`insert -1; insert random 99999; ${'hold -1;'.repeat(7000)}`, /5,000,000/],
     ['erase random 1', /none is left/],
     ['append s x', /no string "s"/],
     ['string s abc; view s 2 2', /only 3 bytes/],

@@ -142,9 +142,10 @@ class StringDrawing {
   // A bracket under the bytes that the view covers, of a row that begins with `first`.
   void draw_view(Rect strip, Rect row, float pitch, const char* first) {
     const bool stale = view_->dangles();
-    const Role role = stale ? Role::bad : Role::good;
+    const Role role = view_->valid() ? Role::good : Role::bad;
     const float start = static_cast<float>(slot_in(first, view_->data)) * pitch;
-    std::string text = stale ? "✗ view: dangling" : "✓ view";
+    std::string text = view_->valid() ? "✓ view" : "✗ view: its text is gone";
+    if (stale) text = "✗ view: dangling";
     float x = row.x;
     if (start < row.w && (!stale || first == view_->owner->local)) {
       x += start;

@@ -97,6 +97,7 @@ void Strings::run(const Op& op) {
   } else {
     if (op.is("append")) check_length(string.size + op.word(1).size());
     entry.hashed = false;
+    if (op.is("string") && view_ && view_->owner == &string) view_->overwritten = true;
     op.is("append") ? string.append(op.word(1)) : string.assign(op.word(1));
     hash_if_needed(entry);
   }
@@ -138,7 +139,15 @@ std::string Strings::caption(const Step& step) const {
   }
   if (step.is("read-view")) {
     return cat("The text of ", name, " has not moved, so the view reads its ",
-               counted(view_->size, "byte"), " in place.");
+               counted(view_->size, "byte"), " in place.",
+               a->size > view_->size_then ? " After an append, C++ does not promise that." : "");
+  }
+  if (step.is("stale-view") && !view_->dangles()) {
+    const bool beyond = view_->data + view_->size > a->data + a->size;
+    return cat("Fault: ", name, " was given new text, which invalidated the view. ",
+               beyond
+                   ? cat("It reaches past the end of the ", counted(a->size, "byte"), " now there.")
+                   : "It would silently read the new text.");
   }
   if (step.is("stale-view")) {
     const bool inside = slot_in(a->local, view_->data) <= String::local_capacity;
@@ -181,7 +190,7 @@ void Strings::state(Json& json) const {
     (entry.hashed ? json.value(string.hash) : json.null()).end();
   }
   json.end().key("viewValid");
-  view_ ? json.value(!view_->dangles()) : json.null();
+  view_ ? json.value(view_->valid()) : json.null();
   json.key("equal");
   equal_ ? json.value(*equal_) : json.null();
 }
