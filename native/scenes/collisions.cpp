@@ -85,16 +85,17 @@ BroadPhase make_broad_phase(const Params& params, const Box2& world) {
 Collider shape_in(const Op& op) {
   op.expect(op.is("box") ? 5 : op.is("circle") ? 4 : 3);
   (void)op.choice(0, "a|b");
-  const auto number = [&op](std::size_t index, double low) {
-    return static_cast<float>(op.number(index, low, furthest));
+  const auto rounded = [](double x, double y, double half_width, double half_height, Form form) {
+    return Collider{static_cast<float>(x), static_cast<float>(y), static_cast<float>(half_width),
+                    static_cast<float>(half_height), form};
   };
-  const float x = number(1, -furthest);
-  const float y = number(2, -furthest);
-  if (op.is("point")) return {x, y, 0, 0, Form::point};
-  const float width = number(3, 0);
-  if (op.is("circle")) return {x, y, width, width, Form::circle};
-  const float height = number(4, 0);
-  return {x + width / 2, y + height / 2, width / 2, height / 2, Form::box};
+  const double x = op.number(1, -furthest, furthest);
+  const double y = op.number(2, -furthest, furthest);
+  if (op.is("point")) return rounded(x, y, 0, 0, Form::point);
+  const double width = op.number(3, 0, furthest);
+  if (op.is("circle")) return rounded(x, y, width, width, Form::circle);
+  const double height = op.number(4, 0, furthest);
+  return rounded(x + width / 2, y + height / 2, width / 2, height / 2, Form::box);
 }
 
 std::string tour(const Params& /*params*/) {
@@ -136,11 +137,14 @@ class CollisionsScene final : public Scene {
     pair_.working = {};
     if (op.is("test")) {
       WorkingProbe::working = &pair_.working;
-      pair_.working.touching = NarrowPhase<WorkingProbe>::touch(pair_.shapes[0], pair_.shapes[1]);
+      using Narrow = NarrowPhase<WorkingProbe, Rounding::tolerant>;
+      pair_.working.touching = Narrow::touch(pair_.shapes[0], pair_.shapes[1]);
       return TracingProbe::step(Event("verdict", "", 0));
     }
     const std::size_t which = op.choice(0, "a|b");
+    const Collider before = pair_.shapes[which];
     TracingProbe::store(pair_.shapes[which], shape_in(op));
+    pair_.window.follow(before, pair_.shapes[which], pair_.shapes[1 - which]);
     TracingProbe::step(Event("place", "", 0), which);
   }
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertRefused, open, snapshotOf, stateOf } from './support.js';
+import { assertRefused, open, seeded, snapshotOf, stateOf } from './support.js';
 
 const scene = 'collisions';
 const compare = 'kind=all-pairs,grid,quadtree';
@@ -69,6 +69,65 @@ test('dragging one shape on to the other makes them touch', async () => {
   assert.equal(ops, 'box b 10 15 20 10; test');
   await session.setOps(`${session.ops}; ${ops}`);
   assert.equal(session.snapshot().state.touching, true);
+});
+
+test('decimal shapes that just meet touch, and a small gap is still a gap', async () => {
+  const session = await open({ scene, ops: '' });
+  const touching = async (ops) => {
+    await session.setOps(`${ops}; test`);
+    return session.snapshot().state.touching;
+  };
+  assert.equal(await touching('box a 35.1 10 10.2 10; box b 45.3 10 10 10'), true);
+  const random = seeded(4);
+  for (let round = 0; round < 150; round++) {
+    // In hundredths, so that the sums here are exact.
+    const [x, y, size, other] = [
+      random(9000) - 4500,
+      random(9000),
+      1 + random(900),
+      1 + random(900),
+    ];
+    for (const gap of [0, 1]) {
+      const [left, top, edge] = [x / 100, y / 100, (x + size + gap) / 100];
+      for (const ops of [
+        `box a ${left} 0 ${size / 100} 1; box b ${edge} 0 ${other / 100} 1`,
+        `box a ${left} ${top} ${size / 100} 1; point b ${edge} ${top}`,
+        `circle a ${left} ${top} ${size / 100}; box b ${edge} ${top} 1 1`,
+        `circle a ${left} ${top} ${size / 20}; point b ${(x + 3 * size + gap) / 100} ${(y + 4 * size) / 100}`,
+      ]) {
+        assert.equal(await touching(ops), gap === 0, ops);
+      }
+    }
+  }
+  assert.equal(await touching('box a 35.1 10 10.2 10; box b 45.30004 10 10 10'), false);
+  await session.seek(session.steps - 1);
+  assert.match(
+    session.snapshot().caption,
+    /ends at 45\.3 and the other begins only at 45\.30004\./,
+  );
+});
+
+test('shapes of any size fill the picture, which keeps still under a drag', async () => {
+  const view = { width: 666, height: 238 };
+  for (const [size, at] of [
+    [1, 0],
+    [0.01, 0],
+    [1, 500],
+    [900, 0],
+  ]) {
+    const ops = `circle a ${at} 0 ${size}; box b ${at + size} 0 ${size} ${size}; test`;
+    const session = await open({ scene, ops });
+    const { instance } = session.variants[0];
+    const shown = (name) =>
+      instance.draw('structure', view).shapes.find(({ tip }) => tip.startsWith(name));
+    const [a, b] = [shown('circle a'), shown('box b')];
+    assert.ok(b.w > 20 && a.x >= a.clip.x && b.x + b.w <= b.clip.x + b.clip.w, ops);
+    const now = [b.clip.x + 20, b.clip.y + 20];
+    const gesture = { kind: 'drag', handle: b.handle, over: 0, start: [b.x, b.y], now };
+    await session.setOps(`${ops}; ${instance.react(gesture, view).ops}`);
+    assert.deepEqual([shown('circle a').x, shown('circle a').w], [a.x, a.w], ops);
+    assert.ok(Math.abs(shown('box b').x + b.w / 2 - now[0]) < 3, ops);
+  }
 });
 
 test('a mistake is named', async () => {

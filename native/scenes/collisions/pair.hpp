@@ -6,6 +6,7 @@
 #include <string>
 
 #include "engine/scene.hpp"
+#include "scenes/collisions/window.hpp"
 #include "structures/narrow_phase.hpp"
 
 namespace cachewalk::collision_scene {
@@ -30,6 +31,7 @@ struct Working {
 struct Pair {
   Collider* shapes = nullptr;  // two, in the arena
   Working working;
+  Window window;
 };
 
 // pair_words.cpp

@@ -17,20 +17,12 @@ enum ShapeKind : std::uint8_t { outline = 1, name, knob, construction };
 enum Handle : std::uint8_t { carry = 2, resize = 4 };
 
 struct Layout {
-  Bounds<float, 2> stage{{0, 0}, {100, 60}};
+  Bounds<float, 2> stage;
   Viewport viewport;
   Rect panel;    // for the working; may have no height
   Rect choices;  // the same
 
-  Layout(const Pair& pair, const View& view) {
-    // The stage grows only for a shape whose centre is off it, which no drag brings about.
-    for (const Collider& shape : {pair.shapes[0], pair.shapes[1]}) {
-      if (stage.contains(Location<float, 2>{{shape.x, shape.y}})) continue;
-      for (int axis = 0; axis < 2; ++axis) {
-        stage.min[axis] = std::min(stage.min[axis], shape.bounds().min[axis] - 5);
-        stage.max[axis] = std::max(stage.max[axis], shape.bounds().max[axis] + 5);
-      }
-    }
+  Layout(const Pair& pair, const View& view) : stage(pair.window.bounds()) {
     Rect area = Canvas(view).area();
     area.h += 4;
     if (area.w >= 560 && area.h >= 220) {
@@ -54,7 +46,8 @@ struct Layout {
 std::string change_to(Form form, const Pair& pair, std::uint32_t which) {
   Collider shape = pair.shapes[which];
   if (form != shape.form) {
-    const float half = shape.form == Form::point ? 12 : shape.half_height;
+    const auto usual = static_cast<float>(12 * pair.window.unit);
+    const float half = shape.form == Form::point ? usual : shape.half_height;
     shape.half_width = shape.half_height = form == Form::point ? 0 : half;
     shape.form = form;
   }
@@ -87,15 +80,14 @@ class Stage {
   [[nodiscard]] Point at(float x, float y) const { return layout_.viewport.to_pane(x, y); }
 
   void draw_rules() {
-    if (layout_.stage.size(0) > 300 || layout_.stage.size(1) > 300) return;
-    for (int tens = -20; tens <= 30; ++tens) {
-      const Point p = at(10.0F * static_cast<float>(tens), 10.0F * static_cast<float>(tens));
-      if (p.x > frame_.x + 1 && p.x < frame_.right() - 1) {
-        canvas_.line({p.x, frame_.y}, {p.x, frame_.bottom()}).stroke(Role::line, 1, 0.45F);
-      }
-      if (p.y > frame_.y + 1 && p.y < frame_.bottom() - 1) {
-        canvas_.line({frame_.x, p.y}, {frame_.right(), p.y}).stroke(Role::line, 1, 0.45F);
-      }
+    const float pitch = frame_.w / Window::width * 10;
+    for (int tens = 1; tens < Window::width / 10; ++tens) {
+      const float x = frame_.x + static_cast<float>(tens) * pitch;
+      canvas_.line({x, frame_.y}, {x, frame_.bottom()}).stroke(Role::line, 1, 0.45F);
+    }
+    for (int tens = 1; tens < Window::height / 10; ++tens) {
+      const float y = frame_.y + static_cast<float>(tens) * pitch;
+      canvas_.line({frame_.x, y}, {frame_.right(), y}).stroke(Role::line, 1, 0.45F);
     }
   }
 
@@ -103,7 +95,9 @@ class Stage {
     const Collider& shape = pair_.shapes[which];
     const Role role = shape_roles[which];
     const bool point = shape.form == Form::point;
-    const Rect rect = layout_.rect_of(shape.bounds()).inset(point ? -6 : 0);
+    Rect rect = layout_.rect_of(shape.bounds());
+    // A shape that is tiny beside the other is still drawn large enough to be found.
+    rect = rect.inset(point ? -6 : std::min(0.0F, std::max(rect.w, rect.h) / 2 - 3));
     if (point)
       canvas_.circle(rect.centre(), 15).fill(role, 0.12F).id(knob, which).grabs(carry + which);
     canvas_.box(rect)
@@ -310,16 +304,22 @@ void draw_pair(Canvas& canvas, const Pair& pair) {
   Stage(canvas, pair, layout).draw();
   if (layout.panel.h > 0) draw_working(canvas, layout.panel, pair.working, layout.choices.h > 0);
   if (layout.choices.h > 0) draw_choices(canvas, layout.choices, pair);
-  canvas.note(cat("one pair · ", verdict_of(pair.working)));
+  canvas.note(cat("one pair · ", verdict_of(pair.working), " · grid of ", 10 * pair.window.unit));
 }
 
-// Whole numbers keep the sums easy to follow.
+// Whole units keep the sums easy to follow.
 Reaction pair_reaction(const Pair& pair, const Gesture& gesture, const View& view) {
   if (gesture.kind != Gesture::Kind::drag && gesture.kind != Gesture::Kind::drop) return {};
   const Layout layout(pair, view);
-  const auto within = [&layout](double value, int axis) {
-    return std::round(std::clamp(static_cast<float>(value), layout.stage.min[axis] + 1,
-                                 layout.stage.max[axis] - 1));
+  const double unit = pair.window.unit;
+  const auto whole = [unit](double value, double low, double high) {
+    return static_cast<float>(std::round(std::clamp(value, low, high) / unit) * unit);
+  };
+  const auto within = [&](double value, int axis) {
+    return whole(value, layout.stage.min[axis] + unit, layout.stage.max[axis] - unit);
+  };
+  const auto half = [&](double size) {
+    return whole(size, Window::least_half * unit, Window::most_half * unit);
   };
   const float x = within(layout.viewport.x_at(gesture.now), 0);
   const float y = within(layout.viewport.y_at(gesture.now), 1);
@@ -329,11 +329,11 @@ Reaction pair_reaction(const Pair& pair, const Gesture& gesture, const View& vie
     shape.x = x;
     shape.y = y;
   } else if (shape.form == Form::box) {
-    shape.half_width = std::max(1.0F, std::round(std::fabs(x - shape.x)));
-    shape.half_height = std::max(1.0F, std::round(std::fabs(y - shape.y)));
+    shape.half_width = half(std::fabs(x - shape.x));
+    shape.half_height = half(std::fabs(y - shape.y));
   } else {
     const float radius = std::sqrt((x - shape.x) * (x - shape.x) + (y - shape.y) * (y - shape.y));
-    shape.half_width = shape.half_height = std::max(1.0F, std::round(radius));
+    shape.half_width = shape.half_height = half(radius);
   }
   return {cat(shape_op(which, shape), "; test")};
 }

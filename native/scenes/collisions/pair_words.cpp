@@ -8,6 +8,13 @@ namespace {
 
 std::string number(float value) { return significant(value, 6); }
 
+// With as many digits as it takes to tell it from `other`, if they differ.
+std::string number(float value, float other) {
+  int digits = 6;
+  while (value != other && significant(value, digits) == significant(other, digits)) ++digits;
+  return significant(value, digits);
+}
+
 std::string name_of(const Pair& pair, std::uint32_t which) {
   const auto form = static_cast<std::size_t>(pair.shapes[which].form);
   return cat(form_names[form], " ", bold(shape_names[which]));
@@ -20,9 +27,10 @@ std::string verdict_caption(const Pair& pair) {
   const std::string verdict = cat(name_of(pair, 0), " and ", name_of(pair, 1), " ",
                                   bold(touching ? "touch" : "are apart"), ".");
   if (last.is("reach")) {
-    return cat(number(working.lines[working.count - 2].values[0]),
-               touching ? " is no more than " : " is more than ", number(last.values[0]), ", so ",
-               verdict, " Comparing squares needs no square root.");
+    const float distance = working.lines[working.count - 2].values[0];
+    return cat(number(distance, last.values[0]), touching ? " is no more than " : " is more than ",
+               number(last.values[0], distance), ", so ", verdict,
+               " Comparing squares needs no square root.");
   }
   if (touching) return cat("There is no gap along either axis, so ", verdict);
   return cat("One gap is enough", last.is("span-x") ? ", and y is never looked at: " : ": ",
@@ -45,8 +53,9 @@ std::string shape_op(std::uint32_t which, const Collider& shape) {
 
 std::array<std::string, 2> sum_of(const Working& working, std::uint32_t line) {
   const Working::Line& step = working.lines[line];
-  const std::string first = number(step.values[0]);
-  const std::string second = number(step.values[1]);
+  const bool span = step.is("span-x") || step.is("span-y");
+  const std::string first = number(step.values[0], step.values[span ? 1 : 0]);
+  const std::string second = number(step.values[1], step.values[span ? 0 : 1]);
   if (step.is("nearest")) return {"nearest point", cat("(", first, ", ", second, ")")};
   if (step.is("offset")) return {"offset", cat("dx ", first, ", dy ", second)};
   if (step.is("distance")) {
@@ -103,14 +112,14 @@ std::string pair_caption(const Pair& pair, const Step& step) {
                ", is the most that the distance's may be.");
   }
   const char* const axis = step.is("span-x") ? "x" : "y";
+  const std::string from = bold(number(values[0], values[1]));
+  const std::string to = bold(number(values[1], values[0]));
   if (values[0] > values[1]) {
-    return cat("Along ", axis, ", one ends at ", bold(number(values[1])),
-               " and the other begins only at ", bold(number(values[0])),
+    return cat("Along ", axis, ", one ends at ", to, " and the other begins only at ", from,
                ". A line fits between them.");
   }
   return cat(
-      "Along ", axis, ", both cover ", bold(number(values[0])),
-      values[0] < values[1] ? cat(" to ", bold(number(values[1]))) : "",
+      "Along ", axis, ", both cover ", from, values[0] < values[1] ? cat(" to ", to) : "",
       step.is("span-x") ? ". That is not enough: one could be above the other." : " as well.");
 }
 
