@@ -181,6 +181,8 @@ class QuadtreeScene final : public Scene {
     subject_ = {shape_of(id), id, true};
     std::visit([this](auto& tree) { tree.remove(subject_.shape, subject_.id); }, tree_);
     tickets_[id] = no_ticket;
+    while (onward_.size() <= id) onward_.push_back(onward_.size());
+    onward_[id] = id + 1;
     --count_;
   }
 
@@ -206,8 +208,17 @@ class QuadtreeScene final : public Scene {
   std::uint32_t random_id() {
     if (count_ == 0) return no_index;
     const auto ids = static_cast<std::uint32_t>(tickets_.size());
-    std::uint32_t id = scatter_.below(ids);
-    while (!holds(id)) id = (id + 1) % ids;
+    const std::uint32_t id = held_from(scatter_.below(ids));
+    return id < ids ? id : held_from(0);
+  }
+
+  // The first id from `id` on that is in the tree, or else the next id to be given out. Each search
+  // halves the way for later ones, as in a union-find.
+  std::uint32_t held_from(std::uint32_t id) {
+    while (id < onward_.size() && onward_[id] != id) {
+      if (onward_[id] < onward_.size()) onward_[id] = onward_[onward_[id]];
+      id = onward_[id];
+    }
     return id;
   }
 
@@ -246,7 +257,8 @@ class QuadtreeScene final : public Scene {
   Data data_;
   Scatter scatter_;
   AnyTree tree_;
-  NoteVector<Ticket> tickets_;  // by id
+  NoteVector<Ticket> tickets_;        // by id
+  NoteVector<std::uint32_t> onward_;  // by id: itself if it is held, or else a later id
   std::uint32_t count_ = 0;
   Subject subject_;
   Search search_;

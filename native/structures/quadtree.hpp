@@ -1,4 +1,4 @@
-// A quadtree (Finkel and Bentley, 1974), or in three dimensions an octree.
+// A bucket PR quadtree (Samet, 1984), or in three dimensions an octree.
 // A node stands for a cell of space. When it holds too many items it splits
 // into equal parts, so a search can deal with a whole part in one test.
 //
@@ -10,6 +10,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "structures/bounds.hpp"
 #include "structures/quadtree_storage.hpp"
@@ -66,8 +67,11 @@ class Quadtree {
   }
 
   // The shape leads the way to the item. False if it is not there.
-  bool remove(const Shape& shape, std::uint32_t id) {
-    return remove_below(root(), shape, id);
+  // `skip` gets the head of the item's list, and returns the link to search
+  // from. A caller that knows the item's place can so pass over a long list.
+  template <class Skip = std::identity>
+  bool remove(const Shape& shape, std::uint32_t id, Skip skip = {}) {
+    return remove_below(root(), shape, id, skip);
   }
 
   void clear() { store.clear(); }
@@ -154,16 +158,18 @@ class Quadtree {
     }
   }
 
-  bool remove_below(const Place& at, const Shape& shape, std::uint32_t id) {
+  template <class Skip>
+  bool remove_below(const Place& at, const Shape& shape, std::uint32_t id,
+                    Skip& skip) {
     const bool leaf = store.is_leaf(at.ref);
     const int part = leaf ? Cell::no_part : at.cell.part_holding(shape);
     if (part == Cell::no_part) {
-      if (!remove_here(at.ref, id)) return false;
+      if (!remove_from(&skip(node(at).first), id)) return false;
       add_to_count(at.ref, -1);
       probe.step("remove", &node(at), id);
     } else {
       probe.step("descend", &node(at), id, part);
-      if (!remove_below(child(at, part), shape, id)) return false;
+      if (!remove_below(child(at, part), shape, id, skip)) return false;
       add_to_count(at.ref, -1);
     }
     if (!leaf && probe.load(node(at).count) <= limits_.capacity) {
@@ -173,8 +179,7 @@ class Quadtree {
     return true;
   }
 
-  bool remove_here(NodeRef ref, std::uint32_t id) {
-    ItemRef* list = &store.node(ref).first;
+  bool remove_from(ItemRef* list, std::uint32_t id) {
     while (probe.load(*list) != Store::no_item) {
       if (probe.load(store.item(*list).id) == id) {
         store.drop_item(unlink(*list));

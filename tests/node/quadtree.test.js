@@ -219,3 +219,20 @@ test('a mistake in an op is named', async () => {
   await assertRefused({ scene, ops: 'cull 0 0 0 180 10' }, /FOV/);
   await assertRefused({ scene, ops: 'insert random 1e12' }, /500,000/);
 });
+
+test('removing items from one spot takes a bounded search each, and removes the right ones', async () => {
+  const count = 6000;
+  const data = `x,y\n${'5,5\n'.repeat(count)}`;
+  for (const storage of ['pool', 'heap']) {
+    const named = Array.from({ length: 1500 }, (_, i) => (i * 4) % count);
+    const ops = `reset-counters; remove ${named.join(' ')}; insert 500 500; remove ${named.map((id) => id + 1).join(' ')}
+      query 5 5 5 5; mark half; reset-counters; remove random 3001`;
+    const session = await open({ scene: 'quadtree', params: { storage }, data, ops });
+    const { state, cache } = session.snapshot();
+    assert.deepEqual([state.count, state.nodes], [0, 1]);
+    assert.ok(cache.levels[0].accesses < 200 * 3001, `${cache.levels[0].accesses}`);
+    await session.seek('half');
+    const kept = Array.from({ length: count }, (_, id) => id).filter((id) => id % 4 > 1);
+    assert.deepEqual(session.snapshot().state.result, kept);
+  }
+});

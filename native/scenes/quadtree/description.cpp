@@ -83,7 +83,7 @@ Description describe_scene() {
           {
               Param::integer("capacity", 4, 1, 100'000, "A leaf with more items than this splits."),
 
-              Param::choice("dimensions", "2|3", "A quadtree, or an octree."),
+              Param::choice("dimensions", "2|3", "A bucket PR quadtree, or an octree."),
               Param::choice("storage", "pool|heap",
                             "Nodes and items in two flat arrays, or each allocated by itself."),
               Param::integer("maxDepth", 12, 0, 64, "Leaves this deep never split."),

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "scenes/quadtree/layouts.hpp"
+#include "scenes/quadtree/predecessors.hpp"
 #include "scenes/quadtree/tree_view.hpp"
 
 namespace cachewalk::tree_scene {
@@ -92,7 +93,9 @@ class WatchedTree {
   }
 
   void remove(const Box& shape, std::uint32_t id) {
-    tree_.remove(with_axes<Dimensions>(shape), id);
+    tree_.remove(with_axes<Dimensions>(shape), id, [&](auto& first) -> auto& {
+      return predecessors_.link_near(tree_.store, first, id);
+    });
   }
 
   void search(Search& log) const {
@@ -167,6 +170,7 @@ class WatchedTree {
   }
 
   Tree tree_;
+  Predecessors<Store> predecessors_;
 };
 
 }  // namespace cachewalk::tree_scene
