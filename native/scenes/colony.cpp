@@ -12,6 +12,8 @@ using namespace colony_scene;
 
 constexpr std::uint32_t most_elements = 1'000'000;
 constexpr std::size_t longest_word = 200;
+// Each erase searches or shifts the whole of the pinned vector.
+constexpr std::uint64_t most_vector_work = 5'000'000'000;
 
 BlockLimits limits_of(const Params& params) {
   const std::uint32_t least = params.integer("minBlock");
@@ -206,6 +208,12 @@ class ColonyScene final : public Scene {
     if (pin_ && &value_at(*place) == &value_at(pin_->place)) pin_.reset();
     if (pin_) {
       auto& vector = pin_->vector;
+      vector_work_ += vector.items.size();
+      if (vector_work_ > most_vector_work) {
+        fail(
+            "erasing from the pinned vector is limited to 5,000,000,000 elements searched or "
+            "shifted in a run. Write unpin first, to erase from the colony alone");
+      }
       std::uint32_t index = 0;
       while (vector.items[index] != subject_ || index == vector.meant) ++index;
       ArenaProbe::worked(vector.items.size() / 64);
@@ -248,6 +256,7 @@ class ColonyScene final : public Scene {
   bool backwards_ = false;
   NoteVector<Value> visited_;  // by the latest iteration
   std::uint64_t reads_before_ = 0;
+  std::uint64_t vector_work_ = 0;
 };
 
 Description ColonyScene::description() {

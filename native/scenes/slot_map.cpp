@@ -1,5 +1,6 @@
 // Scene slot-map: a paged pool, reached by handles or by bare indices, and a registry over it.
 #include <algorithm>
+#include <map>
 
 #include "engine/table.hpp"
 #include "scenes/slot_map/world.hpp"
@@ -187,9 +188,10 @@ class SlotMapScene final : public Scene {
   }
 
   Reference* reference() {
-    const auto found = std::ranges::find(hashes_, hash_text(world_.subject.data()));
-    for (auto i = static_cast<std::size_t>(found - hashes_.begin()); i < hashes_.size(); ++i) {
-      if (world_.references[i].name == world_.subject.data()) return &world_.references[i];
+    const auto [first, last] = by_hash_.equal_range(hash_text(world_.subject.data()));
+    for (auto entry = first; entry != last; ++entry) {
+      Reference& kept = world_.references[entry->second];
+      if (kept.name == world_.subject.data()) return &kept;
     }
     return nullptr;
   }
@@ -198,7 +200,7 @@ class SlotMapScene final : public Scene {
     if (world_.pool.first_free() < 0 && world_.pool.capacity() >= most_slots) {
       fail("the pool is limited to 100,000 slots");
     }
-    if (hashes_.size() == most_names && reference() == nullptr) {
+    if (by_hash_.size() == most_names && reference() == nullptr) {
       fail("a run is limited to 10,000 names");
     }
   }
@@ -210,7 +212,7 @@ class SlotMapScene final : public Scene {
       known->last_use = std::max(known->last_use, use);
       return;
     }
-    hashes_.push_back(hash_text(world_.subject.data()));
+    by_hash_.emplace(hash_text(world_.subject.data()), world_.references.size());
     world_.references.push_back({world_.subject.data(), handle, use});
   }
 
@@ -236,7 +238,10 @@ class SlotMapScene final : public Scene {
   std::uint32_t buckets_;
   Random random_;
   std::vector<std::string> data_;
-  NoteVector<std::uint64_t> hashes_;  // of the references' names
+  // The references' places, by the hashes of their names.
+  std::multimap<std::uint64_t, std::size_t, std::less<>,
+                NoteAllocator<std::pair<const std::uint64_t, std::size_t>>>
+      by_hash_;
   std::uint32_t made_up_ = 0;
   std::uint32_t uses_ = 0;
 };

@@ -111,3 +111,24 @@ test('bad input is refused with its cause', async () => {
   await assertRefused({ scene, ops: 'iterate bak' }, /back/);
   await assertRefused({ scene, ops: 'insert 1; pin 2' }, /no "2" in the colony/);
 });
+
+test('erasing at random or by place finds the right block among thousands', async () => {
+  const params = { minBlock: 2, maxBlock: 2 };
+  const data = count(4000).join('\n');
+  const { order } = await stateOf({
+    scene,
+    params,
+    data,
+    ops: 'erase-at 1999 1; erase random 2000',
+  });
+  assert.equal(order.length, 1999);
+  assert.ok(!order.includes(3999));
+  // Every quarter of the colony has lost about half.
+  for (const quarter of count(4)) {
+    const left = order.filter((value) => Math.floor(value / 1000) === quarter).length;
+    assert.ok(Math.abs(left - 500) < 60, `${left}`);
+  }
+  const ops =
+    'erase-at 7 0; erase-at 7 1; erase-at 7 0; erase random 3998; insert 5; erase random 1';
+  assert.equal((await stateOf({ scene, params, data, ops })).size, 0);
+});

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "scenes/colony/colony_view.hpp"
+#include "scenes/colony/prefix_sums.hpp"
 #include "structures/random.hpp"
 
 namespace cachewalk::colony_scene {
@@ -18,13 +19,19 @@ class Directory {
   void inserted(Place place) {
     if (place.index == 0) owners_[{address_of(place.block->slots), 0}] = place.block;
     if (indexed_) values_[key_of(place)] = place.block;
+    if (counted_) count(place.block, 1);
   }
-  void erasing(Place place) { values_.erase(key_of(place)); }
+  void erasing(Place place) {
+    values_.erase(key_of(place));
+    if (!counted_) return;
+    count(place.block, -1);
+    if (place.block->size == 1) blocks_[place.block->number] = nullptr;
+  }
 
   // The first in iteration order. The index is made only once somebody asks.
   std::optional<Place> find(Value value) {
     if (!std::exchange(indexed_, true)) {
-      each_place([this](Place place) { inserted(place); });
+      each_place([this](Place place) { values_[key_of(place)] = place.block; });
       ArenaProbe::worked(colony_->size());
     }
     const auto found = values_.lower_bound(Key{value, 0});
@@ -32,21 +39,18 @@ class Directory {
     return Place{found->second, static_cast<SlotIndex>(found->first.second)};
   }
 
-  [[nodiscard]] std::optional<Place> at(std::uint32_t number, std::uint32_t index) const {
-    Block* block = colony_->first_block();
-    for (; block != nullptr && block->number != number; block = block->next) ArenaProbe::worked(1);
+  std::optional<Place> at(std::uint32_t number, std::uint32_t index) {
+    count_blocks();
+    Block* const block = number < blocks_.size() ? blocks_[number] : nullptr;
     if (block == nullptr || index >= block->used || block->skip[index] != 0) return std::nullopt;
     return Place{block, index};
   }
 
   // Any element, each as likely as the others. The colony must not be empty.
-  [[nodiscard]] Place pick(Random& random) const {
-    Block* block = colony_->first_block();
+  Place pick(Random& random) {
+    count_blocks();
+    Block* const block = blocks_[sizes_.index_of(random.below(colony_->size()))];
     std::uint32_t hops = 0;
-    for (auto rank = random.below(colony_->size()); rank >= block->size; ++hops) {
-      rank -= block->size;
-      block = block->next;
-    }
     std::uint32_t index = random.below(block->used);
     for (; block->skip[index] != 0; ++hops) index = random.below(block->used);
     ArenaProbe::worked(hops / 16);
@@ -78,10 +82,28 @@ class Directory {
     return {value_at(place), std::uint64_t{place.block->number} << 16 | place.index};
   }
 
+  // Like the index of values, this is made only once somebody asks.
+  void count_blocks() {
+    if (std::exchange(counted_, true)) return;
+    for (Block* block = colony_->first_block(); block != nullptr; block = block->next) {
+      count(block, block->size);
+      ArenaProbe::worked(1);
+    }
+  }
+
+  void count(Block* block, int change) {
+    if (block->number >= blocks_.size()) blocks_.resize(block->number + 1);
+    blocks_[block->number] = block;
+    sizes_.add(block->number, change);
+  }
+
   const TracedColony* colony_;
-  Index values_;  // by value, then by place in the order of iteration
-  Index owners_;  // by the address of their slots
+  Index values_;               // by value, then by place in the order of iteration
+  Index owners_;               // by the address of their slots
+  NoteVector<Block*> blocks_;  // these two are by the blocks' numbers
+  PrefixSums sizes_;
   bool indexed_ = false;
+  bool counted_ = false;
 };
 
 }  // namespace cachewalk::colony_scene
