@@ -7,6 +7,7 @@
 
 #include "engine/scene.hpp"
 #include "engine/table.hpp"
+#include "scenes/robin_hood/probe_budget.hpp"
 #include "scenes/robin_hood/table_view.hpp"
 #include "structures/chained_table.hpp"
 #include "structures/open_addressing.hpp"
@@ -99,12 +100,17 @@ class RobinHoodScene final : public Scene {
       look_.subject = make_key(op.args[unit]);
     }
     const std::uint64_t probes = Probe::counted(HashCounter::probes);
-    const Entry* const array = view().entries.data();
+    const std::span<const Entry> before = view().entries;
     std::visit([this](auto& table) { apply(table, look_.subject); }, table_);
-    const bool rehashed = array != view().entries.data() || look_.chained();
-    if (!rehashed && Probe::counted(HashCounter::probes) - probes > most_probes) {
-      fail("one key took more than 16,000 probes. Try hash=mixed, or a lower maxLoad");
+    const std::span<const Entry> after = view().entries;
+    const bool rehashed = after.data() != before.data();
+    const std::uint64_t taken = Probe::counted(HashCounter::probes) - probes;
+    if (!rehashed && !look_.chained() && taken > most_probes) {
+      fail(cat("one key took more than 16,000 probes. Try ", look_.mixed ? "" : "hash=mixed, or ",
+               "a lower maxLoad"));
     }
+    if (unit == 0) keys_in_op_ = plan(op);
+    budget_.spend(taken, unit, keys_in_op_, rehashed && after.size() == before.size());
   }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
@@ -240,6 +246,8 @@ class RobinHoodScene final : public Scene {
   AnyTable table_;
   Random random_;
   TableView look_;  // the parts that do not come from the table
+  ProbeBudget budget_{look_.mixed};
+  std::uint32_t keys_in_op_ = 0;
   std::vector<std::string> data_;
   NoteVector<Key> drawn_;       // by insert random
   std::uint32_t inserted_ = 0;  // a key's value is its place in the order of arrival

@@ -112,3 +112,14 @@ test('bad input is refused with its cause', async () => {
   await assertRefused({ scene, data: `a\n${'b'.repeat(201)}\n` }, /line 2/);
   await assertRefused({ scene, data: 'id,name\n1,a\n', params: { column: 'nam' } }, /"name"/);
 });
+
+test('keys that cluster are stopped early, and the message names the cure', async () => {
+  const multiples = (count) => Array.from({ length: count }, (_, i) => i * 4096).join('\n');
+  const data = `#cachewalk keys 1\n${multiples(200_000)}`;
+  for (const probing of ['robin-hood', 'chained']) {
+    const error = await open({ scene, data, params: { probing } }).catch((refusal) => refusal);
+    assert.match(error.message, /the keys cluster.*hash=mixed/);
+  }
+  assert.equal((await stateOf({ scene, data, params: { hash: 'mixed' } })).size, 200_000);
+  assert.equal((await stateOf({ scene, data: multiples(3000) })).size, 3000);
+});
