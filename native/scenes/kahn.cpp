@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "engine/table.hpp"
+#include "scenes/kahn/edge_index.hpp"
 #include "scenes/kahn/graph_view.hpp"
 #include "structures/random_graph.hpp"
 #include "structures/reach.hpp"
@@ -122,7 +123,7 @@ class KahnScene final : public Scene {
       for (const NodeId node : nodes) json.value(names_.id(node));
       json.end();
     };
-    json.field("nodeCount", list_.node_count).field("edgeCount", list_.edges.size());
+    json.field("nodeCount", list_.node_count).field("edgeCount", list_.edge_count());
     json.key("order");
     ids(graph.done);
     json.key("queue");
@@ -180,7 +181,8 @@ class KahnScene final : public Scene {
     constexpr std::array<std::string_view, 9> holding_nodes{
         "from", "to", "targets", "order", "node", "reached", "waits_for", "trail", "cycle"};
     if (std::ranges::count(holding_nodes, cell.field_name()) == 0) return {};
-    return cell.bits() < names_.count() ? names_.brief(cell.bits()) : "none";
+    if (cell.bits() >= names_.count()) return "none";
+    return short_names_->telling_part(cell.bits());
   }
 
   [[nodiscard]] Reaction react(const Gesture& gesture, const View& /*view*/) const override {
@@ -198,6 +200,16 @@ class KahnScene final : public Scene {
   [[nodiscard]] const char* source() const override {
     if (shown_ == Search::reach) return "native/structures/reach.hpp";
     return algorithm_ == Search::dfs ? "native/structures/depth_first.hpp" : nullptr;
+  }
+
+  // A caption has room for only a short cycle.
+  [[nodiscard]] Listing listing() const override {
+    const GraphView graph = view(shown_);
+    if (graph.cycle.empty() || cycle_fits_caption(graph)) return {};
+    std::string text;
+    for (const NodeId node : graph.cycle) text += cat(names_.label(node), " →\n");
+    return {cat("the cycle of ", counted(graph.cycle.size(), "node")),
+            cat(text, names_.label(graph.cycle[0]))};
   }
 
   [[nodiscard]] std::string layout_request() const override {
@@ -246,7 +258,10 @@ class KahnScene final : public Scene {
     if (unit == 0) {
       if (names_.count() + nodes > most_nodes) fail("a graph is limited to 100,000 nodes");
       make_room(edges);
-      list_.edges.reserve(list_.edges.size() + edges);
+      const std::uint32_t needed = list_.edges.size() + edges;
+      if (needed > list_.edges.capacity()) {
+        list_.edges.reserve(std::max(needed, 2 * list_.edges.capacity()));
+      }
       for (NodeId i = 0; i < nodes; ++i) names_.find_or_add(names_.unused_id());
     }
     std::array<Edge, edges_in_unit> batch{};
@@ -274,16 +289,24 @@ class KahnScene final : public Scene {
       list_.add(edge);
     } else {
       const Edge edge{names_.known(op.word(0)), names_.known(op.word(1))};
-      if (std::ranges::count(list_.edges, edge) > 0) {
+      const std::span<const std::uint32_t> places = index_.take(list_.edges, edge);
+      if (!places.empty()) {
         change({~edge.from, ~edge.to});
         cuts_.push_back(edge);
       }
-      list_.cut(edge);
+      list_.cut(edge, places);
     }
   }
 
-  void make_room(std::uint32_t edges) const {
-    if (list_.edges.size() + edges > most_edges) fail("a graph is limited to 500,000 edges");
+  void make_room(std::uint32_t edges) {
+    if (list_.edge_count() + edges > most_edges) fail("a graph is limited to 500,000 edges");
+    if (list_.gaps > list_.edge_count()) close_gaps();
+  }
+
+  void close_gaps() {
+    if (list_.gaps == 0) return;
+    list_.close_gaps();
+    index_.clear();
   }
 
   // What was found in the graph as it was need not hold any more.
@@ -303,6 +326,7 @@ class KahnScene final : public Scene {
   template <class Graph>
   void search(Graph& graph, Search which, std::uint32_t unit, NodeId origin) {
     if (unit == 0) {
+      close_gaps();
       if (!std::exchange(grouped_, true)) graph.build(list_.node_count, list_.edges);
       return;
     }
@@ -319,14 +343,16 @@ class KahnScene final : public Scene {
   }
 
   [[nodiscard]] GraphView view(Search which) const {
-    GraphView graph{names_, resources_, *chart_, names_.count(), list_.edges, uses_lists_};
+    GraphView graph{names_,         *short_names_, resources_, *chart_,
+                    names_.count(), list_.edges,   uses_lists_};
     if (loading_) graph.edges = given_;
+    if (list_.gaps > 0) graph.edges = chart_->without_gaps(list_.edges);
     if (std::exchange(chart_->graph_key, revision_) != revision_) {
       chart_->survey = Survey(graph.nodes, graph.edges);
     }
     graph.target_of = [this](std::size_t i) -> const NodeId* {
       if (i >= list_.edges.size()) return nullptr;
-      if (!grouped_) return &list_.edges[i].to;
+      if (!grouped_) return &list_.edges[list_.gaps > 0 ? chart_->places[i] : i].to;
       const NodeId from = list_.edges[i].from;
       return &(uses_lists_ ? lists_.peek(from) : rows_.peek(from))[chart_->survey.slot[i]];
     };
@@ -359,8 +385,10 @@ class KahnScene final : public Scene {
   std::vector<Edge> given_;
   std::vector<Resource> resources_;
   std::unique_ptr<Chart> chart_ = std::make_unique<Chart>();
+  std::unique_ptr<ShortNames> short_names_ = std::make_unique<ShortNames>(names_);
 
   EdgeList<Probe> list_;
+  EdgeIndex index_;
   NoteVector<Edge> cuts_;
   std::uint64_t revision_ = 1;  // a hash of the changes so far
   bool grouped_ = false;        // the rows or lists hold what the edge list does

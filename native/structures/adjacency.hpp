@@ -43,19 +43,30 @@ class EdgeList {
   void add_all(NodeId nodes, std::span<const Edge> more) {
     node_count = nodes;
     for (const Edge edge : more) edges.push_back(edge);
-    probe.step("load", node_count, edges.size());
+    probe.step("load", node_count, edge_count());
   }
 
-  void cut(Edge unwanted) {
+  // The caller knows where the edges are. Each leaves a gap: closing it at
+  // once would move all that follow, as their order has to be kept.
+  void cut(Edge unwanted, std::span<const std::uint32_t> places) {
+    for (const std::uint32_t place : places) probe.store(edges[place], gap);
+    gaps += places.size();
+    probe.step("cut", unwanted.from, unwanted.to, places.size());
+  }
+
+  void close_gaps() {
     std::uint32_t kept = 0;
     for (const Edge& edge : edges) {
-      if (probe.load(edge) != unwanted) probe.store(edges[kept++], edge);
+      if (probe.load(edge) != gap) probe.store(edges[kept++], edge);
     }
-    const std::uint32_t removed = edges.size() - kept;
     edges.resize(kept);
-    probe.step("cut", unwanted.from, unwanted.to, removed);
+    gaps = 0;
   }
 
+  [[nodiscard]] std::uint32_t edge_count() const { return edges.size() - gaps; }
+
+  static constexpr Edge gap{no_node, no_node};
+  std::uint32_t gaps = 0;
   NodeId node_count = 0;
   Array<Edge, Probe> edges{"edges"};
 

@@ -159,3 +159,77 @@ test('a large graph is an overview, whose names appear as it is zoomed', async (
   const near = drawn(session, { zoom: 16, panX: -4000, panY: -2000 });
   assert.ok(near.shapes.filter((shape) => shape.clip && /^n\d+$/.test(shape.text)).length > 20);
 });
+
+const accessesOf = async (ops) =>
+  (await snapshotOf({ scene: 'kahn', ops })).cache.levels[0].accesses;
+const repeated = (count, op) => Array.from({ length: count }, (_, i) => op(i)).join('\n');
+
+test('cuts and small additions cost the same however large the graph is', async () => {
+  const chain = repeated(3000, (i) => `edge a${i} a${i + 1}`);
+  const cuts = repeated(3000, (i) => `cut a${i} a${i + 1}`);
+  assert.equal(await accessesOf(`${chain}; reset-counters; ${cuts}`), 3000);
+  assert.ok((await accessesOf(repeated(2000, () => 'generate 2 10'))) < 2 * 20_000);
+});
+
+test('edges keep their order through any mix of cuts, additions and sorts', async () => {
+  const random = seeded(9);
+  const [nodes, ops] = ['node 0 1 2 3 4 5 6', []];
+  let edges = [];
+  for (let round = 1; round <= 400; round++) {
+    const from = random(6);
+    const pair = `${from} ${from + 1 + random(6 - from)}`;
+    const cutting = random(2) === 0;
+    ops.push(`${cutting ? 'cut' : 'edge'} ${pair}`);
+    edges = cutting ? edges.filter((edge) => edge !== pair) : [...edges, pair];
+    if (round % 80 !== 0) continue;
+    ops.push('sort');
+    const direct = [nodes, ...edges.map((edge) => `edge ${edge}`), 'sort'];
+    assert.deepEqual(
+      await stateOf({ scene: 'kahn', ops: [nodes, ...ops] }),
+      await stateOf({ scene: 'kahn', ops: direct }),
+    );
+  }
+});
+
+test('an edge that is cut is no longer drawn, and the rest lie where they did', async () => {
+  const places = async (ops) => {
+    const { shapes } = drawn(await open({ scene: 'kahn', ops }));
+    return [...new Set(shapes.filter(({ bytes }) => bytes).map(({ address }) => address))];
+  };
+  const ops = 'edge a b; edge b c; edge c d';
+  const [first, , third] = await places(ops);
+  assert.deepEqual(await places(`${ops}; cut b c`), [first, third]);
+});
+
+test("every lifetime is drawn within a laptop's pane", async () => {
+  const scene = sceneDescriptions().find(({ id }) => id === 'kahn');
+  const session = await open(new Map(scenariosOf(scene)).get('lifetimes'));
+  for (const height of [238, 180]) {
+    const list = drawn(session, { width: 666, height });
+    assert.equal(list.height, height);
+    assert.equal(list.shapes.filter(({ tip, text }) => text && /: used by/.test(tip)).length, 8);
+  }
+});
+
+test('names that begin and end alike are shortened to what tells them apart', async () => {
+  const parts = words('audio physics render net script input');
+  const name = (i) => `//third_party/company_project/module_${parts[i % 6]}:static_lib`;
+  const ops = `${repeated(6, (i) => `edge ${name(i)} ${name(i + 1)}`)}; sort`;
+  const session = await open({ scene: 'kahn', ops });
+  const labels = drawn(session, { width: 666, height: 238 }).shapes.filter(({ clip }) => clip);
+  for (const part of parts) {
+    assert.ok(
+      labels.some(({ text }) => text.includes(part)),
+      part,
+    );
+  }
+  assert.match(session.snapshot().caption, /6 nodes: …audio… → …physics… → .* → …input… → …audio…/);
+});
+
+test('a long cycle is counted and closed in the caption, and listed in full', async () => {
+  const ops = `${repeated(60, (i) => `edge t${i} t${(i + 1) % 60}`)}; sort`;
+  const session = await open({ scene: 'kahn', ops });
+  assert.match(session.snapshot().caption, /60 nodes: t0 → t1 → .* more\) → t59 → t0\.$/);
+  const listed = session.variants[0].instance.moment().listing.text.split(' →\n');
+  assert.deepEqual(listed, [...session.snapshot().state.cycle, 't0']);
+});

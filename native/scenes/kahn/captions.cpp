@@ -4,6 +4,35 @@
 namespace cachewalk::graph_scene {
 namespace {
 
+// In pixels at 11 px: for one name, for a name in a long cycle, and for a whole cycle.
+constexpr float name_room = 260;
+constexpr float least_name_room = 64;
+constexpr float cycle_room = 400;
+constexpr const char* arrow = " → ";
+
+std::string brief(const GraphView& graph, NodeId node, float room = name_room) {
+  return without_marks(graph.short_names.within(node, room));
+}
+
+// As much of the cycle as there is room for, and always the edge that closes it.
+std::string cycle_path(const GraphView& graph) {
+  const std::span<const NodeId> cycle = graph.cycle;
+  const float share = cycle_room / static_cast<float>(cycle.size() + 1) - text_width(arrow, 11);
+  const float room = cycle_fits_caption(graph) ? cycle_room : std::max(share, least_name_room);
+  const std::string end =
+      cat(brief(graph, cycle.back(), room), arrow, brief(graph, cycle[0], room));
+  std::string path;
+  for (std::size_t i = 0; i + 1 < cycle.size(); ++i) {
+    const std::string next = brief(graph, cycle[i], room) + arrow;
+    const std::size_t left = cycle.size() - 1 - i;
+    if (i > 1 && left > 1 && text_width(cat(path, next, end), 11) > cycle_room) {
+      return cat(path, "(", grouped(left), " more)", arrow, end);
+    }
+    path += next;
+  }
+  return path + end;
+}
+
 class Captions {
  public:
   Captions(const GraphView& graph, const Step& step) : graph_(graph), step_(step) {}
@@ -134,13 +163,11 @@ class Captions {
                  levels == 0 ? "" : cat(" in ", bold(counted(levels, "level"))), ".");
     }
     if (!step_.is("cycle")) return {};
-    std::string path;
-    for (std::size_t i = 0; i < std::min<std::size_t>(graph_.cycle.size(), 6); ++i) {
-      path += cat(graph_.names.brief(graph_.cycle[i]), " → ");
-    }
-    if (graph_.cycle.size() > 6) path += cat(grouped(graph_.cycle.size() - 6), " more → ");
-    std::string text =
-        cat(bold(path + graph_.names.brief(graph_.cycle[0])), " is a cycle, so no order exists.");
+    const std::string path = bold(cycle_path(graph_));
+    std::string text = cycle_fits_caption(graph_)
+                           ? cat(path, " is a cycle, so no order exists.")
+                           : cat("No order exists. A cycle runs through ",
+                                 counted(graph_.cycle.size(), "node"), ": ", path, ".");
     const auto add = [&text](std::size_t count, const char* what) {
       if (count > 0) text += cat(" ", counted(count, "more node is", "more nodes are"), what);
     };
@@ -151,16 +178,14 @@ class Captions {
 
  private:
   [[nodiscard]] std::uint32_t number(std::size_t i) const { return step_.value<std::uint32_t>(i); }
-  [[nodiscard]] std::string name(std::size_t i) const {
-    return bold(graph_.names.brief(number(i)));
-  }
+  [[nodiscard]] std::string name(std::size_t i) const { return bold(brief(graph_, number(i))); }
 
   [[nodiscard]] std::string listed(std::span<const NodeId> nodes) const {
     if (nodes.size() > 4) return bold(counted(nodes.size(), "node"));
     std::string text;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       if (i > 0) text += i + 1 == nodes.size() ? " and " : ", ";
-      text += bold(graph_.names.brief(nodes[i]));
+      text += bold(brief(graph_, nodes[i]));
     }
     return text;
   }
@@ -170,6 +195,15 @@ class Captions {
 };
 
 }  // namespace
+
+bool cycle_fits_caption(const GraphView& graph) {
+  float width = text_width(graph.names.label(graph.cycle[0]), 11);
+  for (const NodeId node : graph.cycle) {
+    width += text_width(graph.names.label(node), 11) + text_width(arrow, 11);
+    if (width > cycle_room) return false;
+  }
+  return true;
+}
 
 std::string caption_of(const GraphView& graph, const Step& step) {
   const Captions captions(graph, step);

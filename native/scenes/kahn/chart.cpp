@@ -174,6 +174,17 @@ std::span<const float> Placement::lanes(Edge edge) const {
   return route->lanes;
 }
 
+std::span<const Edge> Chart::without_gaps(std::span<const Edge> list) {
+  uncut.clear();
+  places.clear();
+  for (std::uint32_t place = 0; place < list.size(); ++place) {
+    if (list[place].from == no_node) continue;
+    uncut.push_back(list[place]);
+    places.push_back(place);
+  }
+  return uncut;
+}
+
 std::string layout_request_for(const Survey& survey, std::span<const Edge> edges) {
   if (survey.level.size() > most_layered_nodes) return {};
   std::string request;

@@ -53,6 +53,11 @@ struct Chart {
   std::uint64_t layout_key = 0;
   Survey survey;
   Placement placement;
+
+  // The edges of a list from which some have been cut. Sets `places` to where each lies in it.
+  std::span<const Edge> without_gaps(std::span<const Edge> list);
+  std::vector<Edge> uncut;
+  std::vector<std::uint32_t> places;
 };
 
 }  // namespace cachewalk::graph_scene

@@ -29,18 +29,18 @@ class PaneDrawing {
   void draw() {
     canvas_.note(graph_.summary());
     const bool roomy = area_.h >= 230;
-    const bool timed = roomy && !graph_.resources.empty() && graph_.search != Search::reach;
+    const bool timed = !graph_.resources.empty() && graph_.search != Search::reach;
     const float cell_height = area_.h >= 400 ? 32 : roomy ? 24 : 19;
     // Lifetimes get all the rows they need; the pane scrolls before the graph is squeezed out.
     const std::uint32_t rows = timed ? pack_lifetimes() : 0;
-    if (area_.h >= 400) bar_pitch_ = 20;
+    bar_pitch_ = area_.h >= 400 ? 20 : area_.h >= 200 ? 15 : 13;
     const float bars = static_cast<float>(rows) * bar_pitch_ + (timed ? 6.0F : 0.0F);
-    const float lacking = bars + 200 - area_.h;
+    const float lacking = bars + (roomy ? 200.0F : 96.0F) - area_.h;
     if (timed && lacking > 0) {
       canvas_.need_height(canvas_.view().height + lacking);
       area_.h += lacking;
     }
-    if (roomy) draw_footer(timed);
+    if (roomy || graph_.nodes == 0) draw_footer(timed);
     const Rect timeline = area_.cut_bottom(bars);
     const Rect strip = area_.cut_bottom(cell_height + title_height);
     area_.h -= 5;
@@ -131,7 +131,9 @@ class PaneDrawing {
     const Rect titles = strip.cut_top(title_height);
     const float wanted = std::max(22.0F, graph_.widest_label(11) + 10);
     // Lifetimes are of use only along the whole order, even if its names must give way.
-    const bool all_fit = graph_.nodes <= fitting(strip.w, timed ? 6 : std::min(wanted, 34.0F));
+    // A cycle, though, is of no use without them.
+    const float least = graph_.cycle.empty() ? (timed ? 6.0F : 34.0F) : 70;
+    const bool all_fit = graph_.nodes <= fitting(strip.w, std::min(wanted, least));
     const std::vector<Stretch> parts = stretches(all_fit);
     const std::uint32_t total = parts[0].count + parts[1].count + parts[2].count;
     shown_ = all_fit ? total : std::min(total, fitting(strip.w, std::min(wanted, 110.0F)));
@@ -139,7 +141,9 @@ class PaneDrawing {
     left_ = strip.centre().x - pitch_ * static_cast<float>(shown_) / 2;
     // The window follows the action, and returns to the start when all is done.
     const std::uint32_t action = parts[0].count == total ? 0 : parts[0].count;
-    first_ = std::min(action - std::min(action, shown_ / 2), total - shown_);
+    const auto cycle =
+        static_cast<std::uint32_t>(std::min<std::size_t>(graph_.cycle.size(), shown_));
+    first_ = std::min(action - std::min(action, (shown_ - cycle) / 2), total - shown_);
     offset_ = graph_.search == Search::dfs ? graph_.nodes - total : 0;
 
     std::uint32_t begin = 0;

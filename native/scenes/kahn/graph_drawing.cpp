@@ -239,7 +239,9 @@ class GraphDrawing {
     if (status == Status::cycle) box.stroke(Role::bad, 2);
     if (status == Status::other_cycle) box.dashed();
     if (status == Status::blocked) box.fill(roles::waiting, 0.45F).hatched();
-    if (!graph_.in_degree.empty() && status != Status::done) {
+    // Once a cycle is found, a small box is better spent on its name.
+    const bool counted_out = !graph_.cycle.empty() && rect.w < 70;
+    if (!graph_.in_degree.empty() && status != Status::done && !counted_out) {
       const std::string degree = compact(graph_.in_degree[node]);
       const float size = std::min(18.0F, rect.h - 2);
       const float margin = std::min(5.0F, (rect.h - size) / 2);
@@ -254,15 +256,19 @@ class GraphDrawing {
   }
 
   void draw_label(Rect rect, NodeId node) {
-    std::string_view text = graph_.label_within(node, rect.w);
-    const bool fits = text_width(text, 11) <= rect.w - 4;
-    const std::size_t space = text.find(' ', text.size() / 3);
-    if (!fits && rect.h >= 26 && space != std::string_view::npos) {
+    const std::string_view whole = graph_.names.label(node);
+    std::string text = graph_.label_within(node, rect.w);
+    const std::size_t space = whole.find(' ', whole.size() / 3);
+    const auto fits = [&rect](std::string_view line) { return text_width(line, 11) <= rect.w - 4; };
+    // A line that is too long loses its end, which will do only if the beginning tells.
+    if (text != whole && rect.h >= 26 && space != std::string_view::npos &&
+        (whole.starts_with(text.substr(0, 2)) ||
+         (fits(whole.substr(0, space)) && fits(whole.substr(space + 1))))) {
       rect = {rect.x, rect.centre().y - 12, rect.w, 24};
       canvas_.box(rect.cut_top(12))
-          .label(text.substr(0, space), 11)
+          .label(whole.substr(0, space), 11)
           .id(label_shape, node * 4ULL + 1);
-      text.remove_prefix(space + 1);
+      text = whole.substr(space + 1);
     }
     canvas_.box(rect)
         .label(text, std::clamp(std::floor(rect.h / 4 + 7), 11.0F, 16.0F))
@@ -306,7 +312,7 @@ class GraphDrawing {
     std::vector<Rect> taken;
     const auto label = [&](NodeId node, float room, Role ink) {
       if (node == no_node || !in_view(node) || taken.size() > 250) return;
-      const std::string_view text = graph_.label_within(node, room);
+      const std::string text = graph_.label_within(node, room);
       const float width = std::min(room, text_width(text, 11) + 5);
       const Rect dot = pane_.rect_of(node);
       Rect rect{dot.right() + 4, dot.centre().y - 6.5F, width, 13};
@@ -326,9 +332,9 @@ class GraphDrawing {
     label(focus_.node, 170, Role::accent);
     if (focus_.edge.from != focus_.node) label(focus_.edge.from, 170, Role::ink);
     if (focus_.edge.to != focus_.node) label(focus_.edge.to, 170, Role::ink);
-    for (const NodeId node : graph_.cycle) {
-      if (graph_.cycle.size() <= 40) label(node, 120, Role::bad);
-    }
+    const std::size_t stride = graph_.cycle.size() / 400 + 1;
+    for (std::size_t i = 0; i < graph_.cycle.size(); i += stride)
+      label(graph_.cycle[i], 120, Role::bad);
     if (pane_.fit.column < 40) return;
     for (const NodeId node : visible_) label(node, pane_.fit.column - pane_.dot - 8, Role::muted);
   }

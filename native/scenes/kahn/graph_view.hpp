@@ -9,7 +9,7 @@
 #include "engine/scene.hpp"
 #include "scenes/kahn/chart.hpp"
 #include "scenes/kahn/frame_graph.hpp"
-#include "scenes/kahn/names.hpp"
+#include "scenes/kahn/short_names.hpp"
 #include "structures/depth_first.hpp"
 
 namespace cachewalk::graph_scene {
@@ -18,6 +18,7 @@ enum class Search : std::uint8_t { kahn, dfs, reach, none };
 
 struct GraphView {
   const Names& names;
+  ShortNames& short_names;
   const std::vector<Resource>& resources;
   const Chart& chart;
   NodeId nodes = 0;
@@ -43,12 +44,9 @@ struct GraphView {
   [[nodiscard]] std::string summary() const {
     return cat(counted(nodes, "node"), " · ", counted(edges.size(), "edge"));
   }
-  // Of a path or a qualified name that does not fit, the end says most.
-  [[nodiscard]] std::string_view label_within(NodeId node, float width) const {
-    const std::string_view whole = names.label(node);
-    const std::size_t folder = whole.find_last_of("/:");
-    const bool fits = text_width(whole, 11) <= width - 4;
-    return fits || folder >= whole.size() - 1 ? whole : whole.substr(folder + 1);
+  // The node's label, for a box of that width.
+  [[nodiscard]] std::string label_within(NodeId node, float width) const {
+    return short_names.within(node, width - 4);
   }
   // Judged by a few hundred of them.
   [[nodiscard]] float widest_label(float size) const {
@@ -97,6 +95,7 @@ enum ShapeKind : std::uint8_t {
 
 Description kahn_description();
 std::string caption_of(const GraphView& graph, const Step& step);
+bool cycle_fits_caption(const GraphView& graph);  // with every name in full
 void draw_scene(Canvas& canvas, const GraphView& graph, const Step& step);
 // The nodes and edges. A node's handle, for gestures, is its number plus one.
 void draw_graph(Canvas& canvas, Rect frame, const GraphView& graph, const Focus& focus);

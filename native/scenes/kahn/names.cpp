@@ -30,6 +30,7 @@ void Names::enter(NodeId node) {
 
 void Names::index_last() {
   if (count() > most_nodes) fail("a graph is limited to 100,000 nodes");
+  fingerprint_ = mix(fingerprint_ + hash_text(label(count() - 1)));
   if (std::size_t{count()} * 3 <= index_.size()) return enter(count() - 1);
   index_.assign(index_.size() * 2, {});
   for (NodeId node = 0; node < count(); ++node) enter(node);
@@ -77,15 +78,6 @@ std::string_view Names::id(NodeId node) const {
 
 std::string_view Names::label(NodeId node) const {
   return node < given_.size() && !given_[node].label.empty() ? given_[node].label : id(node);
-}
-
-std::string Names::brief(NodeId node) const {
-  const std::string_view whole = label(node);
-  std::size_t end = 0;
-  for (int letters = 0; end < whole.size(); ++end) {
-    if ((whole[end] & 0xc0) != 0x80 && ++letters > 36) break;
-  }
-  return without_marks(cat(whole.substr(0, end), end < whole.size() ? "…" : ""));
 }
 
 std::string Names::unused_id() const {

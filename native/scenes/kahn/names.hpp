@@ -28,7 +28,8 @@ class Names {
   [[nodiscard]] NodeId count() const { return given_.size() + added_ends_.size(); }
   [[nodiscard]] std::string_view id(NodeId node) const;
   [[nodiscard]] std::string_view label(NodeId node) const;
-  [[nodiscard]] std::string brief(NodeId node) const;  // the label, cut to suit a caption
+  // Changes whenever the set of names does.
+  [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
   [[nodiscard]] std::string unused_id() const;
 
  private:
@@ -47,6 +48,7 @@ class Names {
   void enter(NodeId node);
   void index_last();
 
+  std::uint64_t fingerprint_ = 1;
   std::vector<Given> given_;
   NoteString added_;  // ids, end to end
   NoteVector<std::uint32_t> added_ends_;
