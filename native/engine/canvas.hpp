@@ -238,6 +238,7 @@ class Canvas {
   void unclip() { clip_ = 0; }
   void note(Piece text);           // a few words for the pane's header
   void need_height(float pixels);  // the pane scrolls if it has less
+  // What pans and zooms lies in the first clip, near whose middle the buttons zoom.
   void allow(Navigation navigation) { navigation_ = navigation; }
   void set_level(std::int32_t level) { level_ = level; }
 

@@ -5,6 +5,7 @@ import type { DrawnPane, View } from '../engine/instance.ts';
 import type { Variant } from '../engine/variant.ts';
 import { BLANK } from '../render/blank.ts';
 import { paintCanvas } from '../render/canvas.ts';
+import type { Point } from '../render/outline.ts';
 import { lightUp } from '../render/picking.ts';
 import { toSvg } from '../render/svg.ts';
 import { Role, type Theme } from '../render/theme.ts';
@@ -14,6 +15,7 @@ import type { Controls } from './controls.ts';
 import { iconButton } from './icons.ts';
 import { motionIsReduced } from './page-theme.ts';
 import { followPointer } from './pointer.ts';
+import { zoomCentre } from './zoom-centre.ts';
 
 /** What the panes of one lab or figure share. */
 export interface Surroundings {
@@ -161,7 +163,7 @@ export class Pane {
     this.relook({ panX: this.look.panX + dx, panY: this.look.panY + dy });
   }
 
-  zoom(factor: number, x = this.size.width / 2, y = this.size.height / 2): void {
+  zoom(factor: number, pointer?: Point): void {
     const { list, look } = this;
     if (list && list.level >= 0) {
       const level = Math.min(WHOLE_MEMORY, Math.max(0, list.level + (factor > 1 ? -1 : 1)));
@@ -169,6 +171,7 @@ export class Pane {
       return;
     }
     const zoom = Math.min(4096, Math.max(0.5, look.zoom * factor));
+    const [x, y] = zoomCentre(list?.shapes ?? [], pointer);
     const grown = list?.navigation === 'pan' ? zoom / look.zoom : 1;
     this.relook({ zoom, panX: x - (x - look.panX) * grown, panY: y - (y - look.panY) * grown });
   }

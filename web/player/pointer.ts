@@ -103,7 +103,7 @@ class Pointer {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === 0 ? 1 : 30);
     if (list.level < 0) {
-      this.pane.zoom(2 ** (-pixels / 400), ...this.pointOf(event));
+      this.pane.zoom(2 ** (-pixels / 400), this.pointOf(event));
       return;
     }
     this.wheeled += pixels;
