@@ -110,6 +110,17 @@ export class Session {
     return this.running.ops;
   }
 
+  /** Whether the data came with the tour or a preset, and the scene can do without it. */
+  get hasSpareSample(): boolean {
+    const { data } = this.running;
+    if (data === undefined || this.description.needsData) return false;
+    const samples = [
+      this.variants[0].instance.tour(this.scenario.params ?? {}),
+      ...this.description.presets,
+    ];
+    return samples.some((each) => each.data === data);
+  }
+
   /** What the data's reader decided or left out. */
   get notes(): string[] {
     return this.isTour ? [] : (this.prepared?.notes ?? []);

@@ -77,7 +77,12 @@ function footer(lab: Lab): TemplateResult {
   const { controls, player, stage } = lab;
   const clear = (): void => {
     controls.playback.pause();
-    void player.replaceOps('');
+    const { session } = player;
+    if (session?.hasSpareSample) {
+      const { data: _data, layout: _layout, ...settings } = session.scenario;
+      // The player shows what goes wrong.
+      lab.open({ ...settings, ops: '' }).catch(() => {});
+    } else void player.replaceOps('');
     lab.opBox.focus();
   };
   return html`<div class="card console">
