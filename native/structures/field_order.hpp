@@ -5,6 +5,8 @@
 // alignas exceeds a field's size, and for bit-fields. Those are bin packing,
 // so they get a search, which drops a beginning that cannot beat the best
 // order so far even if nothing after it were padded.
+//
+// Only orders that keep every field's ties are tried.
 #pragma once
 
 #include <algorithm>
@@ -15,6 +17,13 @@
 
 namespace cachewalk::abi {
 
+// What holds a field back, so that the code around it keeps its meaning.
+struct Ties {
+  std::vector<std::uint32_t> after;  // earlier fields that must stay so
+  bool joined = false;  // it stays right behind the field before it
+  bool pinned = false;  // no field may pass it, either way
+};
+
 struct Ordering {
   std::vector<std::uint32_t> fields;
   bool proven = true;  // false if the search ran out of time
@@ -22,49 +31,58 @@ struct Ordering {
 
 class OrderSearch {
  public:
-  // `record` is complete. Its own order stands unless another is smaller.
-  OrderSearch(Target target, const Record& record)
+  // `record` is complete, and `ties` has an entry for each of its members.
+  // Its own order stands unless another is smaller.
+  OrderSearch(Target target, const Record& record, std::span<const Ties> ties)
       : target_(target),
         record_(record),
+        ties_(ties),
         best_{declared_order(record)},
         best_size_(record.extent.size),
-        places_(record.members.size()) {}
+        places_(record.members.size()),
+        taken_(record.members.size()) {}
 
   Ordering smallest() {
     if (record_.is_union) return best_;
     gather_runs();
-    for (const Run& run : runs_) append(run);
+    const auto is_ready = [this](const Run& run) { return ready(run); };
+    for (std::size_t left = runs_.size(); left > 0; --left) {
+      take(*std::ranges::find_if(runs_, is_ready), true);
+    }
+    effort_ = 0;
     offer();
-    order_.clear();
+    for (const Run& run : runs_) take(run, false);
     extend(0);
     return best_;
   }
 
  private:
-  // Fields that move as one: a single field, or a row of bit-fields among
-  // which an unnamed one shows that their places are meant.
+  // Fields that move as one: those that are joined, and a row of bit-fields
+  // among which an unnamed one shows that their places are meant.
   struct Run {
     std::uint32_t first;
     std::uint32_t count;
-    Bytes align;
-    Bits bits;
-    std::uint64_t kind;  // the same for runs that could stand in for it
-    bool used = false;
+    Bytes align = 1;
+    Bits bits = 0;
+    std::uint64_t kind = 0;   // the same for runs that could stand in for it
+    std::uint32_t stage = 0;  // a pinned run is a stage by itself
   };
 
   void gather_runs() {
-    const auto& all = record_.members;
-    auto end = static_cast<std::uint32_t>(all.size());
-    // An array without a length has to stay last.
-    if (end > 0 && all.back().is_array && all.back().size == 0) last_ = --end;
-    for (std::uint32_t i = 0; i < end; ++i) {
-      if (!all[i].is_data()) continue;
-      std::uint32_t next = i;
-      bool meant = false;
-      for (; next < end && all[next].kind == Member::Kind::bit_field; ++next) {
-        meant |= !all[next].named;
-      }
-      const Run run = run_of(i, meant ? next - i : 1);
+    std::vector<std::uint8_t> tied(ties_.size());
+    for (std::size_t i = 0; i < ties_.size(); ++i) {
+      for (const std::uint32_t other : ties_[i].after)
+        tied[i] = tied[other] = 1;
+    }
+    std::uint32_t stage = 0;
+    for (std::uint32_t i = 0; i < ties_.size(); ++i) {
+      if (!record_.members[i].is_data()) continue;
+      Run run = run_of(i, end_of_run(i) - i, tied);
+      const bool pinned =
+          std::ranges::any_of(ties_.subspan(i, run.count), &Ties::pinned);
+      run.stage = pinned ? stage + 1 : stage;
+      stage += pinned ? 2 : 0;
+      stages_.insert(stages_.end(), run.count, run.stage);
       const auto after = [&run](const Run& other) {
         return other.align < run.align;
       };
@@ -74,8 +92,24 @@ class OrderSearch {
     }
   }
 
-  [[nodiscard]] Run run_of(std::uint32_t first, std::uint32_t count) const {
-    Run run{first, count, 1, 0, 0};
+  [[nodiscard]] std::uint32_t end_of_run(std::uint32_t first) const {
+    const auto& all = record_.members;
+    std::uint32_t end = first;
+    do {
+      std::uint32_t row = end;
+      bool meant = false;
+      for (; row < all.size() && all[row].kind == Member::Kind::bit_field;
+           ++row) {
+        meant |= !all[row].named;
+      }
+      end = meant ? row : end + 1;
+    } while (end < all.size() && ties_[end].joined);
+    return end;
+  }
+
+  [[nodiscard]] Run run_of(std::uint32_t first, std::uint32_t count,
+                           std::span<const std::uint8_t> tied) const {
+    Run run{first, count};
     for (std::uint32_t i = first; i < first + count; ++i) {
       const Member& field = record_.members[i];
       run.align = std::max({run.align, field.align, field.align_as});
@@ -85,7 +119,8 @@ class OrderSearch {
         run.bits += field.size * 8;
       }
       const bool unique = count > 1 || field.record != nullptr ||
-                          field.packed || field.required + field.align_as > 0;
+                          field.packed || field.required + field.align_as > 0 ||
+                          tied[i] != 0;
       run.kind = mix(mix(mix(field.size) + field.width) + field.align) +
                  (unique ? mix(first + 1) : 0);
     }
@@ -94,9 +129,7 @@ class OrderSearch {
 
   // `used` is a sum that stands for the kinds of run in `order_`.
   void extend(std::uint64_t used) {
-    if (bits_left_ == 0 && std::ranges::all_of(runs_, &Run::used)) {
-      return offer();
-    }
+    if (order_.size() == stages_.size()) return offer();
     const Extent so_far = measure();
     const Bytes least = round_up(
         record_.extent.vptr_room + bytes_for(so_far.cursor + bits_left_),
@@ -109,9 +142,9 @@ class OrderSearch {
     seen->second = end;
 
     for (const bool flush : {true, false}) {  // without padding first
-      for (Run& run : runs_) {
+      for (const Run& run : runs_) {
         if (least >= best_size_ || !best_.proven) return;
-        if (run.used || flush != (bytes_for(end) % run.align == 0)) continue;
+        if (flush != (bytes_for(end) % run.align == 0) || !ready(run)) continue;
         take(run, true);
         extend(used + run.kind);
         take(run, false);
@@ -119,24 +152,32 @@ class OrderSearch {
     }
   }
 
-  void take(Run& run, bool taken) {
-    run.used = taken;
-    bits_left_ += taken ? -run.bits : run.bits;
-    taken ? append(run) : order_.resize(order_.size() - run.count);
+  bool ready(const Run& run) {
+    if (taken_[run.first] != 0 || run.stage != stages_[order_.size()]) {
+      return false;
+    }
+    for (const Ties& ties : ties_.subspan(run.first, run.count)) {
+      for (const std::uint32_t other : ties.after) {
+        ++effort_;
+        if (other < run.first && taken_[other] == 0) return false;
+      }
+    }
+    return true;
   }
-  void append(const Run& run) {
-    for (std::uint32_t i = 0; i < run.count; ++i) {
-      order_.push_back(run.first + i);
+
+  void take(const Run& run, bool taken) {
+    bits_left_ += taken ? -run.bits : run.bits;
+    for (std::uint32_t i = run.first; i < run.first + run.count; ++i) {
+      taken_[i] = taken ? 1 : 0;
+      taken ? order_.push_back(i) : order_.pop_back();
     }
   }
 
   void offer() {
-    if (last_ != none) order_.push_back(last_);
     if (const Bytes size = measure().size; size < best_size_) {
       best_size_ = size;
       best_.fields = order_;
     }
-    if (last_ != none) order_.pop_back();
   }
 
   Extent measure() {
@@ -153,14 +194,15 @@ class OrderSearch {
     return extent.size % extent.align == 0 ? extent.align : 1;
   }
 
-  static constexpr std::uint32_t none = ~0U;
   Target target_;
   const Record& record_;
+  std::span<const Ties> ties_;
   Ordering best_;
   Bytes best_size_;
   std::vector<Bits> places_;
-  std::vector<Run> runs_;  // most aligned first
-  std::uint32_t last_ = none;
+  std::vector<Run> runs_;              // most aligned first
+  std::vector<std::uint32_t> stages_;  // one for each place in an order
+  std::vector<std::uint8_t> taken_;    // one for each member
   std::vector<std::uint32_t> order_;
   Bits bits_left_ = 0;
   std::map<std::uint64_t, Bits> ends_;

@@ -8,7 +8,7 @@ export const TRIPLES = {
   'linux-x64': 'x86_64-linux-gnu',
   'windows-x64': 'x86_64-pc-windows-msvc',
   'linux-arm64': 'aarch64-linux-gnu',
-  wasm32: 'wasm32',
+  wasm32: 'wasm32-unknown-emscripten',
 };
 
 /** Each field as `name@bit`, with those of bases and of anonymous members, in sorted order. */

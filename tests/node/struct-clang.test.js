@@ -88,6 +88,7 @@ const LIBRARY_TYPES = `string wstring string_view vector<int> vector<bool> deque
   function<void(int)> any reference_wrapper<int> complex<float> atomic<bool> atomic<int64_t>
   atomic<void*> atomic_flag mutex recursive_mutex shared_mutex condition_variable thread mt19937
   filesystem::path chrono::milliseconds chrono::hours chrono::steady_clock::time_point byte
+  unique_ptr<int,Final> unique_ptr<int,Empty> map<int,int,Final>
   size_t int_fast16_t uintptr_t time_t nullptr_t`.split(/\s+/);
 const HEADERS = `any array atomic bitset chrono complex condition_variable cstdint deque filesystem
   forward_list functional list map memory mutex optional queue random set shared_mutex span stack
@@ -102,7 +103,10 @@ async function libraryAssertions(target) {
   const fields = LIBRARY_TYPES.map(
     (type, i) => `char before${i}; std::${type} m${i}; D${i} d${i};`,
   );
-  const text = `${holders.join('\n')}\nstruct All {\n${fields.join('\n')}\n};\n`;
+  const functors = ['Empty', 'Final final'].map(
+    (name) => `struct ${name} { void operator()(int*); bool operator()(int, int) const; };`,
+  );
+  const text = `${functors.join('\n')}\n${holders.join('\n')}\nstruct All {\n${fields.join('\n')}\n};\n`;
   const assertions = (await layoutOf(text, 'All')).targets[target].fields.map(
     ({ name, offset, size }) => {
       const test = `__builtin_offsetof(All, ${name}) == ${offset} && sizeof(All::${name}) == ${size}`;

@@ -29,6 +29,18 @@ test('tail padding, bit-fields and the vptr differ between targets', async () =>
   );
 });
 
+test('a long double is aligned as Emscripten has it, and library types as their sources do', async () => {
+  assert.deepEqual(await sizes('struct S { char c; long double d; };'), [32, 16, 24]);
+  assert.deepEqual(await sizes('struct S { int i; std::mt19937 r; };'), [5008, 5004, 2504]);
+  assert.deepEqual(
+    await sizes('#pragma pack(1)\nstruct S { char c; std::atomic<int> n; };'),
+    [5, 8, 5],
+  );
+  const final = 'struct F final {}; struct S {';
+  assert.deepEqual(await sizes(`${final} std::unique_ptr<int, F> p; };`), [16, 16, 8]);
+  await refused(`${final} std::unordered_set<int, F> s; };`, /a hash that is final/);
+});
+
 test('a bit-field has its width and its bit from the start of the struct', async () => {
   const { fields } = await layout('struct S { short s; unsigned a : 3, : 2, b : 7; };');
   assert.deepEqual(fields, [

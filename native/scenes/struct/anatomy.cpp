@@ -88,7 +88,7 @@ Anatomy::Anatomy(Target target, const Verdict& verdict)
     }
   }
   declared = arranged(abi::declared_order(*declaration));
-  smallest = abi::OrderSearch(target, *declaration).smallest();
+  smallest = smallest_order(target, *declaration);
 }
 
 void Anatomy::open(const Described& part, Slot place, bool shares_unit) {
@@ -141,11 +141,8 @@ Arrangement Anatomy::arranged(std::vector<std::uint32_t> order) const {
 }
 
 Arrangement Anatomy::arranged_like(const Anatomy& other) const {
-  const bool alike = std::ranges::equal(declaration->parts, other.declaration->parts,
-                                        [](const Described& a, const Described& b) {
-                                          return a.name == b.name && a.member.kind == b.member.kind;
-                                        });
-  return arranged((alike ? other : *this).smallest.fields);
+  if (&other == this) return arranged(smallest.fields);
+  return arranged(order_following(*declaration, *other.declaration, other.smallest.fields));
 }
 
 Reading Anatomy::reading(std::string_view path) const {
@@ -186,21 +183,6 @@ std::vector<BitRange> gaps_between(std::vector<BitRange> ranges, BitRange whole)
     at = std::max(at, range.end());
   }
   return gaps;
-}
-
-std::string code_of(const Declaration& declaration, std::span<const std::uint32_t> order) {
-  std::string code = declaration.opening + "\n";
-  std::string_view access = declaration.access_before;
-  const auto switch_to = [&](std::string_view wanted) {
-    if (!wanted.empty() && wanted != access) code += cat(wanted, ":\n");
-    access = wanted;
-  };
-  for (const std::uint32_t i : order) {
-    switch_to(declaration.parts[i].access);
-    code += declaration.parts[i].code + "\n";
-  }
-  switch_to(declaration.access_after);
-  return code + declaration.closing + "\n";
 }
 
 }  // namespace cachewalk::struct_scene

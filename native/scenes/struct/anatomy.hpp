@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "engine/role.hpp"
-#include "scenes/struct/declarations.hpp"
-#include "structures/field_order.hpp"
+#include "scenes/struct/reordering.hpp"
 
 namespace cachewalk::struct_scene {
 
@@ -69,7 +68,7 @@ class Anatomy {
 
   [[nodiscard]] bool works() const { return fault.empty(); }
   [[nodiscard]] Arrangement arranged(std::vector<std::uint32_t> order) const;
-  // In the order that is smallest for `other`, if the two have the same fields, or else for itself.
+  // As the code that is smallest on the target of `other` lays it out here.
   [[nodiscard]] Arrangement arranged_like(const Anatomy& other) const;
   // Fails if there is no such field.
   [[nodiscard]] Reading reading(std::string_view path) const;
@@ -91,8 +90,5 @@ class Anatomy {
 
 // The stretches of `whole` that none of `ranges` covers.
 std::vector<BitRange> gaps_between(std::vector<BitRange> ranges, BitRange whole);
-
-// The declaration, with its fields in `order`.
-std::string code_of(const Declaration& declaration, std::span<const std::uint32_t> order);
 
 }  // namespace cachewalk::struct_scene

@@ -29,10 +29,15 @@ class Captions {
     if (!step_.is("done")) return {};
     const bool proven = view_.anatomy->smallest.proven;
     return cat(bold(type_.name), " stays at ", amount(view_.goal->extent.size * 8), ": ",
-               proven ? "no order of its own fields is smaller." : "no smaller order was found.");
+               proven ? "no order of its own fields is smaller" : "no smaller order was found",
+               restraint(), ".");
   }
 
  private:
+  [[nodiscard]] std::string restraint() const {
+    const std::string held = restraint_of(type_);
+    return held.empty() ? held : cat(" while ", held);
+  }
   [[nodiscard]] const Described& part() const { return type_.parts[member_placed(step_)]; }
   [[nodiscard]] Bits place() const { return view_.places[member_placed(step_)]; }
   [[nodiscard]] Bits from() const { return step_.value<Bits>(1); }
@@ -170,9 +175,11 @@ class Captions {
     const Bytes after = view_.goal->extent.size;
     return cat("The same fields now take ", bold(amount(after * 8)), " instead of ",
                grouped(before), ", which saves ", percent(before - after, before), ". ",
-               view_.anatomy->smallest.proven
-                   ? "No order is smaller."
-                   : "A longer search might find a smaller order still.");
+               view_.anatomy->smallest.proven ? cat("No order is smaller", restraint(), ".")
+                                              : "A longer search might find a smaller order still.",
+               cautions_of(type_, view_.goal->order).empty()
+                   ? " Check any constructors and {…} initialisers elsewhere."
+                   : " Check what is noted above the code, and any initialisers elsewhere.");
   }
 
   [[nodiscard]] std::string fields_read() const {

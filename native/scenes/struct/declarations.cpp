@@ -44,10 +44,11 @@ constexpr Scalar scalars[] = {
 
 // What a row comes to. A fault spreads to the rows that use it, and no further.
 struct Node : Described {
-  enum class Sort : std::uint8_t { nothing, type, constant, member, check };
+  enum class Sort : std::uint8_t { nothing, type, constant, member, check, cautions };
 
   Sort sort = Sort::nothing;
   Constant value;
+  std::vector<std::string> cautions;
   std::string fault;
 };
 
@@ -89,6 +90,9 @@ class Evaluation {
     } else if (kind == "check") {
       if (constant(2).bits == 0) refuse(text(3));
       node_.sort = Sort::check;
+    } else if (kind == "cautions") {
+      for (std::size_t cell = 2; cell < row_->size(); ++cell) node_.cautions.push_back(text(cell));
+      node_.sort = Sort::cautions;
     } else if (kind != "type" && kind != "assume") {
       node_.value = expression(kind);
       node_.sort = Sort::constant;
@@ -142,7 +146,8 @@ class Evaluation {
     if (found == std::end(scalars)) row_->reject(cat(quoted(name), " is not a built-in type"));
     const Bytes size = found->sizes[static_cast<std::size_t>(target_)];
     if (size == 0) return refuse(cat("MSVC has no ", name));
-    make_type(size, size, is_unsigned ? no_sign : found->kind);
+    const bool less_aligned = target_ == Target::wasm32 && name == "long double";  // by Emscripten
+    make_type(size, less_aligned ? 8 : size, is_unsigned ? no_sign : found->kind);
     node_.is_bool = name == "bool";
     node_.is_reference = name == "reference";
   }
@@ -157,6 +162,7 @@ class Evaluation {
     type.size = abi::round_up(type.size * std::min(length.bits, largest_object + 1), type.align);
     type.plain_align = type.align;
     type.is_array = true;
+    node_.open_ended = length.bits <= 1;
   }
 
   void vector() {
@@ -208,6 +214,16 @@ class Evaluation {
     need_certainty(*node_.declaration, has_tail(*node_.declaration));
   }
 
+  void read_ties() {
+    node_.position = static_cast<std::uint32_t>(row_->integer(10, 0, 0x7fffffff));
+    node_.acts |= flagged(11, "acts");
+    node_.ties.joined = flagged(11, "joined");
+    node_.ties.pinned = flagged(11, "pinned");
+    for (std::size_t cell = 12; cell < row_->size(); ++cell) {
+      node_.ties.after.push_back(static_cast<std::uint32_t>(row_->integer(cell, 0, most_members)));
+    }
+  }
+
   void field() {
     Member& member = copy_type(2, Sort::member);
     node_.name = text(3);
@@ -218,6 +234,7 @@ class Evaluation {
     node_.access = text(7);
     node_.spelling = text(8);
     node_.code = text(9);
+    if (row_->size() > 10) read_ties();
     if (member.may_overlap) need_certainty(*node_.declaration, has_tail(*node_.declaration));
     if (!given(4)) return;
     member.kind = Member::Kind::bit_field;
@@ -231,7 +248,7 @@ class Evaluation {
   }
 
   void record() {
-    if (row_->size() > most_members + 10) return refuse("a class is limited to 2,000 members");
+    if (row_->size() > most_members + 11) return refuse("a class is limited to 2,000 members");
     Declaration made;
     made.name = text(2);
     made.is_union = flagged(3, "union");
@@ -247,9 +264,11 @@ class Evaluation {
     made.access_before = text(8);
     made.access_after = text(9);
     for (std::size_t cell = 10; cell < row_->size(); ++cell) {
-      const bool is_check = earlier(*row_, cell).sort == Sort::check;
-      const Node& part = use(cell, is_check ? Sort::check : Sort::member);
-      if (is_check || failed()) continue;
+      const Sort sort = earlier(*row_, cell).sort;
+      const bool is_remark = sort == Sort::check || sort == Sort::cautions;
+      const Node& part = use(cell, is_remark ? sort : Sort::member);
+      if (sort == Sort::cautions) made.cautions = part.cautions;
+      if (is_remark || failed()) continue;
       if (!part.member.is_data() && !made.parts.empty() && made.parts.back().member.is_data()) {
         row_->reject("bases must come before fields");
       }
@@ -264,6 +283,11 @@ class Evaluation {
     if (made.extent.too_involved) return refuse("it has too many empty classes in it to lay out");
     make_type(made.extent.size, made.extent.align, FieldKind::raw);
     if (made.align_as > 0) node_.member.required = made.extent.align;
+    node_.acts = flagged(3, "acts") || std::ranges::any_of(made.parts, &Described::acts);
+    for (const Described& part : made.parts) {
+      const bool ends = made.is_union || &part == &made.parts.back();
+      node_.open_ended |= ends && part.open_ended && !made.opaque;
+    }
     node_.member.record = node_.declaration = &declarations_.emplace_back(std::move(made));
   }
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "memory/layout.hpp"
-#include "structures/record_layout.hpp"
+#include "structures/field_order.hpp"
 
 namespace cachewalk::struct_scene {
 
@@ -34,10 +34,14 @@ struct Described {
   bool is_bool = false;
   bool is_reference = false;
   bool initialised = false;
+  bool open_ended = false;  // it ends in an array that may run on past its length of 0 or 1
+  bool acts = false;        // making or destroying it may affect other things
   std::string name;
   std::string spelling;  // of its type
   std::string access;
   std::string code;
+  std::uint32_t position = 0;  // of its code in the user's text
+  abi::Ties ties;              // as its row gives them: `after` counts fields only
 };
 
 struct Declaration : abi::Record {
@@ -46,8 +50,9 @@ struct Declaration : abi::Record {
   std::string closing;
   std::string access_before;  // in force where the fields go, and needed after them
   std::string access_after;
-  std::vector<Described> parts;  // one for each member
-  bool opaque = false;           // from the standard library, or known only by its size
+  std::vector<std::string> cautions;  // what to check once its fields have moved
+  std::vector<Described> parts;       // one for each member
+  bool opaque = false;                // from the standard library, or known only by its size
   bool uses_library = false;
   std::string doubt;  // a type in it of which it is not known whether it has constructors
   std::uint32_t depth = 1;

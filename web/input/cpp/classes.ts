@@ -1,15 +1,16 @@
 // A struct, class or union: its bases and fields, as rows.
-import { type Attribute, hasAttribute, liftAttributes } from './attributes.ts';
+import { type Attribute, hasAttribute } from './attributes.ts';
 import {
   type Declaration,
   type Declared,
   type Definition,
   declaredIn,
   hasWord,
+  isData,
 } from './declaration.ts';
 import type { TypeSyntax } from './grammar.ts';
-import { OPEN_CLASSES } from './library.ts';
-import { Listing } from './listing.ts';
+import { ACTING_CLASSES, OPEN_CLASSES } from './library.ts';
+import { type ListedField, Listing, type Text } from './listing.ts';
 import { Methods } from './methods.ts';
 import { at, attempt, OverLimit, Refusal, undefinedMacro } from './refusal.ts';
 import type { Resolver } from './resolver.ts';
@@ -22,12 +23,17 @@ import { HARMLESS_MACRO, isCapitals } from './words.ts';
 /** What a class needs of the file that it stands in. */
 export interface Surroundings {
   resolver: Resolver;
-  source: string;
+  text: Text;
   /** The key of the type that is shown. */
   chosen?: string;
   passOver(macro: string): void;
   /** Enters the names that a member declares, and gives the type that it defines, if any. */
   declare(statement: Statement, scope: Scope): { declaration: Declaration; defined?: Type };
+}
+
+/** A field, with the cells of its row up to CODE. */
+interface Field extends ListedField {
+  cells: (string | number | undefined)[];
 }
 
 function spelling(type: TypeSyntax, defined: string): string {
@@ -43,6 +49,7 @@ function spelling(type: TypeSyntax, defined: string): string {
 
 export class ClassType implements Type {
   readonly isClass = true;
+  readonly isFinal: boolean;
   readonly sealed: string | undefined;
   readonly row: () => number;
   readonly members: () => Scope;
@@ -63,6 +70,7 @@ export class ClassType implements Type {
     const angle = definition.name.findIndex(({ text }) => text === '<');
     this.name = definition.name.at(angle < 0 ? -1 : angle - 1)?.text ?? '';
     this.body = definition.body;
+    this.isFinal = definition.isFinal;
     this.title =
       this.name && !key.includes('#') ? key.slice(site.scope.prefix.length) || key : this.name;
     if (site.scope.isLibrary && !OPEN_CLASSES.includes(this.name)) {
@@ -131,25 +139,20 @@ export class ClassType implements Type {
     for (const macro of definition.passedOver) file.passOver(macro);
     const scope = this.members();
     const isChosen = file.chosen === this.key && !scope.isLibrary;
-    const listing = isChosen ? new Listing(file.source, body, this.statements) : undefined;
     const methods = new Methods(this.name, (macro) => file.passOver(macro));
     const firstAccess = definition.key === 'class' ? 'private' : 'public';
-    const fields = new Map<Statement, Declaration>();
 
     let access = firstAccess;
     const bases = this.bases();
     let count = bases.length;
-    const results = bases.map((base) =>
+    const results: ((number | Field)[] | Refusal)[] = bases.map((base) =>
       attempt(() => at(base.tokens[0] ?? body, () => [this.baseRow(base)])),
     );
     for (const statement of this.statements) {
       if (statement.kind === 'access') access = statement.first.text;
       const result = attempt(() =>
-        at(statement.first, () => this.memberRows(statement, access, methods, listing)),
+        at(statement.first, () => this.memberRows(statement, access, methods)),
       );
-      const declaration = this.declared.get(statement)?.declaration;
-      if (declaration && Array.isArray(result) && result.length > 0)
-        fields.set(statement, declaration);
       results.push(result);
       count += Array.isArray(result) ? result.length : 1;
       if (count > 2000) throw new OverLimit('a class is limited to 2,000 members');
@@ -171,14 +174,22 @@ export class ClassType implements Type {
       ...['packed', 'empty_bases'].filter((name) => hasAttribute(definition.attributes, name)),
       ...(definition.key === 'union' ? ['union'] : []),
       ...(scope.isLibrary ? ['library'] : []),
+      ...((scope.isLibrary ? ACTING_CLASSES.includes(this.name) : methods.acts) ? ['acts'] : []),
     ];
     const align = file.resolver.alignment(definition.attributes, site);
-    const frame = listing?.frame(this.statement, fields, firstAccess, pack) ?? [
-      this.key,
-      '',
-      '',
-      '',
-    ];
+    const { statement: whole, statements } = this;
+    const fields = members.filter((member) => typeof member !== 'number');
+    const names: [string, string] = [this.name, this.title];
+    const listed = { names, whole, body, members: statements, firstAccess, pack, fields };
+    const listing = isChosen ? new Listing(file.text, listed) : undefined;
+    const frame = listing?.frame ?? [this.key, '', '', ''];
+    const memberRows = members.map((member) => {
+      if (typeof member === 'number') return member;
+      const code = listing?.cells.get(member) ?? [''];
+      return rows.add('field', member.declaration.statement.first, ...member.cells, ...code);
+    });
+    if (listing?.cautions.length)
+      memberRows.push(rows.add('cautions', undefined, ...listing.cautions));
     return rows.add(
       'record',
       site.place,
@@ -187,7 +198,7 @@ export class ClassType implements Type {
       pack,
       align,
       ...frame,
-      ...members,
+      ...memberRows,
     );
   }
 
@@ -200,12 +211,7 @@ export class ClassType implements Type {
     return this.file.resolver.rows.add('base', tokens[0], row, text);
   }
 
-  private memberRows(
-    statement: Statement,
-    access: string,
-    methods: Methods,
-    listing?: Listing,
-  ): number[] {
+  private memberRows(statement: Statement, access: string, methods: Methods): (number | Field)[] {
     const { resolver } = this.file;
     const { first, kind } = statement;
     if (kind === 'include')
@@ -231,10 +237,8 @@ export class ClassType implements Type {
 
     // A method with its name in brackets may have had a body.
     const all = declaredIn(resolver.grammar, declaration);
-    if (all.length === 0) {
-      const code = listing?.field(declaration, undefined, true);
-      return [resolver.rows.add('field', first, defined?.row(), '', '', '', '', access, '', code)];
-    }
+    if (all.length === 0)
+      return [{ declaration, access, cells: [defined?.row(), '', '', '', '', access, ''] }];
     return all.flatMap((declared) => {
       if (hasAttribute(declared.attributes, 'property')) return [];
       const type = resolver.vectorised(
@@ -254,12 +258,12 @@ export class ClassType implements Type {
         declared.type,
         definition ? textOf(definition.name) || definition.key : '',
       );
-      const code = listing?.field(declaration, declared, all.length === 1);
-      return [this.fieldRow(declared, type, site, [access, shown, code ?? ''])];
+      const cells = [...this.fieldCells(declared, type, site), access, shown];
+      return [{ declaration, declared, access, cells }];
     });
   }
 
-  private fieldRow(declared: Declared, type: Type, site: Site, texts: string[]): number {
+  private fieldCells(declared: Declared, type: Type, site: Site): Field['cells'] {
     const { resolver } = this.file;
     const { name, attributes, width, value } = declared;
     const row = type.row();
@@ -273,16 +277,7 @@ export class ClassType implements Type {
     const words = Object.entries(flags).flatMap(([flag, holds]) => (holds ? [flag] : []));
     const bits = width && resolver.constant(width, site);
     const align = resolver.alignment(attributes, site);
-    return resolver.rows.add(
-      'field',
-      site.place,
-      row,
-      name,
-      bits,
-      align,
-      words.join(' '),
-      ...texts,
-    );
+    return [row, name, bits, align, words.join(' ')];
   }
 
   /** MSVC passes over the standard attribute, and has its own. */
@@ -305,12 +300,4 @@ export class ClassType implements Type {
       why,
     );
   }
-}
-
-function isData(declaration: Declaration): boolean {
-  const { statement, definition } = declaration;
-  const words = ['static', 'typedef', 'using', 'friend', 'static_assert'];
-  if (statement.parameters || hasWord(declaration, ...words)) return false;
-  if (!definition || liftAttributes(declaration.tokens)[0].length > 1) return true;
-  return definition.name.length === 0 && !definition.key.startsWith('enum');
 }

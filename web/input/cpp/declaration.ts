@@ -20,6 +20,7 @@ export interface Definition {
   /** Absent from a forward declaration. */
   body?: Token;
   attributes: Attribute[];
+  isFinal: boolean;
   /** The whole of it. */
   tokens: Token[];
   /** Macros in its head that say nothing of layout. */
@@ -89,6 +90,7 @@ export function declarationOf(statement: Statement): Declaration {
     body,
     attributes,
     tokens: all.slice(start, end),
+    isFinal: name.length > 1 && /^(final|sealed)$/.test(name.at(-1)?.text ?? ''),
     passedOver: [],
   };
   separateMacros(definition);
@@ -106,7 +108,7 @@ export function declarationOf(statement: Statement): Declaration {
 }
 
 /** The names that it declares, as far as that can be told without parsing it. */
-export function likelyNames({ tokens }: Declaration): string[] {
+export function likelyNames({ tokens }: Pick<Declaration, 'tokens'>): string[] {
   return splitAtCommas(liftAttributes(tokens)[0]).flatMap((part) => {
     const head = part.slice(0, findOutside(part, ['=', '{', ':']));
     const brackets = findOutside(head, ['(']);
@@ -118,6 +120,15 @@ export function likelyNames({ tokens }: Declaration): string[] {
     }
     return names.filter((name) => name !== DEFINED && !LAYOUT_MACRO.test(name)).slice(-1);
   });
+}
+
+/** Whether, inside a class, it may declare fields. */
+export function isData(declaration: Declaration): boolean {
+  const { statement, definition } = declaration;
+  const words = ['static', 'typedef', 'using', 'friend', 'static_assert'];
+  if (statement.parameters || hasWord(declaration, ...words)) return false;
+  if (!definition || liftAttributes(declaration.tokens)[0].length > 1) return true;
+  return definition.name.length === 0 && !definition.key.startsWith('enum');
 }
 
 function parseOne(grammar: Grammar, tokens: Token[], unnamed: boolean): [Declared, number] {

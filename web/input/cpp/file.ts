@@ -13,6 +13,7 @@ import {
 } from './declaration.ts';
 import { enumType } from './enums.ts';
 import type { Name } from './grammar.ts';
+import type { Text } from './listing.ts';
 import { at, attempt, Refusal, undefinedMacro } from './refusal.ts';
 import { type Resolver, scopeOf, unknownType } from './resolver.ts';
 import { respelt } from './respell.ts';
@@ -37,14 +38,18 @@ export class File implements Surroundings {
   /** What the typedefs outside classes stand for. */
   readonly aliases: (() => Type)[] = [];
   readonly passedOver = new Set<string>();
+  readonly text: Text;
+  private readonly statements: Statement[] = [];
   private readonly namespaces = new Set<Scope>();
   /** An undefined macro that may have changed the packing of all that follows it. */
   private packingMacro: Token | undefined;
 
   constructor(
     readonly resolver: Resolver,
-    readonly source: string,
+    source: string,
+    written: readonly Token[],
   ) {
+    this.text = { source, written, statements: this.statements };
     resolver.nestedTag = (name) => {
       const found = this.allScopes()
         .filter((scope) => !this.namespaces.has(scope))
@@ -70,6 +75,7 @@ export class File implements Surroundings {
     for (const statement of statementsOf(tokens)) {
       const { kind, first } = statement;
       if (kind === 'block') this.enterBlock(statement, scope);
+      else if (!scope.isLibrary) this.statements.push(statement);
       if (kind === 'declaration')
         this.declare(statement, scope, macro?.line === first.line ? macro : undefined);
       macro = kind === 'macro' && !HARMLESS_MACRO.test(first.text) ? first : undefined;

@@ -55,8 +55,9 @@ export function givenType(rows: Rows, { name, size, align, kind }: Given, target
     const array = rows.add('array', undefined, word, rows.number(Math.max(0, size - vptr) / unit));
     const filling = rows.add('field', undefined, array, 'bytes', '', '', '', 'public', '', '');
     const flags =
-      { plain: '', empty: '', class: 'code nontrivial', virtual: 'virtual' }[kind ?? ''] ??
-      'doubtful';
+      { plain: '', empty: '', class: 'code nontrivial acts', virtual: 'virtual acts' }[
+        kind ?? ''
+      ] ?? 'doubtful acts';
     const alignAs = align > 8 || kind === 'empty' ? rows.number(align) : '';
     const members = kind === 'empty' ? [] : [filling];
     return rows.add(

@@ -121,14 +121,15 @@ template <class T, class C = vector<T>, class L = less<T>> struct priority_queue
 ${each('map multimap set multiset', (name) => {
   const keys = name.endsWith('map') ? 'class K, class V' : 'class K';
   return `template <${keys}, class L = less<K>, class A = allocator<K>>
-    struct ${name} { __WORDS(${name}, __BY(6, 2, 3)) __STATELESS(L, "a comparison") __STATELESS(A, "an allocator") };
+    struct ${name} { __WORDS(${name}, __final<L>() ? __BY(6, 3, 4) : __BY(6, 2, 3))
+      __EMPTY(L, "a comparison") __STATELESS(A, "an allocator") };
     template <${keys}, class H = hash<K>, class E = equal_to<K>, class A = allocator<K>>
     struct unordered_${name} { __WORDS(unordered_${name}, __BY(7, 8, 5)) __STATELESS(H, "a hash")
       __STATELESS(E, "a comparison") __STATELESS(A, "an allocator") };`;
 })}
 
 template <class T, class D = default_delete<T>> struct unique_ptr {
-  __WORDS(unique_ptr, __empty<D>() ? 1 : 1 + (sizeof(D) + sizeof(void*) - 1) / sizeof(void*))
+  __WORDS(unique_ptr, __VANISHES(D) ? 1 : 1 + (sizeof(D) + sizeof(void*) - 1) / sizeof(void*))
   static_assert(alignof(D) <= alignof(void*), "a deleter that is more aligned than a pointer");
 };
 ${each('shared_ptr weak_ptr enable_shared_from_this', (name) => `template <class T> struct ${name} { __WORDS(${name}, 2) };`)}
@@ -136,12 +137,12 @@ template <class T> struct reference_wrapper { __WORDS(reference_wrapper, 1) };
 template <class F> struct function { function(); uint64_t words[__BY(4, 8, 3)]; };
 struct any { __WORDS(any, __BY(2, 8, 4)) };
 namespace filesystem { struct path { __WORDS(path, __BY(5, 4, 3)) }; }
-struct mt19937 { __WORDS(mt19937, 625) };
+struct mt19937 { mt19937(); __BY(uint64_t, uint32_t, uint32_t) words[__BY(625, 1250, 625)]; };
 
 template <class T> struct atomic {
   atomic();
   static_assert(sizeof(T) <= 8 && (sizeof(T) & (sizeof(T) - 1)) == 0, "a std::atomic of other than 1, 2, 4 or 8 bytes");
-  conditional_t<sizeof(T) == 8, uint64_t, conditional_t<sizeof(T) == 4, int, conditional_t<sizeof(T) == 2, short, char>>> value;
+  alignas(sizeof(T)) conditional_t<sizeof(T) == 8, uint64_t, conditional_t<sizeof(T) == 4, int, conditional_t<sizeof(T) == 2, short, char>>> value;
 };
 ${each('bool char short int long size_t int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t intptr_t uintptr_t', (name) => `using atomic_${name} = atomic<${name}>;`)}
 using atomic_uint = atomic<unsigned>;
@@ -173,7 +174,10 @@ export const LIBRARY = `
 #define __BY(libstdcxx, microsoft, libcxx) libstdcxx
 #endif
 #define __WORDS(name, count) name(); void* words[count];
-#define __STATELESS(type, what) static_assert(__empty<type>(), what " that holds data");
+// An empty class takes no room as a base, which a final one cannot be.
+#define __VANISHES(type) (__empty<type>() && !__final<type>())
+#define __EMPTY(type, what) static_assert(__empty<type>(), what " that holds data");
+#define __STATELESS(type, what) __EMPTY(type, what) static_assert(__VANISHES(type), what " that is final");
 ${INTEGERS}
 ${SIMD}
 ${SYSTEM}
@@ -182,6 +186,12 @@ ${INTEGERS}
 ${STANDARD}
 }
 `;
+
+/** Those that may own the user's objects, and so run the user's code when they are destroyed. */
+export const ACTING_CLASSES = names(
+  'unique_ptr shared_ptr function any thread vector deque list forward_list map multimap set ' +
+    'multiset unordered_map unordered_multimap unordered_set unordered_multiset',
+);
 
 /** Those that end without padding in every library, so that a class can be derived from them. */
 export const OPEN_CLASSES = names(

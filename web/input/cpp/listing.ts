@@ -1,106 +1,244 @@
 // A class's own code, cut up so that it can be put together with its fields in another order.
-import { DEFINED, type Declaration, type Declared } from './declaration.ts';
+//
+// Members that are no fields go above the fields. One that has to follow a field, as
+// `using T = decltype(items)` does, travels behind that field instead.
+import { cautionsFor } from './cautions.ts';
+import { type Declaration, type Declared, declarationOf, isData } from './declaration.ts';
+import { isConstructor } from './initialisers.ts';
+import {
+  joinMentions,
+  type Mentions,
+  macrosSetBy,
+  mentionsOf,
+  ofDeclarators,
+  ofDefinition,
+  ofMacros,
+} from './mentions.ts';
+import { hasLabel, indexAt, type Piece, Pieces } from './pieces.ts';
+import { speller } from './spelling.ts';
 import type { Statement } from './statements.ts';
+import { isMarker } from './targets.ts';
+import { type Tied, Ties } from './ties.ts';
 import { type Token, textOf } from './tokens.ts';
 
-const TRAILING_COMMENT = /[ \t]*;*[ \t]*(\/\/.*|\/\*.*?\*\/[ \t]*(?=\n))?/y;
+/** The user's text, in the forms that a listing draws on. */
+export interface Text {
+  source: string;
+  /** Before the preprocessor. */
+  written: readonly Token[];
+  /** Those outside classes. */
+  statements: readonly Statement[];
+}
+
+export interface ListedClass {
+  /** Its own name, and the one that a typedef gives it. */
+  names: [string, string];
+  whole: Statement;
+  body: Token;
+  members: Statement[];
+  firstAccess: string;
+  pack: number;
+  fields: ListedField[];
+}
+
+export interface ListedField {
+  declaration: Declaration;
+  /** Absent from an anonymous struct or union. */
+  declared?: Declared;
+  access: string;
+}
+
+/** What moves as one: a field, fields that are joined, or another member. */
+interface Item {
+  piece: Piece;
+  text: string;
+  fields: ListedField[];
+  mentions: Mentions;
+}
+
+const mayHoldFields = ({ branches }: Piece): boolean =>
+  branches?.some(
+    (each) => each.kind === 'macro' || (each.kind === 'declaration' && isData(declarationOf(each))),
+  ) ?? true;
+
+const changesAccess = ({ statements, branches = [] }: Piece): boolean =>
+  hasLabel(statements) || hasLabel(branches);
 
 export class Listing {
-  /** Each member's text, with the comments above it and beside it. */
-  private readonly texts = new Map<Statement, string>();
-  private readonly indent: string;
-  private readonly hasDirectives: boolean;
+  /** The cells of each field's row from CODE on. */
+  readonly cells = new Map<ListedField, (string | number)[]>();
+  /** The code before and after the fields, and the access in force at each. */
+  readonly frame: string[];
+  readonly cautions: string[];
+  private readonly pieces: Pieces;
+  private readonly name: string;
+  private readonly fieldsOf = new Map<Statement, ListedField[]>();
 
   constructor(
-    private readonly source: string,
-    private readonly body: Token,
-    private readonly members: readonly Statement[],
+    private readonly text: Text,
+    private readonly listed: ListedClass,
   ) {
-    const inside = source.slice(body.end, body.close?.start);
-    this.hasDirectives = /^[ \t]*#/m.test(inside);
-    this.indent = /\n([ \t]+)(?!public|private|protected)\S/.exec(inside)?.[1] ?? '  ';
-    let done = body.end;
-    for (const [i, member] of members.entries()) {
-      const { first, last } = member;
-      const next = members[i + 1]?.first ?? body.close;
-      if (first.start < done || (next && next.start < last.end)) {
-        // A macro made this member along with others.
-        const head = member.parameters ? `template <${textOf(member.parameters)}> ` : '';
-        this.texts.set(member, this.line(head + textOf(member.tokens), last.text === ';'));
-        done = Math.max(done, last.end);
-        continue;
-      }
-      TRAILING_COMMENT.lastIndex = last.end;
-      const end = last.end + (TRAILING_COMMENT.exec(source)?.[0].length ?? 0);
-      const start = this.hasDirectives ? first.start : done;
-      const text = source.slice(start, end).trimEnd();
-      const ownLine = /^[ \t]*\n/.test(text);
-      this.texts.set(
-        member,
-        ownLine ? text.replace(/^\s*\n/, '') : this.line(text.trimStart(), false),
-      );
-      done = end;
+    const { body, members, firstAccess, fields } = listed;
+    this.name = listed.names[0];
+    for (const field of fields) {
+      const { statement } = field.declaration;
+      this.fieldsOf.set(statement, [...(this.fieldsOf.get(statement) ?? []), field]);
     }
-  }
+    const isField = (member: Statement): boolean => this.fieldsOf.has(member);
+    this.pieces = new Pieces(text.source, text.written, body, members, firstAccess, isField);
+    const macros = new Set(this.pieces.all.flatMap(({ directives }) => macrosSetBy(directives)));
+    const items = this.pieces.all.flatMap((piece) => this.itemsOf(piece, ofMacros(piece, macros)));
+    const end = items.findLastIndex((item) => item.fields.length > 0) + 1;
 
-  private line(text: string, closes = true): string {
-    return `${this.indent}${text}${closes ? ';' : ''}`;
-  }
-
-  /** `alone` if the declaration declares nothing else. */
-  field(declaration: Declaration, declared: Declared | undefined, alone: boolean): string {
-    const { statement, definition } = declaration;
-    const named = definition !== undefined && definition.name.length > 0;
-    if (!declared || (alone && !named)) return this.texts.get(statement) ?? '';
-    const spelling = (named ? definition.name : definition?.tokens) ?? [];
-    return this.line(
-      textOf(declared.tokens.flatMap((token) => (token.text === DEFINED ? spelling : [token]))),
+    const ties = new Ties<Item>();
+    const above: Item[] = [];
+    for (const item of items.slice(0, end)) {
+      const { piece, mentions } = item;
+      if (item.fields.length > 0) ties.addUnit(item, mentions, piece.branches === undefined);
+      else if (!ties.addMember(item, mentions, mayHoldFields(piece))) above.push(item);
+    }
+    const everyMember = [...members, ...this.pieces.all.flatMap(({ branches }) => branches ?? [])];
+    const outside = text.statements.filter(
+      (each) => isConstructor(each, this.name) && each.tokens[each.nameAt - 1]?.text === '::',
     );
+    ties.addInitialisers([...everyMember, ...outside], this.name);
+    this.writeCells(ties.units);
+    this.frame = this.frameOf(above, items.slice(end));
+    this.cautions = this.cautionsOf(ties, everyMember, outside);
   }
 
-  /**
-   * The code before and after the fields, and the access in force at each. The fields go where the
-   * last of them stood, so that every type and constant that they use is declared by then.
-   */
-  frame(
-    whole: Statement,
-    fields: ReadonlyMap<Statement, Declaration>,
-    firstAccess: string,
-    pack: number,
-  ): string[] {
-    const { source, body } = this;
-    const direct = !body.from && !whole.first.from;
-    const at = whole.tokens.indexOf(body);
-    const head = direct
-      ? source.slice(whole.first.start, body.end)
-      : `${textOf(whole.tokens.slice(0, at))} {`;
-    const tail = direct
-      ? source.slice(body.close?.start, whole.last.end)
-      : `} ${textOf(whole.tokens.slice(at + 1))}`;
-    const [before, after] = [[head], [] as string[]];
-    if (pack > 0) before.unshift(`#pragma pack(push, ${pack})`);
-    if (this.hasDirectives)
-      before.unshift('// Directives inside it are left out, and #if is settled for this target.');
+  /** A declaration of several fields is taken apart, unless that could change its meaning. */
+  private itemsOf(piece: Piece, macros: Mentions): Item[] {
+    const { name, pieces } = this;
+    const { statements, written, directives, branches = [], comments } = piece;
+    const fields = statements.flatMap((each) => this.fieldsOf.get(each) ?? []);
+    const declaration = fields[0]?.declaration;
+    const { definition, statement } = declaration ?? {};
+    const isNamed = definition !== undefined && definition.name.length > 0;
+    const isBare =
+      statements.length === 1 &&
+      directives.length === 0 &&
+      (written[0]?.start ?? piece.start) === statement?.first.start;
+    if (!declaration || !isBare || (definition ? !isNamed : fields.length === 1)) {
+      const mentions = joinMentions([
+        ...statements.map((each) => mentionsOf(each, name, !this.fieldsOf.has(each))),
+        ...branches.map((each) => mentionsOf(each, name, true)),
+        macros,
+      ]);
+      return [{ piece, text: piece.text, fields, mentions }];
+    }
+    const spell = speller(this.text.source, declaration);
+    const part = (tokens: Token[], own: ListedField[], mentions: Mentions): Item => ({
+      piece,
+      text: pieces.line(spell(tokens)),
+      fields: own,
+      mentions: joinMentions([mentions, macros]),
+    });
+    const items = fields.map((field) => {
+      const tokens = field.declared?.tokens ?? [];
+      const mentions = ofDeclarators(tokens, name, false);
+      mentions.uses.push(...(isNamed ? [`struct ${definition.name[0]?.text}`] : []));
+      return part(tokens, [field], mentions);
+    });
+    const [first, last] = [items[0], items.at(-1)] as [Item, Item];
+    first.text = comments[0] + first.text;
+    last.text += comments[1];
+    if (!definition) return items;
+    return [part(definition.tokens, [], ofDefinition(declaration, name)), ...items];
+  }
 
-    const lastField = this.members.findLastIndex((member) => fields.has(member));
-    let [access, written, accessBefore, accessAfter] = [firstAccess, firstAccess, firstAccess, ''];
-    for (const [i, member] of this.members.entries()) {
-      const lines = i <= lastField ? before : after;
-      const definition = fields.get(member)?.definition;
-      if (member.kind === 'access') {
-        access = member.first.text;
-      } else if (!fields.has(member) || definition?.name.length) {
-        if (lines === after && after.length === 0) accessAfter = written = access;
-        if (access !== written) lines.push(`${access}:`);
-        written = access;
-        lines.push(
-          definition ? this.line(textOf(definition.tokens)) : (this.texts.get(member) ?? ''),
+  /** `items` as lines, starting under `access`. Also gives the access in force after them. */
+  private linesOf(items: Item[], access: string): [string[], string] {
+    const lines: string[] = [];
+    let inForce = access;
+    for (const { piece, text, fields } of items) {
+      const wanted = (!changesAccess(piece) && fields[0]?.access) || piece.access;
+      if (wanted !== inForce) lines.push(`${wanted}:`);
+      lines.push(text);
+      inForce = changesAccess(piece) ? '?' : wanted;
+    }
+    return [lines, inForce];
+  }
+
+  private writeCells(units: Tied<Item>[]): void {
+    const numbers = new Map(this.listed.fields.map((field, i) => [field, i]));
+    for (const { item, followers, after, pinned, acts } of units) {
+      const access = item.fields[0]?.access ?? '';
+      const [lines, inForce] = this.linesOf([item, ...followers], access);
+      if (inForce !== access) lines.push(`${access}:`);
+      const earlier = [...after].flatMap(
+        ({ item }) => numbers.get(item.fields[0] as ListedField) ?? [],
+      );
+      const flags = `${pinned ? 'pinned ' : ''}${acts ? 'acts' : ''}`;
+      for (const [i, field] of item.fields.entries()) {
+        const { start } = item.piece;
+        this.cells.set(
+          field,
+          i > 0 ? ['', start, 'joined'] : [lines.join('\n'), start, flags, ...earlier],
         );
       }
-      if (i <= lastField) accessBefore = written;
     }
-    after.push(tail.trimEnd().replace(/;?$/, ';'));
-    if (pack > 0) after.push('#pragma pack(pop)');
+  }
+
+  /** Where the class's code begins, counting a marker such as UCLASS() above it. */
+  private start(): number {
+    const { written } = this.text;
+    const { start } = this.listed.whole.first;
+    let i = indexAt(written, start) - 1;
+    for (let depth = 0; written[i] && (depth > 0 || written[i]?.text === ')'); i--) {
+      depth += { ')': 1, '(': -1 }[written[i]?.text ?? ''] ?? 0;
+    }
+    const marker = written[i];
+    return marker?.startsLine && isMarker(marker.text) ? marker.start : start;
+  }
+
+  private frameOf(above: Item[], below: Item[]): string[] {
+    const { source } = this.text;
+    const { whole, body, firstAccess, pack } = this.listed;
+    const { direct } = this.pieces;
+    const at = whole.tokens.indexOf(body);
+    const parameters = whole.parameters ? `template <${textOf(whole.parameters)}>\n` : '';
+    // With packing, a macro at either end may hold a pragma, which is written anew here.
+    const head =
+      direct && !(pack > 0 && whole.first.from)
+        ? source.slice(this.start(), body.end)
+        : `${parameters}${textOf(whole.tokens.slice(0, at))} {`;
+    const tail =
+      direct && pack === 0
+        ? source.slice(body.close?.start, whole.last.end)
+        : `} ${textOf(whole.tokens.slice(at + 1))}`;
+    const [before, accessBefore] = this.linesOf(above, firstAccess);
+    const accessAfter = below[0]?.piece.access ?? '';
+    const [after] = this.linesOf(below, accessAfter);
+    before.unshift(...(pack > 0 ? [`#pragma pack(push, ${pack})`] : []), head);
+    if (!direct && /^[ \t]*#/m.test(source.slice(whole.first.start, whole.last.end)))
+      before.unshift('// Check: directives are left out, and #if is settled for this target.');
+    after.push(tail.trimEnd().replace(/;?$/, ';'), ...(pack > 0 ? ['#pragma pack(pop)'] : []));
     return [before.join('\n'), after.join('\n'), accessBefore, accessAfter];
+  }
+
+  private cautionsOf(ties: Ties<Item>, members: Statement[], outside: Statement[]): string[] {
+    const { names, body, fields } = this.listed;
+    const constructors = members.filter((each) => isConstructor(each, this.name));
+    const isProvided = ({ tokens }: Statement): boolean =>
+      !/^(default|delete)$/.test(tokens.at(-1)?.text ?? '');
+    const cautions = cautionsFor({
+      names,
+      body,
+      members,
+      fields: ties.names,
+      isAggregate:
+        !constructors.some(isProvided) && fields.every(({ access }) => access === 'public'),
+      elsewhere: this.text.statements,
+      constructors: [...constructors, ...outside],
+    });
+    const { all, expanded } = this.pieces;
+    if (expanded)
+      cautions.push('macros that make fields are written out, as they expand on this target.');
+    if (all.some((piece) => piece.directives.length > 0 && changesAccess(piece)))
+      cautions.push(
+        'what follows an access label inside #if has the access that it has on this target.',
+      );
+    return cautions;
   }
 }

@@ -20,6 +20,8 @@ function passing(parameters: Token[], className: string): 'copy' | 'move' | unde
 }
 
 export class Methods {
+  /** Whether a constructor or the destructor has a body that is not known to be empty. */
+  acts = false;
   private isVirtual = false;
   private hasCode = false;
   private runsCode = false;
@@ -58,6 +60,7 @@ export class Methods {
     );
     const parameters = tokens[nameAt + (isOperator ? 2 : 1)]?.inner ?? [];
     const passes = statement.parameters ? undefined : passing(parameters, this.className);
+    this.acts ||= isSpecial && provided && textOf(tokens.slice(-1)) !== '{}';
     if (isSpecial && tokens[nameAt - 1]?.text === '~') {
       this.hasCode ||= provided;
       this.runsCode ||= provided;

@@ -163,11 +163,6 @@ export class Resolver {
   private builtIn(name: string): Type {
     const row = (): number => {
       if (!SCALAR.test(name)) throw new Refusal(`${name} is not a type with a known size`);
-      if (name === 'long double') {
-        this.assumptions.add(
-          'On wasm32 a long double is aligned to 16, as in WASI. Emscripten aligns it to 8.',
-        );
-      }
       return this.rows.scalar(name);
     };
     return { key: name, row };
@@ -293,6 +288,7 @@ export class Resolver {
     const inStd = callee.name.segments[0]?.word === 'std';
     if (Object.hasOwn(MEASURES, word))
       return rows.add(MEASURES[word] ?? '', undefined, this.measured(subject, site).row());
+    if (word === '__final') return rows.number(Number(this.typeOf(subject, site).isFinal === true));
     if (word === '__same')
       return rows.number(Number(this.typeOf(subject, site).key === this.typeOf(other, site).key));
     if (word === 'static_cast' && first) return this.cast(this.typeOf(subject, site), first, site);

@@ -4,11 +4,12 @@
 //   scalar NAME | array TYPE [LENGTH] | vector TYPE BYTES | aligned TYPE ALIGN | enum FLAGS VALUE…
 //   either VALUE TYPE TYPE
 //   record NAME FLAGS PACK [ALIGN] OPENING CLOSING ACCESS ACCESS MEMBER…
-//   base TYPE NAME | field TYPE NAME [WIDTH] [ALIGN] FLAGS ACCESS SPELLING CODE | check VALUE WHY
+//   base TYPE NAME | check VALUE WHY | cautions TEXT…
+//   field TYPE NAME [WIDTH] [ALIGN] FLAGS ACCESS SPELLING CODE [POSITION TIES AFTER…]
 //   number HIGH LOW FLAGS | unary OP A | binary OP A B | choice A B C | cast TYPE A | enumerator A
 //   sizeof TYPE | alignof TYPE | empty TYPE | fault WHY
 //
-// Last come `type TARGET ROW` for each target, and `assume TEXT`.
+// AFTER counts the record's fields from 0. Last come `type TARGET ROW` for each target, and `assume TEXT`.
 import type { Row } from '../../engine/table.ts';
 import type { IntegerLiteral } from './literals.ts';
 import { OverLimit, type Place, placeText } from './refusal.ts';

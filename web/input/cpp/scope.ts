@@ -9,6 +9,7 @@ export interface Type {
   members?(): Scope;
   isFunction?: boolean;
   isClass?: boolean;
+  isFinal?: boolean;
   /** Why it cannot be a base class, or be overlapped, if too little is known of its inside. */
   sealed?: string;
 }

@@ -36,6 +36,8 @@ const SPELLINGS =
 const UNREAL =
   'UPROPERTY UFUNCTION UCLASS USTRUCT UENUM UMETA UPARAM UDELEGATE GENERATED_BODY GENERATED_USTRUCT_BODY';
 
+export const isMarker = (name: string): boolean => UNREAL.split(' ').includes(name);
+
 /** `NAME`, `NAME=VALUE` and `NAME(…)=VALUE` as directives. */
 export function directivesFor(definitions: string[]): string {
   return definitions

@@ -23,7 +23,7 @@ export const HARMLESS_MACRO =
 export const LAYOUT_MACRO =
   /^(?:_+|[A-Z\d_]*_|)(?:PACK|PACKED|ALIGN|ALIGNED)\d*(?:_|$)|^_+(?:packed|aligned)/;
 
-export const isCapitals = (token: Token | undefined): boolean =>
+export const isCapitals = (token: Pick<Token, 'kind' | 'text'> | undefined): boolean =>
   token?.kind === 'word' && /^[A-Z_][A-Z\d_]{2,}$/.test(token.text);
 
 export function isKeyword(text: string): boolean {

@@ -92,7 +92,7 @@ function readFor(target: Target, job: Job): number {
   const library = new Scope(undefined, '', true);
   const global = new Scope(library, '', false);
   const resolver = new Resolver(job.grammar, job.rows, target, job.sizes, global);
-  const file = new File(resolver, job.text);
+  const file = new File(resolver, job.text, job.tokens);
   file.enter(libraryFor(target), library);
   file.enter(tokens, global);
   const type = chooseType(file, global, job.type);
