@@ -108,6 +108,11 @@ const CASES = {
     code: 'struct S { Lock lock; Worker worker; Lock other; };',
     says: /destroyed in its reverse: worker before lock/,
   },
+  'a bit-field without a name': {
+    before: 'typedef char flags;',
+    code: 'struct S { flags a; double d; flags b : 3, : 2; char : 1; int i; flags c; };',
+    caption: /No order is smaller\./,
+  },
   'a trailing array of one': {
     code: 'struct S { char kind; int count; char flags; short length; double values[1]; };',
     order: 'count length kind flags values',
@@ -242,14 +247,19 @@ public:  // really
     keeps: ['/* kept */', 'struct tag tag;'],
   },
   'comments on a declaration that is taken apart': {
-    code: 'struct S {\n  // Above.\n  char a, *p;  // Beside.\n  char b;\n};',
-    keeps: ['// Above.\n  char a;', 'char *p;  // Beside.'],
+    code: 'struct S {\n  // Above.\n  char a, /* A, */\n  // P.\n  *p;  // Beside.\n  char b;\n};',
+    keeps: ['// Above.\n  char a;  /* A, */', '// P.\n  char *p;  // Beside.'],
+  },
+  'a declaration of fields and a method, and one with a macro that is defined away': {
+    code: 'struct S { char a, b, f(); double d; char c NO_COPY(c), e; };',
+    params: { defines: 'NO_COPY=' },
+    keeps: ['char a, b, f();', 'char c NO_COPY(c), e;'],
   },
   'braces that fill it by position': {
     code: 'struct S {\n char a; double d; char c;\n static S one() { return {1, 2, 3}; }\n};',
     after: 'S all[] = {{1, 2, 3}};\nS none{};\nint f(S s) { auto [a, d, c] = s; return a; }',
     says: /braces or bindings in lines 3, 5, 7 of your text/,
-    caption: /Check what is noted above the code/,
+    caption: /Check the notes above the code/,
   },
   'code that counts on offsets or on the order of comparison': {
     code: 'struct S {\n char a; double d; char c, e;\n char at(int i) { return (&c)[i]; }\n int operator<=>(const S&) const\n = default;\n};',
@@ -259,7 +269,7 @@ public:  // really
   },
   'a plain struct': {
     code: 'struct S { char a; double d; char c; };',
-    caption: /No order is smaller\. Check any constructors and \{…\} initialisers elsewhere/,
+    caption: /No order is smaller\. Check your constructors and initialisers/,
   },
 };
 
@@ -285,7 +295,7 @@ for (const [name, example] of Object.entries(CASES)) {
     for (const text of keeps) assert.ok(state.code.includes(text), `${text}\n\n${state.code}`);
     const cautions = /^(\/\/.*\n)*/.exec(state.code)[0].replaceAll('\n//', '');
     if (example.says) assert.match(cautions, example.says);
-    else assert.doesNotMatch(cautions, /order\.(?<!new order\.)|reverse|offsets|written out/);
+    else assert.match(cautions, /^(\/\/ Check: to quiet -Wreorder[^:]*)?$/);
   });
 }
 
@@ -335,7 +345,8 @@ test('random classes keep their types and values on every target', needs(clang),
     const [was, now] = [`was${id}::S()`, `now${id}::S()`];
     const same = fields.map(
       (name) =>
-        `static_assert(${was}.${name} == ${now}.${name} && __is_same(decltype(${was}.${name}), decltype(${now}.${name})));`,
+        `static_assert(${was}.${name} == ${now}.${name} &&
+          __is_same(decltype(${was}.${name}), decltype(${now}.${name})));`,
     );
     texts.push(
       `namespace was${id} {\n${code}}\nnamespace now${id} {\n${state.code}}\n${same.join('\n')}\n`,

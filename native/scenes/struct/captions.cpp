@@ -173,13 +173,13 @@ class Captions {
   [[nodiscard]] std::string reordered() const {
     const Bytes before = view_.anatomy->declared.extent.size;
     const Bytes after = view_.goal->extent.size;
-    return cat("The same fields now take ", bold(amount(after * 8)), " instead of ",
-               grouped(before), ", which saves ", percent(before - after, before), ". ",
+    return cat("The fields now take ", bold(amount(after * 8)), ", not ", grouped(before),
+               ", which saves ", percent(before - after, before), ". ",
                view_.anatomy->smallest.proven ? cat("No order is smaller", restraint(), ".")
                                               : "A longer search might find a smaller order still.",
                cautions_of(type_, view_.goal->order).empty()
-                   ? " Check any constructors and {…} initialisers elsewhere."
-                   : " Check what is noted above the code, and any initialisers elsewhere.");
+                   ? " Check your constructors and initialisers."
+                   : " Check the notes above the code.");
   }
 
   [[nodiscard]] std::string fields_read() const {

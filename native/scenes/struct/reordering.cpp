@@ -9,6 +9,8 @@
 namespace cachewalk::struct_scene {
 namespace {
 
+constexpr std::size_t comment_width = 42;  // what its pane shows on a phone
+
 std::vector<abi::Ties> ties_of(const Declaration& declaration) {
   const Order fields = abi::declared_order(declaration);
   std::vector<abi::Ties> all(declaration.parts.size());
@@ -104,8 +106,7 @@ std::string restraint_of(const Declaration& declaration) {
       first += cat(joined ? "beside " : "after ", name_of(other));
     }
   }
-  if (held < 2) return first;
-  return cat(first, " and ", counted(held - 1, "more field is", "more fields are"), " held");
+  return held < 2 ? first : cat(first, ", and so on");
 }
 
 std::vector<std::string> cautions_of(const Declaration& declaration, const Order& order) {
@@ -133,7 +134,7 @@ std::string code_of(const Declaration& declaration, const Order& order) {
   for (const std::string& caution : cautions_of(declaration, order)) {
     std::string line = "// Check:";
     for (const std::string_view word : split(caution, ' ')) {
-      if (line.size() + word.size() >= 60) code += std::exchange(line, "//") + "\n";
+      if (line.size() + word.size() >= comment_width) code += std::exchange(line, "//") + "\n";
       line += cat(" ", word);
     }
     code += line + "\n";

@@ -177,7 +177,8 @@ export const LIBRARY = `
 // An empty class takes no room as a base, which a final one cannot be.
 #define __VANISHES(type) (__empty<type>() && !__final<type>())
 #define __EMPTY(type, what) static_assert(__empty<type>(), what " that holds data");
-#define __STATELESS(type, what) __EMPTY(type, what) static_assert(__VANISHES(type), what " that is final");
+#define __STATELESS(type, what) __EMPTY(type, what) \\
+  static_assert(__VANISHES(type), what " that is final");
 ${INTEGERS}
 ${SIMD}
 ${SYSTEM}

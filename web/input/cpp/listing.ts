@@ -15,11 +15,11 @@ import {
   ofMacros,
 } from './mentions.ts';
 import { hasLabel, indexAt, type Piece, Pieces } from './pieces.ts';
-import { speller } from './spelling.ts';
+import { commentsAmong, isBare, speller } from './spelling.ts';
 import type { Statement } from './statements.ts';
 import { isMarker } from './targets.ts';
 import { type Tied, Ties } from './ties.ts';
-import { type Token, textOf } from './tokens.ts';
+import { splitAtCommas, type Token, textOf } from './tokens.ts';
 
 /** The user's text, in the forms that a listing draws on. */
 export interface Text {
@@ -110,16 +110,19 @@ export class Listing {
   /** A declaration of several fields is taken apart, unless that could change its meaning. */
   private itemsOf(piece: Piece, macros: Mentions): Item[] {
     const { name, pieces } = this;
-    const { statements, written, directives, branches = [], comments } = piece;
+    const { statements, branches = [], comments } = piece;
     const fields = statements.flatMap((each) => this.fieldsOf.get(each) ?? []);
     const declaration = fields[0]?.declaration;
-    const { definition, statement } = declaration ?? {};
+    const definition = declaration?.definition;
     const isNamed = definition !== undefined && definition.name.length > 0;
-    const isBare =
-      statements.length === 1 &&
-      directives.length === 0 &&
-      (written[0]?.start ?? piece.start) === statement?.first.start;
-    if (!declaration || !isBare || (definition ? !isNamed : fields.length === 1)) {
+    // As in `int n, f();`
+    const isMixed = splitAtCommas(declaration?.tokens ?? []).length !== fields.length;
+    if (
+      !declaration ||
+      !isBare(piece) ||
+      isMixed ||
+      (definition ? !isNamed : fields.length === 1)
+    ) {
       const mentions = joinMentions([
         ...statements.map((each) => mentionsOf(each, name, !this.fieldsOf.has(each))),
         ...branches.map((each) => mentionsOf(each, name, true)),
@@ -134,11 +137,15 @@ export class Listing {
       fields: own,
       mentions: joinMentions([mentions, macros]),
     });
-    const items = fields.map((field) => {
+    const among = commentsAmong(this.text.source, declaration);
+    const items = fields.map((field, i) => {
       const tokens = field.declared?.tokens ?? [];
       const mentions = ofDeclarators(tokens, name, false);
       mentions.uses.push(...(isNamed ? [`struct ${definition.name[0]?.text}`] : []));
-      return part(tokens, [field], mentions);
+      const item = part(tokens, [field], mentions);
+      const { above = [], beside = [] } = among[i] ?? {};
+      const lines = [...above.map((each) => pieces.line(each)), [item.text, ...beside].join('  ')];
+      return { ...item, text: lines.join('\n') };
     });
     const [first, last] = [items[0], items.at(-1)] as [Item, Item];
     first.text = comments[0] + first.text;

@@ -4,7 +4,7 @@ import { type Declaration, declarationOf, likelyNames } from './declaration.ts';
 import type { Piece } from './pieces.ts';
 import { type Statement, statementsOf } from './statements.ts';
 import { findOutside, splitAtCommas, type Token } from './tokens.ts';
-import { CLASS_KEYS, QUALIFIERS } from './words.ts';
+import { CLASS_KEYS, namesIn, QUALIFIERS } from './words.ts';
 
 export interface Mentions {
   declares: string[];
@@ -95,9 +95,17 @@ export function ofDefinition({ definition, tokens }: Declaration, className: str
 export function ofDeclarators(tokens: Token[], className: string, withValues: boolean): Mentions {
   const parts = splitAtCommas(tokens);
   const heads = parts.map((part) => part.slice(0, findOutside(part, ['=', '{'])));
-  const declares = likelyNames({ tokens });
+  const [first = []] = heads;
+  const colon = findOutside(first, [':']);
+  const isNameless = colon < first.length && namesIn(first.slice(0, colon)).length < 2;
+  const declares = likelyNames({ tokens }).slice(isNameless ? 1 : 0);
   const uses = (withValues ? parts : heads).flatMap((part) => wordsIn(part, className));
-  return { declares, uses };
+  // A name is not a use of itself, unless its type has it too.
+  for (const name of declares) {
+    const at = uses.indexOf(name);
+    if (at >= 0) uses[at] = '';
+  }
+  return { declares, uses: uses.filter(Boolean) };
 }
 
 export function mentionsOf(statement: Statement, className: string, withValues: boolean): Mentions {

@@ -209,7 +209,10 @@ export class Pieces {
 
   /** The lines above `span`, each with its line end, and the comment beside it. */
   private takeComments({ start, end }: Span): [string, string] {
-    const gap = this.source.slice(this.done, start).replace(/^[\s;]*\n|^[ \t;]+/, '');
+    const gap = this.source
+      .slice(this.done, start)
+      .replace(/^[ \t;]*(?=\/)/, () => this.indent)
+      .replace(/^[\s;]*\n|^[ \t;]+$/, '');
     TRAILING_COMMENT.lastIndex = end;
     const [trailing = '', comment] = TRAILING_COMMENT.exec(this.source) ?? [];
     this.done = end + trailing.length;

@@ -9,7 +9,8 @@
 //   number HIGH LOW FLAGS | unary OP A | binary OP A B | choice A B C | cast TYPE A | enumerator A
 //   sizeof TYPE | alignof TYPE | empty TYPE | fault WHY
 //
-// AFTER counts the record's fields from 0. Last come `type TARGET ROW` for each target, and `assume TEXT`.
+// AFTER counts the record's fields from 0.
+// Last come `type TARGET ROW` for each target, and `assume TEXT`.
 import type { Row } from '../../engine/table.ts';
 import type { IntegerLiteral } from './literals.ts';
 import { OverLimit, type Place, placeText } from './refusal.ts';
