@@ -82,8 +82,9 @@ class Recording {
   explicit Recording(const char* path, Sources sources = Sources::included)
       : file_(open(path, "wb")), sources_(sources), outer_(current_) {
     if (file_ == nullptr) {
-      std::fprintf(
-          stderr, "cachewalk: cannot write %s, so nothing is recorded\n", path);
+      std::fprintf(stderr,
+                   "cachewalk: cannot write %s, so nothing is recorded\n",
+                   text_of(path).data());
       return;
     }
     std::fputs("cachewalk-recording 1\n", file_);
@@ -113,6 +114,7 @@ class Recording {
   };
 
   static std::FILE* open(const char* path, const char* mode) {
+    if (path == nullptr) return nullptr;
 #ifdef _MSC_VER
     std::FILE* file = nullptr;
     return fopen_s(&file, path, mode) == 0 ? file : nullptr;
@@ -139,8 +141,12 @@ class Recording {
       }
     } else if constexpr (std::is_null_pointer_v<T>) {
       line_ += "0x0";
+    } else if constexpr (std::is_same_v<T, char>) {
+      const unsigned code = static_cast<unsigned char>(value);
+      if (code > ' ' && code < 0x7f) return put(std::string_view(&value, 1));
+      print("\\\\x%02x", code);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
-      for (const char c : std::string_view(value)) {
+      for (const char c : text_of(value)) {
         const std::size_t special = std::string_view("\t\n\r\\").find(c);
         if (special != std::string_view::npos) line_ += '\\';
         if (c != '\0')
@@ -150,12 +156,44 @@ class Recording {
       print("0x%llx", static_cast<unsigned long long>(
                           reinterpret_cast<std::uintptr_t>(value)));
     } else if constexpr (std::is_floating_point_v<T>) {
-      print("%g", static_cast<double>(value));
+      put_real(static_cast<double>(value), std::is_same_v<T, float>);
     } else if constexpr (std::is_enum_v<T>) {
       put(static_cast<std::underlying_type_t<T>>(value));
     } else {
       line_ += std::to_string(value);
     }
+  }
+
+  // A pointer may be null, and an array may be full to its last byte.
+  template <class T>
+  static std::string_view text_of(const T& text) {
+    if constexpr (std::extent_v<T> != 0) {
+      const std::string_view all(text, std::extent_v<T>);
+      return all.substr(0, all.find('\0'));
+    } else if constexpr (std::is_pointer_v<T>) {
+      return text == nullptr ? "null" : text;
+    } else {
+      return text;
+    }
+  }
+
+  // With as many digits as it takes to read back the same. A float that is a
+  // short decimal, such as 1234568.75, keeps all of them.
+  void put_real(double value, bool is_float) {
+    char text[32];
+    const auto written = [&](int digits) {
+      std::snprintf(text, sizeof(text), "%.*g", digits, value);
+      return std::strtod(text, nullptr);
+    };
+    const auto same = [&](double other) {
+      return is_float ? static_cast<float>(other) == static_cast<float>(value)
+                      : other == value;
+    };
+    if (written(12) != value) {
+      int digits = is_float ? 6 : 15;
+      while (!same(written(digits)) && digits < 17) ++digits;
+    }
+    line_ += text;
   }
 
   template <class T>
@@ -236,7 +274,7 @@ struct Probe {
   template <class T>
   static void region(const char* name, const T* first, std::size_t count = 1) {
     Recording* const out = Recording::current_;
-    if (out == nullptr || count == 0) return;
+    if (out == nullptr || first == nullptr || count == 0) return;
     const std::size_t type = out->type_number<T>("", {Member::of<T>("", 0)});
     out->row("region", static_cast<const void*>(first), type, count, name,
              Recording::Bytes{first, count * sizeof(T)});
@@ -251,6 +289,9 @@ struct Probe {
   static void caption(const char* event, std::string_view text) {
     if (Recording* const out = Recording::current_)
       out->row("caption", event, text);
+  }
+  static void caption(const char* event, const char* text) {
+    caption(event, Recording::text_of(text));
   }
 
   template <class T>
@@ -289,7 +330,7 @@ struct Probe {
     read(vtable + slot * sizeof(void*), sizeof(void*));
   }
 
-  // Ends a step. The values may be numbers, enums, pointers or text.
+  // Ends a step. The values may be numbers, chars, enums, pointers or text.
   template <class... Values>
   static void step(Event event, const Values&... values) {
     if (Recording* const out = Recording::current_)
@@ -337,7 +378,7 @@ struct Probe {
  private:
   static void touch(const char* word, const void* place, std::size_t size) {
     Recording* const out = Recording::current_;
-    if (out != nullptr && size > 0)
+    if (out != nullptr && place != nullptr && size > 0)
       out->row(word, place, Recording::Bytes{place, size});
   }
 };

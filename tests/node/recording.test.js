@@ -124,6 +124,35 @@ test(
   },
 );
 
+test(
+  'values are recorded and shown as they are, and null is no crash',
+  needs(COMPILER),
+  async () => {
+    const flags = ['-std=c++17', '-fsanitize=address,undefined', `-I${fromRoot('native')}`];
+    const { status, stderr, data } = build('tests/native/record/awkward_values.cpp', ...flags)();
+    assert.equal(status, 0, stderr);
+    const session = await open({ scene, data });
+    await session.seek(2);
+    assert.deepEqual(
+      session.snapshot().state.values,
+      '0.1 0.30000000000000004 0.33333334 \\x0a \\ abc 66'.split(' '),
+    );
+    await session.seek(1);
+    assert.match(session.snapshot().caption, /^1234568\.75 and 1234568\.75, grade B, for null\./);
+    const textsIn = (pane, width) =>
+      session.variants[0].instance
+        .draw(pane, { width, height: 400 })
+        .shapes.map(({ text }) => text);
+    for (const width of [330, 800]) {
+      const texts = textsIn('structure', width);
+      assert.equal(texts.filter((text) => text === '1234568.75').length, 2);
+      assert.ok(texts.includes('0.33333334') && texts.includes('~0.333333'), texts.join(' '));
+    }
+    const inMemory = textsIn('memory', 1000);
+    assert.ok(inMemory.includes('1234568.75') && inMemory.includes('1.23e6'), inMemory.join(' '));
+  },
+);
+
 test('a version 1 recording gives the events and states that it always gave', async () => {
   const expected = JSON.parse(readFileSync(fromRoot('tests/fixtures/recording-1.json'), 'utf8'));
   assert.deepEqual(await everyStep({ data: FIXTURE }, ({ event }) => event), expected.events);

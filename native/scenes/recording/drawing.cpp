@@ -16,6 +16,7 @@ constexpr float title_height = 18;
 constexpr float index_height = 14;
 constexpr float table_gap = 8;
 constexpr float least_pitch = 17;
+constexpr float glyph_width = 6.7F;
 constexpr std::size_t most_tables = 12;
 
 // The regions of one name and type, end to end: an array, or the nodes of a list.
@@ -104,7 +105,8 @@ class TablePainter {
 
   void draw(const Table& table, Rect& area, float names, float pitch) {
     const float room = area.w - names;
-    const std::uint32_t columns = std::min(table.count, fitting(room, room < 300 ? 44 : 52));
+    const float least = std::max(room < 300 ? 44.0F : 52.0F, width_for_numbers(table));
+    const std::uint32_t columns = std::min(table.count, fitting(room, least));
     const float width = std::min(130.0F, std::floor(room / static_cast<float>(columns)));
     const std::uint32_t first = page_start(table.focus_element, columns, table.count);
     const std::uint32_t top = page_start(table.focus_field, table.rows, table.fields());
@@ -132,6 +134,20 @@ class TablePainter {
   }
 
  private:
+  // Wide enough for the numbers in the first elements, up to a dozen digits.
+  [[nodiscard]] float width_for_numbers(const Table& table) const {
+    const NamedRegion& region = *table.regions.front();
+    std::size_t longest = 0;
+    for (std::uint32_t element = 0; element < std::min(region.count(), 16U); ++element) {
+      for (const Field& field : table.type().fields) {
+        if (field.kind == FieldKind::pointer || field.kind == FieldKind::raw) continue;
+        const Cell cell = map_.locate(region.address + element * table.type().size + field.offset);
+        longest = std::max(longest, map_.value(cell).size());
+      }
+    }
+    return static_cast<float>(std::min<std::size_t>(longest, 12)) * glyph_width + 11;
+  }
+
   void draw_title(const Table& table, Rect row, std::uint32_t columns) {
     const char* const name = table.regions.front()->name;
     const float width = std::min(text_width(name, 12.5F), row.w * 0.6F);
@@ -158,7 +174,13 @@ class TablePainter {
                              : cat("→ ", element.name, "[", element.index, "]");
       }
     }
-    return map_.value(cell, fitting(width - 6, 6.7F)) + (field.count > 1 ? ", …" : "");
+    const std::uint32_t room = fitting(width - 6, glyph_width);
+    std::string text = map_.value(cell, field.kind == FieldKind::real ? 40 : room);
+    if (field.kind == FieldKind::real && text.size() > room) {
+      text = map_.value(cell, room - 1);
+      if (!text.starts_with('~')) text.insert(0, "~");
+    }
+    return text + (field.count > 1 ? ", …" : "");
   }
 
   void draw_cell(const Table& table, Rect rect, const Field& field, std::uint64_t element) {
