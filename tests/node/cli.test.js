@@ -182,4 +182,8 @@ test('copy puts the static files into a site, and leaves what is there', () => {
     'THIRD-PARTY-NOTICES.md',
   ];
   assert.deepEqual([...wanted, 'node'].filter(there), wanted);
+  writeFileSync(join(folder, 'index.html'), 'mine');
+  const { status, stderr } = cachewalk('copy', '.');
+  assert.deepEqual([status, /index\.html.*--force/.test(stderr)], [2, true]);
+  assert.equal(cachewalk('copy', '--force', '.').status, 0);
 });

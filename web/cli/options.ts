@@ -7,8 +7,8 @@ export class Options {
   private readonly words: string[] = [];
   private readonly values = new Map<string, string[]>();
 
-  /** Every option takes a value, which may therefore begin with a dash. */
-  constructor(args: string[], known: string[]) {
+  /** Every option but the `switches` takes a value, which may therefore begin with a dash. */
+  constructor(args: string[], known: string[], switches: string[] = []) {
     const rest = [...args];
     for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
       if (!/^-./.test(arg)) {
@@ -23,7 +23,9 @@ export class Options {
           flag,
           known.map((each) => `--${each}`),
         );
-      const value = inline ?? rest.shift();
+      const isSwitch = switches.includes(name);
+      if (isSwitch && inline !== undefined) throw new InputError(`${flag} takes no value`);
+      const value = isSwitch ? '' : (inline ?? rest.shift());
       if (value === undefined) throw new InputError(`${flag} needs a value`);
       this.values.set(name, [...this.all(name), value]);
     }

@@ -1,12 +1,11 @@
 // `cachewalk serve` and `cachewalk copy`: the static files, served or put into a site.
-import { cp, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { filesFolder } from '../engine/node-host.ts';
-import { fileProblem, Options } from './options.ts';
+import { copyFiles } from './copy.ts';
+import { Options } from './options.ts';
 import { LAB_HEADERS, serveFolder } from './server.ts';
 
 const USUAL_PORT = 4280;
-const NOT_FOR_SITES = ['node', 'types', 'include', 'render.html'];
 
 export async function serve(args: string[], folder = filesFolder): Promise<void> {
   const options = new Options(process.env.PORT ? ['--port', process.env.PORT, ...args] : args, [
@@ -20,14 +19,8 @@ export async function serve(args: string[], folder = filesFolder): Promise<void>
 }
 
 export async function copy(args: string[]): Promise<void> {
-  const target = new Options(args, []).only('the folder to copy into, such as public/cachewalk');
-  try {
-    for (const name of await readdir(filesFolder)) {
-      if (NOT_FOR_SITES.includes(name)) continue;
-      await cp(join(filesFolder, name), join(target, name), { recursive: true });
-    }
-  } catch (error) {
-    throw fileProblem('write', target, error);
-  }
+  const options = new Options(args, ['force'], ['force']);
+  const target = options.only('the folder to copy into, such as public/cachewalk');
+  copyFiles(filesFolder, target, options.get('force') !== undefined);
   console.log(`Copied. Load ${join(target, 'cachewalk.js')} with <script type="module">.`);
 }
