@@ -6,10 +6,23 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-if (major < 20 || (major === 20 && minor < 19)) {
-  console.error(`Cachewalk needs Node.js 20.19 or later, and this is ${process.version}.`);
+
+function stop(message) {
+  console.error(message);
   process.exit(1);
+}
+
+if (process.platform === 'win32') {
+  stop(
+    'Building Cachewalk on Windows needs WSL. Run "wsl --install", and clone it inside WSL.\n' +
+      'The prebuilt package needs no build.',
+  );
+}
+// These are the versions that Vite takes.
+const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+if (!(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19))) {
+  const { node } = process.versions;
+  stop(`Cachewalk needs Node.js 20.19 or a later 20, or 22.12 or later, and this is ${node}.`);
 }
 
 const wanted = createHash('sha256')
@@ -20,7 +33,8 @@ const stale = existsSync(stamp) && readFileSync(stamp, 'utf8') !== wanted;
 if (stale || !existsSync(`${root}node_modules/.package-lock.json`)) {
   console.error('• Installing npm packages');
   const flags = ['install', '--no-save', '--ignore-scripts', '--include=dev', '--global=false'];
-  const { status } = spawnSync('npm', flags, { cwd: root, stdio: ['ignore', 2, 2] });
+  const { status, error } = spawnSync('npm', flags, { cwd: root, stdio: ['ignore', 2, 2] });
+  if (error) stop(`npm could not be run: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
 }
 writeFileSync(stamp, wanted);
@@ -33,6 +47,5 @@ try {
   await (await import(`./tasks/${task}.ts`)).default(args);
 } catch (error) {
   if (!(error instanceof SetupError)) throw error;
-  console.error(`\n${error.message}`);
-  process.exit(1);
+  stop(`\n${error.message}`);
 }

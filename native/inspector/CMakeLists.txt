@@ -17,6 +17,6 @@ target_link_libraries(inspector PRIVATE imgui)
 target_link_options(inspector PRIVATE -Os --no-entry -sUSE_SDL=2 -sSUPPORT_LONGJMP=wasm
                     -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH
                     -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
-                    -sEXPORTED_RUNTIME_METHODS=HEAPU8)
+                    -sEXPORTED_RUNTIME_METHODS=HEAPU8 -sINCOMING_MODULE_JS_API=canvas,wasmBinary)
 set_target_properties(inspector PROPERTIES SUFFIX .js
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/inspector)

@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { root, run } from '../shell.ts';
 import { program } from '../toolchain/conda.ts';
-import { emscripten } from '../toolchain/emscripten.ts';
+import { emscripten, TOOLCHAIN_FILE } from '../toolchain/emscripten.ts';
 import { inspectorSources } from '../toolchain/inspector-sources.ts';
 import { googleTestPrefix } from '../toolchain/test-tools.ts';
 
@@ -33,7 +33,7 @@ async function build(
 export async function buildWasm(targets: string[]): Promise<void> {
   const { home, env } = await emscripten();
   const sources = await inspectorSources();
-  const toolchain = join(home, 'cmake/Modules/Platform/Emscripten.cmake');
+  const toolchain = join(home, TOOLCHAIN_FILE);
   const options = [`-DCMAKE_TOOLCHAIN_FILE=${toolchain}`, `-DIMGUI_DIR=${sources.imgui}`];
   await build('wasm', options, targets, { ...env, ...sources.env });
 }
