@@ -7,6 +7,11 @@ set_source_files_properties(${CMAKE_SOURCE_DIR}/native/memory/cache.cpp
                             ${CMAKE_SOURCE_DIR}/native/memory/tracer.cpp
                             ${CMAKE_SOURCE_DIR}/native/memory/heap.cpp
                             PROPERTIES COMPILE_OPTIONS -O2)
+# Every figure downloads these, and they take little of a run's time.
+foreach(name cache_spec description examples params plan reports)
+  set_source_files_properties(${CMAKE_SOURCE_DIR}/native/engine/${name}.cpp
+                              PROPERTIES COMPILE_OPTIONS -Oz)
+endforeach()
 
 foreach(source ${SCENE_SOURCES})
   scene_of(${source})

@@ -133,7 +133,7 @@ test.describe('in the lab', () => {
   }) => {
     await openLab(`${FLOCK}tick+40&at=15`);
     await enter(page, 'select 3');
-    await expect(notice(page)).toContainText('replaced the 25 steps');
+    await expect(notice(page)).toContainText('replaced 25 later steps');
     expect(await accessibilityFaults(page)).toEqual([]);
     await button(notice(page), 'Undo').click();
     await expect.poll(() => placeIn(page)).toEqual([15, 40]);

@@ -82,7 +82,7 @@ test('an op in the past says how much it replaced, and its Undo brings that back
   const before = placeOf(player);
   await controls.enter('insert 5');
   assert.equal(player.session.ops, 'insert 1 17 33; mark ready; insert 5');
-  assert.match(player.notice.text, new RegExp(`the ${before[1] - before[0]} steps that came next`));
+  assert.match(player.notice.text, new RegExp(`replaced ${before[1] - before[0]} later steps`));
   await take(player.notice.offer);
   assert.deepEqual([player.session.ops, placeOf(player)], [TABLE.ops, before]);
   assert.deepEqual([player.notice, player.changed], [undefined, false]);
@@ -93,7 +93,7 @@ test('a live param that is set in the past says so too', async () => {
   controls.setParam('cohesion', '2');
   await settled();
   assert.equal(player.session.ops, 'tick 5; mark here; tick 2; set cohesion=2');
-  assert.match(player.notice.text, /the 3 steps/);
+  assert.match(player.notice.text, /replaced 3 later steps/);
 });
 
 test('a passing pointer adds only to the end, and leaves nothing to undo', async () => {

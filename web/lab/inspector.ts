@@ -33,6 +33,7 @@ export class InspectorPane {
   private timer = 0;
   private drawnAt = 0;
   private hovering = false;
+  private typing = false;
   private content: unknown;
   /** The label of the variant that the reader chose. */
   private chosen = '';
@@ -47,6 +48,7 @@ export class InspectorPane {
     new ResizeObserver(() => this.refresh(2)).observe(element);
     for (const name of INPUTS)
       canvas.addEventListener(name, () => this.refresh(FRAMES_AFTER_INPUT), { passive: true });
+    canvas.addEventListener('focus', () => this.typing || canvas.blur());
     addEventListener('mouseup', () => this.module && this.refresh(2));
     canvas.addEventListener('webglcontextlost', (event) => {
       event.preventDefault(); // or the browser would not restore it
@@ -181,7 +183,8 @@ export class InspectorPane {
     if (this.hovering && !asked('hover')) player.point('hover', undefined);
     this.hovering = asked('hover');
     // SDL swallows every key, Tab too, so the canvas has the focus only while a field is edited.
-    if (asked('typing')) this.canvas.focus();
+    this.typing = asked('typing');
+    if (this.typing) this.canvas.focus();
     else this.canvas.blur();
     for (const [kind, first = '', second = ''] of requests) {
       if (kind === 'hover' || kind === 'pin') {

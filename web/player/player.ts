@@ -94,7 +94,7 @@ export class Player extends Playhead {
       const run = await this.runOf(original, task);
       if (!changed) return { run };
       this.versions.keep(version);
-      return { run, loss: 'Back to the original run, without your changes.' };
+      return { run, loss: 'Back to the original run.' };
     });
   }
 
@@ -184,9 +184,7 @@ export class Player extends Playhead {
     await run.edit(ops, task);
     if (!undoable) return;
     this.versions.keep(version);
-    this.tell(
-      lost > 0 ? `Your change replaced the ${counted(lost, 'step')} that came next.` : undefined,
-    );
+    this.tell(lost > 0 ? `This replaced ${counted(lost, 'later step')}.` : undefined);
   }
 
   private tell(loss: string | undefined): void {
