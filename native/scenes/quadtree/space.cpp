@@ -279,7 +279,8 @@ class Space {
       Pen{Role::field2, 1, 0.6F, region_part}.line(canvas_, apex, foot, 50).dashed();
   }
 
-  // A handle that would be out of sight waits at the edge.
+  // A handle that would be out of sight waits at the edge. A still picture keeps only the eye,
+  // which shows where the camera stands.
   Shape handle(const Vector3& place, Handle which, float radius, const char* tip) {
     const Rect reach = frame_.inset(radius + 1);
     const Point at = projection_.to_pane(place);
@@ -289,13 +290,11 @@ class Space {
         .fill(Role::field2, 0.1F)
         .id(region_part, 200 + which)
         .grabs(which)
-        .tip(tip);
-    return canvas_.circle(held, radius)
-        .fill(Role::paper)
-        .stroke(Role::field2, 2)
-        .id(region_part, 100 + which)
-        .grabs(which)
-        .tip(tip);
+        .tip(tip)
+        .control();
+    Shape knob = canvas_.circle(held, radius).fill(Role::paper).stroke(Role::field2, 2);
+    knob.id(region_part, 100 + which).grabs(which).tip(tip);
+    return which == eye ? knob : knob.control();
   }
 
   void draw_handles() {
