@@ -35,7 +35,7 @@ async function filmOf(scenario, options) {
 
 test('render refuses bad options by name, in every format', async () => {
   for (const [options, message] of [
-    [{ width: 'abc' }, /^width must be a number from 280 to 4000, not "abc"/],
+    [{ width: 'abc' }, /^width must be a number from 280 to 8000, not "abc"/],
     [{ width: '1px}</style><script>' }, /^width must be a number/],
     [{ height: Number.NaN }, /^height must be a number/],
     [{ scale: 100 }, /^scale must be a number/],
@@ -45,11 +45,19 @@ test('render refuses bad options by name, in every format', async () => {
     [{ panes: ' ' }, /^panes must be at least one pane/],
     [{ alt: 5 }, /^alt must be text/],
     [{ from: {} }, /^from must be text/],
-    [{ widht: 500 }, /Did you mean "width"/],
     ['dark', /options must be an object/],
   ]) {
     for (const format of ['svg', 'html', 'png']) await assertRefuses(format, options, message);
   }
+});
+
+test('render still takes the options that version 1.0.0 could draw', async (t) => {
+  const { mock } = t.mock.method(process, 'emitWarning', () => {});
+  const svg = await text(TABLE, 'svg', { width: 5000, scale: 6, hieght: 500 });
+  assert.match(svg, /^<svg[^>]* width="5000"/);
+  assert.equal(mock.callCount(), 1);
+  assert.match(mock.calls[0].arguments[0], /"hieght". Did you mean "height"/);
+  assert.equal(await text(TABLE, 'html', { theme: 'auto' }), await text(TABLE, 'html'));
 });
 
 test('a reversed range is refused for a page as for a film', async () => {
@@ -110,7 +118,7 @@ test('a film has room for a pane that would scroll', async () => {
   assert.ok(y < clip.y + clip.h && y < last.height);
 });
 
-test('a picture shows no button, and asks for no click', async () => {
+test('a picture shows no button or handle, and asks for no click', async () => {
   const buttons = /^(\+ node|to the crowd|to one pair|body by body|range|hot\/cold)$/;
   for (const { id } of scenesUnderTest()) {
     const session = await open({ scene: id });
@@ -121,6 +129,8 @@ test('a picture shows no button, and asks for no click', async () => {
         ({ text, op }) => /^(Click|Drag) /.test(text) || (op && buttons.test(text)),
       );
       assert.deepEqual(wordsIn({ shapes: controls }), [], id);
+      const handles = list.shapes.filter(({ tip }) => /^Drag to (?!move the camera)/.test(tip));
+      assert.equal(handles.length, 0, id);
     }
   }
 });

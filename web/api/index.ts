@@ -9,6 +9,7 @@ import {
   FORMATS,
   type Format,
   openAt,
+  PICTURE_OPTIONS,
   type PictureOptions,
 } from '../export/request.ts';
 import { joinOps, opsBefore } from '../player/op-text.ts';
@@ -59,5 +60,10 @@ export async function render(
   options: PictureOptions = {},
 ): Promise<Uint8Array> {
   if (!FORMATS.includes(format)) throw unknownWord('format', String(format), FORMATS);
-  return pictureOf(checkScenario(scenario), format, checkPicture(options));
+  const picture = checkPicture(options);
+  // Not an error, because a caller may pass an object that holds other settings too.
+  for (const name of Object.keys(options).filter((each) => !PICTURE_OPTIONS.includes(each))) {
+    process.emitWarning(unknownWord('option', name, PICTURE_OPTIONS).message, 'CachewalkWarning');
+  }
+  return pictureOf(checkScenario(scenario), format, picture);
 }

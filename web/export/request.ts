@@ -30,19 +30,17 @@ export interface PictureOptions {
 }
 
 const NUMBERS = {
-  width: [280, 4000],
-  height: [100, 4000],
-  scale: [0.25, 4],
+  width: [280, 8000],
+  height: [100, 8000],
+  scale: [0.25, 8],
   speed: [0.01, 1000],
 } as const;
-const THEMES = ['light', 'dark'] as const;
+const THEMES = ['auto', 'light', 'dark'] as const;
 export const PICTURE_OPTIONS = ['panes', 'theme', 'from', 'to', 'alt', ...Object.keys(NUMBERS)];
 
 /** Checks options from outside. Numbers may be text. Messages put `prefix` before a name. */
 export function checkPicture(input: unknown, prefix = ''): PictureOptions {
   if (!isRecord(input)) throw new InputError(`the options must be an object, not ${shown(input)}`);
-  const stray = Object.keys(input).find((name) => !PICTURE_OPTIONS.includes(name));
-  if (stray !== undefined) throw unknownWord('option', stray, PICTURE_OPTIONS);
   const refusal = (name: string, wanted: string): InputError =>
     new InputError(`${prefix}${name} must be ${wanted}, not ${shown(input[name])}`);
   const text = (name: string): string | undefined => {
@@ -66,7 +64,8 @@ export function checkPicture(input: unknown, prefix = ''): PictureOptions {
   const theme = THEMES.find((each) => each === word);
   if (word !== undefined && !theme) throw unknownWord('theme', word, THEMES);
   return {
-    ...{ panes, theme, alt: text('alt'), from: position('from'), to: position('to') },
+    ...{ panes, theme: theme === 'auto' ? undefined : theme, alt: text('alt') },
+    ...{ from: position('from'), to: position('to') },
     ...{ width: number('width'), height: number('height') },
     ...{ scale: number('scale'), speed: number('speed') },
   };
