@@ -12,7 +12,7 @@ FILE is a scenario, or a graph, C++ declarations, a trace or a recording.
 
 options  --set NAME=VALUE (repeatable)  --ops TEXT  --data FILE  --preset ID
          --cache SPEC  --seed N  --compare NAME=A,B  --at POSITION
-render   --panes LIST  --width N  --height N  --theme light|dark  --scale N  --alt TEXT
+render   --panes LIST  --width N  --height N  --theme light|dark|auto  --scale N  --alt TEXT
          --from POSITION  --to POSITION  --speed N`;
 
 export function usage(scene: string | undefined): string {
