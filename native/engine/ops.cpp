@@ -133,20 +133,22 @@ class Parser {
   bool blanks_quoted_ = false;
 };
 
-// 1,000 and 12,345.6 are written like one number. So is the start of 1,000,5.
-bool has_thousands(std::string_view value) {
+enum class Thousands : std::uint8_t { no, perhaps, surely };
+
+// 12,345.6 may be one number or two. 1,000 and 1,000,5 are no lists, which would not write 000.
+Thousands thousands_in(std::string_view value) {
   if (value.starts_with('-') || value.starts_with('+')) value.remove_prefix(1);
   std::vector<std::string_view> groups = split(value, ',');
   groups.back() = groups.back().substr(0, groups.back().find('.'));
   bool all = groups.size() > 1 && groups[0].size() <= 3 && !groups[0].starts_with('0');
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    if (!parse_integer(groups[i])) return false;
+    if (!parse_integer(groups[i])) return Thousands::no;
     if (i == 0) continue;
     const bool three_digits = groups[i].size() == 3 && groups[i][0] >= '0';
-    if (three_digits && groups[i][0] == '0') return true;
+    if (three_digits && groups[i][0] == '0') return Thousands::surely;
     all = all && three_digits;
   }
-  return all;
+  return all ? Thousands::perhaps : Thousands::no;
 }
 
 [[noreturn]] void fail_ambiguous(std::string_view value, const char* advice) {
@@ -169,7 +171,10 @@ void settle_commas(Op& op, const std::function<bool(const Op&)>& accepts) {
   Op decimal = op;
   std::string_view first_decimal;
   for (std::size_t i = 0; i < bare.size(); ++i) {
-    if (has_thousands(bare[i])) fail_ambiguous(bare[i], "thousands without commas");
+    const Thousands thousands = thousands_in(bare[i]);
+    // An op that takes words is never refused for its commas: stored runs have such words.
+    if (as_text && thousands == Thousands::surely) return;
+    if (!as_text && thousands != Thousands::no) fail_ambiguous(bare[i], "thousands without commas");
     std::string pointed = bare[i];
     std::ranges::replace(pointed, ',', '.');
     if (pointed == bare[i] || !parse_number(pointed)) continue;

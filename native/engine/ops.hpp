@@ -39,7 +39,7 @@ struct Op {
 std::vector<Op> parse_ops(std::string_view text);
 
 // Settles what the unquoted commas inside an op's values mean. They separate values, unless the
-// scene accepts them only as text. Fails where they could also be part of a number.
+// scene accepts them only as text. Fails where a number is due and they could be part of it.
 void settle_commas(Op& op, const std::function<bool(const Op&)>& accepts);
 
 // `word` as an op's argument: in quotes, if it needs them.

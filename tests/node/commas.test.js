@@ -36,12 +36,20 @@ test('a single name or text keeps its commas', async () => {
   assert.equal((await snapshotOf({ scene: 'kahn', ops: 'say 1,000,a' })).caption, '1,000,a');
 });
 
-test('a comma that could be part of a number is refused', async () => {
+test('keys with commas, which version 1.0.0 took as words, still open', async () => {
+  for (const [keys, order] of [
+    ['100,200,300', [100, 200, 300]],
+    ['7 1,000', [7, '1,000']],
+    ['1,000,5', ['1,000,5']],
+  ]) {
+    assert.deepEqual((await stateOf({ scene: 'colony', ops: `insert ${keys}` })).order, order);
+  }
+});
+
+test('where a number is due, a comma that could be part of it is refused', async () => {
   for (const [scene, ops, advice] of [
-    ['robin-hood', 'insert 1,000', /"1,000" could be.*thousands without commas/],
-    ['robin-hood', 'insert 7 -12,345,678', /"-12,345,678" could be/],
-    ['colony', 'insert 1,000,5', /thousands/],
-    ['colony', 'insert random 1,000', /thousands/],
+    ['colony', 'insert random 1,000', /"1,000" could be.*thousands without commas/],
+    ['quadtree', 'insert -12,345', /"-12,345" could be/],
     ['quadtree', 'scatter 10,000', /thousands/],
     ['quadtree', 'insert 1,5 2,5', /"1,5" could be.*decimals with a point/],
     ['game-loop', 'frame 16,7', /decimals/],

@@ -35,7 +35,7 @@ async function filmOf(scenario, options) {
 
 test('render refuses bad options by name, in every format', async () => {
   for (const [options, message] of [
-    [{ width: 'abc' }, /^width must be a number from 280 to 8000, not "abc"/],
+    [{ width: 'abc' }, /^width must be a number from 100 to 8000, not "abc"/],
     [{ width: '1px}</style><script>' }, /^width must be a number/],
     [{ height: Number.NaN }, /^height must be a number/],
     [{ scale: 100 }, /^scale must be a number/],
@@ -58,6 +58,7 @@ test('render still takes the options that version 1.0.0 could draw', async (t) =
   assert.equal(mock.callCount(), 1);
   assert.match(mock.calls[0].arguments[0], /"hieght". Did you mean "height"/);
   assert.equal(await text(TABLE, 'html', { theme: 'auto' }), await text(TABLE, 'html'));
+  assert.match(await text(TABLE, 'svg', { width: 200 }), /^<svg[^>]* width="200"/);
 });
 
 test('a reversed range is refused for a page as for a film', async () => {

@@ -30,7 +30,7 @@ export interface PictureOptions {
 }
 
 const NUMBERS = {
-  width: [280, 8000],
+  width: [100, 8000],
   height: [100, 8000],
   scale: [0.25, 8],
   speed: [0.01, 1000],
