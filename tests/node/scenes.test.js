@@ -5,16 +5,15 @@ import { describe, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../web/engine/errors.ts';
 import { DRAWN_PANES } from '../../web/engine/instance.ts';
-import { goldenOf, goldenPath, statesAtOpEnds } from './golden.js';
+import { digest, goldenOf, goldenPath, partOf, statesAtOpEnds } from './golden.js';
 import { layoutProblems } from './layout-check.js';
 import { playNatively } from './native-twin.js';
-import { open, scenariosOf, scenesUnderTest, seeded } from './support.js';
+import { isLarge, open, scenariosOf, scenesUnderTest, seeded } from './support.js';
 
 const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-/** A large preset shows that the scene scales; the small ones take the slower checks. */
-const isLarge = (session) =>
-  session.steps > 200_000 || session.variants[0].instance.memoryBytes > 48 * 2 ** 20;
+/** Digests of the states at the ends of ops. No command rewrites them: releases promise them. */
+const RELEASED = JSON.parse(readFileSync(fromRoot('tests/fixtures/released-states.json'), 'utf8'));
 
 /** Up to `most` steps, ascending, with both ends. */
 function sampleOf(session, most) {
@@ -99,9 +98,16 @@ for (const scene of scenesUnderTest()) {
         const large = isLarge(session);
 
         await t.test('matches its golden file', async () => {
-          const golden = JSON.parse(readFileSync(goldenPath(scene.id), 'utf8'));
-          assert.deepEqual(await goldenOf(session), golden[name]);
+          const story = await goldenOf(name, session, large);
+          assert.doesNotMatch(story, /^ {2}[\w-]+:$/m, 'a step has no caption');
+          assert.equal(story, partOf(readFileSync(goldenPath(scene.id), 'utf8'), name));
         });
+
+        if (RELEASED[scene.id]?.[name]) {
+          await t.test('ends each op in the state that was released', async () => {
+            assert.equal(digest(await statesAtOpEnds(session)), RELEASED[scene.id][name]);
+          });
+        }
 
         await t.test(
           'has a caption, its own source line and a tidy picture at each step',
@@ -148,6 +154,12 @@ for (const scene of scenesUnderTest()) {
         });
       });
     }
+
+    test('it keeps the presets that were released', () => {
+      const names = scenariosOf(scene).map(([name]) => name);
+      const lost = Object.keys(RELEASED[scene.id] ?? {}).filter((name) => !names.includes(name));
+      assert.deepEqual(lost, []);
+    });
 
     test('its tour runs under every choice of every param, and under its own Compare', async () => {
       const settings = scene.params.flatMap(({ name, kind, choices = [] }) =>

@@ -35,6 +35,10 @@ export function scenariosOf({ id, presets }) {
   return [['tour', { scene: id }], ...presets.map((each) => [each.id, presetScenario(id, each)])];
 }
 
+/** A large preset shows that the scene scales; the small ones take the slower checks. */
+export const isLarge = (session) =>
+  session.steps > 200_000 || session.variants[0].instance.memoryBytes > 48 * 2 ** 20;
+
 /** Whole numbers below a limit, the same on every run. */
 export function seeded(seed) {
   let state = seed;

@@ -1,10 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { goldenOf, goldenPath } from './golden.js';
-import { open, scenariosOf, scenesUnderTest } from './support.js';
+import { isLarge, open, scenariosOf, scenesUnderTest } from './support.js';
 
 for (const scene of scenesUnderTest()) {
-  const golden = {};
-  for (const [name, scenario] of scenariosOf(scene))
-    golden[name] = await goldenOf(await open(scenario));
-  writeFileSync(goldenPath(scene.id), `${JSON.stringify(golden, null, 2)}\n`);
+  const parts = [];
+  for (const [name, scenario] of scenariosOf(scene)) {
+    const session = await open(scenario);
+    parts.push(await goldenOf(name, session, isLarge(session)));
+  }
+  writeFileSync(goldenPath(scene.id), parts.join('\n'));
 }
