@@ -14,17 +14,18 @@ add_compile_options(-ffp-contract=off -fno-strict-aliasing "-ffile-prefix-map=${
 include_directories(native)
 set(WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
 
-file(GLOB ENGINE_SOURCES CONFIGURE_DEPENDS native/memory/*.cpp native/engine/*.cpp)
-file(GLOB SCENE_SOURCES CONFIGURE_DEPENDS native/scenes/*.cpp)
+file(GLOB ENGINE_SOURCES CONFIGURE_DEPENDS
+     native/memory/*.cpp native/engine/*.cpp native/draw/*.cpp native/panes/*.cpp)
+file(GLOB SCENE_SOURCES CONFIGURE_DEPENDS native/scenes/*/scene.cpp)
 
-# native/scenes/robin_hood.cpp is the scene robin-hood. A large scene may keep further sources in
-# a folder of the same name.
+# The folder native/scenes/robin_hood is the scene robin-hood.
 function(scene_of source)
-  get_filename_component(stem ${source} NAME_WE)
-  file(GLOB parts CONFIGURE_DEPENDS ${CMAKE_SOURCE_DIR}/native/scenes/${stem}/*.cpp)
+  get_filename_component(folder ${source} DIRECTORY)
+  get_filename_component(stem ${folder} NAME)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   string(REPLACE "_" "-" id ${stem})
   set(id ${id} PARENT_SCOPE)
-  set(sources ${source} ${parts} PARENT_SCOPE)
+  set(sources ${sources} PARENT_SCOPE)
 endfunction()
 
 if(EMSCRIPTEN)

@@ -1,7 +1,7 @@
 // One tick of the crowd, under each broad phase with the scene's defaults.
 #include "bench/kernel.hpp"
 #include "memory/probe.hpp"
-#include "structures/crowd.hpp"
+#include "structures/simulation/crowd.hpp"
 
 namespace cachewalk {
 namespace {

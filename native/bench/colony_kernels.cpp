@@ -1,6 +1,6 @@
 #include "bench/colony_work.hpp"
 #include "memory/probe.hpp"
-#include "structures/colony.hpp"
+#include "structures/pools/colony.hpp"
 
 namespace cachewalk {
 namespace {

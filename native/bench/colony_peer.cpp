@@ -1,7 +1,7 @@
 #include <plf_colony.h>
 
 #include "bench/colony_work.hpp"
-#include "structures/colony_block.hpp"
+#include "structures/pools/colony_block.hpp"
 
 namespace cachewalk {
 namespace {

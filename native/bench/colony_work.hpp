@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "bench/kernel.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk {
 

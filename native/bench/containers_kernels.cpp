@@ -3,13 +3,13 @@
 
 #include "bench/kernel.hpp"
 #include "memory/probe.hpp"
-#include "structures/container_loops.hpp"
-#include "structures/deque.hpp"
-#include "structures/linked_list.hpp"
-#include "structures/named_item.hpp"
-#include "structures/pointer_vector.hpp"
-#include "structures/random.hpp"
-#include "structures/red_black_tree.hpp"
+#include "structures/basics/random.hpp"
+#include "structures/sequences/container_loops.hpp"
+#include "structures/sequences/deque.hpp"
+#include "structures/sequences/linked_list.hpp"
+#include "structures/sequences/named_item.hpp"
+#include "structures/sequences/pointer_vector.hpp"
+#include "structures/sequences/red_black_tree.hpp"
 
 namespace cachewalk {
 namespace {

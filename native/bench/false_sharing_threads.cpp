@@ -2,7 +2,7 @@
 #include "bench/kernel.hpp"
 #include "bench/thread_pool.hpp"
 #include "memory/probe.hpp"
-#include "structures/shared_work.hpp"
+#include "structures/caches/shared_work.hpp"
 
 namespace cachewalk {
 namespace {

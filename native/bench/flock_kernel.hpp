@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "bench/kernel.hpp"
-#include "structures/boids.hpp"
+#include "structures/boids/boids.hpp"
 
 namespace cachewalk {
 

@@ -2,9 +2,9 @@
 
 #include "bench/kernel.hpp"
 #include "memory/probe.hpp"
-#include "structures/depth_first.hpp"
-#include "structures/kahn.hpp"
-#include "structures/random_graph.hpp"
+#include "structures/graphs/depth_first.hpp"
+#include "structures/graphs/kahn.hpp"
+#include "structures/graphs/random_graph.hpp"
 
 namespace cachewalk {
 namespace {

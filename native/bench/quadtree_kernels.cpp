@@ -3,8 +3,8 @@
 
 #include "bench/kernel.hpp"
 #include "memory/probe.hpp"
-#include "structures/quadtree.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
+#include "structures/spatial/quadtree.hpp"
 
 namespace cachewalk {
 namespace {

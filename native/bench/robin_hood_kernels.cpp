@@ -1,8 +1,8 @@
 #include "bench/table_kernels.hpp"
 #include "memory/probe.hpp"
-#include "structures/chained_table.hpp"
-#include "structures/open_addressing.hpp"
-#include "structures/robin_hood.hpp"
+#include "structures/hashing/chained_table.hpp"
+#include "structures/hashing/open_addressing.hpp"
+#include "structures/hashing/robin_hood.hpp"
 
 namespace cachewalk {
 namespace {

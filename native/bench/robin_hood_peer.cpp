@@ -1,7 +1,7 @@
 #include <tsl/robin_map.h>
 
 #include "bench/table_kernels.hpp"
-#include "structures/hashing.hpp"
+#include "structures/hashing/hashing.hpp"
 
 namespace cachewalk {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "bench/kernel.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk {
 

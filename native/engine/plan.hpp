@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/scene.hpp"
+#include "panes/scene.hpp"
 
 namespace cachewalk {
 

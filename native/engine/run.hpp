@@ -17,7 +17,7 @@
 #include "engine/examples.hpp"
 #include "engine/keyframes.hpp"
 #include "engine/plan.hpp"
-#include "engine/scene.hpp"
+#include "panes/scene.hpp"
 
 namespace cachewalk {
 

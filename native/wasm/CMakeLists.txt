@@ -8,8 +8,9 @@ set_source_files_properties(${CMAKE_SOURCE_DIR}/native/memory/cache.cpp
                             ${CMAKE_SOURCE_DIR}/native/memory/heap.cpp
                             PROPERTIES COMPILE_OPTIONS -O2)
 # Every figure downloads these, and they take little of a run's time.
-foreach(name cache_spec description examples params plan reports)
-  set_source_files_properties(${CMAKE_SOURCE_DIR}/native/engine/${name}.cpp
+foreach(name engine/cache_spec engine/description engine/examples engine/params engine/plan
+             panes/reports)
+  set_source_files_properties(${CMAKE_SOURCE_DIR}/native/${name}.cpp
                               PROPERTIES COMPILE_OPTIONS -Oz)
 endforeach()
 

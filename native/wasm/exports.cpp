@@ -10,9 +10,9 @@
 #include <optional>
 #include <string>
 
-#include "engine/panes.hpp"
-#include "engine/reports.hpp"
 #include "engine/run.hpp"
+#include "panes/panes.hpp"
+#include "panes/reports.hpp"
 
 using namespace cachewalk;
 

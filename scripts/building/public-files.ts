@@ -38,7 +38,7 @@ export async function gatherPublicFiles(): Promise<void> {
   const scenes: SceneDescription[] = [];
   for (const name of filesIn('build/wasm/scenes', /\.wasm$/)) {
     // A build tree keeps the modules of scenes that have since been removed.
-    const source = `native/scenes/${name.slice(0, -5).replaceAll('-', '_')}.cpp`;
+    const source = `native/scenes/${name.slice(0, -5).replaceAll('-', '_')}/scene.cpp`;
     if (!existsSync(join(root, source))) continue;
     publish(`build/wasm/scenes/${name}`, `wasm/${name}`);
     scenes.push(await describe(`build/wasm/scenes/${name}`));

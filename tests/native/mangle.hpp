@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk {
 

@@ -6,9 +6,9 @@
 #include <map>
 #include <string>
 
-#include "engine/panes.hpp"
-#include "engine/reports.hpp"
 #include "engine/table.hpp"
+#include "panes/panes.hpp"
+#include "panes/reports.hpp"
 #include "traced.hpp"
 
 using namespace cachewalk;

@@ -1,4 +1,4 @@
-// Reads the records of native/engine/canvas.hpp out of wasm memory.
+// Reads the records of native/draw/canvas.hpp out of wasm memory.
 
 export interface Rect {
   x: number;

@@ -94,7 +94,7 @@ Description describe_scene() {
       .lesson = "Every block has to be found a place, and freed exactly once.",
       .group = "The machine",
       .order = 65,
-      .source = "native/structures/free_list_heap.hpp",
+      .source = "native/structures/allocators/free_list_heap.hpp",
       .cache = "128,2,64",
       .variants = "kind=heap,stack,arena,pool",
       .tour = tour,

@@ -1,5 +1,5 @@
 // Under the strips: the legend, and either the allocator's figures or the order of objects' lives.
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/allocators/strip.hpp"
 
 namespace cachewalk::allocator_scene {

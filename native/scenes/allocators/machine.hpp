@@ -6,12 +6,12 @@
 #include <optional>
 #include <string_view>
 
-#include "engine/scene.hpp"
-#include "structures/allocation_ledger.hpp"
-#include "structures/bump_allocator.hpp"
-#include "structures/free_list_heap.hpp"
-#include "structures/owners.hpp"
-#include "structures/pool_allocator.hpp"
+#include "panes/scene.hpp"
+#include "structures/allocators/allocation_ledger.hpp"
+#include "structures/allocators/bump_allocator.hpp"
+#include "structures/allocators/free_list_heap.hpp"
+#include "structures/allocators/owners.hpp"
+#include "structures/allocators/pool_allocator.hpp"
 
 namespace cachewalk::allocator_scene {
 

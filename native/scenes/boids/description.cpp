@@ -31,7 +31,7 @@ Description scene_description() {
       .lesson = "Neighbours in space are quick to find only if they are neighbours in memory.",
       .group = "Layout",
       .order = 80,
-      .source = "native/structures/boids.hpp",
+      .source = "native/structures/boids/boids.hpp",
       .cache = "4K,4,64",
       .variants = "layout=aos,soa",
       .simulation = true,

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
+#include "draw/widgets.hpp"
 #include "engine/description.hpp"
-#include "engine/widgets.hpp"
 #include "memory/step.hpp"
-#include "structures/boids.hpp"
+#include "structures/boids/boids.hpp"
 
 namespace cachewalk::boids {
 

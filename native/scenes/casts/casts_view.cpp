@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 
 namespace cachewalk::casts_scene {
 namespace {

@@ -4,10 +4,10 @@
 #include <span>
 #include <string>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
 #include "memory/arena.hpp"
 #include "memory/step.hpp"
-#include "structures/class_tree.hpp"
+#include "structures/classes/class_tree.hpp"
 
 namespace cachewalk::casts_scene {
 

@@ -74,7 +74,7 @@ Description describe_scene() {
       .lesson = "Asking an object what it is costs loads; a well-chosen table keeps them few.",
       .group = "The machine",
       .order = 140,
-      .source = "native/structures/casts.hpp",
+      .source = "native/structures/classes/casts.hpp",
       .cache = "256,2,64",
       .variants = four_kinds,
       .input = "hierarchy",

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/casts/casts_view.hpp"
 
 namespace cachewalk::casts_scene {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/casts/casts_view.hpp"
 
 namespace cachewalk::casts_scene {

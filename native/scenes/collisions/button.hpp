@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
 
 namespace cachewalk::collision_scene {
 

@@ -2,7 +2,7 @@
 // counts.
 #include <algorithm>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/collisions/button.hpp"
 #include "scenes/collisions/crowd_view.hpp"
 

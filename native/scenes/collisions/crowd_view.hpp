@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/scene.hpp"
-#include "structures/crowd.hpp"
+#include "panes/scene.hpp"
+#include "structures/simulation/crowd.hpp"
 
 namespace cachewalk::collision_scene {
 

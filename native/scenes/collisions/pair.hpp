@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "engine/scene.hpp"
+#include "panes/scene.hpp"
 #include "scenes/collisions/window.hpp"
-#include "structures/narrow_phase.hpp"
+#include "structures/spatial/narrow_phase.hpp"
 
 namespace cachewalk::collision_scene {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/collisions/button.hpp"
 #include "scenes/collisions/pair.hpp"
 

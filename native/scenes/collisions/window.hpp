@@ -1,7 +1,7 @@
 // The part of the plane that the close-up shows: 100 by 60 units, of a size that suits the shapes.
 #pragma once
 
-#include "structures/narrow_phase.hpp"
+#include "structures/spatial/narrow_phase.hpp"
 
 namespace cachewalk::collision_scene {
 

@@ -5,10 +5,10 @@
 #include <optional>
 #include <string>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
 #include "memory/tracer.hpp"
-#include "structures/colony.hpp"
-#include "structures/pinned_vector.hpp"
+#include "structures/pools/colony.hpp"
+#include "structures/pools/pinned_vector.hpp"
 
 namespace cachewalk {
 namespace colony_scene {

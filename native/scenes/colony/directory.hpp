@@ -8,7 +8,7 @@
 
 #include "scenes/colony/colony_view.hpp"
 #include "scenes/colony/prefix_sums.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk::colony_scene {
 

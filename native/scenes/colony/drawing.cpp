@@ -2,8 +2,8 @@
 // too large for that gets a map of all its slots and a row around the action.
 #include <cmath>
 
+#include "draw/widgets.hpp"
 #include "engine/ops.hpp"
-#include "engine/widgets.hpp"
 #include "scenes/colony/colony_view.hpp"
 
 namespace cachewalk::colony_scene {

@@ -1,5 +1,5 @@
 // The overview of a colony that is too large to show slot by slot.
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/colony/colony_view.hpp"
 
 namespace cachewalk::colony_scene {

@@ -1,5 +1,5 @@
 // The vector beside the colony, and what has become of the pointer into it.
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/colony/colony_view.hpp"
 
 namespace cachewalk::colony_scene {

@@ -6,13 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "engine/scene.hpp"
-#include "structures/deque.hpp"
-#include "structures/held_element.hpp"
-#include "structures/linked_list.hpp"
-#include "structures/named_item.hpp"
-#include "structures/red_black_tree.hpp"
-#include "structures/vector.hpp"
+#include "panes/scene.hpp"
+#include "structures/sequences/deque.hpp"
+#include "structures/sequences/held_element.hpp"
+#include "structures/sequences/linked_list.hpp"
+#include "structures/sequences/named_item.hpp"
+#include "structures/sequences/red_black_tree.hpp"
+#include "structures/sequences/vector.hpp"
 
 namespace cachewalk::container_scene {
 

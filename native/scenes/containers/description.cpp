@@ -85,7 +85,7 @@ Description describe_scene() {
       .lesson = "A container decides where its elements lie, and when they move.",
       .group = "Containers",
       .order = 40,
-      .source = "native/structures/vector.hpp",
+      .source = "native/structures/sequences/vector.hpp",
       .cache = "192,3,64",
       .variants = "kind=vector,list,deque,tree,swap-pop,pointers",
       .tour = tour,

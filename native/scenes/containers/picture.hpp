@@ -2,7 +2,7 @@
 // each was put, for the arrows that are drawn afterwards.
 #pragma once
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/containers/contents.hpp"
 
 namespace cachewalk::container_scene {

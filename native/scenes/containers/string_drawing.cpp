@@ -1,7 +1,7 @@
 // Each string as its object, with its heap buffer underneath if it has one.
 #include <algorithm>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/containers/strings.hpp"
 
 namespace cachewalk::container_scene {

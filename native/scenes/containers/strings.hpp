@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scenes/containers/contents.hpp"
-#include "structures/small_string.hpp"
+#include "structures/sequences/small_string.hpp"
 
 namespace cachewalk::container_scene {
 

@@ -1,5 +1,5 @@
 // The structure pane: a band for each component, in which a tile carries its entity's number.
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/ecs/storage.hpp"
 #include "scenes/ecs/strips.hpp"
 

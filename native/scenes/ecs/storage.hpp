@@ -4,7 +4,7 @@
 #include <string>
 #include <variant>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
 #include "engine/description.hpp"
 #include "memory/tracer.hpp"
 #include "structures/ecs/archetypes.hpp"

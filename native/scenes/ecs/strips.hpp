@@ -7,7 +7,7 @@
 #include <functional>
 #include <string>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
 #include "memory/tracer.hpp"
 
 namespace cachewalk::ecs {

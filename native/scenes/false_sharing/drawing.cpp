@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/false_sharing/machine_view.hpp"
 
 namespace cachewalk::sharing {

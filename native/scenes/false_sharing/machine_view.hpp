@@ -5,12 +5,12 @@
 #include <span>
 #include <string>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
 #include "engine/text.hpp"
 #include "memory/step.hpp"
 #include "memory/tracer.hpp"
-#include "structures/mesi.hpp"
-#include "structures/shared_work.hpp"
+#include "structures/caches/mesi.hpp"
+#include "structures/caches/shared_work.hpp"
 
 namespace cachewalk::sharing {
 

@@ -1,7 +1,7 @@
 // The cache pane: a column for each MESI state, and each core in the one that its copy is in.
 #include <algorithm>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/false_sharing/machine_view.hpp"
 
 namespace cachewalk::sharing {

@@ -27,7 +27,7 @@ Description loop_description() {
       .lesson = "Frames take what time they take; the world moves in equal ticks.",
       .group = "The engine",
       .order = 150,
-      .source = "native/structures/game_loop.hpp",
+      .source = "native/structures/simulation/game_loop.hpp",
       .cache = "64,2,16",
       .variants = "kind=fixed,variable",
       .tour = tour,

@@ -4,10 +4,10 @@
 #include <span>
 #include <string>
 
-#include "engine/scene.hpp"
-#include "structures/game_loop.hpp"
-#include "structures/guards.hpp"
-#include "structures/jumper.hpp"
+#include "panes/scene.hpp"
+#include "structures/simulation/game_loop.hpp"
+#include "structures/simulation/guards.hpp"
+#include "structures/simulation/jumper.hpp"
 
 namespace cachewalk::loop_scene {
 

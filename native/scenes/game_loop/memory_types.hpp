@@ -4,10 +4,10 @@
 #include <array>
 #include <string_view>
 
-#include "engine/memory_map.hpp"
-#include "structures/game_loop.hpp"
-#include "structures/guards.hpp"
-#include "structures/jumper.hpp"
+#include "panes/memory_map.hpp"
+#include "structures/simulation/game_loop.hpp"
+#include "structures/simulation/guards.hpp"
+#include "structures/simulation/jumper.hpp"
 
 namespace cachewalk {
 

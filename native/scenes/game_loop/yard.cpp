@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/game_loop/loop_view.hpp"
 
 namespace cachewalk::loop_scene {

@@ -6,7 +6,7 @@
 #include "engine/table.hpp"
 #include "memory/failure.hpp"
 #include "memory/probe.hpp"
-#include "structures/depth_first.hpp"
+#include "structures/graphs/depth_first.hpp"
 
 namespace cachewalk::graph_scene {
 namespace {

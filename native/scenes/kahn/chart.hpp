@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/canvas.hpp"
-#include "structures/adjacency.hpp"
+#include "draw/canvas.hpp"
+#include "structures/graphs/adjacency.hpp"
 
 namespace cachewalk::graph_scene {
 

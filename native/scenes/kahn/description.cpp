@@ -47,7 +47,7 @@ Description kahn_description() {
       .lesson = "Whatever waits for nothing can go next.",
       .group = "Space and order",
       .order = 110,
-      .source = "native/structures/kahn.hpp",
+      .source = "native/structures/graphs/kahn.hpp",
       .cache = "128,2,32",
       .variants = "algorithm=kahn,dfs",
       .input = "graph",

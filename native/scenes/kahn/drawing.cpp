@@ -2,7 +2,7 @@
 // lifetimes of a frame graph's resources.
 #include <algorithm>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/kahn/graph_view.hpp"
 
 namespace cachewalk::graph_scene {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "memory/tracer.hpp"
-#include "structures/adjacency.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
+#include "structures/graphs/adjacency.hpp"
 
 namespace cachewalk::graph_scene {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "structures/adjacency.hpp"
+#include "structures/graphs/adjacency.hpp"
 
 namespace cachewalk::graph_scene {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <optional>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/kahn/projection.hpp"
 
 namespace cachewalk::graph_scene {

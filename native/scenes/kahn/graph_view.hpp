@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "engine/scene.hpp"
+#include "panes/scene.hpp"
 #include "scenes/kahn/chart.hpp"
 #include "scenes/kahn/frame_graph.hpp"
 #include "scenes/kahn/short_names.hpp"
-#include "structures/depth_first.hpp"
+#include "structures/graphs/depth_first.hpp"
 
 namespace cachewalk::graph_scene {
 

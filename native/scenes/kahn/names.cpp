@@ -2,7 +2,7 @@
 
 #include "engine/text.hpp"
 #include "memory/failure.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk::graph_scene {
 

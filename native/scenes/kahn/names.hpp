@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "memory/arena.hpp"
-#include "structures/adjacency.hpp"
+#include "structures/graphs/adjacency.hpp"
 
 namespace cachewalk::graph_scene {
 

@@ -5,7 +5,7 @@
 #include <ranges>
 #include <utility>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
 
 namespace cachewalk::graph_scene {
 namespace {

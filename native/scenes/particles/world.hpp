@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/canvas.hpp"
-#include "engine/memory_map.hpp"
+#include "draw/canvas.hpp"
 #include "memory/step.hpp"
+#include "panes/memory_map.hpp"
 #include "structures/particles/rules.hpp"
 
 namespace cachewalk::particles {

@@ -71,7 +71,7 @@ Description describe_scene() {
       .lesson = "Split space where it is crowded, and one test can rule out a whole region.",
       .group = "Space and order",
       .order = 90,
-      .source = "native/structures/quadtree.hpp",
+      .source = "native/structures/spatial/quadtree.hpp",
       .cache = "1K,2,64",
       .variants = "storage=pool,heap",
       .input = "points",

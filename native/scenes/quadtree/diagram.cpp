@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/quadtree/tree_view.hpp"
 
 namespace cachewalk::tree_scene {

@@ -1,7 +1,7 @@
 // The quadtree scene's pane: space and tree side by side, and what the last query cost.
 #include <algorithm>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/quadtree/tree_view.hpp"
 
 namespace cachewalk::tree_scene {

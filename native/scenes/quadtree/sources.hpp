@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "scenes/quadtree/tree_view.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk::tree_scene {
 

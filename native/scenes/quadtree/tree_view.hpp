@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/scene.hpp"
-#include "structures/frustum.hpp"
-#include "structures/quadtree.hpp"
+#include "panes/scene.hpp"
+#include "structures/spatial/frustum.hpp"
+#include "structures/spatial/quadtree.hpp"
 
 namespace cachewalk::tree_scene {
 

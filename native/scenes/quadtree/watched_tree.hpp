@@ -7,9 +7,9 @@
 #include <optional>
 #include <utility>
 
-#include "scenes/quadtree/layouts.hpp"
 #include "scenes/quadtree/predecessors.hpp"
 #include "scenes/quadtree/tree_view.hpp"
+#include "structures/spatial/quadtree_types.hpp"
 
 namespace cachewalk::tree_scene {
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/widgets.hpp"
+#include "draw/ranking.hpp"
+#include "draw/widgets.hpp"
 #include "memory/tracer.hpp"
 #include "scenes/recording/view.hpp"
-#include "scenes/trace/ranking.hpp"
 
 namespace cachewalk::recording_scene {
 namespace {

@@ -6,10 +6,10 @@
 #include <string>
 #include <string_view>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
 #include "engine/json.hpp"
-#include "engine/memory_map.hpp"
 #include "memory/step.hpp"
+#include "panes/memory_map.hpp"
 #include "scenes/recording/recording.hpp"
 
 namespace cachewalk::recording_scene {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/robin_hood/table_view.hpp"
 
 namespace cachewalk::hash_scene {

@@ -9,8 +9,8 @@
 
 #include "engine/text.hpp"
 #include "memory/tracer.hpp"
-#include "structures/chained_table.hpp"
-#include "structures/hashing.hpp"
+#include "structures/hashing/chained_table.hpp"
+#include "structures/hashing/hashing.hpp"
 
 namespace cachewalk {
 namespace hash_scene {

@@ -1,7 +1,7 @@
 // The table as a whole: a map of all its slots, and the spread of its probe lengths.
 #include <algorithm>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/robin_hood/table_view.hpp"
 
 namespace cachewalk::hash_scene {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
 #include "memory/step.hpp"
 #include "scenes/robin_hood/keys.hpp"
-#include "structures/open_addressing.hpp"
+#include "structures/hashing/open_addressing.hpp"
 
 namespace cachewalk::hash_scene {
 

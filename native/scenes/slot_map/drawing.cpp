@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/slot_map/world.hpp"
 
 namespace cachewalk::slot_scene {

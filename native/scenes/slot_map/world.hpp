@@ -4,8 +4,8 @@
 #include <array>
 #include <optional>
 
-#include "engine/scene.hpp"
-#include "structures/resource_registry.hpp"
+#include "panes/scene.hpp"
+#include "structures/pools/resource_registry.hpp"
 
 namespace cachewalk::slot_scene {
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "memory/layout.hpp"
-#include "structures/field_order.hpp"
+#include "structures/layout/field_order.hpp"
 
 namespace cachewalk::struct_scene {
 

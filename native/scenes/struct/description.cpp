@@ -78,7 +78,7 @@ Description describe_scene() {
       .lesson = "The order of a struct's fields decides how many of its bytes are padding.",
       .group = "Layout",
       .order = 20,
-      .source = "native/structures/itanium_layout.hpp",
+      .source = "native/structures/layout/itanium_layout.hpp",
       .cache = "512,8,64",
       .variants = "layout=aos,split,soa",
       .input = "declarations",

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "scenes/struct/byte_grid.hpp"
 
 namespace cachewalk::struct_scene {

@@ -4,10 +4,10 @@
 #include <span>
 #include <string>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
 #include "memory/step.hpp"
 #include "scenes/struct/storage.hpp"
-#include "structures/field_loop.hpp"
+#include "structures/layout/field_loop.hpp"
 
 namespace cachewalk::struct_scene {
 

@@ -30,7 +30,7 @@ Description describe_scene() {
       .lesson = "The order in which a program touches memory decides how often it waits for it.",
       .group = "The machine",
       .order = 30,
-      .source = "native/structures/access_patterns.hpp",
+      .source = "native/structures/caches/access_patterns.hpp",
       .cache = "256,2,64",
       .variants = "order=rows,columns",
       .input = "text",

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "structures/access_patterns.hpp"
+#include "structures/caches/access_patterns.hpp"
 
 namespace cachewalk::trace_scene {
 

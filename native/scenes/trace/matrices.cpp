@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/widgets.hpp"
+#include "draw/widgets.hpp"
 #include "memory/tracer.hpp"
 #include "scenes/trace/view.hpp"
 

@@ -3,9 +3,9 @@
 #include <bit>
 #include <cmath>
 
-#include "engine/widgets.hpp"
+#include "draw/ranking.hpp"
+#include "draw/widgets.hpp"
 #include "memory/tracer.hpp"
-#include "scenes/trace/ranking.hpp"
 #include "scenes/trace/view.hpp"
 
 namespace cachewalk::trace_scene {

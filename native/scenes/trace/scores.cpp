@@ -1,5 +1,5 @@
 // The misses of the trace scene's latest walks, under a plot of the last.
-#include "scenes/trace/ranking.hpp"
+#include "draw/ranking.hpp"
 #include "scenes/trace/view.hpp"
 
 namespace cachewalk::trace_scene {

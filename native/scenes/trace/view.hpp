@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "engine/canvas.hpp"
+#include "draw/canvas.hpp"
 #include "memory/step.hpp"
 #include "scenes/trace/profile.hpp"
 

@@ -6,7 +6,7 @@
 // But an entity that gains or loses a component has to move to another table.
 #pragma once
 
-#include "structures/array.hpp"
+#include "structures/basics/array.hpp"
 #include "structures/ecs/components.hpp"
 
 namespace cachewalk::ecs {

@@ -5,7 +5,7 @@
 // a slot for everything, and every query has to test every entity.
 #pragma once
 
-#include "structures/array.hpp"
+#include "structures/basics/array.hpp"
 #include "structures/ecs/components.hpp"
 
 namespace cachewalk::ecs {

@@ -6,7 +6,7 @@
 // smallest set, but must look each entity up in the others, wherever it lies.
 #pragma once
 
-#include "structures/array.hpp"
+#include "structures/basics/array.hpp"
 #include "structures/ecs/components.hpp"
 
 namespace cachewalk::ecs {

@@ -3,9 +3,9 @@
 // four particles. The price is that one particle is spread over many lines.
 #pragma once
 
-#include "structures/columns.hpp"
+#include "structures/basics/simd.hpp"
+#include "structures/particles/columns.hpp"
 #include "structures/particles/fleet.hpp"
-#include "structures/simd.hpp"
 
 namespace cachewalk::particles {
 

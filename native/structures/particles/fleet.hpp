@@ -2,7 +2,7 @@
 // rocket refers to its emitters by index, which survives a move of the array.
 #pragma once
 
-#include "structures/array.hpp"
+#include "structures/basics/array.hpp"
 #include "structures/particles/opening.hpp"
 
 namespace cachewalk::particles {

@@ -4,7 +4,7 @@
 
 #include <new>
 
-#include "structures/array.hpp"
+#include "structures/basics/array.hpp"
 #include "structures/particles/opening.hpp"
 
 namespace cachewalk::particles {

@@ -11,7 +11,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk::particles {
 

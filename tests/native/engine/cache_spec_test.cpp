@@ -7,7 +7,7 @@
 #include "engine/text.hpp"
 #include "mangle.hpp"
 #include "memory/failure.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk {
 namespace {

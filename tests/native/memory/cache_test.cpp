@@ -8,7 +8,7 @@
 #include "engine/cache_spec.hpp"
 #include "memory/failure.hpp"
 #include "memory/reference_cache.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 #include "traced.hpp"
 
 namespace cachewalk {

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "record/cachewalk.hpp"
-#include "structures/array.hpp"
+#include "structures/basics/array.hpp"
 
 namespace {
 

@@ -5,9 +5,9 @@
 
 #include <array>
 
-#include "engine/panes.hpp"
-#include "engine/reports.hpp"
 #include "mangle.hpp"
+#include "panes/panes.hpp"
+#include "panes/reports.hpp"
 #include "traced.hpp"
 
 namespace cachewalk {

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "memory/probe.hpp"
-#include "structures/bump_allocator.hpp"
-#include "structures/free_list_heap.hpp"
-#include "structures/pool_allocator.hpp"
-#include "structures/random.hpp"
+#include "structures/allocators/bump_allocator.hpp"
+#include "structures/allocators/free_list_heap.hpp"
+#include "structures/allocators/pool_allocator.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk {
 namespace {

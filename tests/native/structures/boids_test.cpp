@@ -1,4 +1,4 @@
-#include "structures/boids.hpp"
+#include "structures/boids/boids.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "structures/casts.hpp"
+#include "structures/classes/casts.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "memory/probe.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk::classes {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "memory/probe.hpp"
-#include "structures/crowd.hpp"
+#include "structures/simulation/crowd.hpp"
 
 namespace cachewalk {
 namespace {

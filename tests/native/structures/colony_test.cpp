@@ -1,4 +1,4 @@
-#include "structures/colony.hpp"
+#include "structures/pools/colony.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 #include "traced.hpp"
 
 #if __has_include(<plf_colony.h>)

@@ -10,15 +10,15 @@
 #include <vector>
 
 #include "memory/probe.hpp"
-#include "structures/deque.hpp"
-#include "structures/held_element.hpp"
-#include "structures/linked_list.hpp"
-#include "structures/named_item.hpp"
-#include "structures/pointer_vector.hpp"
-#include "structures/random.hpp"
-#include "structures/red_black_tree.hpp"
-#include "structures/small_string.hpp"
-#include "structures/swap_pop_array.hpp"
+#include "structures/basics/random.hpp"
+#include "structures/sequences/deque.hpp"
+#include "structures/sequences/held_element.hpp"
+#include "structures/sequences/linked_list.hpp"
+#include "structures/sequences/named_item.hpp"
+#include "structures/sequences/pointer_vector.hpp"
+#include "structures/sequences/red_black_tree.hpp"
+#include "structures/sequences/small_string.hpp"
+#include "structures/sequences/swap_pop_array.hpp"
 
 namespace cachewalk {
 namespace {

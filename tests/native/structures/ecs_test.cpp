@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "memory/probe.hpp"
+#include "structures/basics/random.hpp"
 #include "structures/ecs/archetypes.hpp"
 #include "structures/ecs/masks.hpp"
 #include "structures/ecs/sparse_sets.hpp"
-#include "structures/random.hpp"
 
 namespace cachewalk::ecs {
 namespace {

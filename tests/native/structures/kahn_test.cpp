@@ -1,5 +1,5 @@
 // The sorts and the search, against the transitive closure of small random graphs.
-#include "structures/kahn.hpp"
+#include "structures/graphs/kahn.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "memory/probe.hpp"
-#include "structures/depth_first.hpp"
-#include "structures/random_graph.hpp"
-#include "structures/reach.hpp"
+#include "structures/graphs/depth_first.hpp"
+#include "structures/graphs/random_graph.hpp"
+#include "structures/graphs/reach.hpp"
 
 namespace cachewalk {
 namespace {

@@ -1,4 +1,4 @@
-#include "structures/mesi.hpp"
+#include "structures/caches/mesi.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <string>
 
 #include "memory/probe.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk {
 namespace {

@@ -1,4 +1,4 @@
-#include "structures/quadtree.hpp"
+#include "structures/spatial/quadtree.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,9 +7,9 @@
 #include <map>
 #include <vector>
 
-#include "scenes/quadtree/layouts.hpp"
-#include "structures/frustum.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
+#include "structures/spatial/frustum.hpp"
+#include "structures/spatial/quadtree_types.hpp"
 #include "traced.hpp"
 
 namespace cachewalk {

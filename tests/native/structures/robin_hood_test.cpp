@@ -1,4 +1,4 @@
-#include "structures/robin_hood.hpp"
+#include "structures/hashing/robin_hood.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,8 +6,8 @@
 #include <set>
 #include <vector>
 
-#include "structures/chained_table.hpp"
-#include "structures/open_addressing.hpp"
+#include "structures/hashing/chained_table.hpp"
+#include "structures/hashing/open_addressing.hpp"
 #include "traced.hpp"
 
 #if __has_include(<tsl/robin_map.h>)

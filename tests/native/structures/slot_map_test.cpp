@@ -1,5 +1,5 @@
 // The slot map and the registry against plain models, under seeded random ops.
-#include "structures/slot_map.hpp"
+#include "structures/pools/slot_map.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "memory/probe.hpp"
-#include "structures/resource_registry.hpp"
+#include "structures/pools/resource_registry.hpp"
 
 namespace cachewalk {
 namespace {

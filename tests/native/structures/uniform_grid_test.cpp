@@ -1,4 +1,4 @@
-#include "structures/uniform_grid.hpp"
+#include "structures/spatial/uniform_grid.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "memory/probe.hpp"
-#include "structures/random.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk {
 namespace {

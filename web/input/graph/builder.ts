@@ -76,7 +76,7 @@ export class GraphBuilder {
     }
   }
 
-  /** What native/scenes/kahn.cpp reads. */
+  /** What native/scenes/kahn/scene.cpp reads. */
   *rows(): Iterable<Row> {
     for (const [id, number] of this.numbers) {
       const label = this.labels.get(number);

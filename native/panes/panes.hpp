@@ -1,0 +1,25 @@
+// The three drawn panes of the step that a run is showing.
+#pragma once
+
+#include <cstdint>
+
+#include "draw/canvas.hpp"
+#include "engine/run.hpp"
+#include "panes/memory_map.hpp"
+
+namespace cachewalk {
+
+enum class Pane : std::uint8_t { structure, memory, cache };
+
+void draw_pane(Pane pane, const Run& run, Canvas& canvas);
+
+// Memory a row to a line, with values; or, closer, with each byte.
+void draw_memory_rows(Canvas& canvas, const Run& run, const MemoryMap& map, bool each_byte);
+// Memory as texels. Levels run from MemoryScale::close to MemoryScale::whole.
+void draw_memory_overview(Canvas& canvas, const Run& run, const MemoryMap& map, int level);
+void draw_cache_pane(Canvas& canvas, const Run& run);
+
+// Where the action is: the pinned bytes, else the last access, else the line used last.
+std::uint64_t focus_address(const Run& run, const MemoryMap& map, const View& view);
+
+}  // namespace cachewalk

@@ -1,0 +1,203 @@
+#include "panes/reports.hpp"
+
+#include <algorithm>
+
+#include "engine/cache_spec.hpp"
+#include "engine/table.hpp"
+#include "panes/panes.hpp"
+
+namespace cachewalk {
+namespace {
+
+std::string cache_json(const Cache& cache) {
+  Json json;
+  json.object().key("levels").array();
+  for (const CacheLevel& level : cache.levels()) {
+    const LevelCounts& counts = level.counts;
+    json.object().field("accesses", counts.accesses).field("hits", counts.hits());
+    json.field("misses", counts.misses).field("evictions", counts.evictions);
+    json.field("compulsory", counts.of(MissClass::compulsory));
+    json.field("capacity", counts.of(MissClass::capacity));
+    json.field("conflict", counts.of(MissClass::conflict));
+    json.field("writeBacks", counts.write_backs).end();
+  }
+  json.end().field("bytesFetched", cache.bytes_fetched()).field("bytesUsed", cache.bytes_used());
+  json.field("lineSize", cache.line_size()).field("prefetches", cache.prefetches());
+  return json.field("cycles", cache.cycles()).end().text();
+}
+
+// Steps that the engine makes stand on the first line of the scene's main file.
+void write_source(Json& json, const Run& run) {
+  std::string_view file = run.step().event.file;
+  if (file.empty()) {
+    const char* const own = run.scene().source();
+    file = own != nullptr ? own : run.description().source;
+  }
+  // Compilers differ in how much of the path they keep.
+  if (const std::size_t root = file.rfind("/native/"); root != std::string_view::npos) {
+    file.remove_prefix(root + 1);
+  }
+  json.key("source").object().field("file", file);
+  json.field("line", std::max(run.step().event.line, 1U)).end();
+}
+
+std::string activity(const Run& run, std::uint64_t address, std::uint64_t size) {
+  bool read = false;
+  bool written = false;
+  bool missed = false;
+  for (const Access& access : run.step().accesses) {
+    if (access.address >= address + size || address >= access.address + access.size) continue;
+    (access.write ? written : read) = true;
+    missed |= !access.outcome.hit();
+  }
+  if (!read && !written) return {};
+  return cat(read ? "read" : "", read && written ? " and " : "", written ? "written" : "",
+             " at this step, a ", missed ? "miss" : "hit");
+}
+
+void write_sets(std::string& table, const Run& run, std::uint64_t focus) {
+  const CacheLevel& level = run.cache().first();
+  const LevelSpec& spec = level.spec();
+  const std::uint32_t count = std::min(spec.sets(), most_ways / spec.ways);
+  const std::uint32_t home = level.set_of(level.line_of(focus));
+  const std::uint32_t first = std::min(home - home % count, spec.sets() - count);
+  write_row(table, {"cache", cat(level_summary(spec), ", ", policy_name(run.cache_spec().policy)),
+                    spec.ways, spec.line, first});
+  for (std::uint32_t set = first; set < first + count; ++set) {
+    for (const Way& way : level.set(set)) {
+      write_row(table,
+                {"way", way.valid() ? hex(way.line * spec.line) : "", way.bytes_used(), way.dirty});
+    }
+  }
+}
+
+void write_bytes(std::string& table, const MemoryMap& map, std::uint64_t begin,
+                 std::uint32_t size) {
+  for (std::uint32_t done = 0; done < size;) {
+    const std::uint64_t at = begin + done;
+    const Cell cell = map.locate(at);
+    const auto part = static_cast<std::uint32_t>(
+        std::clamp<std::uint64_t>(cell.end() - at, 1, std::min(size - done, 8U)));
+    std::string bytes;
+    for (std::uint64_t byte = at - cell.address; bytes.size() < std::size_t{part} * 3; ++byte) {
+      bytes += cell.bytes == nullptr ? "?? " : hex(cell.bytes[byte], 2).substr(2) + " ";
+    }
+    write_row(table, {"cell", hex(at), part, static_cast<int>(map.role_of(cell).role), bytes,
+                      MemoryMap::path(cell), map.value(cell)});
+    done += part;
+  }
+}
+
+void write_counters(std::string& table, const Run& run) {
+  const Cache& cache = run.cache();
+  const auto counter = [&table](const std::string& name, const std::string& value) {
+    write_row(table, {"counter", name, value});
+  };
+  for (const Metric& metric : run.scene().metrics()) counter(metric.name, cat(metric.value));
+  int depth = 0;
+  for (const CacheLevel& level : cache.levels()) {
+    const std::string name = cat("L", ++depth, " ");
+    counter(name + "hits", grouped(level.counts.hits()));
+    counter(name + "misses", grouped(level.counts.misses));
+    counter(name + "evictions", grouped(level.counts.evictions));
+    counter(name + "write-backs", grouped(level.counts.write_backs));
+  }
+  counter("bytes fetched", grouped(cache.bytes_fetched()));
+  counter("bytes used", grouped(cache.bytes_used()));
+  counter("model cycles", grouped(cache.cycles()));
+  counter("keyframes", cat(run.keyframes().count(), ", ", byte_size(run.keyframes().bytes())));
+}
+
+}  // namespace
+
+std::string outline_json(const Run& run) {
+  Json json;
+  json.array();
+  for (const PlannedOp& planned : run.plan().ops()) {
+    json.object().field("number", planned.number).field("name", planned.op.name);
+    json.field("text", planned.op.text).field("firstUnit", planned.first_unit);
+    json.field("units", planned.units).field("walks", planned.walks);
+    if (planned.op.is("mark")) json.field("mark", planned.op.word(0));
+    if (run.examples().owns(planned.op)) json.field("ofExample", true);
+    json.end();
+  }
+  return json.end().text();
+}
+
+std::string moment_json(const Run& run) {
+  Json json;
+  json.object().field("step", run.position()).field("event", run.step().event.name);
+  json.field("caption", run.caption()).key("cache").raw(cache_json(run.cache()));
+  write_source(json, run);
+  json.key("metrics").object();
+  for (const Metric& metric : run.scene().metrics()) json.field(metric.name, metric.value);
+  json.end().key("params").object();
+  const Params params = run.params();
+  for (const Param& param : run.description().params) {
+    json.field(param.name, params.text(param.name));
+  }
+  json.end();
+  if (!run.step().accesses.empty()) {
+    const Access& last = run.step().accesses.back();
+    json.key("access").object().field("address", cat(last.address)).field("size", last.size).end();
+  }
+  if (const Listing listing = run.scene().listing(); !listing.text.empty()) {
+    json.key("listing").object().field("title", listing.title).field("text", listing.text).end();
+  }
+  return json.field("keyframeBytes", run.keyframes().bytes()).end().text();
+}
+
+std::string state_json(const Run& run) {
+  Json json;
+  run.scene().state(json.object());
+  return json.end().text();
+}
+
+std::string snapshot_hash(const Run& run, const std::string& state) {
+  return hex(hash_text(state + cache_json(run.cache())), 16).substr(2);
+}
+
+std::string place_json(const Run& run, std::uint64_t address, std::uint64_t size) {
+  const MemoryMap map(run.scene(), run.description());
+  const CacheLevel& level = run.cache().first();
+  const Way* const way = level.find(level.line_of(address));
+  const bool is_line = size == level.spec().line && address % size == 0;
+  Cell cell = map.locate(address);
+  const bool one_cell = address + size <= cell.end();
+  Json json;
+  json.object().field("isLine", is_line).field("cached", way != nullptr);
+  if (is_line && !one_cell) {
+    std::string text = cat("line of set ", level.set_of(level.line_of(address)));
+    if (way != nullptr) {
+      text += cat(", ", way->bytes_used(), " of ", size, " B used", way->dirty ? ", changed" : "",
+                  way->prefetched ? ", prefetched" : "");
+    }
+    json.field("path", text).field("value", "");
+  } else {
+    const Field whole{};
+    if (!one_cell && cell.kind == Cell::Kind::field) cell.field = &whole;
+    json.field("path", MemoryMap::path(cell)).field("value", one_cell ? map.value(cell) : "");
+  }
+  return json.field("activity", activity(run, address, size)).end().text();
+}
+
+std::string inspection_table(const Run& run, const View& view) {
+  const MemoryMap map(run.scene(), run.description());
+  const std::uint64_t focus = focus_address(run, map, view);
+  const std::uint32_t window = std::max(run.cache().line_size(), 64U);
+  std::string table;
+  write_row(table, {"focus", hex(focus)});
+  write_sets(table, run, focus);
+  write_bytes(table, map, focus - focus % window, window);
+  write_counters(table, run);
+  const Params params = run.params();
+  for (const Param& param : run.description().params) {
+    std::string choices;
+    for (const std::string_view choice : param.choices) choices += cat(choice, "|");
+    write_row(table, {"param", param.name, static_cast<int>(param.kind), params.text(param.name),
+                      exact(param.low), exact(param.high), choices, param.is_live, param.help});
+  }
+  return table;
+}
+
+}  // namespace cachewalk

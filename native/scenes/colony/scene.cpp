@@ -1,0 +1,366 @@
+// Scene colony: blocks, a skip field and a free list, beside a vector whose pointer goes bad.
+#include <memory>
+
+#include "engine/table.hpp"
+#include "panes/scene.hpp"
+#include "scenes/colony/directory.hpp"
+
+namespace cachewalk {
+namespace {
+
+using namespace colony_scene;
+
+constexpr std::uint32_t most_elements = 1'000'000;
+constexpr std::size_t longest_word = 200;
+// Each erase searches or shifts the whole of the pinned vector.
+constexpr std::uint64_t most_vector_work = 5'000'000'000;
+
+BlockLimits limits_of(const Params& params) {
+  const std::uint32_t least = params.integer("minBlock");
+  const std::uint32_t most = params.integer("maxBlock");
+  if (least > most) fail(cat("minBlock is ", least, ", so maxBlock cannot be as low as ", most));
+  return {static_cast<SlotIndex>(least), static_cast<SlotIndex>(most)};
+}
+
+void check_value(std::string_view text) {
+  if (text.empty()) fail("a value cannot be empty");
+  if (text.size() > longest_word)
+    fail(cat("the value ", quoted(text), " is longer than 200 bytes"));
+}
+
+std::string tour(const Params& /*params*/) {
+  return "insert 10 11 12 13 14 15 16 17; pin 16; mark full; insert 18 19 20; mark grown; "
+         "erase 12 13 14; mark holes; iterate; insert 21; "
+         "say \"No element of the colony ever moved, so p still reads 16. The vector's pointer "
+         "went bad long ago. Click an element to erase it.\"";
+}
+
+class ColonyScene final : public Scene {
+ public:
+  static Description description();
+
+  explicit ColonyScene(const Setup& setup)
+      : field_(setup.params.choice<SkipField>("skipField")),
+        colony_(limits_of(setup.params), field_),
+        random_(setup.seed) {
+    for (TableReader row(setup.data); row.next();) {
+      if (data_.size() == most_elements) row.reject("there are more than 1,000,000 values");
+      if (const auto failure = attempt([&] { check_value(row.text(0)); })) {
+        row.reject(failure->message);
+      }
+      data_.push_back(value_of(row.text(0)));
+    }
+  }
+
+  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
+    if (op.is("load")) return static_cast<std::uint32_t>(data_.size());
+    if (op.is("iterate")) {
+      op.expect(0, 1);
+      if (!op.args.empty()) (void)op.choice(0, "back");
+    } else if (op.is("erase-at")) {
+      op.expect(2);
+      (void)op.integer(0, 0, 1e9);
+      (void)op.integer(1, 0, no_slot - 1);
+    } else if (op.is("unpin")) {
+      op.expect(0);
+    } else if (const auto count = op.is("pin") ? std::nullopt : op.random_count(most_elements)) {
+      return *count;
+    } else {
+      op.expect(1, op.is("pin") ? 1 : Op::any_number);
+      for (const std::string& value : op.args) check_value(value);
+      return static_cast<std::uint32_t>(op.args.size());
+    }
+    return 1;
+  }
+
+  void run(const Op& op, std::uint32_t unit) override {
+    missing_ = false;
+    if (op.is("load")) return insert(data_[unit]);
+    if (op.is("iterate")) return iterate(!op.args.empty());
+    if (op.is("unpin")) return pin_.reset();
+    if (op.is("erase-at"))
+      return erase(directory_.at(op.integer(0, 0, 1e9), op.integer(1, 0, 1e9)));
+    if (const auto count = op.is("pin") ? std::nullopt : op.random_count(most_elements)) {
+      if (op.is("insert")) return insert(random_value(*count));
+      if (colony_.size() > 0) erase(directory_.pick(random_));
+      return;
+    }
+    subject_ = value_of(op.args[unit]);
+    if (op.is("insert")) return insert(subject_);
+    const std::optional<Place> place = directory_.find(subject_);
+    missing_ = !place;
+    if (op.is("erase")) return erase(place);
+    if (!place) fail(cat("there is no ", quoted(op.args[unit]), " in the colony to pin"));
+    pin(*place);
+  }
+
+  [[nodiscard]] std::string caption(const Step& step) const override {
+    if (!step.is("done")) return caption_of(view(), step);
+    if (missing_) return cat("There is no ", bold(view().name(subject_)), ", so nothing changes.");
+    return cat("The colony stays as it is, with ", counted(colony_.size(), "element"),
+               pin_ ? "." : " and no pinned pointer.");
+  }
+
+  void draw(Canvas& canvas, const Step& step) const override { draw_colony(canvas, view(), step); }
+
+  void state(Json& json) const override {
+    json.field("size", colony_.size()).key("order").array();
+    directory_.each_place([&](Place place) { write(json, value_at(place)); });
+    json.end().key("blocks").array();
+    for (const Block* block = colony_.first_block(); block != nullptr; block = block->next) {
+      json.object().field("number", block->number).field("capacity", block->capacity);
+      json.list("skip", std::span(block->skip, block->capacity)).key("freeRuns").array();
+      for (SlotIndex run = block->free_run; run != no_slot; run = block->slots[run].links.next) {
+        json.value(run);
+      }
+      json.end().end();
+    }
+    json.end().key("reserved").array();
+    for (const Block* block = colony_.first_reserved(); block != nullptr; block = block->next) {
+      json.value(block->capacity);
+    }
+    json.end().key("visited").array();
+    for (const Value value : visited_) write(json, value);
+    json.end().field("skipReads", skip_reads()).key("pin");
+    if (!pin_) {
+      json.null();
+      return;
+    }
+    constexpr std::array fates{"valid", "shifted", "dangling"};
+    write(json.object().key("value"), value_at(pin_->place));
+    json.field("vector", fates[static_cast<std::size_t>(pin_->vector.fate())]).end();
+  }
+
+  [[nodiscard]] std::vector<Metric> metrics() const override {
+    return {{"skip reads", static_cast<double>(skip_reads())},
+            {"elements", static_cast<double>(colony_.size())}};
+  }
+
+  void refine(Element& element) const override {
+    if (element.as<Value>() != nullptr && pin_) {
+      element.vacant = element.index >= pin_->vector.items.size();
+    }
+    if (element.as<Slot>() == nullptr) return;
+    const Block* const block = directory_.owner(element.address - element.index * sizeof(Slot));
+    if (block == nullptr) return;
+    const SlotUse use = view().use(*block, static_cast<std::uint32_t>(element.index));
+    if (use == SlotUse::links) element.type = &type_of<RunLinks>();
+    element.vacant = use == SlotUse::erased || use == SlotUse::unused;
+  }
+
+  [[nodiscard]] std::string field_text(const Cell& cell) const override {
+    const std::string_view field = cell.field_name();
+    if (field == "value" || field == "vector") {
+      return cell.element.vacant ? "unused" : view().name(static_cast<Value>(cell.bits()));
+    }
+    const bool link = field.starts_with("links") || field == "free_run";
+    return link && cell.bits() == no_slot ? "–" : "";
+  }
+
+  [[nodiscard]] std::string cache_scope() const override {
+    return pin_ ? "the colony, not the vector" : "";
+  }
+
+ private:
+  [[nodiscard]] static std::uint64_t skip_reads() {
+    return TracingProbe::counted(TracedColony::Counter::skip_reads);
+  }
+
+  [[nodiscard]] ColonyView view() const {
+    const bool jumps = field_ == SkipField::jump_counting;
+    const std::uint64_t reads = skip_reads() - reads_before_;
+    return {colony_, *words_, pin_, jumps, backwards_, subject_, visited_.size(), reads};
+  }
+
+  void write(Json& json, Value value) const {
+    value < lowest_number ? json.value(view().name(value)) : json.value(value);
+  }
+
+  // Only a number in its usual spelling is one: "007" stays a word, apart from 7.
+  Value value_of(const std::string& text) {
+    const std::optional<std::int64_t> number = parse_integer(text);
+    if (number && *number >= lowest_number && cat(*number) == text) return *number;
+    const Value id = lowest_number - 1 - static_cast<Value>(hash_text(text) >> 2);
+    if (words_->try_emplace(id, text).first->second != text) {
+      fail(cat(quoted(text), " has the same hash as another word. Change one of them"));
+    }
+    return id;
+  }
+
+  // With as few digits as the count allows.
+  Value random_value(std::uint32_t count) {
+    std::uint32_t limit = 100;
+    while (limit < std::max(count, colony_.size())) limit *= 10;
+    return random_.below(limit);
+  }
+
+  // The vector goes first in these two, so that the colony has the unit's last step.
+  void insert(Value value) {
+    if (colony_.size() == most_elements) fail("a colony is limited to 1,000,000 elements");
+    subject_ = value;
+    if (pin_) pin_->vector.push_back(value);
+    directory_.inserted(colony_.insert(value));
+  }
+
+  void erase(std::optional<Place> place) {
+    if (!place) return;
+    subject_ = value_at(*place);
+    if (pin_ && &value_at(*place) == &value_at(pin_->place)) pin_.reset();
+    if (pin_) {
+      auto& vector = pin_->vector;
+      vector_work_ += vector.items.size();
+      if (vector_work_ > most_vector_work) {
+        fail(
+            "erasing from the pinned vector is limited to 5,000,000,000 elements searched or "
+            "shifted in a run. Write unpin first, to erase from the colony alone");
+      }
+      std::uint32_t index = 0;
+      while (vector.items[index] != subject_ || index == vector.meant) ++index;
+      ArenaProbe::worked(vector.items.size() / 64);
+      vector.erase(index);
+    }
+    directory_.erasing(*place);
+    colony_.erase(*place);
+  }
+
+  void iterate(bool backwards) {
+    backwards_ = backwards;
+    reads_before_ = skip_reads();
+    visited_.clear();
+    const auto visit = [this](Value value) { visited_.push_back(value); };
+    backwards ? colony_.for_each_back(visit) : colony_.for_each(visit);
+  }
+
+  void pin(Place pinned) {
+    pin_.reset();
+    pin_ = Pin{pinned};
+    std::uint32_t index = 0;
+    directory_.each_place([&](Place place) {
+      if (&value_at(place) == &value_at(pinned)) index = pin_->vector.items.size();
+      pin_->vector.push_back(value_at(place));
+    });
+    ArenaProbe::worked(colony_.size());
+    pin_->vector.pin(index);
+  }
+
+  SkipField field_;
+  TracedColony colony_;
+  Directory directory_{colony_};
+  Random random_;
+  std::vector<Value> data_;
+  // Outside the arena, as a word has the same id at every step and is never forgotten.
+  std::unique_ptr<Words> words_ = std::make_unique<Words>();
+  std::optional<Pin> pin_;
+  Value subject_ = 0;
+  bool missing_ = false;  // the subject was asked for, and is not there
+  bool backwards_ = false;
+  NoteVector<Value> visited_;  // by the latest iteration
+  std::uint64_t reads_before_ = 0;
+  std::uint64_t vector_work_ = 0;
+};
+
+Description ColonyScene::description() {
+  constexpr Role header = Role::field6;
+  return {
+      .id = "colony",
+      .title = "Colony",
+      .lesson = "Elements never move: erasing leaves holes, and iteration jumps them.",
+      .group = "Containers",
+      .order = 60,
+      .source = "native/structures/pools/colony.hpp",
+      .cache = "256,2,64",
+      .variants = "skipField=jump-counting,boolean",
+      .input = "keys",
+      .input_help =
+          "Up to 1,000,000 whole numbers or words: one a line, or a column of a CSV file.",
+      .tour = tour,
+      .params =
+          {
+              Param::integer("minBlock", 8, 2, no_slot, "Slots in the first block."),
+              Param::integer("maxBlock", 8192, 2, no_slot,
+                             "A new block has as many slots as there are elements, up to this."),
+              Param::choice("skipField", "jump-counting|boolean",
+                            "Whether it holds the length of each run of holes, or only a flag."),
+              Param::text("column", "", "The data's column of values, by name or by number from 1.")
+                  .of_data(),
+          },
+      .ops =
+          {
+              {"insert VALUE…", "Adds whole numbers or words, in holes if there are any.",
+               "insert 30 31 orc"},
+              {"insert random N", "Adds N numbers, drawn from the seed.", "insert random 12"},
+              {"erase VALUE…", "Removes the first element with each value.", "erase 11 15"},
+              {"erase random N", "Removes N elements, drawn from the seed.", "erase random 3"},
+              {"erase-at BLOCK SLOT", "Removes the element in a slot.", "erase-at 1 0"},
+              {"iterate", "Visits every element, first to last.", "iterate"},
+              {"iterate back", "Visits every element, last to first.", "iterate back"},
+              {"pin VALUE",
+               "Takes a pointer to an element, and one into a vector that gets the same ops.",
+               "pin 17"},
+              {"unpin", "Drops the pointers and the vector.", "unpin"},
+          },
+      .fields =
+          {
+              {"value", value_role, "element"},
+              {"skip", skip_role},
+              {"links.previous", link_role, "free list"},
+              {"links.next", link_role, "free list"},
+              {"free_run", link_role, "free list"},
+              {"vector", vector_role},
+              {"slots pointer", header, "block's record"},
+              {"skip pointer", header, "block's record"},
+              {"next", header, "block's record"},
+              {"previous", header, "block's record"},
+              {"next_holed", header, "block's record"},
+              {"previous_holed", header, "block's record"},
+              {"number", header, "block's record"},
+              {"capacity", header, "block's record"},
+              {"used", header, "block's record"},
+              {"size", header, "block's record"},
+          },
+      .presets =
+          {
+              {"erase-cases", "The four ways to erase", "",
+               "insert 10 11 12 13 14 15 16 17; mark full; erase 12 13 11 15 14; mark erased; "
+               "say \"Each erase wrote three skip values at most, however long its run. Only the "
+               "ends of a run are ever read.\"; insert 18"},
+              {"free-list", "The free list, inside the holes", "minBlock=12",
+               "insert 10 11 12 13 14 15 16 17 18 19 20 21; mark full; erase 11 12 19 15 16; "
+               "mark erased; say \"Three runs, one list. Its links lie in the holes' own bytes: "
+               "look for them in memory.\"; insert 30 31 32 33"},
+              {"growth", "Blocks grow, up to a limit", "minBlock=2 maxBlock=8",
+               "insert random 25; say \"Each new block doubled the room until maxBlock: 2, 2, 4, "
+               "8, 8, 8. Nothing was ever copied.\""},
+              {"release", "Empty blocks go", "minBlock=3 maxBlock=3",
+               "insert 10 11 12 13 14 15 16 17 18 19 20 21; mark full; erase 13 14 15; "
+               "erase 19 20 21; mark reserved; insert 22"},
+              {"pointers", "A pointer that stays good", "",
+               "insert 10 11 12 13 14 15 16; pin 13; mark pinned; erase 11; mark shifted; "
+               "insert 17 18 19; say \"The vector's pointer first read the wrong value, then freed "
+               "memory. The colony's still reads 13.\""},
+              {"both-ways", "Iterating both ways", "",
+               "insert 10 11 12 13 14 15 16 17 18 19 20 21 22 23; erase 11 12 13 16 17 18 20 21; "
+               "mark holes; iterate; say \"A run's length stands at both its ends, so the way back "
+               "is just as quick.\"; iterate back"},
+              {"boolean", "Jumps against flags", "minBlock=16",
+               "insert 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25; "
+               "erase 11 12 13 14 15 16 18 19 20 21 22 23 24; mark holes; iterate",
+               "skipField=jump-counting,boolean"},
+              {"large", "100,000 elements", "",
+               "insert random 100000; erase random 50000; mark holes; iterate", "", "32K,8,64"},
+          },
+      .leeway =
+          {
+              {"No element|The vector's", "cache seed minBlock maxBlock skipField column"},
+              {"Each erase|A run's", "cache seed minBlock maxBlock column"},
+              {"Three runs", "cache seed minBlock=12..65535 maxBlock=12..65535 column"},
+              {"Each new block", "cache seed skipField column"},
+          },
+  };
+}
+
+}  // namespace
+
+CACHEWALK_SCENE(ColonyScene)
+
+}  // namespace cachewalk

@@ -1,0 +1,271 @@
+// Scene false-sharing: cores that take turns to count, and the lines that pass between them.
+#include <algorithm>
+
+#include "panes/scene.hpp"
+#include "scenes/false_sharing/machine_view.hpp"
+#include "structures/basics/random.hpp"
+
+namespace cachewalk {
+
+template <std::uint32_t Alignment>
+Type describe(Of<PaddedCounter<Alignment>> /*type*/) {
+  return {"PaddedCounter", Alignment, {field_of<std::uint32_t>("value", 0)}};
+}
+
+namespace {
+
+using namespace sharing;
+
+constexpr std::uint32_t most_adds = 1'000'000;
+constexpr std::size_t remembered_turns = 96;
+
+class FalseSharingScene;
+
+// Sends the work's accesses through the protocol, on behalf of the core whose turn it is.
+struct CoreProbe : TracingProbe {
+  static void read(const void* place, std::size_t size);
+  static void write(const void* place, std::size_t size);
+
+  // Each unit sets this before it runs, so it is no part of a keyframe.
+  static inline FalseSharingScene* scene = nullptr;
+};
+
+WorkShape shape_of(const Params& params) {
+  return {params.choice<Sharing>("kind"), params.integer("cores"), params.integer("chunk"),
+          params.text("alignment") == "64" ? 64U : 128U};
+}
+
+std::string tour(const Params& params) {
+  const WorkShape shape = shape_of(params);
+  return cat("run 2; mark warm; run ", shape.threads == 2 ? 3 : 1,
+             "; say \"A core may write a line only while no other has a copy, whichever bytes "
+             "each of them wants. Compare the kinds, or click a value to write it from that "
+             "core.\"");
+}
+
+class FalseSharingScene final : public Scene {
+ public:
+  static Description description();
+
+  explicit FalseSharingScene(const Setup& setup)
+      : work_(shape_of(setup.params)),
+        line_words_(std::max(1U, tracer->state.cache.line_size() / 4)),
+        lines_((work_.shape.values() * work_.stride() - 1) / line_words_ + 1),
+        burst_(setup.params.integer("burst")),
+        random_(setup.seed) {
+    const char* const owners[] = {"core0", "core1", "core2", "core3"};
+    for (std::uint32_t core = 0; core < most_cores; ++core) {
+      owned_[core] = {"", work_.stride() * 4, {field_of<std::uint32_t>(owners[core], 0)}};
+    }
+  }
+
+  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
+    if (op.is("run")) {
+      if (const auto count = op.random_count(most_adds)) return *count;
+      op.expect(1);
+      return static_cast<std::uint32_t>(op.integer(0, 0, most_adds)) * work_.shape.threads;
+    }
+    if (op.is("add")) {
+      op.expect(1, Op::any_number);
+      for (std::size_t i = 0; i < op.args.size(); ++i) (void)core_in(op, i);
+      return static_cast<std::uint32_t>(op.args.size());
+    }
+    op.expect(2);
+    (void)core_in(op, 0);
+    (void)index_in(op);
+    return 1;
+  }
+
+  void run(const Op& op, std::uint32_t unit) override {
+    if (op.is("read") || op.is("write"))
+      return take_turn(core_in(op, 0), index_in(op), op.is("write"));
+    const std::uint32_t core = op.is("add") ? core_in(op, unit) : scheduled(op, unit);
+    take_turn(core, work_.shape.index_for(core, adds_[core]++), true);
+  }
+
+  void flush() override { std::ranges::fill(lines_, LineCopies{}); }
+
+  // The engine's cache stands for all the cores' together: it misses when the core in turn does.
+  void access(const void* place, std::size_t size) {
+    const Turn& turn = history_.back();
+    if (turn.before == Mesi::invalid) tracer->state.cache.invalidate(address_of(place));
+    TracingProbe::access(address_of(place), size, turn.write);
+    const std::uint32_t word = turn.index * work_.stride() % line_words_;
+    SnoopingBus<TracingProbe> bus(lines_);
+    turn.write ? bus.write(turn.core, turn.line, word) : bus.read(turn.core, turn.line, word);
+  }
+
+  [[nodiscard]] std::string caption(const Step& step) const override {
+    return caption_of(view(), step);
+  }
+  void draw(Canvas& canvas, const Step& step) const override { draw_cores(canvas, view(), step); }
+  bool draw_cache(Canvas& canvas, const Step& step) const override {
+    draw_states(canvas, view(), step);
+    return true;
+  }
+
+  void state(Json& json) const override {
+    json.key("values").array();
+    for (std::uint32_t i = 0; i < work_.shape.values(); ++i) json.value(work_[i]);
+    json.end().key("lines").array();
+    for (const LineCopies& line : lines_) {
+      std::string letters;
+      for (std::uint32_t i = 0; i < work_.shape.threads; ++i) letters += letter_of(line.state[i]);
+      json.value(letters);
+    }
+    json.end();
+    using enum BusCounter;
+    json.field("hits", count_of(hits)).field("misses", count_of(misses));
+    json.field("upgrades", count_of(upgrades)).field("invalidations", count_of(invalidations));
+    json.field("falseInvalidations", count_of(false_invalidations));
+    json.field("transfers", count_of(transfers)).field("writeBacks", count_of(write_backs));
+  }
+
+  [[nodiscard]] std::vector<Metric> metrics() const override {
+    const auto figure = [](BusCounter counter) { return static_cast<double>(count_of(counter)); };
+    return {{"invalidations", figure(BusCounter::invalidations)},
+            {"of them false", figure(BusCounter::false_invalidations)},
+            {"lines passed between cores", figure(BusCounter::transfers)}};
+  }
+
+  void refine(Element& element) const override {
+    if (work_.shape.kind == Sharing::shared) return;
+    element.type = &owned_[work_.shape.owner(static_cast<std::uint32_t>(element.index))];
+  }
+
+  [[nodiscard]] std::string cache_scope() const override { return "All cores together."; }
+
+ private:
+  [[nodiscard]] std::uint32_t core_in(const Op& op, std::size_t argument) const {
+    return static_cast<std::uint32_t>(op.integer(argument, 0, work_.shape.threads - 1));
+  }
+  [[nodiscard]] std::uint32_t index_in(const Op& op) const {
+    return static_cast<std::uint32_t>(op.integer(1, 0, work_.shape.values() - 1));
+  }
+
+  // Each core has `burst_` adds in a row; in the last round, those that are left.
+  std::uint32_t scheduled(const Op& op, std::uint32_t unit) {
+    const std::uint32_t cores = work_.shape.threads;
+    if (op.random_count(most_adds)) return random_.below(cores);
+    const auto each = static_cast<std::uint32_t>(op.integer(0, 0, most_adds));
+    const std::uint32_t done = unit / (burst_ * cores) * burst_;
+    return (unit - done * cores) / std::min(burst_, each - done);
+  }
+
+  void take_turn(std::uint32_t core, std::uint32_t index, bool write) {
+    const std::uint32_t line = index * work_.stride() / line_words_;
+    Turn turn{core, index, line, write, lines_[line].state[core]};
+    for (std::uint32_t other = 0; other < most_cores; ++other) {
+      if (other != core && lines_[line].state[other] != Mesi::invalid) turn.holders |= 1U << other;
+    }
+    if (history_.size() == 2 * remembered_turns) {
+      history_.erase(history_.begin(), history_.begin() + remembered_turns);
+    }
+    history_.push_back(turn);
+    ++turns_;
+    CoreProbe::scene = this;
+    write ? work_.add(index) : (void)work_.load(index);
+  }
+
+  [[nodiscard]] MachineView view() const {
+    const auto latest = std::span(history_).last(std::min(history_.size(), remembered_turns));
+    return {work_.shape, &work_[0], work_.stride(), line_words_, lines_, latest, turns_};
+  }
+
+  SharedWork<CoreProbe> work_;
+  std::uint32_t line_words_;
+  NoteVector<LineCopies> lines_;
+  std::uint32_t burst_;
+  Random random_;
+  std::uint32_t adds_[most_cores]{};
+  std::uint32_t turns_ = 0;
+  NoteVector<Turn> history_;
+  Type owned_[most_cores];  // a value, in the name and colour of the core that adds to it
+};
+
+void CoreProbe::read(const void* place, std::size_t size) { scene->access(place, size); }
+void CoreProbe::write(const void* place, std::size_t size) { scene->access(place, size); }
+
+Description FalseSharingScene::description() {
+  return {
+      .id = "false-sharing",
+      .title = "False sharing",
+      .lesson = "Cores that write different values in one cache line still fight over the line.",
+      .group = "The machine",
+      .order = 130,
+      .source = "native/structures/caches/shared_work.hpp",
+      .cache = "1K,16,64+unclassed",
+      .variants = "kind=adjacent,padded",
+      .tour = tour,
+      .params =
+          {
+              Param::choice("kind", "adjacent|padded|interleaved|chunks|shared",
+                            "Where the values lie that each core adds to."),
+              Param::integer("cores", 2, 2, most_cores, "Cores, with a thread and a cache each."),
+              Param::integer("burst", 1, 1, 1000,
+                             "Adds that a core makes before the next has a turn."),
+              Param::integer("chunk", 16, 1, 32,
+                             "Values for each core, in the two kinds of array."),
+              Param::choice("alignment", "64|128", "The alignas of a padded counter."),
+          },
+      .ops =
+          {
+              {"run N", "Each core makes its next N adds, in turns.", "run 4"},
+              {"run random N", "N adds in all, by cores drawn from the seed.", "run random 8"},
+              {"add CORE…", "These cores make their next add, in this order.", "add 0 0 1 0"},
+              {"read CORE INDEX", "That core loads any value.", "read 1 0"},
+              {"write CORE INDEX", "That core adds one to any value.", "write 0 0"},
+          },
+      .fields =
+          {
+              {"core0", Role::field0, "core 0's"},
+              {"core1", Role::field1, "core 1's"},
+              {"core2", Role::field2, "core 2's"},
+              {"core3", Role::field3, "core 3's"},
+              {"counters", Role::field7, "everybody's"},
+          },
+      .presets =
+          {
+              {"padding", "Adjacent counters against alignas(64)", "",
+               "run 1; mark warm; run 5; say \"The same adds. With a line each, the cores never "
+               "need the bus again: 60 bytes of padding buy that.\"",
+               "kind=adjacent,padded"},
+              {"indices", "Interleaved indices against chunks", "",
+               "run 1; mark warm; run 9; say \"Dealing out indices like cards puts every core in "
+               "every line. A chunk each keeps them apart, and wastes no memory.\"",
+               "kind=interleaved,chunks"},
+              {"four-cores", "Four cores", "cores=4", "run 1; mark warm; run 3"},
+              {"states", "All four states", "cores=3",
+               "read 0 0; write 0 0; mark modified; read 1 1; read 2 2; read 1 1; say \"Readers "
+               "share a line for nothing. One write, even to a value that they never read, takes "
+               "it from them all.\"; mark shared; write 0 0; read 1 1"},
+              {"true-sharing", "True sharing", "",
+               "run 4; say \"The traffic is the same. But on one counter the cores really do need "
+               "each other's result, so no padding can help: count apart, and add up at the end.\"",
+               "kind=adjacent,shared"},
+              {"bursts", "Longer turns", "",
+               "run 8; say \"The line moves only when the turn does. Real cores keep no such "
+               "order, so a real program's cost varies from run to run.\"",
+               "burst=1,4"},
+              {"wide-lines", "128-byte lines", "kind=padded",
+               "run 4; say \"Where lines are 128 bytes, alignas(64) still leaves two counters in "
+               "one line.\"",
+               "alignment=64,128", "2K,16,128+unclassed"},
+          },
+      .leeway =
+          {
+              {"A core may", "anything"},
+              {"The same adds", "line=16..64 seed cores burst chunk"},
+              {"Dealing out", "line=64 seed burst alignment"},
+              {"Readers share|The traffic|The line moves",
+               "line=16..256 seed cores burst chunk alignment"},
+              {"Where lines", "line=128 seed cores burst chunk"},
+          },
+  };
+}
+
+}  // namespace
+
+CACHEWALK_SCENE(FalseSharingScene)
+
+}  // namespace cachewalk

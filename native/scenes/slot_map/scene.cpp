@@ -1,0 +1,362 @@
+// Scene slot-map: a paged pool, reached by handles or by bare indices, and a registry over it.
+#include <algorithm>
+#include <map>
+
+#include "engine/table.hpp"
+#include "scenes/slot_map/world.hpp"
+
+namespace cachewalk {
+
+using namespace slot_scene;
+
+Type describe(Of<Pool::Slot> /*type*/) {
+  using Slot = Pool::Slot;
+  return {"Slot",
+          sizeof(Slot),
+          {CACHEWALK_FIELD(Slot, version), CACHEWALK_FIELD(Slot, next_free),
+           CACHEWALK_FIELD(Slot, object.name), CACHEWALK_FIELD(Slot, object.users)}};
+}
+
+Type describe(Of<Entry> /*type*/) {
+  return {"Bucket",
+          sizeof(Entry),
+          {CACHEWALK_FIELD(Entry, key), CACHEWALK_FIELD(Entry, value.index),
+           CACHEWALK_FIELD(Entry, value.version), CACHEWALK_FIELD(Entry, probe_length)}};
+}
+
+namespace {
+
+constexpr std::uint32_t most_names = 10'000;
+constexpr std::uint32_t most_slots = 100'000;
+constexpr std::array op_names{"insert", "get", "erase", "acquire", "find", "release"};
+
+// After the table's count of probes.
+enum class Counter : std::uint8_t { caught = 1, faults };
+
+void check_name(std::string_view name) {
+  if (name.empty()) fail("a name cannot be empty");
+  if (name.size() > longest_name) fail(cat("the name ", quoted(name), " is longer than 200 bytes"));
+  if (name.find('\0') != std::string_view::npos) fail("a name cannot hold a zero byte");
+}
+
+SlotMapLimits limits_of(const Params& params) {
+  return {params.integer("page"), ~0U >> (32 - params.integer("versionBits")),
+          params.flag("retire")};
+}
+
+class SlotMapScene final : public Scene {
+ public:
+  static Description description();
+
+  explicit SlotMapScene(const Setup& setup)
+      : world_{Pool(limits_of(setup.params))},
+        buckets_(setup.params.integer("buckets")),
+        random_(setup.seed) {
+    world_.versioned = setup.params.text("kind") == "handle";
+    for (TableReader row(setup.data); row.next();) {
+      if (data_.size() == most_names) row.reject("there are more than 10,000 names");
+      if (const auto failure = attempt([&] { check_name(row.text(0)); }))
+        row.reject(failure->message);
+      data_.push_back(row.text(0));
+    }
+  }
+
+  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
+    if (op.is("load")) return static_cast<std::uint32_t>(data_.size());
+    if (const auto count = op.random_count(most_names)) return *count;
+    op.expect(1, Op::any_number);
+    for (const std::string& name : op.args) check_name(name);
+    return static_cast<std::uint32_t>(op.args.size());
+  }
+
+  void run(const Op& op, std::uint32_t unit) override {
+    const auto named = std::ranges::find(op_names, op.is("load") ? "acquire" : op.name);
+    world_.purpose = static_cast<Purpose>(named - op_names.begin());
+    choose_subject(op, unit);
+    const char* const name = world_.subject.data();
+    if (world_.on_registry() && !world_.registry) {
+      world_.registry.emplace(world_.pool, BucketCount(buckets_, {0.75}));
+    }
+    switch (world_.purpose) {
+      case Purpose::insert:
+        check_room();
+        return keep(world_.pool.insert(make_resource<Probe>(name, 0)), ++uses_);
+      case Purpose::acquire:
+        check_room();
+        return keep(world_.registry->acquire(name), 0);
+      case Purpose::find:
+        world_.registry->find(name);
+        return;
+      case Purpose::release:
+        return world_.registry->release(name);
+      default:
+        return follow();
+    }
+  }
+
+  [[nodiscard]] std::string caption(const Step& step) const override {
+    return caption_of(world_, step);
+  }
+
+  void draw(Canvas& canvas, const Step& step) const override { draw_world(canvas, world_, step); }
+
+  void state(Json& json) const override {
+    const Pool& pool = world_.pool;
+    json.field("size", pool.size()).key("slots").array();
+    for (std::uint32_t i = 0; i < pool.capacity(); ++i) {
+      const Pool::Slot& slot = pool.peek(i);
+      json.object().field("version", slot.version).key("name");
+      slot.live() ? json.value(slot.object.name).field("users", slot.object.users) : json.null();
+      if (slot.next_free == Pool::Slot::retired) json.field("retired", true);
+      json.end();
+    }
+    json.end().key("freeList").array();
+    for (std::int32_t i = pool.first_free(); i >= 0; i = pool.peek(i).next_free) json.value(i);
+    json.end().key("references").array();
+    for (const Reference& reference : world_.references) {
+      constexpr std::array findings{"valid", "caught", "wrong-object", "free-slot"};
+      json.object().field("name", std::string_view(reference.name));
+      json.field("index", reference.handle.index).field("version", reference.handle.version);
+      json.field("finding", findings[static_cast<std::size_t>(world_.finding(reference))]).end();
+    }
+    json.end().key("buckets").array();
+    for (const Entry& entry : buckets()) {
+      if (entry.occupied()) {
+        json.object().field("name", entry.key).field("index", entry.value.index).end();
+      } else {
+        json.null();
+      }
+    }
+    json.end().field("caught", Probe::counted(Counter::caught));
+    json.field("faults", Probe::counted(Counter::faults));
+  }
+
+  [[nodiscard]] std::vector<Metric> metrics() const override {
+    return {{"stale uses caught", static_cast<double>(Probe::counted(Counter::caught))},
+            {"silent faults", static_cast<double>(Probe::counted(Counter::faults))},
+            {"slots", static_cast<double>(world_.pool.capacity())}};
+  }
+
+  void refine(Element& element) const override {
+    if (const auto* slot = element.as<Pool::Slot>(); slot != nullptr && !slot->live()) {
+      static const Type free_slot{
+          "Slot",
+          sizeof(Pool::Slot),
+          {CACHEWALK_FIELD(Pool::Slot, version), CACHEWALK_FIELD(Pool::Slot, next_free)}};
+      element.type = &free_slot;
+    } else if (element.as<Pool::Slot*>() != nullptr) {
+      element.vacant = element.index >= world_.pool.capacity() / world_.pool.page_size();
+    } else if (const auto* entry = element.as<Entry>()) {
+      const Registry::Table& table = world_.registry->table();
+      const bool old = entry - element.index == table.retiring.data();
+      if (old) element.name = "old buckets";
+      element.vacant = !entry->occupied() || (old && element.index < table.rehashed);
+      element.identity = address_of(entry->key);
+    }
+  }
+
+  [[nodiscard]] std::string field_text(const Cell& cell) const override {
+    if (std::string_view(cell.field_name()) != "next_free") return {};
+    const auto next = static_cast<std::int32_t>(cell.bits());
+    return next >= 0 ? "" : std::array{"end", "used", "gone"}[static_cast<std::size_t>(-1 - next)];
+  }
+
+ private:
+  [[nodiscard]] std::span<const Entry> buckets() const {
+    return world_.registry ? world_.registry->table().buckets() : std::span<const Entry>{};
+  }
+
+  void choose_subject(const Op& op, std::uint32_t unit) {
+    std::string name;
+    if (op.is("load")) {
+      name = data_[unit];
+    } else if (!op.random_count(most_names)) {
+      name = op.args[unit];
+    } else if (op.is("insert") || op.is("acquire")) {
+      name = cat(op.is("insert") ? "o" : "r", ++made_up_);
+    } else {
+      name = random_name();
+    }
+    world_.subject[name.copy(world_.subject.data(), longest_name)] = '\0';
+  }
+
+  // One of all the names so far, whether or not its object is still there.
+  std::string_view random_name() {
+    const NoteVector<Reference>& all = world_.references;
+    if (all.empty()) fail("it picks among the names so far, and there are none yet");
+    return all[random_.below(static_cast<std::uint32_t>(all.size()))].name;
+  }
+
+  Reference* reference() {
+    const auto [first, last] = by_hash_.equal_range(hash_text(world_.subject.data()));
+    for (auto entry = first; entry != last; ++entry) {
+      Reference& kept = world_.references[entry->second];
+      if (kept.name == world_.subject.data()) return &kept;
+    }
+    return nullptr;
+  }
+
+  void check_room() {
+    if (world_.pool.first_free() < 0 && world_.pool.capacity() >= most_slots) {
+      fail("the pool is limited to 100,000 slots");
+    }
+    if (by_hash_.size() == most_names && reference() == nullptr) {
+      fail("a run is limited to 10,000 names");
+    }
+  }
+
+  // A name that is used again stands for the newer object from then on.
+  void keep(Handle handle, std::uint32_t use) {
+    if (Reference* const known = reference()) {
+      known->handle = handle;
+      known->last_use = std::max(known->last_use, use);
+      return;
+    }
+    by_hash_.emplace(hash_text(world_.subject.data()), world_.references.size());
+    world_.references.push_back({world_.subject.data(), handle, use});
+  }
+
+  void follow() {
+    Reference* const kept = reference();
+    if (kept == nullptr) fail(cat("nothing has been named ", quoted(world_.subject.data())));
+    kept->last_use = ++uses_;
+    const Finding finding = world_.finding(*kept);
+    if (finding != Finding::valid) {
+      Probe::count(finding == Finding::caught ? Counter::caught : Counter::faults);
+    }
+    Pool& pool = world_.pool;
+    const Resource* const object =
+        world_.versioned ? pool.find(kept->handle) : pool.find_by_index(kept->handle.index);
+    if (object == nullptr || world_.purpose != Purpose::erase) return;
+    if (object->users > 0) {
+      fail(cat("that would erase ", quoted(object->name), ", which is the registry's. Release it"));
+    }
+    destroy_resource(pool, kept->handle.index);
+  }
+
+  World world_;
+  std::uint32_t buckets_;
+  Random random_;
+  std::vector<std::string> data_;
+  // The references' places, by the hashes of their names.
+  std::multimap<std::uint64_t, std::size_t, std::less<>,
+                NoteAllocator<std::pair<const std::uint64_t, std::size_t>>>
+      by_hash_;
+  std::uint32_t made_up_ = 0;
+  std::uint32_t uses_ = 0;
+};
+
+// Compare runs one tour in every variant, so its words have to suit both kinds.
+std::string tour(const Params& /*params*/) {
+  return "insert hero orc bat wolf key; get orc; mark alive; erase orc; insert chest; mark reused; "
+         "get orc; say \"The chest now lives in the orc's slot. Only the version can tell the two "
+         "apart. Compare a handle with a bare index.\"";
+}
+
+Description SlotMapScene::description() {
+  return {
+      .id = "slot-map",
+      .title = "Slot map",
+      .lesson = "A version in each handle catches the use of an object that is gone.",
+      .group = "Containers",
+      .order = 70,
+      .source = "native/structures/pools/slot_map.hpp",
+      .cache = "192,3,64",
+      .variants = "kind=handle,index",
+      .input = "keys",
+      .input_help =
+          "Up to 10,000 names of resources to acquire: one a line, or a column of a CSV file.",
+      .tour = tour,
+      .params =
+          {
+              Param::choice("kind", "handle|index",
+                            "What the game keeps: an index with a version, or the bare index."),
+              Param::integer("page", 4, 1, 4096, "Slots in a page."),
+              Param::integer("versionBits", 32, 1, 32, "Bits in a version."),
+              Param::flag("retire", true,
+                          "Whether a slot with no version left is retired, or starts again at 0."),
+              Param::integer("buckets", 4, 1, 65'536, "The registry's buckets at the start."),
+              Param::text("column", "", "The data's column of names, by name or by number from 1.")
+                  .of_data(),
+          },
+      .ops =
+          {
+              {"insert NAME…", "Makes objects, and keeps a reference to each.", "insert imp elf"},
+              {"insert random N", "Makes N objects, named o1, o2 and so on.", "insert random 5"},
+              {"get NAME…", "Follows the references kept under those names.", "get hero orc"},
+              {"get random N", "Follows N references, stale ones too.", "get random 4"},
+              {"erase NAME…", "Erases what each reference finds, and keeps the reference.",
+               "erase bat"},
+              {"erase random N", "Does so for N references, stale ones too.", "erase random 2"},
+              {"acquire NAME…", "Loads resources into the registry, or shares them.",
+               "acquire oak sky"},
+              {"acquire random N", "Loads N resources, named r1, r2 and so on.",
+               "acquire random 4"},
+              {"find NAME…", "Looks names up in the registry.", "find oak"},
+              {"find random N", "Looks up N of the names so far.", "find random 2"},
+              {"release NAME…", "Drops one user of each. The last one unloads it.", "release oak"},
+              {"release random N", "Does so for N of the names so far.", "release random 2"},
+          },
+      .fields =
+          {
+              {"version", version_role},
+              {"value.version", version_role, "version"},
+              {"next_free", free_role, "next free slot"},
+              {"object.name", object_role, "object"},
+              {"object.users", object_role, "object"},
+              {"value.index", index_role, "index"},
+              {"key", key_role},
+              {"probe_length", Role::field6, "probe length"},
+              {"name text", Role::field7, "a name"},
+              {"pages", Role::field5, "pointer to a page"},
+          },
+      .presets =
+          {
+              {"stale", "A stale handle against a bare index", "",
+               "insert hero orc bat; erase orc; insert chest; mark reused; get orc; say \"The "
+               "handle "
+               "was caught. The index found the chest, and nothing said so.\"; erase orc; say "
+               "\"Erasing the orc a second time was harmless by handle. By index it destroyed the "
+               "chest.\"",
+               "kind=handle,index"},
+              {"free-list", "Pages and the free list", "",
+               "insert a b c d e f; mark full; erase b e a; mark holes; insert g h i j; say "
+               "\"Holes "
+               "are filled before anything else, the latest first. No object ever moved.\""},
+              {"wrap", "When versions run out", "versionBits=1",
+               "insert orc; erase orc; insert bat; erase bat; insert imp; mark reused; get orc; "
+               "say \"One bit gives two versions. If they wrap, the oldest handle matches again. "
+               "Retiring the slot prevents that.\"",
+               "retire=true,false"},
+              {"registry", "A level streams in and out", "",
+               "say \"The forest level streams in.\"; acquire hero oak wolf; get oak; mark forest; "
+               "say \"The cave streams in. It shares the hero.\"; acquire hero bat lava; mark "
+               "cave; "
+               "get oak; say \"The forest streams out.\"; release hero oak wolf; acquire gem imp; "
+               "get oak; say \"The table's entries moved about, but no resource did, and the old "
+               "handle to the oak was caught.\""},
+              {"rehash", "Resources stay put through a rehash", "",
+               "acquire hero oak wolf; get oak; mark full; acquire bat; get oak; say \"Every entry "
+               "moved to a new table. The handle from before still finds the oak, at the same "
+               "address.\""},
+              {"churn", "2,000 objects in churn", "page=64",
+               "insert random 2000; erase random 1500; insert random 800; reset-counters; mark "
+               "reused; get random 200",
+               "kind=handle,index", "32K,8,64"},
+          },
+      .leeway =
+          {
+              {"The forest|The cave", "anything"},
+              {"The chest|Holes are",
+               "cache seed kind page versionBits=2..32 retire buckets column"},
+              {"The handle was|Erasing the orc|One bit", "cache seed page retire buckets column"},
+              {"The table's|Every entry", "cache seed page versionBits=2..32 retire column"},
+          },
+  };
+}
+
+}  // namespace
+
+CACHEWALK_SCENE(SlotMapScene)
+
+}  // namespace cachewalk

@@ -1,0 +1,31 @@
+// Swap and pop: a vector that gives up its order to erase in constant time.
+// The last element fills the hole, and nothing else moves.
+//
+// The price: that one element changes its index and its address.
+#pragma once
+
+#include "structures/sequences/vector.hpp"
+
+namespace cachewalk {
+
+template <class T, class Probe>
+class SwapPopArray : public Vector<T, Probe> {
+ public:
+  // With no order to keep, the end is as good a place as any.
+  template <class... Arguments>
+  void emplace(T* /*before*/, Arguments... arguments) {
+    Vector<T, Probe>::emplace(this->end(), arguments...);
+  }
+
+  T* erase(T* doomed) {
+    this->remove(doomed);
+    const std::uint32_t last = this->size_;
+    const std::uint32_t hole = std::exchange(this->gap_, last);
+    if (hole == last) return doomed;
+    relocate<Probe>(this->data_[last], doomed);
+    Probe::step("swap-last", value_of(*doomed), doomed, hole, last);
+    return doomed;
+  }
+};
+
+}  // namespace cachewalk
