@@ -10,7 +10,9 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Results are bit-identical across builds only while no multiply and add are fused.
-add_compile_options(-ffp-contract=off -fno-strict-aliasing "-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=")
+add_compile_options(-ffp-contract=off -fno-strict-aliasing)
+# A step names its file from the project's root. ccache hands the compiler relative paths.
+add_compile_options("-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=" -ffile-prefix-map=../../=)
 include_directories(native)
 set(WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
 

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { root, run } from '../shell.ts';
+import { root, run, which } from '../shell.ts';
 import { program } from '../toolchain/conda.ts';
 import { emscripten, TOOLCHAIN_FILE } from '../toolchain/emscripten.ts';
 import { inspectorSources } from '../toolchain/inspector-sources.ts';
@@ -18,6 +18,10 @@ async function build(
   const ninja = await program('ninja', 'Install it; the package is often called ninja-build.');
   const folder = join(root, 'build', tree);
   const args = ['-S', root, '-B', folder, '-GNinja', `-DCMAKE_MAKE_PROGRAM=${ninja}`, ...options];
+  // With ccache, a branch that was built before, or a second checkout, compiles nothing again.
+  const ccache = which('ccache');
+  if (ccache) args.push(`-DCMAKE_CXX_COMPILER_LAUNCHER=${ccache}`);
+  const cached = { CCACHE_BASEDIR: root, CCACHE_NOHASHDIR: '1', CCACHE_DEPEND: '1', ...env };
   // CMake cannot change a tree's compiler or source folder, so other options mean a new tree.
   const stamp = join(folder, 'configured-with.txt');
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== args.join('\n')) {
@@ -26,7 +30,7 @@ async function build(
     writeFileSync(stamp, args.join('\n'));
   }
   const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
-  await run(ninja, ['-C', folder, '-j', jobs, ...targets], { env });
+  await run(ninja, ['-C', folder, '-j', jobs, ...targets], { env: cached });
 }
 
 /** With no targets, builds all that ships. */
