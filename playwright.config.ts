@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { CHROMIUM_FLAGS, findChromium } from './web/cli/chromium.ts';
+import { CHROMIUM_FLAGS, findChromium } from './web/node/chromium.ts';
 
 export default defineConfig({
   testDir: 'tests/browser',

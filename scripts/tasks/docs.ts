@@ -2,10 +2,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { CHROMIUM_FLAGS, findChromium } from '../../web/cli/chromium.ts';
-import { serveFolder } from '../../web/cli/server.ts';
 import { nodeHost, sceneDescriptions } from '../../web/engine/node-host.ts';
 import { Session } from '../../web/engine/session.ts';
+import { CHROMIUM_FLAGS, findChromium } from '../../web/node/chromium.ts';
+import { serveFolder } from '../../web/node/server.ts';
 import { distFolder } from '../building/bundle.ts';
 import { referencePage } from '../docs/reference.ts';
 import { root, run, say } from '../shell.ts';

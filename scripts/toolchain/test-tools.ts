@@ -1,7 +1,7 @@
 // What the tests need beyond the build: a browser, GoogleTest, and the peers they compare with.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findChromium } from '../../web/cli/chromium.ts';
+import { findChromium } from '../../web/node/chromium.ts';
 import { root, run, SetupError, say, which } from '../shell.ts';
 import { condaClient, condaPrefix } from './conda.ts';
 import { debianPackages, isDebian } from './debian.ts';

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { build, createServer } from 'vite';
 import { which } from '../../scripts/shell.ts';
-import { serveFolder } from '../../web/cli/server.ts';
+import { serveFolder } from '../../web/node/server.ts';
 import { expect, expectPainted, figureSnapshot, paneOf, test } from './support.js';
 
 let project;

@@ -6,10 +6,10 @@ import { extname, join, normalize } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { test as base, expect } from '@playwright/test';
 import { PNG } from 'pngjs';
-import { LAB_HEADERS, serveFolder } from '../../web/cli/server.ts';
 import { Kind } from '../../web/engine/display-list.ts';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { Session } from '../../web/engine/session.ts';
+import { LAB_HEADERS, serveFolder } from '../../web/node/server.ts';
 
 export { expect };
 export const dist = fileURLToPath(new URL('../../dist/', import.meta.url));

@@ -7,11 +7,11 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { InputError, render } from '../../dist/node/index.js';
-import { pictureOf } from '../../web/cli/picture.ts';
 import { Kind } from '../../web/engine/display-list.ts';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { framesOf } from '../../web/export/frames.ts';
-import { drawSheet } from '../../web/render/sheet.ts';
+import { pictureOf } from '../../web/export/in-node.ts';
+import { drawSheet } from '../../web/export/sheet.ts';
 import { needs, open, scenesUnderTest } from './support.js';
 
 const TABLE = { scene: 'robin-hood', ops: 'insert 1 17; mark ready; insert 33 2' };

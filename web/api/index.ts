@@ -1,9 +1,10 @@
 // import { … } from 'cachewalk': scenarios in Node, on the same wasm as the page.
-import { pictureOf } from '../cli/picture.ts';
+
 import { unknownWord } from '../engine/errors.ts';
 import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
 import { checkScenario } from '../engine/scenario.ts';
 import type { Position, Scenario, SceneDescription, Snapshot } from '../engine/types.ts';
+import { pictureOf } from '../export/in-node.ts';
 import {
   checkPicture,
   FORMATS,
@@ -14,8 +15,8 @@ import {
 } from '../export/request.ts';
 import { joinOps, opsBefore } from '../player/op-text.ts';
 
-export { presetOf as preset } from '../cli/scenario.ts';
 export { InputError } from '../engine/errors.ts';
+export { presetOf as preset } from '../engine/node-host.ts';
 export type * from '../engine/types.ts';
 export type { Format, PictureOptions };
 

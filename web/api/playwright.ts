@@ -1,11 +1,11 @@
 // cachewalk/playwright: a fixture and matchers with which an article's claims are checked.
 import { isRegExp } from 'node:util/types';
 import { test as base, expect as baseExpect, type Locator } from '@playwright/test';
-import { CHROMIUM_FLAGS, findChromium } from '../cli/chromium.ts';
-import { serveFolder } from '../cli/server.ts';
 import { InputError, unknownWord } from '../engine/errors.ts';
 import { isRecord, shown } from '../engine/scenario.ts';
 import type { Position, Snapshot } from '../engine/types.ts';
+import { CHROMIUM_FLAGS, findChromium } from '../node/chromium.ts';
+import { serveFolder } from '../node/server.ts';
 import { Figure, variantOf } from './figure-handle.ts';
 import { valueAt } from './state-paths.ts';
 

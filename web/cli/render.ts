@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { InputError, unknownWord } from '../engine/errors.ts';
+import { pictureOf } from '../export/in-node.ts';
 import { checkPicture, FORMATS, PICTURE_OPTIONS } from '../export/request.ts';
 import { fileProblem, Options, SCENARIO_OPTIONS } from './options.ts';
-import { pictureOf } from './picture.ts';
 import { scenarioOf } from './scenario.ts';
 
 export async function render(args: string[]): Promise<void> {

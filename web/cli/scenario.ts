@@ -1,9 +1,9 @@
 // From the command line's words to a scenario.
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { InputError, quoted, unknownWord } from '../engine/errors.ts';
-import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
-import { checkScenario, parseScenario, presetScenario } from '../engine/scenario.ts';
+import { InputError, quoted } from '../engine/errors.ts';
+import { presetOf } from '../engine/node-host.ts';
+import { checkScenario, parseScenario } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
 import { checkFileSize, decodeText } from '../input/decode.ts';
 import { sceneFor } from '../input/recognise.ts';
@@ -17,19 +17,6 @@ async function readText(path: string): Promise<string> {
   } catch (error) {
     throw error instanceof InputError ? error : fileProblem('read', path, error);
   }
-}
-
-export function presetOf(scene: string, id: string): Scenario {
-  const presets = sceneDescriptions().find((each) => each.id === scene)?.presets;
-  if (!presets) throw unknownWord('scene', scene, nodeHost.scenes);
-  const preset = presets.find((each) => each.id === id);
-  if (!preset)
-    throw unknownWord(
-      'preset',
-      id,
-      presets.map((each) => each.id),
-    );
-  return presetScenario(scene, preset);
 }
 
 async function fromFile(path: string): Promise<Scenario> {

@@ -1,9 +1,9 @@
 // `cachewalk serve` and `cachewalk copy`: the static files, served or put into a site.
 import { join } from 'node:path';
 import { filesFolder } from '../engine/node-host.ts';
+import { LAB_HEADERS, serveFolder } from '../node/server.ts';
 import { copyFiles } from './copy.ts';
 import { Options } from './options.ts';
-import { LAB_HEADERS, serveFolder } from './server.ts';
 
 const USUAL_PORT = 4280;
 

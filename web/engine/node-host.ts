@@ -2,8 +2,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { unknownWord } from './errors.ts';
 import type { Host } from './host.ts';
-import type { SceneDescription } from './types.ts';
+import { presetScenario } from './scenario.ts';
+import type { Scenario, SceneDescription } from './types.ts';
 
 /** dist/, when this code runs from dist/node; build/public, when it runs from its source. */
 export const filesFolder = fileURLToPath(
@@ -23,3 +25,16 @@ export const nodeHost: Host = {
   bytes: async (path) => new Uint8Array(await readFile(join(filesFolder, path))),
   url: (path) => pathToFileURL(join(filesFolder, path)).href,
 };
+
+export function presetOf(scene: string, id: string): Scenario {
+  const presets = sceneDescriptions().find((each) => each.id === scene)?.presets;
+  if (!presets) throw unknownWord('scene', scene, nodeHost.scenes);
+  const preset = presets.find((each) => each.id === id);
+  if (!preset)
+    throw unknownWord(
+      'preset',
+      id,
+      presets.map((each) => each.id),
+    );
+  return presetScenario(scene, preset);
+}

@@ -5,9 +5,9 @@ import type { Host } from '../engine/host.ts';
 import type { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import { paceAt } from '../player/pace.ts';
-import { drawSheet, planSheet } from '../render/sheet.ts';
 import { Tween } from '../render/tween.ts';
 import { type PictureOptions, rangeOf, sheetOptions } from './request.ts';
+import { drawSheet, planSheet } from './sheet.ts';
 
 /** GIF counts in hundredths of a second. */
 const FRAME_MS = 40;

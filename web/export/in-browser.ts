@@ -5,11 +5,11 @@ import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
 import { pageHost } from '../player/page-host.ts';
 import { paintCanvas } from '../render/canvas.ts';
-import { describeStep, drawSheet } from '../render/sheet.ts';
 import { encodeGif, encodeMp4, encodePng, type Film } from './encoders.ts';
 import { framesOf } from './frames.ts';
 import { standalonePage, svgPicture } from './markup.ts';
 import { type Format, openAt, type PictureOptions, sheetOptions, themeOf } from './request.ts';
+import { describeStep, drawSheet } from './sheet.ts';
 
 export async function exportFile(
   scenario: Scenario,

@@ -3,9 +3,9 @@ import type { Host } from '../engine/host.ts';
 import { positionOf } from '../engine/position.ts';
 import type { Session } from '../engine/session.ts';
 import { type Fields, fieldsOf } from '../player/address.ts';
-import { describeStep, drawSheet } from '../render/sheet.ts';
 import { escapeMarkup, toSvg } from '../render/svg.ts';
 import { openAt, type PictureOptions, rangeOf, sheetOptions, themeOf } from './request.ts';
+import { describeStep, drawSheet } from './sheet.ts';
 
 export async function svgPicture(
   host: Host,

@@ -6,8 +6,8 @@ import { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Position, Scenario } from '../engine/types.ts';
 import { parsePanes, USUAL_PANES } from '../render/arrangement.ts';
-import type { SheetOptions } from '../render/sheet.ts';
 import { DARK, LIGHT, type Theme } from '../render/theme.ts';
+import type { SheetOptions } from './sheet.ts';
 
 export const FORMATS = ['svg', 'png', 'gif', 'mp4', 'html'] as const;
 export type Format = (typeof FORMATS)[number];

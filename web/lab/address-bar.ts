@@ -1,10 +1,12 @@
 // Keeps the address and the lab alike. A new scenario is a new entry in the history; a new position
 // replaces the current one.
 import { InputError, isAbort } from '../engine/errors.ts';
-import type { Scenario } from '../engine/types.ts';
+import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { LOOK_ATTRIBUTES } from '../figure/attributes.ts';
 import { type Fields, fieldsOf, readAddress, scenarioIn, writeAddress } from '../player/address.ts';
-import type { Lab } from './lab.ts';
+import type { Controls } from '../player/controls.ts';
+import type { Player } from '../player/player.ts';
+import type { Stage } from '../player/stage.ts';
 import { LAB_PANES, type LabPane, labPanesIn } from './pane-names.ts';
 import { recall, remember } from './preferences.ts';
 
@@ -24,6 +26,16 @@ function latestSteps(hash: string): Fields {
   return of === hash ? steps : {};
 }
 
+/** The part of the lab that an address describes. */
+export interface Addressed {
+  readonly player: Player;
+  readonly controls: Controls;
+  readonly stage: Stage;
+  readonly scenes: SceneDescription[];
+  panes: Set<LabPane>;
+  open(scenario: Scenario, options?: { undoable?: boolean }): Promise<void>;
+}
+
 export class AddressBar {
   /** Settles when the address that was last navigated to is on screen. */
   opened: Promise<void> = Promise.resolve();
@@ -33,7 +45,7 @@ export class AddressBar {
   private timer = 0;
   private writing: Promise<void> = Promise.resolve();
 
-  constructor(private readonly lab: Lab) {}
+  constructor(private readonly lab: Addressed) {}
 
   start(described: Promise<void>): void {
     const { player, controls } = this.lab;

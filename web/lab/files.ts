@@ -1,7 +1,8 @@
 // Users' files and pasted text, coming in and going out.
-import { InputError, isAbort } from '../engine/errors.ts';
+import { InputError } from '../engine/errors.ts';
 import { parseCompare, parseScenario } from '../engine/scenario.ts';
 import type { Scenario, SceneDescription } from '../engine/types.ts';
+import { save } from '../export/save.ts';
 import { checkFileSize, decodeText } from '../input/decode.ts';
 import { isScenario, linkIn, sceneFor } from '../input/recognise.ts';
 import type { Lab } from './lab.ts';
@@ -9,13 +10,6 @@ import type { Lab } from './lab.ts';
 export async function textOf(file: File): Promise<string> {
   checkFileSize(file.size, file.name);
   return decodeText(new Uint8Array(await file.arrayBuffer()), file.name);
-}
-
-export function save(name: string, content: Blob): void {
-  const link = Object.assign(document.createElement('a'), { download: name });
-  link.href = URL.createObjectURL(content);
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 export function saveScenario(scenario: Scenario): void {
@@ -62,50 +56,4 @@ export interface Refused {
   text: string;
   fileName: string | undefined;
   error: unknown;
-}
-
-async function openData(lab: Lab, source: File | string): Promise<void> {
-  const { player } = lab;
-  player.report(undefined);
-  let text: string;
-  try {
-    text = typeof source === 'string' ? source : await textOf(source);
-  } catch (error) {
-    return player.report(error);
-  }
-  try {
-    await openText(lab, text);
-  } catch (error) {
-    if (isAbort(error)) return;
-    player.report(undefined);
-    const fileName = typeof source === 'string' ? undefined : source.name;
-    await lab.dialog('data', { text, fileName, error });
-  }
-}
-
-export function acceptFiles(lab: Lab): void {
-  const take = (event: Event, transfer: DataTransfer | null): void => {
-    const source = transfer?.files[0] ?? transfer?.getData('text/plain');
-    const typing = (event.target as Element).matches?.('input:not([type=range]), textarea');
-    if (!source || (typing && typeof source === 'string')) return;
-    const dialog = document.querySelector('dialog');
-    // Another dialog may hold work of the reader's, or take the file itself.
-    const elsewhere = dialog && dialog.ariaLabel !== 'Open data';
-    if (elsewhere && (event.target as Element).matches('[type=file]')) return;
-    event.preventDefault();
-    if (elsewhere) return;
-    dialog?.close();
-    void openData(lab, source);
-  };
-  addEventListener('dragover', (event) => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    if (!lab.ui.dropping) lab.set({ dropping: true });
-  });
-  addEventListener('dragleave', (event) => event.relatedTarget || lab.set({ dropping: false }));
-  addEventListener('drop', (event) => {
-    lab.set({ dropping: false });
-    take(event, event.dataTransfer);
-  });
-  addEventListener('paste', (event) => take(event, event.clipboardData));
 }

@@ -1,26 +1,23 @@
-// The lab: one player, the page around it, and what the reader has chosen to see.
+// The lab: one player, and what the reader has chosen to see. main.ts gives it its page.
 import { render } from 'lit';
 import { presetScenario } from '../engine/scenario.ts';
 import type { Preset, Scenario, SceneDescription } from '../engine/types.ts';
 import { Controls } from '../player/controls.ts';
 import { sendEvents } from '../player/events.ts';
 import { exactStep } from '../player/exact-step.ts';
-import { KeyFocus } from '../player/keys.ts';
 import type { Members } from '../player/members.ts';
 import { pageHost } from '../player/page-host.ts';
 import { applyTheme, darkScheme, motionIsReduced } from '../player/page-theme.ts';
 import { Player } from '../player/player.ts';
 import { Stage } from '../player/stage.ts';
 import { DARK, LIGHT } from '../render/theme.ts';
-import { AddressBar } from './address-bar.ts';
-import { acceptFiles, type Refused } from './files.ts';
+import { AddressBar, type Addressed } from './address-bar.ts';
 import { InspectorPane } from './inspector.ts';
 import { OpBox } from './op-box.ts';
-import { labPage } from './page.ts';
 import { LAB_PANES, type LabPane } from './pane-names.ts';
 import { recall, remember } from './preferences.ts';
 
-export class Lab {
+export class Lab implements Addressed {
   readonly player = new Player(pageHost);
   readonly controls = new Controls(this.player);
   readonly stage = new Stage(this.controls, false, () => this.layOut());
@@ -32,22 +29,19 @@ export class Lab {
   readonly ui = { search: '', menu: false, settings: false, dropping: false, notesRead: false };
   /** The reader's choice, where it differs from the system's. */
   private theme = recall('theme');
-  private readonly keyFocus: KeyFocus;
   private opening: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly root: HTMLElement,
+    private readonly page: (lab: Lab) => unknown,
     scenes: Promise<SceneDescription[]>,
   ) {
-    this.keyFocus = new KeyFocus(root);
     sendEvents(this.player, root);
     this.player.subscribe((change) => {
       if (change === 'scenario')
         document.title = `${this.player.session?.description.title} · Cachewalk`;
     });
     darkScheme.addEventListener('change', () => this.restyle());
-    document.addEventListener('keydown', (event) => this.key(event));
-    acceptFiles(this);
     this.restyle();
     this.address.start(
       scenes.then((all) => {
@@ -128,22 +122,8 @@ export class Lab {
     this.restyle();
   }
 
-  /** Dialogs are fetched when they are first opened. */
-  async dialog(name: string, refused?: Refused): Promise<void> {
-    this.controls.playback.pause();
-    try {
-      await this.player.rested();
-      const module: { default(lab: Lab, refused?: Refused): unknown } = await import(
-        `./dialogs/${name}.ts`
-      );
-      await module.default(this, refused);
-    } catch (error) {
-      this.player.report(error);
-    }
-  }
-
   private layOut(): void {
-    render(labPage(this), this.root);
+    render(this.page(this), this.root);
   }
 
   private restyle(): void {
@@ -152,19 +132,5 @@ export class Lab {
     applyTheme(document.documentElement, this.stage.theme);
     this.stage.refresh();
     this.inspector.refresh();
-  }
-
-  private key(event: KeyboardEvent): void {
-    if (document.querySelector('dialog[open]') || this.inspector.takesKeys) return;
-    if (this.keyFocus.claims(event)) return;
-    const command = event.ctrlKey || event.metaKey;
-    if (command && event.key === 'z') this.controls.undo();
-    else if (!command && event.key === '?') void this.dialog('help');
-    else if (!command && event.key === '/') this.opBox.focus();
-    else {
-      this.controls.key(event);
-      return;
-    }
-    event.preventDefault();
   }
 }

@@ -2,7 +2,10 @@
 import type { SceneDescription } from '../engine/types.ts';
 import type { Members } from '../player/members.ts';
 import { pageHost } from '../player/page-host.ts';
+import { acceptFiles } from './drop.ts';
 import { Lab } from './lab.ts';
+import { labPage } from './page.ts';
+import { acceptKeys } from './shortcuts.ts';
 
 declare global {
   interface Window {
@@ -14,4 +17,7 @@ const scenes = pageHost
   .bytes('scenes.json')
   .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)) as SceneDescription[]);
 
-window.cachewalk = new Lab(document.body, scenes).members();
+const lab = new Lab(document.body, labPage, scenes);
+acceptKeys(lab, document.body);
+acceptFiles(lab);
+window.cachewalk = lab.members();

@@ -7,6 +7,7 @@ import { icon, iconButton } from '../player/icons.ts';
 import { notices, speedMenu, stepCount, transportButtons } from '../player/transport.ts';
 import { copyButton } from './fields.ts';
 import type { Lab } from './lab.ts';
+import { openDialog } from './open-dialog.ts';
 import type { LabPane } from './pane-names.ts';
 import { sceneList } from './scene-list.ts';
 import { settings } from './settings.ts';
@@ -14,7 +15,7 @@ import { settings } from './settings.ts';
 function header(lab: Lab): TemplateResult {
   const description = lab.player.session?.description;
   const action = (name: string, label: string): TemplateResult =>
-    html`<button type="button" ?disabled=${!description} @click=${() => lab.dialog(name)}>${label}</button>`;
+    html`<button type="button" ?disabled=${!description} @click=${() => openDialog(lab, name)}>${label}</button>`;
   return html`<header>
     <button type="button" class="square menu" aria-label="Scenes" aria-controls="scenes"
       aria-expanded=${lab.ui.menu} @click=${() => lab.set({ menu: !lab.ui.menu })}>${icon('menu')}</button>
@@ -93,9 +94,9 @@ function footer(lab: Lab): TemplateResult {
       ${lab.opBox.template()}
       <button type="button" ?disabled=${!player.versions.previous} @click=${() => controls.undo()}>Undo</button>
       <button type="button" title="Start again with no ops" @click=${clear}>Clear</button>
-      <button type="button" class="all-ops" @click=${() => lab.dialog('ops')}>Edit all…</button>
+      <button type="button" class="all-ops" @click=${() => openDialog(lab, 'ops')}>Edit all…</button>
       <span class="keys"><kbd>Space</kbd> play <kbd>← →</kbd> step</span>
-      <button type="button" @click=${() => lab.dialog('help')}>Help</button>
+      <button type="button" @click=${() => openDialog(lab, 'help')}>Help</button>
     </div>
   </div>`;
 }

@@ -8,25 +8,14 @@ import { paintCanvas } from '../render/canvas.ts';
 import type { Point } from '../render/outline.ts';
 import { lightUp } from '../render/picking.ts';
 import { toSvg } from '../render/svg.ts';
-import { Role, type Theme } from '../render/theme.ts';
+import { Role } from '../render/theme.ts';
 import { DrawingBudget, withThinningNote } from '../render/thinning.ts';
 import { Tween } from '../render/tween.ts';
-import type { Controls } from './controls.ts';
 import { iconButton } from './icons.ts';
 import { motionIsReduced } from './page-theme.ts';
-import { followPointer } from './pointer.ts';
+import { followPointer, type Surface } from './pointer.ts';
+import type { Surroundings } from './surroundings.ts';
 import { zoomCentre } from './zoom-centre.ts';
-
-/** What the panes of one lab or figure share. */
-export interface Surroundings {
-  controls: Controls;
-  theme: Theme;
-  visible: boolean;
-  /** A figure leaves the wheel and touch scrolling to its page. */
-  guest: boolean;
-  /** Whether clicks and drags may issue ops. */
-  editable: boolean;
-}
 
 const WHOLE_MEMORY = 6;
 const BAND = {
@@ -38,7 +27,7 @@ const BAND = {
   strokeWidth: 2,
 };
 
-export class Pane {
+export class Pane implements Surface {
   readonly element = document.createElement('div');
   readonly canvas = document.createElement('canvas');
   list: DisplayList | undefined;

@@ -1,10 +1,11 @@
 // What the pointer does in a pane: point, pin, click, drag, pan and zoom.
-import { Flag, type Shape } from '../engine/display-list.ts';
-import type { Gesture } from '../engine/instance.ts';
+import { type DisplayList, Flag, type Rect, type Shape } from '../engine/display-list.ts';
+import type { Gesture, View } from '../engine/instance.ts';
+import type { Variant } from '../engine/variant.ts';
 import type { Point } from '../render/outline.ts';
 import { bytesAt, shapesAt } from '../render/picking.ts';
-import type { Pane } from './pane.ts';
 import { type Pointed, samePlace } from './playhead.ts';
+import type { Surroundings } from './surroundings.ts';
 
 const DRAG_PIXELS = 4;
 /** Each move that a scene follows becomes an op, so they are kept few. */
@@ -12,6 +13,20 @@ const FOLLOW_MS = 120;
 /** A finger that rests on a shape this long drags it whichever way it then goes. */
 const HOLD_MS = 300;
 const DOUBLE_CLICK = { ms: 450, pixels: 12 };
+
+/** What the pointer needs of a pane. */
+export interface Surface {
+  readonly canvas: HTMLCanvasElement;
+  readonly variant: Variant;
+  readonly around: Surroundings;
+  readonly list: DisplayList | undefined;
+  readonly view: View;
+  readonly magnification: number;
+  band: Rect | undefined;
+  pan(dx: number, dy: number): void;
+  zoom(factor: number, pointer?: Point): void;
+  scroll(rows: number): void;
+}
 
 interface Press {
   start: Point;
@@ -39,7 +54,7 @@ class Pointer {
   private clicked: Press | undefined;
   private wheeled = 0;
 
-  constructor(private readonly pane: Pane) {}
+  constructor(private readonly pane: Surface) {}
 
   private get player() {
     return this.pane.around.controls.player;
@@ -201,7 +216,7 @@ class Pointer {
   }
 }
 
-export function followPointer(pane: Pane): void {
+export function followPointer(pane: Surface): void {
   const pointer = new Pointer(pane);
   const { canvas } = pane;
   canvas.addEventListener('pointerdown', (event) => pointer.down(event));

@@ -3,7 +3,7 @@ import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { Session } from '../engine/session.ts';
 import { colourOf, Role } from '../render/theme.ts';
-import type { Surroundings } from './pane.ts';
+import type { Surroundings } from './surroundings.ts';
 
 const BLOCK = 28;
 const MARK = 7;

@@ -5,10 +5,11 @@ import type { Session } from '../engine/session.ts';
 import { LIGHT, type Theme } from '../render/theme.ts';
 import { ComparisonTable } from './comparison.ts';
 import type { Controls } from './controls.ts';
-import { Pane, type Surroundings } from './pane.ts';
+import { Pane } from './pane.ts';
 import type { Change } from './playhead.ts';
 import { Scrubber } from './scrubber.ts';
 import { SourcePane } from './source.ts';
+import type { Surroundings } from './surroundings.ts';
 
 /** At 60 ticks a second, words, figures and memory maps are a blur, so only the structure keeps up. */
 const FULL_DRAW_MS = 120;

@@ -2,11 +2,12 @@ import { html, nothing } from 'lit';
 import { InputError } from '../../engine/errors.ts';
 import { exportFile } from '../../export/in-browser.ts';
 import { FORMATS, type Format } from '../../export/request.ts';
+import { save } from '../../export/save.ts';
+import { describeStep } from '../../export/sheet.ts';
 import { PANES } from '../../render/arrangement.ts';
-import { describeStep } from '../../render/sheet.ts';
 import { Dialog } from '../dialog.ts';
 import { choices, copyButton, menu, textField, typedIn } from '../fields.ts';
-import { save, saveScenario } from '../files.ts';
+import { saveScenario } from '../files.ts';
 import type { Lab } from '../lab.ts';
 import { publishedPanes } from '../pane-names.ts';
 

@@ -12,10 +12,10 @@ import { type Host, sourceFile } from '../engine/host.ts';
 import type { DrawnPane } from '../engine/instance.ts';
 import { plainCaption, type Session } from '../engine/session.ts';
 import type { Variant } from '../engine/variant.ts';
-import { comparisonRows, type Pane, variantColumns } from './arrangement.ts';
-import { BLANK } from './blank.ts';
+import { comparisonRows, type Pane, variantColumns } from '../render/arrangement.ts';
+import { BLANK } from '../render/blank.ts';
+import { Role } from '../render/theme.ts';
 import { type Band, fitBands, roomForBoth } from './sheet-plan.ts';
-import { Role } from './theme.ts';
 
 export interface SheetOptions {
   width: number;

@@ -1,0 +1,21 @@
+// The lab's own keys. The rest go to the transport.
+import { KeyFocus } from '../player/keys.ts';
+import type { Lab } from './lab.ts';
+import { openDialog } from './open-dialog.ts';
+
+export function acceptKeys(lab: Lab, root: HTMLElement): void {
+  const keyFocus = new KeyFocus(root);
+  document.addEventListener('keydown', (event) => {
+    if (document.querySelector('dialog[open]') || lab.inspector.takesKeys) return;
+    if (keyFocus.claims(event)) return;
+    const command = event.ctrlKey || event.metaKey;
+    if (command && event.key === 'z') lab.controls.undo();
+    else if (!command && event.key === '?') void openDialog(lab, 'help');
+    else if (!command && event.key === '/') lab.opBox.focus();
+    else {
+      lab.controls.key(event);
+      return;
+    }
+    event.preventDefault();
+  });
+}
