@@ -11,10 +11,18 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Results are bit-identical across builds only while no multiply and add are fused.
 add_compile_options(-ffp-contract=off -fno-strict-aliasing)
-# A step names its file from the project's root. ccache hands the compiler relative paths.
-add_compile_options("-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=" -ffile-prefix-map=../../=)
+# A step names its file from the project's root.
+add_compile_options("-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=")
 include_directories(native)
 set(WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
+
+# Reading these is half of most files' compile time, so each tree precompiles them. The linter does
+# without, and so finds an include that is missing.
+set(STANDARD_HEADERS <algorithm> <array> <bit> <cmath> <cstdint> <cstring> <functional> <map>
+    <memory> <numeric> <optional> <span> <string> <string_view> <variant> <vector>)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  add_compile_options("SHELL:-Xclang -fno-pch-timestamp") # for ccache
+endif()
 
 file(GLOB ENGINE_SOURCES CONFIGURE_DEPENDS
      native/memory/*.cpp native/engine/*.cpp native/draw/*.cpp native/panes/*.cpp)

@@ -205,6 +205,16 @@ std::span<Texel> Canvas::raster(Rect rect, std::uint32_t columns, std::uint32_t 
 
 std::span<float> Canvas::floats(std::size_t count) { return floats_.emplace_back(count); }
 
+std::optional<Rect> Canvas::place_of(std::uint64_t address) const {
+  const ShapeRecord* best = nullptr;
+  for (auto shape = shapes_.rbegin(); shape != shapes_.rend(); ++shape) {
+    if (shape->kind != ShapeRecord::Kind::box || address - shape->address >= shape->bytes) continue;
+    if (shape->address == address) return shape->rect;
+    if (best == nullptr || shape->bytes < best->bytes) best = &*shape;
+  }
+  return best == nullptr ? std::nullopt : std::optional(best->rect);
+}
+
 void Canvas::clip(Rect rect) {
   if (clips_.size() < 256) clips_.push_back(rect);
   clip_ = static_cast<std::uint8_t>(clips_.size() - 1);

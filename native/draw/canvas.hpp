@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,12 +28,16 @@ struct Rect {
   float w = 0;
   float h = 0;
 
+  [[nodiscard]] bool empty() const { return w <= 0 || h <= 0; }
   [[nodiscard]] float right() const { return x + w; }
   [[nodiscard]] float bottom() const { return y + h; }
   [[nodiscard]] Point centre() const { return {x + w / 2, y + h / 2}; }
   [[nodiscard]] Point top_centre() const { return {x + w / 2, y}; }
   [[nodiscard]] Point bottom_centre() const { return {x + w / 2, y + h}; }
   [[nodiscard]] Rect inset(float by) const { return {x + by, y + by, w - 2 * by, h - 2 * by}; }
+  [[nodiscard]] Rect inset(float dx, float dy) const {
+    return {x + dx, y + dy, w - 2 * dx, h - 2 * dy};
+  }
   [[nodiscard]] Rect moved(float dx, float dy) const { return {x + dx, y + dy, w, h}; }
   [[nodiscard]] bool contains(Point p) const {
     return p.x >= x && p.x <= right() && p.y >= y && p.y <= bottom();
@@ -214,9 +219,13 @@ class Canvas {
  public:
   enum class Navigation : std::uint32_t { none, pan, orbit };
 
-  explicit Canvas(const View& view) : view_(view), height_(view.height) {}
+  explicit Canvas(const View& view, std::string_view layout = {})
+      : view_(view), layout_(layout), height_(view.height) {}
 
   [[nodiscard]] const View& view() const { return view_; }
+  // The answer to Subject::layout_request: a table, or empty. It may be for an older request or
+  // from a stored scenario, so read it with care.
+  [[nodiscard]] std::string_view layout() const { return layout_; }
   // The pane, less its margins.
   [[nodiscard]] Rect area() const { return {14, 4, view_.width - 28, view_.height - 14}; }
 
@@ -233,6 +242,10 @@ class Canvas {
                           std::uint64_t address = 0, std::uint32_t bytes_each = 0);
   // Room that lives as long as the list, for a population that has to be gathered.
   std::span<float> floats(std::size_t count);
+
+  // The box that stands for the byte at `address`: of several, the latest that starts there, or
+  // else the smallest.
+  [[nodiscard]] std::optional<Rect> place_of(std::uint64_t address) const;
 
   void clip(Rect rect);  // for the shapes that follow
   void unclip() { clip_ = 0; }
@@ -262,6 +275,7 @@ class Canvas {
   std::uint32_t intern(std::string text);
 
   View view_;
+  std::string_view layout_;
   float height_;
   std::vector<ShapeRecord> shapes_;
   std::string strings_;  // each begins with a zero byte; string 0 is empty

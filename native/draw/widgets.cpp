@@ -41,10 +41,6 @@ void draw_mark(Canvas& canvas, Rect swatch, const LegendItem& item) {
 
 }  // namespace
 
-std::uint32_t fitting(float room, float size) {
-  return static_cast<std::uint32_t>(std::max(1.0F, room / size));
-}
-
 void draw_legend(Canvas& canvas, Rect& area, const std::vector<LegendItem>& items) {
   if (items.empty()) return;
   std::vector<Point> places;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "draw/canvas.hpp"
+#include "draw/split.hpp"
 
 namespace cachewalk {
 
@@ -62,8 +63,5 @@ struct Viewport {
   // Sets a population's scale and origin.
   void place(Population& population) const;
 };
-
-// How many things of `size` fit in `room`; at least one.
-std::uint32_t fitting(float room, float size);
 
 }  // namespace cachewalk

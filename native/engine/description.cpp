@@ -22,9 +22,10 @@ void write_param(Json& json, const Param& param) {
   json.end();
 }
 
-void write_ops(Json& json, const std::vector<OpHelp>& ops, bool common) {
-  for (const OpHelp& op : ops) {
-    json.object().field("name", split(op.usage, ' ').front()).field("usage", op.usage);
+void write_ops(Json& json, const std::vector<OpForm>& ops, bool common) {
+  for (const OpForm& op : ops) {
+    if (!op.is_listed()) continue;
+    json.object().field("name", op.name()).field("usage", op.usage);
     json.field("help", op.help).field("example", op.example).field("common", common).end();
   }
 }
@@ -44,8 +45,8 @@ void write_preset(Json& json, const Preset& preset) {
 
 }  // namespace
 
-const std::vector<OpHelp>& common_ops() {
-  static const std::vector<OpHelp> ops{
+const std::vector<OpForm>& common_ops() {
+  static const std::vector<OpForm> ops{
       {"mark NAME", "Names this place, for links and checks to go to.", "mark here"},
       {"say \"TEXT\"", "Adds a step with your own caption.", "say \"Look at this.\""},
       {"set NAME=VALUE", "Changes a param that can change during a run.", ""},

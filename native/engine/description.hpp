@@ -5,19 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "engine/op_table.hpp"
 #include "engine/params.hpp"
 #include "engine/role.hpp"
 
 namespace cachewalk {
-
-struct OpHelp {
-  const char* usage = "";  // begins with the op's name: "insert KEY…"
-  const char* help = "";
-  const char* example = "";  // valid after the tour
-  // Variants take different numbers of steps over the same entities (one for each SIMD group, say),
-  // so Compare lines them up in proportion.
-  bool walks = false;
-};
 
 // A short scenario with one point to make: a demo, a golden test and a picture in the docs.
 struct Preset {
@@ -66,14 +58,14 @@ struct Description {
   std::string (*tour)(const Params&) = nullptr;
 
   std::vector<Param> params;
-  std::vector<OpHelp> ops;
+  std::vector<OpForm> ops;
   std::vector<FieldRole> fields;
   std::vector<Preset> presets;
   std::vector<Leeway> leeway;
 };
 
 // The ops that the engine runs for every scene.
-const std::vector<OpHelp>& common_ops();
+const std::vector<OpForm>& common_ops();
 std::string description_json(const Description& description);
 
 }  // namespace cachewalk

@@ -226,6 +226,14 @@ std::size_t Op::choice(std::size_t index, const char* choices) const {
   return static_cast<std::size_t>(found - words.begin());
 }
 
+std::uint32_t Op::count(std::uint32_t most) const {
+  if (keywords > 0 && args.size() != keywords + 1) {
+    fail(cat(args.front(), " takes one count, as in: ", name, " ", args.front(), " 10"));
+  }
+  expect(keywords + 1);
+  return static_cast<std::uint32_t>(number_within("the count", args.back(), 0, most, true));
+}
+
 std::optional<std::uint32_t> Op::random_count(std::uint32_t most) const {
   if (args.empty() || args.front() != "random" || first_quoted) return std::nullopt;
   if (args.size() != 2) fail(cat("random takes one count, as in: ", name, " random 10"));

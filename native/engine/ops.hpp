@@ -19,12 +19,12 @@ struct Op {
   std::vector<std::string> args;
   std::string text;           // as it was written
   bool first_quoted = false;  // tells insert "random" from insert random
-  const char* usage = "";
+  const char* usage = "";     // these two are of the form that it is written in
+  std::size_t keywords = 0;   // the args before its values
 
   [[nodiscard]] bool is(std::string_view word) const { return name == word; }
 
-  // These check as they read, and fail with the op's usage. Call them from `plan`, so that a
-  // mistake is reported before anything runs, and again from `run`.
+  // These check as they read, and fail with the op's usage.
   void expect(std::size_t least, std::size_t most) const;
   void expect(std::size_t count) const { expect(count, count); }
   [[nodiscard]] const std::string& word(std::size_t index) const;
@@ -32,7 +32,9 @@ struct Op {
   [[nodiscard]] std::int64_t integer(std::size_t index, double low, double high) const;
   // The argument's place in `choices`, which is "a|b|c".
   [[nodiscard]] std::size_t choice(std::size_t index, const char* choices) const;
-  // The N of "NAME random N", if the op has that form.
+  // Its one value, as in "insert random 10".
+  [[nodiscard]] std::uint32_t count(std::uint32_t most) const;
+  // TRANSITIONAL: the N of "NAME random N", if the op has that form.
   [[nodiscard]] std::optional<std::uint32_t> random_count(std::uint32_t most = 1'000'000) const;
 };
 

@@ -6,24 +6,27 @@
 namespace cachewalk {
 namespace {
 
-std::string_view name_of(const OpHelp& help) {
-  const std::string_view usage = help.usage;
-  return usage.substr(0, usage.find(' '));
-}
-
-void identify(PlannedOp& planned, const Description& description) {
+[[noreturn]] void fail_unknown_op(const Op& op, const Description& description) {
   std::vector<std::string_view> names;
-  for (const auto* list : {&description.ops, &common_ops()}) {
-    for (const OpHelp& help : *list) {
-      if (std::ranges::count(names, name_of(help)) == 0) names.push_back(name_of(help));
-      if (!planned.op.is(name_of(help))) continue;
-      planned.op.usage = help.usage;
-      planned.common = list == &common_ops();
-      planned.walks = help.walks;
-      return;
+  for (const auto* forms : {&description.ops, &common_ops()}) {
+    for (const OpForm& form : *forms) {
+      if (!form.is_listed()) continue;
+      if (op.is(form.name())) fail(cat("write it as: ", form.usage));
+      if (std::ranges::count(names, form.name()) == 0) names.push_back(form.name());
     }
   }
-  fail_unknown("op", planned.op.name, names);
+  fail_unknown("op", op.name, names);
+}
+
+// Finds the op's form, checks it, and returns its units.
+std::uint32_t plan_own(PlannedOp& planned, const Description& description, const Subject& subject) {
+  planned.form = find_form(description.ops, planned.op);
+  if (planned.number > 0 && (planned.form == nullptr || !planned.form->is_listed())) {
+    fail_unknown_op(planned.op, description);
+  }
+  if (planned.form == nullptr || !planned.form->plan)
+    return subject.plan(planned.op);  // TRANSITIONAL
+  return planned.form->plan(subject, planned.op);
 }
 
 void check_mark(const Op& op) {
@@ -73,20 +76,30 @@ void fail_in(const PlannedOp& planned, Failure failure) {
   fail(std::move(failure));
 }
 
-Plan::Plan(const Description& description, const Scene& scene, std::shared_ptr<const Params> params,
-           bool has_data, std::string_view text) {
+Plan::Plan(const Description& description, const Subject& subject,
+           std::shared_ptr<const Params> params, bool has_data, std::string_view text) {
   std::vector<Op> parsed = parse_ops(text);
   if (has_data) parsed.insert(parsed.begin(), Op{.name = "load", .text = "load data"});
   ops_.reserve(parsed.size());
-  const auto accepts = [&scene](const Op& op) { return !attempt([&] { (void)scene.plan(op); }); };
+  const auto accepts = [&](const Op& op) {
+    PlannedOp trial{op, 1};
+    return !attempt([&] { plan_own(trial, description, subject); });
+  };
   const auto failure = attempt([&] {
     for (Op& op : parsed) {
       const auto number = static_cast<std::uint32_t>(ops_.size() + (has_data ? 0 : 1));
       PlannedOp& planned = ops_.emplace_back(PlannedOp{std::move(op), number, units_});
       planned.params = params;
-      if (number > 0) identify(planned, description);
-      if (!planned.common) settle_commas(planned.op, accepts);
-      planned.units = planned.common ? plan_common(planned) : scene.plan(planned.op);
+      const auto common = std::ranges::find(common_ops(), planned.op.name, &OpForm::name);
+      planned.common = common != common_ops().end();
+      if (planned.common) {
+        planned.form = find_form(description.ops, planned.op);
+        planned.op.usage = common->usage;
+        planned.units = plan_common(planned);
+      } else {
+        settle_commas(planned.op, accepts);
+        planned.units = plan_own(planned, description, subject);
+      }
       if (planned.units > most_units - units_) {
         fail("a run is limited to 10,000,000 keys, ticks and other units of work");
       }

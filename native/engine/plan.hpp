@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "panes/scene.hpp"
+#include "engine/subject.hpp"
 
 namespace cachewalk {
 
@@ -15,8 +15,8 @@ struct PlannedOp {
   std::uint32_t number = 0;  // from 1; the data's "load" is 0
   std::uint32_t first_unit = 0;
   std::uint32_t units = 0;
-  bool common = false;  // run by the engine
-  bool walks = false;
+  bool common = false;                   // run by the engine
+  const OpForm* form = nullptr;          // the scene's, if it has one
   std::shared_ptr<const Params> params;  // in force once it has run
 };
 
@@ -25,7 +25,7 @@ class Plan {
   static constexpr std::uint32_t most_units = 10'000'000;
 
   Plan() = default;
-  Plan(const Description& description, const Scene& scene, std::shared_ptr<const Params> params,
+  Plan(const Description& description, const Subject& subject, std::shared_ptr<const Params> params,
        bool has_data, std::string_view text);
 
   [[nodiscard]] const std::vector<PlannedOp>& ops() const { return ops_; }

@@ -11,10 +11,6 @@
 namespace cachewalk {
 namespace {
 
-std::string layout_table;
-
-void engine_step(const char* name) { tracer->step(Event(name, "", 0), {}); }
-
 std::vector<std::string> read_compare(std::string_view table) {
   std::vector<std::string> cells;
   for (TableReader row(table); row.next();) {
@@ -40,8 +36,8 @@ std::string set_caption(const PlannedOp& planned) {
 }
 
 // "Probes: 9; longest probe: 2; simulated misses: 5"
-std::string figures(const Scene& scene, const Cache& cache) {
-  std::vector<Metric> metrics = scene.metrics();
+std::string figures(const Subject& subject, const Cache& cache) {
+  std::vector<Metric> metrics = subject.metrics();
   if (const LevelCounts& counts = cache.first().counts; counts.accesses > 0 || metrics.empty()) {
     metrics.push_back({"simulated misses", static_cast<double>(counts.misses)});
   }
@@ -56,9 +52,6 @@ std::string figures(const Scene& scene, const Cache& cache) {
 }
 
 }  // namespace
-
-std::string_view laid_out() { return layout_table; }
-void set_layout(std::string table) { layout_table = std::move(table); }
 
 Params read_params(const Description& description, std::string_view table,
                    std::string_view compare) {
@@ -84,7 +77,7 @@ Run::Run(const SceneEntry& entry, const RunSettings& settings, std::span<std::ui
   arena.adopt(memory.data(), memory.size());
   tracer = &tracer_;
   tracer_.muted = true;  // a run begins with a cold cache
-  scene_ = entry.make({*params_, settings.seed, has_data_, settings.data.value_or("")});
+  subject_ = entry.make({*params_, settings.seed, has_data_, settings.data.value_or("")});
   tracer_.state = {Cache(cache_spec_)};
   tracer_.muted = !settings.traced;
   tracer_.miss_log = &step_misses_;
@@ -92,7 +85,7 @@ Run::Run(const SceneEntry& entry, const RunSettings& settings, std::span<std::ui
 
 double Run::read_on() {
   if (keyframes_.count() > 0) return 1;
-  const double share = scene_->read_on();
+  const double share = subject_->read_on();
   if (share == 1) keyframes_.add(0);
   return share;
 }
@@ -100,7 +93,7 @@ double Run::read_on() {
 Run::~Run() {
   if (keyframes_.count() > 0) restore(keyframes_.before(0));
   tracer_.miss_log = nullptr;
-  scene_->~Scene();
+  subject_->~Subject();
   tracer = nullptr;
 }
 
@@ -108,7 +101,7 @@ void Run::edit(std::string_view ops) {
   while (keyframes_.count() == 0) read_on();
   // A failed unit may have left the scene half changed, and `plan` is about to be called on it.
   if (!between_units_ && !showing_) restore(keyframes_.before(next_unit_));
-  Plan plan(description(), *scene_, params_, has_data_, ops);
+  Plan plan(description(), *subject_, params_, has_data_, ops);
   const std::uint32_t kept = std::min(plan.units_shared_with(plan_), units_run());
   plan_ = std::move(plan);
   unit_ends_.resize(kept);
@@ -150,12 +143,15 @@ void Run::run_unit() {
   between_units_ = showing_ = false;
   if (planned.common) {
     run_common(planned);
+  } else if (planned.form == nullptr || !planned.form->run) {  // TRANSITIONAL
+    subject_->run(planned.op, next_unit_ - planned.first_unit);
   } else {
-    scene_->run(planned.op, next_unit_ - planned.first_unit);
+    planned.form->run(*subject_, planned.op, next_unit_ - planned.first_unit);
   }
   if (tracer_.state.steps == before) {
     const bool last = next_unit_ + 1 == planned.first_unit + planned.units;
-    if (last || !scene_->plans_spare_units()) engine_step("done");
+    const bool spare = planned.form != nullptr && planned.form->has_spare_units;
+    if (last || !spare) TracingProbe::unmarked_step("done");
   }
   showing_ = tracer_.recording;
   tracer_.end_unit();
@@ -165,18 +161,18 @@ void Run::run_unit() {
 
 void Run::run_common(const PlannedOp& planned) {
   if (planned.op.is("say")) {
-    engine_step("say");
+    TracingProbe::unmarked_step("say");
   } else if (planned.op.is("set")) {
-    scene_->set(*planned.params);
-    engine_step("set");
+    subject_->set(*planned.params);
+    TracingProbe::unmarked_step("set");
   } else if (planned.op.is("flush")) {
     tracer_.state.cache.flush();
-    scene_->flush();
-    engine_step("flush");
+    if (planned.form != nullptr) planned.form->run(*subject_, planned.op, 0);
+    TracingProbe::unmarked_step("flush");
   } else {
     tracer_.state.cache.reset_counts();
     tracer_.state.counters = {};
-    engine_step("reset-counters");
+    TracingProbe::unmarked_step("reset-counters");
   }
 }
 
@@ -254,7 +250,8 @@ Params Run::params() const {
   const PlannedOp* const planned = current_op();
   if (planned == nullptr) return *params_;
   Params params = *planned->params;
-  scene_->show_params(planned->op, params);
+  const OpForm* const form = planned->form;
+  if (form != nullptr && form->show != nullptr) form->show(planned->op, params);
   return params;
 }
 
@@ -264,7 +261,7 @@ std::string Run::say_caption(const PlannedOp& planned) const {
     return without_marks(joined(planned.op.args));
   }
   return cat(examples_.under_compare() ? "" : "This run differs from the example. ",
-             figures(*scene_, cache()), ".");
+             figures(*subject_, cache()), ".");
 }
 
 std::string Run::caption() const {
@@ -276,9 +273,10 @@ std::string Run::caption() const {
     if (op.is("flush")) return "The cache is emptied, so the next use of every line is a miss.";
     return "The counts start again from zero. The cache keeps its lines.";
   }
-  if (std::string text = scene_->caption(step()); !text.empty()) return text;
-  return planned == nullptr ? description().lesson
-                            : cat(bold(planned->op.text), " changes nothing.");
+  if (std::string text = subject_->caption(step()); !text.empty()) return text;
+  if (planned == nullptr) return description().lesson;
+  // Any other step that the scene does not caption stays blank, for the tests to find.
+  return step().is("done") ? cat(bold(planned->op.text), " changes nothing.") : "";
 }
 
 }  // namespace cachewalk

@@ -17,7 +17,7 @@
 #include "engine/examples.hpp"
 #include "engine/keyframes.hpp"
 #include "engine/plan.hpp"
-#include "panes/scene.hpp"
+#include "engine/subject.hpp"
 
 namespace cachewalk {
 
@@ -34,7 +34,6 @@ struct RunSettings {
 
 Params read_params(const Description& description, std::string_view table,
                    std::string_view compare);
-void set_layout(std::string table);
 
 class Run {
  public:
@@ -65,6 +64,8 @@ class Run {
   [[nodiscard]] std::uint32_t steps() const { return unit_ends_.empty() ? 0 : unit_ends_.back(); }
   [[nodiscard]] std::uint32_t position() const { return tracer_.state.steps; }
   [[nodiscard]] const Step& step() const { return tracer_.current; }
+  // The latest step that has a place in the source. Its file is empty until there is one.
+  [[nodiscard]] const Event& mark() const { return tracer_.state.mark; }
   // The op of the current step; null at the start.
   [[nodiscard]] const PlannedOp* current_op() const;
   // Those in force at the current step.
@@ -72,7 +73,7 @@ class Run {
   [[nodiscard]] std::string caption() const;
 
   [[nodiscard]] const Description& description() const { return entry_->description; }
-  [[nodiscard]] const Scene& scene() const { return *scene_; }
+  [[nodiscard]] const Subject& subject() const { return *subject_; }
   [[nodiscard]] const Cache& cache() const { return tracer_.state.cache; }
   [[nodiscard]] const CacheSpec& cache_spec() const { return cache_spec_; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
@@ -104,7 +105,7 @@ class Run {
   Tracer tracer_;
   Keyframes keyframes_;
   bool has_data_;
-  Scene* scene_ = nullptr;
+  Subject* subject_ = nullptr;
   Plan plan_;
   std::vector<std::uint32_t> unit_ends_;
   std::vector<std::uint32_t> unit_misses_;

@@ -3,7 +3,9 @@
 // The structure's tick takes its probe as a template argument and ends with the step "tick". Its
 // other steps, one for each entity or SIMD group, count only in a walk:
 //
-//   void run(const Op& op, std::uint32_t) override {
+//   .ops = Ticks::ops(&Flock::tick, {...the scene's own...}),
+//
+//   void tick(const Op& op, std::uint32_t) {
 //     if (ticks_.begin(op)) return world_.tick<TracedTick>();
 //     world_.tick<UntracedTick>();
 //   }
@@ -17,24 +19,20 @@
 #include "engine/description.hpp"
 #include "engine/ops.hpp"
 #include "engine/text.hpp"
-#include "memory/tracer.hpp"
+#include "memory/step_filter.hpp"
 
 namespace cachewalk {
 
 // Each unit sets this before it runs, so it is no part of a keyframe.
 inline bool tick_is_walked = false;
 
-template <class Base>
-struct TickProbe : Base {
-  // Once inlined, the test of the name is a constant, and untraced kernels hold no steps at all.
-  template <class... Values>
-  [[gnu::always_inline]] static void step(Event event, Values... values) {
-    if (__builtin_strcmp(event.name, "tick") == 0 || (Base::traced && tick_is_walked)) {
-      TracingProbe::step(event, values...);
-    }
-  }
-};
+template <bool traced>
+[[gnu::always_inline]] inline bool is_step_of_tick(const StepCall& step) {
+  return step.is("tick") || (traced && tick_is_walked);
+}
 
+template <class Base>
+using TickProbe = Filtered<Base, is_step_of_tick<Base::traced>>;
 using TracedTick = TickProbe<TracingProbe>;
 using UntracedTick = TickProbe<ArenaProbe>;
 
@@ -47,13 +45,22 @@ class Ticks {
 
   explicit Ticks(std::uint32_t entities) : entities_(entities) {}
 
-  // The help for the three ops, and then the scene's `own`.
-  static std::vector<OpHelp> ops(const std::vector<OpHelp>& own = {}) {
-    std::vector<OpHelp> all{
-        {"tick N", "Runs N ticks, a step each. Above 10,000 entities the cache does not see them.",
-         "tick 30"},
-        {"walk", "Runs one tick, with a step for each entity or SIMD group.", "walk", true},
-        {"trace", "Runs one tick through the cache, however many entities there are.", "trace"}};
+  // The three ops, each of whose units is a call of `tick`, and then the scene's `own`.
+  template <class Scene>
+  static std::vector<OpForm> ops(void (Scene::*tick)(const Op&, std::uint32_t),
+                                 const std::vector<OpForm>& own = {}) {
+    std::vector<OpForm> all = ops(own);
+    for (std::size_t i = 0; i < 3; ++i) std::move(all[i]).units(plan, tick);
+    return all;
+  }
+  // TRANSITIONAL: fold this into the one above, and remove `takes`.
+  static std::vector<OpForm> ops(const std::vector<OpForm>& own = {}) {
+    std::vector<OpForm> all{
+        op("tick N",
+           "Runs N ticks, a step each. Above 10,000 entities the cache does not see them.",
+           "tick 30"),
+        op("walk", "Runs one tick, with a step for each entity or SIMD group.", "walk").walking(),
+        op("trace", "Runs one tick through the cache, however many entities there are.", "trace")};
     all.insert(all.end(), own.begin(), own.end());
     return all;
   }
@@ -65,7 +72,7 @@ class Ticks {
     return op.args.empty() ? 1 : static_cast<std::uint32_t>(op.integer(0, 0, most_ticks));
   }
 
-  // Starts one tick of an op that `takes` accepts. Returns whether it is to be traced.
+  // Starts one tick of one of the three ops. Returns whether it is to be traced.
   bool begin(const Op& op) {
     ++number_;
     tick_is_walked = walked_ = op.is("walk");
@@ -84,7 +91,7 @@ class Ticks {
   [[nodiscard]] bool traced() const { return traced_; }
   [[nodiscard]] bool walked() const { return walked_; }
 
-  // For Scene::cache_scope.
+  // For draw_cache_pane.
   [[nodiscard]] std::string cache_scope() const {
     if (entities_ <= most_traced) return {};
     if (traced_count_ == 0) return "No tick is traced above 10,000 entities. Run trace for one.";

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "memory/heap.hpp"
-#include "memory/layout.hpp"
+#include "memory/type.hpp"
 
 namespace cachewalk {
 

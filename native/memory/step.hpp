@@ -22,15 +22,16 @@ struct Access {
   Outcome outcome;
 };
 
-struct Step {
+// What a structure says when it ends a step.
+struct StepCall {
   static constexpr std::size_t most_values = 8;
-  static constexpr std::size_t most_accesses = 1024;
 
   Event event{"start", "", 0};
   std::array<std::uint64_t, most_values> values{};
-  std::vector<Access> accesses;  // made since the step before; the latest, if there were too many
 
-  [[nodiscard]] bool is(std::string_view name) const { return name == event.name; }
+  [[nodiscard, gnu::always_inline]] bool is(const char* name) const {
+    return __builtin_strcmp(name, event.name) == 0;
+  }
   [[nodiscard]] bool is_any(std::initializer_list<std::string_view> names) const {
     return std::ranges::find(names, event.name) != names.end();
   }
@@ -57,6 +58,12 @@ struct Step {
       return static_cast<std::uint64_t>(value);
     }
   }
+};
+
+struct Step : StepCall {
+  static constexpr std::size_t most_accesses = 1024;
+
+  std::vector<Access> accesses;  // made since the step before; the latest, if there were too many
 };
 
 }  // namespace cachewalk

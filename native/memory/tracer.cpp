@@ -115,6 +115,7 @@ bool Tracer::touched(std::uint64_t address) const {
 void Tracer::step(Event event, const std::array<std::uint64_t, Step::most_values>& values) {
   if (++state.steps > most_steps) fail("a run is limited to 1,000,000,000 steps");
   ++state.work;
+  if (*event.file != '\0') state.mark = event;
   if (miss_log != nullptr && miss_log->size() == state.steps && state.steps < logged_steps) {
     miss_log->push_back(state.misses);
   }

@@ -33,6 +33,7 @@ class Tracer {
     std::uint32_t steps = 0;
     std::uint64_t work = 0;    // a rough cost of the run so far, which spaces the keyframes
     std::uint32_t misses = 0;  // never reset, unlike the cache's own count
+    Event mark{"", "", 0};     // the latest step that has a place in the source
   };
 
   explicit Tracer(const CacheSpec& spec) : state{Cache(spec)} {}
@@ -80,6 +81,7 @@ inline Tracer* tracer = nullptr;  // the live run's
 struct ArenaProbe : NullProbe {
   template <class T>
   static T* allocate(std::size_t count, const char* name, std::size_t alignment = alignof(T)) {
+    static_assert(Described<T>, "what is allocated needs a `describe`: see memory/type.hpp");
     const auto align = static_cast<std::uint32_t>(alignment);
     return static_cast<T*>(arena.allocate(type_of<T>(), count, name, align));
   }
@@ -123,6 +125,11 @@ struct TracingProbe : Reporting<TracingProbe, ArenaProbe> {
   template <class... Values>
   static void step(Event event, Values... values) {
     tracer->step(event, {Step::pack(values)...});
+  }
+  // A step of the scene's own, which leaves the source pane's mark where it is.
+  template <class... Values>
+  static void unmarked_step(const char* name, Values... values) {
+    step(Event(name, "", 0), values...);
   }
   template <class Counter>
   static void count(Counter counter, std::uint64_t amount = 1) {

@@ -25,7 +25,7 @@ class CachePane {
         cache_(run.cache()),
         level_(cache_.first()),
         spec_(level_.spec()),
-        map_(run.scene(), run.description()),
+        map_(scene_of(run), run.description()),
         area_(canvas.area()) {
     // A miss is the thing to see, if this step had one.
     for (const Access& access : run.step().accesses) {
@@ -33,9 +33,9 @@ class CachePane {
     }
   }
 
-  void draw() {
+  void draw(std::string_view scope) {
     canvas_.note(summary());
-    if (const std::string scope = run_.scene().cache_scope(); !scope.empty()) {
+    if (!scope.empty()) {
       draw_paragraph(canvas_, area_, scope, {.size = 11});
       area_.cut_top(3);
     }
@@ -313,6 +313,8 @@ class CachePane {
 
 }  // namespace
 
-void draw_cache_pane(Canvas& canvas, const Run& run) { CachePane(canvas, run).draw(); }
+void draw_cache_pane(Canvas& canvas, const Run& run, std::string_view scope) {
+  CachePane(canvas, run).draw(scope);
+}
 
 }  // namespace cachewalk

@@ -6,13 +6,11 @@
 #include <vector>
 
 #include "engine/description.hpp"
-#include "memory/layout.hpp"
+#include "memory/type.hpp"
 
 namespace cachewalk {
 
-class Scene;
-
-// An array of objects of one type. A scene's own regions must not overlap each other.
+// An array of objects of one type. A region may lie inside another, and then hides that part of it.
 struct Region {
   std::uint64_t address = 0;
   std::uint64_t size = 0;
@@ -49,17 +47,35 @@ struct Cell {
   std::uint64_t size = 0;
   const std::uint8_t* bytes = nullptr;
   Element element;
-  const Field* field = nullptr;
+
+  // Of a cell that is a field. Records and arrays are opened down to a single value.
+  const Type* type = nullptr;
+  const Field* field = nullptr;  // the innermost; a nameless one in an element without fields
+  const Type* record = nullptr;  // the type that has that field, if any does
+  std::uint64_t record_address = 0;
   std::uint32_t lane = 0;  // within a field that is an array
 
   [[nodiscard]] std::uint64_t end() const { return address + size; }
   [[nodiscard]] const char* field_name() const {
     return *field->name != '\0' ? field->name : element.name;
   }
-  // The bytes as an unsigned number, for a cell of at most 8.
+  // The bytes as an unsigned number, for a cell of at most 8; or the bits of a bit-field.
   [[nodiscard]] std::uint64_t bits() const;
   // Where a pointer leads, or 0.
   [[nodiscard]] std::uint64_t target() const;
+};
+
+// What a scene knows of its memory beyond the types that it allocated.
+class MemoryGuide {
+ public:
+  // The map asks about each element it shows, and each field's text (empty for the usual).
+  virtual void refine(Element& /*element*/) const {}
+  [[nodiscard]] virtual std::string field_text(const Cell& /*cell*/) const { return {}; }
+  // Regions to show beside the heap, or in place of parts of it.
+  virtual void add_regions(std::vector<Region>& /*regions*/) const {}
+
+ protected:
+  ~MemoryGuide() = default;
 };
 
 class MemoryMap {
@@ -69,28 +85,41 @@ class MemoryMap {
     std::uint64_t end;
   };
 
-  MemoryMap(const Scene& scene, const Description& description);
+  MemoryMap(const MemoryGuide& guide, const Description& description);
+
+  MemoryMap(const MemoryMap&) = delete;
+  MemoryMap& operator=(const MemoryMap&) = delete;
 
   [[nodiscard]] Cell locate(std::uint64_t address) const;
   // The stretches that hold anything, in order.
   [[nodiscard]] const std::vector<Span>& spans() const { return spans_; }
   [[nodiscard]] FieldRole role_of(const Cell& cell) const;
-  // "buckets[3].key"
-  [[nodiscard]] static std::string path(const Cell& cell);
+  // "buckets[3].key". With a `size`, the innermost part that holds so many bytes from the cell on.
+  [[nodiscard]] static std::string path(const Cell& cell, std::uint64_t size = 0);
   // A field's value, in at most `room` characters if it can be rounded; empty if it has none.
   [[nodiscard]] std::string value(const Cell& cell, std::size_t room = 40) const;
 
  private:
+  // A part of a region that no other hides.
+  struct Stretch : Span {
+    const Region* region;
+  };
+
+  void cut_stretches();
   [[nodiscard]] Cell in_heap(std::uint64_t address) const;
   [[nodiscard]] Cell in_region(const Region& region, std::uint64_t address) const;
 
-  const Scene* scene_;
+  const MemoryGuide* guide_;
   const Description* description_;
   std::vector<std::uint32_t> blocks_;
   std::vector<Region> regions_;
+  std::vector<Stretch> stretches_;
   std::vector<Span> spans_;
-  // The last answers of role_of, by the name's pointer: a map of memory asks for every texel.
-  mutable std::vector<FieldRole> known_roles_;
+  // The answers of role_of so far: a map of memory asks for every texel.
+  struct KnownRole : FieldRole {
+    const Type* record;
+  };
+  mutable std::vector<KnownRole> known_roles_;
 };
 
 }  // namespace cachewalk

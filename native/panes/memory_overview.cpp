@@ -104,11 +104,11 @@ class MemoryOverview {
   // Every other array of a struct of arrays is darker, and so is every other row of objects that
   // are too small for a gap between them.
   [[nodiscard]] bool is_shaded(const Cell& cell, std::size_t row) const {
-    if (is_column(cell)) return (cell.field - cell.element.type->fields.data()) % 2 == 1;
+    if (is_column(cell)) return (cell.field - cell.record->fields.data()) % 2 == 1;
     return (grid_.bytes == word || grid_.pitch > 0) && grid_.height < 6 && row % 2 == 1;
   }
   [[nodiscard]] bool is_column(const Cell& cell) const {
-    return cell.kind == Cell::Kind::field && cell.field->count * cell.field->size > line_;
+    return cell.record != nullptr && cell.field->size() > line_;
   }
 
   std::span<Texel> paint(const Band& band) {
@@ -183,11 +183,12 @@ class MemoryOverview {
     if (view.pin_size == 0) return;
     outline(view.pin, view.pin_size, Role::ink);
     const Cell cell = map_.locate(view.pin);
-    if (cell.kind != Cell::Kind::field || cell.field->count == 1 || view.pin_size > cell.size)
-      return;
-    for (const Field& field : cell.element.type->fields) {
-      if (field.count != cell.field->count || &field == cell.field) continue;
-      outline(cell.element.address + field.offset + cell.lane * field.size, field.size, Role::ink);
+    if (cell.record == nullptr || view.pin_size > cell.size) return;
+    const std::uint32_t lanes = cell.field->type->innermost_count();
+    for (const Field& field : cell.record->fields) {
+      if (lanes == 1 || field.type->innermost_count() != lanes || &field == cell.field) continue;
+      const std::uint32_t size = field.type->innermost().size;
+      outline(cell.record_address + field.offset + cell.lane * size, size, Role::ink);
     }
   }
 

@@ -8,9 +8,9 @@ namespace cachewalk {
 namespace {
 
 void draw_memory_pane(Canvas& canvas, const Run& run) {
-  const MemoryMap map(run.scene(), run.description());
+  const MemoryMap map(scene_of(run), run.description());
   int level = canvas.view().level;
-  if (level < 0) level = static_cast<int>(run.scene().memory_scale(run.step()));
+  if (level < 0) level = static_cast<int>(scene_of(run).memory_scale(run.step()));
   canvas.set_level(level);
   if (map.spans().empty()) {
     Rect area = canvas.area().inset(8);
@@ -26,11 +26,11 @@ void draw_memory_pane(Canvas& canvas, const Run& run) {
 
 void draw_pane(Pane pane, const Run& run, Canvas& canvas) {
   if (pane == Pane::structure) {
-    run.scene().draw(canvas, run.step());
+    scene_of(run).draw(canvas, run.step());
   } else if (pane == Pane::memory) {
-    if (!run.scene().draw_memory(canvas, run.step())) draw_memory_pane(canvas, run);
-  } else if (!run.scene().draw_cache(canvas, run.step())) {
-    draw_cache_pane(canvas, run);
+    draw_memory_pane(canvas, run);
+  } else {
+    scene_of(run).draw_cache(canvas, run);
   }
 }
 

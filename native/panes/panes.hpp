@@ -5,11 +5,14 @@
 
 #include "draw/canvas.hpp"
 #include "engine/run.hpp"
-#include "panes/memory_map.hpp"
+#include "panes/scene.hpp"
 
 namespace cachewalk {
 
 enum class Pane : std::uint8_t { structure, memory, cache };
+
+// Every Subject is made by make_scene.
+inline const Scene& scene_of(const Run& run) { return static_cast<const Scene&>(run.subject()); }
 
 void draw_pane(Pane pane, const Run& run, Canvas& canvas);
 
@@ -17,7 +20,6 @@ void draw_pane(Pane pane, const Run& run, Canvas& canvas);
 void draw_memory_rows(Canvas& canvas, const Run& run, const MemoryMap& map, bool each_byte);
 // Memory as texels. Levels run from MemoryScale::close to MemoryScale::whole.
 void draw_memory_overview(Canvas& canvas, const Run& run, const MemoryMap& map, int level);
-void draw_cache_pane(Canvas& canvas, const Run& run);
 
 // Where the action is: the pinned bytes, else the last access, else the line used last.
 std::uint64_t focus_address(const Run& run, const MemoryMap& map, const View& view);

@@ -26,11 +26,11 @@ std::string cache_json(const Cache& cache) {
   return json.field("cycles", cache.cycles()).end().text();
 }
 
-// Steps that the engine makes stand on the first line of the scene's main file.
+// Until a step has marked a line, the place is line 0 of the scene's main file.
 void write_source(Json& json, const Run& run) {
-  std::string_view file = run.step().event.file;
+  std::string_view file = run.mark().file;
   if (file.empty()) {
-    const char* const own = run.scene().source();
+    const char* const own = scene_of(run).source();
     file = own != nullptr ? own : run.description().source;
   }
   // Compilers differ in how much of the path they keep.
@@ -38,7 +38,7 @@ void write_source(Json& json, const Run& run) {
     file.remove_prefix(root + 1);
   }
   json.key("source").object().field("file", file);
-  json.field("line", std::max(run.step().event.line, 1U)).end();
+  json.field("line", run.mark().line).end();
 }
 
 std::string activity(const Run& run, std::uint64_t address, std::uint64_t size) {
@@ -93,7 +93,7 @@ void write_counters(std::string& table, const Run& run) {
   const auto counter = [&table](const std::string& name, const std::string& value) {
     write_row(table, {"counter", name, value});
   };
-  for (const Metric& metric : run.scene().metrics()) counter(metric.name, cat(metric.value));
+  for (const Metric& metric : scene_of(run).metrics()) counter(metric.name, cat(metric.value));
   int depth = 0;
   for (const CacheLevel& level : cache.levels()) {
     const std::string name = cat("L", ++depth, " ");
@@ -116,7 +116,8 @@ std::string outline_json(const Run& run) {
   for (const PlannedOp& planned : run.plan().ops()) {
     json.object().field("number", planned.number).field("name", planned.op.name);
     json.field("text", planned.op.text).field("firstUnit", planned.first_unit);
-    json.field("units", planned.units).field("walks", planned.walks);
+    json.field("units", planned.units)
+        .field("walks", planned.form != nullptr && planned.form->walks);
     if (planned.op.is("mark")) json.field("mark", planned.op.word(0));
     if (run.examples().owns(planned.op)) json.field("ofExample", true);
     json.end();
@@ -130,7 +131,7 @@ std::string moment_json(const Run& run) {
   json.field("caption", run.caption()).key("cache").raw(cache_json(run.cache()));
   write_source(json, run);
   json.key("metrics").object();
-  for (const Metric& metric : run.scene().metrics()) json.field(metric.name, metric.value);
+  for (const Metric& metric : scene_of(run).metrics()) json.field(metric.name, metric.value);
   json.end().key("params").object();
   const Params params = run.params();
   for (const Param& param : run.description().params) {
@@ -141,7 +142,7 @@ std::string moment_json(const Run& run) {
     const Access& last = run.step().accesses.back();
     json.key("access").object().field("address", cat(last.address)).field("size", last.size).end();
   }
-  if (const Listing listing = run.scene().listing(); !listing.text.empty()) {
+  if (const Listing listing = scene_of(run).listing(); !listing.text.empty()) {
     json.key("listing").object().field("title", listing.title).field("text", listing.text).end();
   }
   return json.field("keyframeBytes", run.keyframes().bytes()).end().text();
@@ -149,7 +150,7 @@ std::string moment_json(const Run& run) {
 
 std::string state_json(const Run& run) {
   Json json;
-  run.scene().state(json.object());
+  scene_of(run).state(json.object());
   return json.end().text();
 }
 
@@ -158,11 +159,11 @@ std::string snapshot_hash(const Run& run, const std::string& state) {
 }
 
 std::string place_json(const Run& run, std::uint64_t address, std::uint64_t size) {
-  const MemoryMap map(run.scene(), run.description());
+  const MemoryMap map(scene_of(run), run.description());
   const CacheLevel& level = run.cache().first();
   const Way* const way = level.find(level.line_of(address));
   const bool is_line = size == level.spec().line && address % size == 0;
-  Cell cell = map.locate(address);
+  const Cell cell = map.locate(address);
   const bool one_cell = address + size <= cell.end();
   Json json;
   json.object().field("isLine", is_line).field("cached", way != nullptr);
@@ -174,15 +175,14 @@ std::string place_json(const Run& run, std::uint64_t address, std::uint64_t size
     }
     json.field("path", text).field("value", "");
   } else {
-    const Field whole{};
-    if (!one_cell && cell.kind == Cell::Kind::field) cell.field = &whole;
-    json.field("path", MemoryMap::path(cell)).field("value", one_cell ? map.value(cell) : "");
+    json.field("path", MemoryMap::path(cell, size));
+    json.field("value", one_cell ? map.value(cell) : "");
   }
   return json.field("activity", activity(run, address, size)).end().text();
 }
 
 std::string inspection_table(const Run& run, const View& view) {
-  const MemoryMap map(run.scene(), run.description());
+  const MemoryMap map(scene_of(run), run.description());
   const std::uint64_t focus = focus_address(run, map, view);
   const std::uint32_t window = std::max(run.cache().line_size(), 64U);
   std::string table;

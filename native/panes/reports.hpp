@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "draw/canvas.hpp"
 #include "engine/run.hpp"
 
 namespace cachewalk {

@@ -3,10 +3,11 @@
 add_compile_options(-Os -sSUPPORT_LONGJMP=wasm ${WARNINGS})
 
 add_library(engine OBJECT ${ENGINE_SOURCES} exports.cpp)
+target_precompile_headers(engine PRIVATE ${STANDARD_HEADERS})
 set_source_files_properties(${CMAKE_SOURCE_DIR}/native/memory/cache.cpp
                             ${CMAKE_SOURCE_DIR}/native/memory/tracer.cpp
                             ${CMAKE_SOURCE_DIR}/native/memory/heap.cpp
-                            PROPERTIES COMPILE_OPTIONS -O2)
+                            PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 # Every figure downloads these, and they take little of a run's time.
 foreach(name engine/cache_spec engine/description engine/examples engine/params engine/plan
              panes/reports)
@@ -18,6 +19,7 @@ foreach(source ${SCENE_SOURCES})
   scene_of(${source})
   add_executable(${id} ${sources})
   target_link_libraries(${id} PRIVATE engine)
+  target_precompile_headers(${id} REUSE_FROM engine)
   # Static data and the stack have to end below the arena, which starts at 1 MiB.
   target_link_options(${id} PRIVATE -Os --no-entry -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm
                       -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sMAXIMUM_MEMORY=2GB

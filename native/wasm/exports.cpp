@@ -18,7 +18,14 @@ using namespace cachewalk;
 
 namespace {
 
-enum Slot : std::uint8_t { params_slot, cache_slot, data_slot, argument_slot, compare_slot };
+enum Slot : std::uint8_t {
+  params_slot,
+  cache_slot,
+  data_slot,
+  argument_slot,
+  compare_slot,
+  layout_slot
+};
 enum Status : std::int8_t { failed = -1, arena_full = -2 };
 enum class Query : std::uint8_t {
   description,
@@ -29,8 +36,7 @@ enum class Query : std::uint8_t {
   place,
   inspection,
   reaction,
-  source_text,
-  layout_request,
+  document,
 };
 
 // The arguments that are not text. JavaScript writes them in place.
@@ -44,7 +50,7 @@ static_assert(sizeof(ShapeRecord) == 96 && offsetof(ShapeRecord, flags) == 80);
 static_assert(sizeof(Population) == 132);
 
 std::span<std::uint8_t> arena_memory;
-std::array<std::string, 5> slots;
+std::array<std::string, 6> slots;
 Arguments arguments;
 std::string reply_text;
 struct {
@@ -101,7 +107,7 @@ std::string text_of(Query query, const Run& run) {
     case Query::inspection:
       return inspection_table(run, arguments.view);
     case Query::reaction: {
-      const auto [ops, pin, size] = run.scene().react(arguments.gesture, arguments.view);
+      const auto [ops, pin, size] = scene_of(run).react(arguments.gesture, arguments.view);
       return Json()
           .object()
           .field("ops", ops)
@@ -110,10 +116,8 @@ std::string text_of(Query query, const Run& run) {
           .end()
           .text();
     }
-    case Query::source_text:
-      return run.scene().source_text(slots[argument_slot]);
     default:
-      return run.scene().layout_request();
+      return scene_of(run).document(slots[argument_slot]);
   }
 }
 
@@ -228,12 +232,11 @@ EMSCRIPTEN_KEEPALIVE int cw_series(std::size_t which) {
   });
 }
 
-EMSCRIPTEN_KEEPALIVE void cw_set_layout() { set_layout(slots[argument_slot]); }
-
 // Replies with a Canvas::Header, which holds until this pane is drawn again or the run moves.
 EMSCRIPTEN_KEEPALIVE int cw_draw(Pane pane) {
   return guarded([&] {
-    Canvas& canvas = canvases[static_cast<std::size_t>(pane)].emplace(arguments.view);
+    Canvas& canvas =
+        canvases[static_cast<std::size_t>(pane)].emplace(arguments.view, slots[layout_slot]);
     draw_pane(pane, live(), canvas);
     canvas_header = canvas.header();
     reply = {&canvas_header, sizeof(canvas_header)};

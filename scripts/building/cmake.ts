@@ -18,10 +18,10 @@ async function build(
   const ninja = await program('ninja', 'Install it; the package is often called ninja-build.');
   const folder = join(root, 'build', tree);
   const args = ['-S', root, '-B', folder, '-GNinja', `-DCMAKE_MAKE_PROGRAM=${ninja}`, ...options];
-  // With ccache, a branch that was built before, or a second checkout, compiles nothing again.
+  // With ccache, a branch that was built before compiles nothing again.
   const ccache = which('ccache');
   if (ccache) args.push(`-DCMAKE_CXX_COMPILER_LAUNCHER=${ccache}`);
-  const cached = { CCACHE_BASEDIR: root, CCACHE_NOHASHDIR: '1', CCACHE_DEPEND: '1', ...env };
+  const cached = { CCACHE_SLOPPINESS: 'pch_defines,time_macros', CCACHE_DEPEND: '1', ...env };
   // CMake cannot change a tree's compiler or source folder, so other options mean a new tree.
   const stamp = join(folder, 'configured-with.txt');
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== args.join('\n')) {

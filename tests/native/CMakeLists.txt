@@ -6,9 +6,11 @@ add_link_options(${SANITIZERS})
 
 add_library(engine STATIC ${ENGINE_SOURCES})
 target_include_directories(engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_precompile_headers(engine PRIVATE ${STANDARD_HEADERS})
 # These take nearly all of a traced run's time.
 file(GLOB MEMORY_SOURCES ${CMAKE_SOURCE_DIR}/native/memory/*.cpp)
-set_source_files_properties(${MEMORY_SOURCES} PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(${MEMORY_SOURCES} PROPERTIES COMPILE_OPTIONS -O1
+                            SKIP_PRECOMPILE_HEADERS ON)
 
 # play-SCENE is the native twin of that scene's module; tests/node/scenes.test.js compares the two.
 add_library(player OBJECT player.cpp)
@@ -16,16 +18,22 @@ foreach(source ${SCENE_SOURCES})
   scene_of(${source})
   add_library(scene-${id} OBJECT ${sources})
   target_link_libraries(scene-${id} PRIVATE engine)
+  target_precompile_headers(scene-${id} REUSE_FROM engine)
   add_executable(play-${id})
   target_link_libraries(play-${id} PRIVATE scene-${id} player engine)
   set_target_properties(play-${id} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 endforeach()
 
+add_library(test-main OBJECT main.cpp)
+target_link_libraries(test-main PUBLIC engine GTest::gtest)
+target_precompile_headers(test-main PRIVATE ${STANDARD_HEADERS} <random> <set> <gtest/gtest.h>)
+
 file(GLOB_RECURSE TEST_SOURCES CONFIGURE_DEPENDS *_test.cpp)
 foreach(source ${TEST_SOURCES})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE engine GTest::gtest_main)
+  target_link_libraries(${name} PRIVATE test-main)
+  target_precompile_headers(${name} REUSE_FROM test-main)
   # slot_map_scene_test is linked with the scene slot-map.
   string(REGEX REPLACE "(.*)_scene_test" "scene-\\1" scene ${name})
   string(REPLACE "_" "-" scene ${scene})

@@ -118,14 +118,13 @@ interface Exports {
   cw_search(kind: number, from: number, forwards: number): number;
   cw_query(query: number): number;
   cw_series(which: number): number;
-  cw_set_layout(): void;
   cw_draw(pane: number): number;
 }
 
-const Slot = { params: 0, cache: 1, data: 2, argument: 3, compare: 4 };
+const Slot = { params: 0, cache: 1, data: 2, argument: 3, compare: 4, layout: 5 };
 const QUERIES = [
   ...['description', 'tour', 'outline', 'moment', 'state', 'place', 'inspection', 'reaction'],
-  ...['sourceText', 'layoutRequest'],
+  'document',
 ] as const;
 const SERIES = ['unitEnds', 'unitMisses', 'stepMisses'] as const;
 const PIECE = 2 ** 16;
@@ -251,16 +250,16 @@ export class Instance {
 
   sourceText(file: string): string {
     this.put(Slot.argument, file);
-    return this.text('sourceText');
+    return this.text('document');
   }
 
   layoutRequest(): string {
-    return this.text('layoutRequest');
+    this.put(Slot.argument, '#layout request');
+    return this.text('document');
   }
 
   setLayout(table: string): void {
-    this.put(Slot.argument, table);
-    this.wasm.cw_set_layout();
+    this.put(Slot.layout, table);
   }
 
   draw(pane: DrawnPane, view: View): DisplayList {

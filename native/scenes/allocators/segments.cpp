@@ -71,7 +71,8 @@ std::vector<Segment> bump_segments(const Machine& machine, Home home) {
 }
 
 Field address_field(const char* name, std::size_t offset) {
-  return {name, static_cast<std::uint32_t>(offset), sizeof(Address), FieldKind::pointer};
+  return {name, static_cast<std::uint32_t>(offset),
+          &scalar_type(TypeKind::pointer, sizeof(Address))};
 }
 
 // One field of `size` bytes, or with no name, that much padding.
@@ -81,7 +82,7 @@ const Type& stretch_type(std::uint32_t size, const char* field) {
     if (type.size == size && std::string_view(type.name) == field) return type;
   }
   known.push_front({field, size, {}});
-  if (*field != '\0') known.front().fields.push_back({field, 0, size});
+  if (*field != '\0') known.front().fields.push_back({field, 0, &scalar_type(TypeKind::raw, size)});
   return known.front();
 }
 

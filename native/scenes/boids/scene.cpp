@@ -171,7 +171,9 @@ class BoidsScene final : public Scene {
     return step.is("accept") || step.is("reject") ? MemoryScale::lines : MemoryScale::whole;
   }
 
-  [[nodiscard]] std::string cache_scope() const override { return ticks_.cache_scope(); }
+  void draw_cache(Canvas& canvas, const Run& run) const override {
+    draw_cache_pane(canvas, run, ticks_.cache_scope());
+  }
 
   [[nodiscard]] Reaction react(const Gesture& gesture, const View& pane) const override {
     const FlockView flock = view_at(tracer->current);

@@ -16,7 +16,8 @@ namespace cachewalk {
 namespace classes {
 
 static Field method_field(const char* name, std::size_t offset) {
-  return {name, static_cast<std::uint32_t>(offset), sizeof(Method), FieldKind::raw, method_count};
+  return {name, static_cast<std::uint32_t>(offset),
+          &array_type(scalar_type(TypeKind::raw, sizeof(Method)), method_count)};
 }
 
 inline Type describe(Of<Vtable> /*type*/) {

@@ -195,11 +195,12 @@ class CollisionsScene final : public Scene {
   [[nodiscard]] std::string field_text(const Cell& cell) const override {
     if (std::string_view(cell.field_name()) == "form")
       return form_names[cell.bits() % form_names.size()];
-    return cell.field->kind == FieldKind::unsigned_integer && cell.bits() == no_pool_item ? "–"
-                                                                                          : "";
+    return cell.type->kind == TypeKind::unsigned_integer && cell.bits() == no_pool_item ? "–" : "";
   }
 
-  [[nodiscard]] std::string cache_scope() const override { return ticks_.cache_scope(); }
+  void draw_cache(Canvas& canvas, const Run& run) const override {
+    draw_cache_pane(canvas, run, ticks_.cache_scope());
+  }
 
   [[nodiscard]] const char* source() const override {
     return close_up_ ? "native/structures/spatial/narrow_phase.hpp"

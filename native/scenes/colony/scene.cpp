@@ -157,8 +157,8 @@ class ColonyScene final : public Scene {
     return link && cell.bits() == no_slot ? "–" : "";
   }
 
-  [[nodiscard]] std::string cache_scope() const override {
-    return pin_ ? "the colony, not the vector" : "";
+  void draw_cache(Canvas& canvas, const Run& run) const override {
+    draw_cache_pane(canvas, run, pin_ ? "the colony, not the vector" : "");
   }
 
  private:

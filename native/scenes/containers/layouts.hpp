@@ -23,7 +23,7 @@ const Type& plain_type_of() {
     Type type = type_of<T>();
     type.fields.pop_back();
     const std::uint32_t offset = type.fields.back().offset;
-    type.fields.back() = {"rest", offset, type.size - offset};
+    type.fields.back() = {"rest", offset, &scalar_type(TypeKind::raw, type.size - offset)};
     return type;
   }();
   return plain;

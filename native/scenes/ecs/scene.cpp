@@ -174,7 +174,7 @@ class EcsScene final : public Scene {
   [[nodiscard]] std::string field_text(const Cell& cell) const override {
     const std::string_view name = cell.field_name();
     if (name != "masks" && name != "signatures") {
-      return cell.field->kind == FieldKind::unsigned_integer && cell.bits() == none ? "–" : "";
+      return cell.type->kind == TypeKind::unsigned_integer && cell.bits() == none ? "–" : "";
     }
     std::string letters;
     for (const Component c : components) {

@@ -1,6 +1,7 @@
 // Scene false-sharing: cores that take turns to count, and the lines that pass between them.
 #include <algorithm>
 
+#include "engine/run.hpp"
 #include "panes/scene.hpp"
 #include "scenes/false_sharing/machine_view.hpp"
 #include "structures/basics/random.hpp"
@@ -83,7 +84,7 @@ class FalseSharingScene final : public Scene {
     take_turn(core, work_.shape.index_for(core, adds_[core]++), true);
   }
 
-  void flush() override { std::ranges::fill(lines_, LineCopies{}); }
+  void flush() { std::ranges::fill(lines_, LineCopies{}); }
 
   // The engine's cache stands for all the cores' together: it misses when the core in turn does.
   void access(const void* place, std::size_t size) {
@@ -99,9 +100,8 @@ class FalseSharingScene final : public Scene {
     return caption_of(view(), step);
   }
   void draw(Canvas& canvas, const Step& step) const override { draw_cores(canvas, view(), step); }
-  bool draw_cache(Canvas& canvas, const Step& step) const override {
-    draw_states(canvas, view(), step);
-    return true;
+  void draw_cache(Canvas& canvas, const Run& run) const override {
+    draw_states(canvas, view(), run.step());
   }
 
   void state(Json& json) const override {
@@ -132,8 +132,6 @@ class FalseSharingScene final : public Scene {
     if (work_.shape.kind == Sharing::shared) return;
     element.type = &owned_[work_.shape.owner(static_cast<std::uint32_t>(element.index))];
   }
-
-  [[nodiscard]] std::string cache_scope() const override { return "All cores together."; }
 
  private:
   [[nodiscard]] std::uint32_t core_in(const Op& op, std::size_t argument) const {
@@ -210,6 +208,7 @@ Description FalseSharingScene::description() {
           },
       .ops =
           {
+              op("flush").once(&FalseSharingScene::flush),
               {"run N", "Each core makes its next N adds, in turns.", "run 4"},
               {"run random N", "N adds in all, by cores drawn from the seed.", "run random 8"},
               {"add CORE…", "These cores make their next add, in this order.", "add 0 0 1 0"},

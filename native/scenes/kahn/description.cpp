@@ -76,8 +76,10 @@ Description kahn_description() {
                "edge velocity bloom"},
               {"node NAME…", "Adds nodes without edges.", "node sky UI"},
               {"cut A B", "Removes every edge from A to B.", "cut lighting bloom"},
-              {"sort", "Puts the nodes in order, or finds a cycle.", "sort"},
-              {"reach A", "Finds everything that A leads to.", "reach lighting"},
+              op("load").with_spare_units(),
+              op("sort", "Puts the nodes in order, or finds a cycle.", "sort").with_spare_units(),
+              op("reach A", "Finds everything that A leads to.", "reach lighting")
+                  .with_spare_units(),
               {"generate NODES EDGES", "Adds a random graph without cycles, drawn from the seed.",
                "generate 12 18"},
           },

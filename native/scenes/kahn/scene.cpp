@@ -84,8 +84,6 @@ class KahnScene final : public Scene {
     return op.is("node") ? op.args.size() : 1;
   }
 
-  [[nodiscard]] bool plans_spare_units() const override { return true; }
-
   void run(const Op& op, std::uint32_t unit) override {
     if (op.is("load")) {
       const std::uint32_t loads = loading_units(given_.size());
@@ -109,9 +107,9 @@ class KahnScene final : public Scene {
 
   void draw(Canvas& canvas, const Step& step) const override {
     const GraphView graph = view(shown_);
-    const std::uint64_t key = mix(chart_->graph_key ^ hash_text(laid_out()));
+    const std::uint64_t key = mix(chart_->graph_key ^ hash_text(canvas.layout()));
     if (std::exchange(chart_->layout_key, key) != key) {
-      chart_->placement = Placement(chart_->survey, graph.edges, laid_out());
+      chart_->placement = Placement(chart_->survey, graph.edges, canvas.layout());
     }
     draw_scene(canvas, graph, step);
   }
@@ -212,7 +210,8 @@ class KahnScene final : public Scene {
             cat(text, names_.label(graph.cycle[0]))};
   }
 
-  [[nodiscard]] std::string layout_request() const override {
+  [[nodiscard]] std::string document(std::string_view name) const override {
+    if (name != layout_request) return {};
     const GraphView graph = view(Search::none);
     if (shown_ == Search::reach && !cuts_.empty()) {
       // Leaving room for what was cut keeps the picture the same before and after.

@@ -19,7 +19,8 @@ namespace {
 Type with_particle(Type type, std::uint32_t offset, std::uint32_t lanes = 1,
                    std::uint32_t stride = 1) {
   for (std::uint32_t f = 0; f < field_count; ++f) {
-    type.fields.push_back({field_names[f], offset + f * stride * 4, 4, FieldKind::real, lanes});
+    type.fields.push_back(
+        {field_names[f], offset + f * stride * 4, &array_type(type_of<float>(), lanes)});
   }
   return type;
 }

@@ -118,7 +118,11 @@ class ParticlesScene final : public Scene {
     return close ? MemoryScale::lines : MemoryScale::whole;
   }
 
-  [[nodiscard]] std::string cache_scope() const override {
+  void draw_cache(Canvas& canvas, const Run& run) const override {
+    draw_cache_pane(canvas, run, cache_scope());
+  }
+
+  [[nodiscard]] std::string cache_scope() const {
     const std::string ticks = ticks_.cache_scope();
     if (!update_unseen_) return ticks;
     return cat(ticks, ticks.empty() ? "" : " ", "Before a reading pass, the update is not traced.");
@@ -179,7 +183,7 @@ std::vector<FieldRole> field_roles() {
 }
 
 Description ParticlesScene::description() {
-  std::vector<OpHelp> ops = Ticks::ops(
+  std::vector<OpForm> ops = Ticks::ops(
       {{"walk N [FIRST]", "The same as walk, but only N particles, from FIRST on, get steps.",
         "walk 8 100", true}});
   return {

@@ -153,7 +153,7 @@ class QuadtreeScene final : public Scene {
   }
 
   [[nodiscard]] std::string field_text(const Cell& cell) const override {
-    if (cell.field->kind != FieldKind::unsigned_integer || cell.element.vacant) return {};
+    if (cell.type->kind != TypeKind::unsigned_integer || cell.element.vacant) return {};
     const bool leaf = std::string_view(cell.field_name()) == "children" && cell.bits() == 0;
     return leaf || cell.bits() == no_pool_item ? "–" : "";
   }

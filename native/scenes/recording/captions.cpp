@@ -52,11 +52,9 @@ std::string outcome(const MemoryMap& map, const Step& step) {
 }  // namespace
 
 std::string place_name(const MemoryMap& map, const Access& access) {
-  Cell cell = map.locate(access.address);
-  if (cell.kind == Cell::Kind::unmapped) return hex(access.address);
-  const Field whole{};
-  if (access.address + access.size > cell.end()) cell.field = &whole;
-  return MemoryMap::path(cell);
+  const Cell cell = map.locate(access.address);
+  return cell.kind == Cell::Kind::unmapped ? hex(access.address)
+                                           : MemoryMap::path(cell, access.size);
 }
 
 std::string caption_of(const RecordingView& view, const MemoryMap& map, const Step& step) {

@@ -140,7 +140,9 @@ class TablePainter {
     std::size_t longest = 0;
     for (std::uint32_t element = 0; element < std::min(region.count(), 16U); ++element) {
       for (const Field& field : table.type().fields) {
-        if (field.kind == FieldKind::pointer || field.kind == FieldKind::raw) continue;
+        if (field.type->innermost().kind == TypeKind::pointer ||
+            field.type->innermost().kind == TypeKind::raw)
+          continue;
         const Cell cell = map_.locate(region.address + element * table.type().size + field.offset);
         longest = std::max(longest, map_.value(cell).size());
       }
@@ -164,8 +166,10 @@ class TablePainter {
   [[nodiscard]] std::string text_of(const Table& table, const Cell& cell, const Field& field,
                                     float width) const {
     if (cell.field != &field) return {};  // another field of a union names these bytes
-    if (field.kind == FieldKind::text) return text_in(cell.bytes, field.count);
-    if (const std::uint64_t target = field.count == 1 ? cell.target() : 0; target != 0) {
+    if (field.type->innermost().kind == TypeKind::text)
+      return text_in(cell.bytes, field.type->innermost_count());
+    if (const std::uint64_t target = field.type->innermost_count() == 1 ? cell.target() : 0;
+        target != 0) {
       if (const std::uint32_t column = table.element_at(target); column != none) {
         return cat("→ ", column);
       }
@@ -175,17 +179,17 @@ class TablePainter {
       }
     }
     const std::uint32_t room = fitting(width - 6, glyph_width);
-    std::string text = map_.value(cell, field.kind == FieldKind::real ? 40 : room);
-    if (field.kind == FieldKind::real && text.size() > room) {
+    std::string text = map_.value(cell, field.type->innermost().kind == TypeKind::real ? 40 : room);
+    if (field.type->innermost().kind == TypeKind::real && text.size() > room) {
       text = map_.value(cell, room - 1);
       if (!text.starts_with('~')) text.insert(0, "~");
     }
-    return text + (field.count > 1 ? ", …" : "");
+    return text + (field.type->innermost_count() > 1 ? ", …" : "");
   }
 
   void draw_cell(const Table& table, Rect rect, const Field& field, std::uint64_t element) {
     const std::uint64_t address = element + field.offset;
-    const std::uint32_t size = field.size * field.count;
+    const std::uint32_t size = field.size();
     const Cell cell = map_.locate(address);
     const CacheLevel& level = tracer->state.cache.first();
     const Way* const way = level.find(level.line_of(address));

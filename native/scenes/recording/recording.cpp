@@ -100,17 +100,20 @@ class RecordingReader {
     const auto kind =
         static_cast<std::size_t>(std::ranges::find(kinds, row_.text(4)) - kinds.begin());
     if (kind == kinds.size()) row_.reject(cat(quoted(row_.text(4)), " is no kind of field"));
-    const Field field{name(5), whole(1, 0, type.size), whole(2, 1, type.size),
-                      static_cast<FieldKind>(kind), whole(3, 1, type.size)};
-    if (field.offset + std::uint64_t{field.size} * field.count > type.size) {
+    const char* const field_name = name(5);
+    const std::uint32_t offset = whole(1, 0, type.size);
+    const std::uint32_t size = whole(2, 1, type.size);
+    const std::uint32_t count = whole(3, 1, type.size);
+    if (offset + std::uint64_t{size} * count > type.size) {
       row_.reject(cat("the field ends beyond its type's ", type.size, " bytes"));
     }
-    const bool fits = field.kind == FieldKind::real   ? field.size == 4 || field.size == 8
-                      : field.kind == FieldKind::text ? field.size == 1
-                                                      : field.size <= 8;
+    const auto stated = static_cast<TypeKind>(kind);
+    const bool fits = stated == TypeKind::real   ? size == 4 || size == 8
+                      : stated == TypeKind::text ? size == 1
+                                                 : size <= 8;
     if (type.fields.size() == most_definitions) row_.reject("a type is limited to 1,000 fields");
-    type.fields.push_back(field);
-    if (!fits) type.fields.back().kind = FieldKind::raw;
+    const Type& each = scalar_type(fits ? stated : TypeKind::raw, size);
+    type.fields.push_back({field_name, offset, &array_type(each, count)});
   }
 
   void read_region() {
@@ -295,7 +298,7 @@ std::uint32_t Recording::label_of(std::uint32_t region, std::uint64_t address) c
   const std::uint64_t offset = (address - named.address) % named.type->size;
   std::uint32_t label = named.labels;
   for (const Field& field : named.type->fields) {
-    if (offset - field.offset < std::uint64_t{field.size} * field.count) break;
+    if (offset - field.offset < field.size()) break;
     ++label;
   }
   return label;

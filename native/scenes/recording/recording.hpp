@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "memory/layout.hpp"
+#include "memory/type.hpp"
 
 namespace cachewalk::recording_scene {
 

@@ -12,19 +12,19 @@ constexpr std::size_t most_listed = 100;  // regions, and elements of one region
 constexpr std::uint32_t most_lanes = 16;  // of a field that is an array
 constexpr std::uint32_t longest_text = 200;
 
-void write_value(Json& json, const Field& field, const std::uint8_t* bytes) {
+void write_value(Json& json, const Type& type, const std::uint8_t* bytes) {
   std::uint64_t bits = 0;
-  std::memcpy(&bits, bytes, std::min(field.size, 8U));
-  if (field.size > 8) {
+  std::memcpy(&bits, bytes, std::min(type.size, 8U));
+  if (type.size > 8) {
     json.null();
-  } else if (field.kind == FieldKind::signed_integer) {
-    const std::uint32_t spare = 64 - 8 * field.size;
+  } else if (type.kind == TypeKind::signed_integer) {
+    const std::uint32_t spare = 64 - 8 * type.size;
     json.value(static_cast<std::int64_t>(bits << spare) >> spare);
-  } else if (field.kind == FieldKind::unsigned_integer) {
+  } else if (type.kind == TypeKind::unsigned_integer) {
     json.value(bits);
-  } else if (field.kind == FieldKind::real) {
-    const double value = field.size == 8 ? std::bit_cast<double>(bits)
-                                         : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  } else if (type.kind == TypeKind::real) {
+    const double value = type.size == 8 ? std::bit_cast<double>(bits)
+                                        : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     std::isfinite(value) ? json.value(value) : json.null();
   } else {
     json.value(hex(bits));
@@ -33,15 +33,17 @@ void write_value(Json& json, const Field& field, const std::uint8_t* bytes) {
 
 void write_field(Json& json, const Field& field, const std::uint8_t* element) {
   const std::uint8_t* const bytes = element + field.offset;
-  if (field.kind == FieldKind::text) {
-    json.value(text_in(bytes, field.count));
+  const Type& each = field.type->innermost();
+  const std::uint32_t count = field.type->innermost_count();
+  if (each.kind == TypeKind::text) {
+    json.value(text_in(bytes, count));
     return;
   }
-  if (field.count > 1) json.array();
-  for (std::uint32_t lane = 0; lane < std::min(field.count, most_lanes); ++lane) {
-    write_value(json, field, bytes + lane * field.size);
+  if (count > 1) json.array();
+  for (std::uint32_t lane = 0; lane < std::min(count, most_lanes); ++lane) {
+    write_value(json, each, bytes + lane * each.size);
   }
-  if (field.count > 1) json.end();
+  if (count > 1) json.end();
 }
 
 void write_element(Json& json, const Type& type, const std::uint8_t* element) {

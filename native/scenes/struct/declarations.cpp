@@ -18,15 +18,15 @@ constexpr std::uint32_t deepest = 64;
 
 struct Scalar {
   std::string_view name;
-  FieldKind kind;
+  TypeKind kind;
   std::array<std::uint8_t, target_count> sizes;  // 0 where there is no such type
 };
 
-constexpr FieldKind with_sign = FieldKind::signed_integer;
-constexpr FieldKind no_sign = FieldKind::unsigned_integer;
+constexpr TypeKind with_sign = TypeKind::signed_integer;
+constexpr TypeKind no_sign = TypeKind::unsigned_integer;
 constexpr Scalar scalars[] = {
     {"bool", no_sign, {1, 1, 1, 1}},
-    {"char", FieldKind::text, {1, 1, 1, 1}},
+    {"char", TypeKind::text, {1, 1, 1, 1}},
     {"signed char", with_sign, {1, 1, 1, 1}},
     {"short", with_sign, {2, 2, 2, 2}},
     {"int", with_sign, {4, 4, 4, 4}},
@@ -34,12 +34,12 @@ constexpr Scalar scalars[] = {
     {"long long", with_sign, {8, 8, 8, 8}},
     {"__int128", with_sign, {16, 0, 16, 16}},
     {"wchar_t", no_sign, {4, 2, 4, 4}},
-    {"_Float16", FieldKind::raw, {2, 2, 2, 2}},
-    {"float", FieldKind::real, {4, 4, 4, 4}},
-    {"double", FieldKind::real, {8, 8, 8, 8}},
-    {"long double", FieldKind::raw, {16, 8, 16, 16}},
-    {"pointer", FieldKind::pointer, {8, 8, 8, 4}},
-    {"reference", FieldKind::raw, {8, 8, 8, 4}},
+    {"_Float16", TypeKind::raw, {2, 2, 2, 2}},
+    {"float", TypeKind::real, {4, 4, 4, 4}},
+    {"double", TypeKind::real, {8, 8, 8, 8}},
+    {"long double", TypeKind::raw, {16, 8, 16, 16}},
+    {"pointer", TypeKind::pointer, {8, 8, 8, 4}},
+    {"reference", TypeKind::raw, {8, 8, 8, 4}},
 };
 
 // What a row comes to. A fault spreads to the rows that use it, and no further.
@@ -133,7 +133,7 @@ class Evaluation {
     return 0;
   }
 
-  void make_type(Bytes size, Bytes align, FieldKind kind) {
+  void make_type(Bytes size, Bytes align, TypeKind kind) {
     node_.sort = Sort::type;
     node_.member = {.size = size, .align = align, .plain_align = align};
     node_.kind = kind;
@@ -281,7 +281,7 @@ class Evaluation {
     if (made.depth > deepest) return refuse("classes are limited to 64 levels of nesting");
     abi::complete(target_, made);
     if (made.extent.too_involved) return refuse("it has too many empty classes in it to lay out");
-    make_type(made.extent.size, made.extent.align, FieldKind::raw);
+    make_type(made.extent.size, made.extent.align, TypeKind::raw);
     if (made.align_as > 0) node_.member.required = made.extent.align;
     node_.acts = flagged(3, "acts") || std::ranges::any_of(made.parts, &Described::acts);
     for (const Described& part : made.parts) {
@@ -293,7 +293,7 @@ class Evaluation {
 
   static bool is_integer(const Node& type) {
     const bool whole =
-        type.kind == with_sign || type.kind == no_sign || type.kind == FieldKind::text;
+        type.kind == with_sign || type.kind == no_sign || type.kind == TypeKind::text;
     return whole && !type.member.is_array && type.lane == type.member.size;
   }
 
@@ -318,7 +318,7 @@ class Evaluation {
       return {};
     }
     if (type.is_bool) return {value.bits != 0 ? 1U : 0U};
-    const bool signed_char = type.kind == FieldKind::text && target_ != Target::linux_arm64;
+    const bool signed_char = type.kind == TypeKind::text && target_ != Target::linux_arm64;
     const auto width = static_cast<std::uint32_t>(type.member.size * 8);
     return value.as(width, type.kind == with_sign || signed_char);
   }

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "memory/layout.hpp"
+#include "memory/type.hpp"
 #include "structures/layout/field_order.hpp"
 
 namespace cachewalk::struct_scene {
@@ -29,7 +29,7 @@ struct Declaration;
 struct Described {
   Member member;
   const Declaration* declaration = nullptr;  // of its type, or of its elements
-  FieldKind kind = FieldKind::raw;           // of the values in it
+  TypeKind kind = TypeKind::raw;             // of the values in it
   Bytes lane = 0;                            // the size of one of them
   bool is_bool = false;
   bool is_reference = false;

@@ -14,15 +14,15 @@ constexpr Bytes filled_lanes = 256;  // the rest of a long array stays zero
 // Pointers are left null, and so are the insides of a type that is known only by its size.
 bool has_values(const Leaf& leaf) {
   const Described& part = *leaf.part;
-  return part.declaration == nullptr && part.kind != FieldKind::raw &&
-         part.kind != FieldKind::pointer && part.lane <= 8;
+  return part.declaration == nullptr && part.kind != TypeKind::raw &&
+         part.kind != TypeKind::pointer && part.lane <= 8;
 }
 
 std::uint64_t value_for(const Described& part, std::uint64_t noise) {
   const auto small = static_cast<std::uint32_t>(noise % 99 + 1);
   if (part.is_bool) return small % 2;
-  if (part.kind == FieldKind::text) return 'a' + small % 26;
-  if (part.kind != FieldKind::real) return part.lane == 1 ? small % 10 : small;
+  if (part.kind == TypeKind::text) return 'a' + small % 26;
+  if (part.kind != TypeKind::real) return part.lane == 1 ? small % 10 : small;
   if (part.lane == 8) return std::bit_cast<std::uint64_t>(static_cast<double>(small));
   return std::bit_cast<std::uint32_t>(static_cast<float>(small));
 }
@@ -98,18 +98,15 @@ void Storage::describe(StoredArray& array) const {
     const Slot& slot = anatomy_->slots[i];
     taken.push_back(homes[i].range);
     for (const Leaf& leaf : slot.leaves) {
-      // The memory pane colours a field by its place in the list, so empty ones make up the count.
-      while (field_role(static_cast<std::uint32_t>(fields.size())) != slot.role) {
-        fields.emplace_back();
-      }
       const BitRange range = leaf.range.moved(homes[i].range.first);
       const bool whole = leaf.part->member.kind != Member::Kind::bit_field;
       const Bytes lane = whole ? std::min(leaf.part->lane, range.bytes()) : range.bytes();
       if (lane == 0) continue;
+      const Type& each =
+          scalar_type(whole ? leaf.part->kind : TypeKind::raw, static_cast<std::uint32_t>(lane));
       fields.push_back({leaf.path.c_str(), static_cast<std::uint32_t>(range.offset()),
-                        static_cast<std::uint32_t>(lane), whole ? leaf.part->kind : FieldKind::raw,
-                        static_cast<std::uint32_t>(range.bytes() / lane)});
-      if (whole && fields.back().kind == FieldKind::raw) array.opaque.push_back(leaf.path.c_str());
+                        &array_type(each, static_cast<std::uint32_t>(range.bytes() / lane))});
+      if (whole && each.kind == TypeKind::raw) array.opaque.push_back(leaf.path.c_str());
     }
   }
   array.gaps = gaps_between(std::move(taken), {0, array.stride * 8});

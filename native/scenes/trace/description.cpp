@@ -49,11 +49,20 @@ Description describe_scene() {
           },
       .ops =
           {
-              {"sum [rows|columns|across]",
-               "Adds up the matrix: in the param's order, in the one named, or across the param's.",
-               "sum columns"},
-              {"transpose [BLOCK]", "Copies the matrix's rows into another's columns.",
-               "transpose 4"},
+              op("sum [rows|columns|across]",
+                 "Adds up the matrix: in the param's order, in the one named, or across the "
+                 "param's.",
+                 "sum columns")
+                  .showing([](const Op& op, Params& params) {
+                    if (op.args.empty()) return;
+                    const char* const other = params.text("order") == "rows" ? "columns" : "rows";
+                    params.set("order", op.word(0) == "across" ? other : op.word(0));
+                  }),
+              op("transpose [BLOCK]", "Copies the matrix's rows into another's columns.",
+                 "transpose 4")
+                  .showing([](const Op& op, Params& params) {
+                    if (!op.args.empty()) params.set("block", op.word(0));
+                  }),
               {"stride BYTES COUNT [PASSES]",
                "Reads COUNT numbers that lie BYTES apart, three times unless told.",
                "stride 128 4"},

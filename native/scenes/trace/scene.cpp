@@ -150,11 +150,6 @@ class TraceScene final : public Scene {
             {"misses in this walk", static_cast<double>(walk_.misses)}};
   }
 
-  void show_params(const Op& op, Params& params) const override {
-    if (op.is("sum")) params.set("order", walk_.activity == Activity::rows ? "rows" : "columns");
-    if (op.is("transpose")) params.set("block", cat(walk_.block));
-  }
-
   // A trace has addresses but no values.
   void add_regions(std::vector<Region>& regions) const override {
     const auto add = [&regions](const AddressAxis& axis) {
@@ -171,7 +166,7 @@ class TraceScene final : public Scene {
   [[nodiscard]] const char* source() const override {
     return walk_.activity == Activity::log && !text_.empty() ? log_name : nullptr;
   }
-  [[nodiscard]] std::string source_text(std::string_view file) const override {
+  [[nodiscard]] std::string document(std::string_view file) const override {
     return file == log_name ? text_ : std::string();
   }
 

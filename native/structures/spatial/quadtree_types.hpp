@@ -2,7 +2,7 @@
 // scene that has one.
 #pragma once
 
-#include "memory/layout.hpp"
+#include "memory/type.hpp"
 #include "structures/spatial/quadtree.hpp"
 
 namespace cachewalk {

@@ -1,0 +1,67 @@
+#include "draw/links.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "draw/looks.hpp"
+#include "memory/arena.hpp"
+
+namespace cachewalk {
+namespace {
+
+using Route = LinkStyle::Route;
+
+constexpr float clearance = 1.5F;  // between an arrow and a box
+
+Shape draw_arrow(Canvas& canvas, Point from, Point to, const LinkStyle& style) {
+  Shape arrow = canvas.arrow(from, to, style.role, style.width);
+  return style.identity != 0 ? arrow.id(link_kind, style.identity) : arrow;
+}
+
+Point top_of(Rect rect) { return {rect.centre().x, rect.y - clearance}; }
+Point bottom_of(Rect rect) { return {rect.centre().x, rect.bottom() + clearance}; }
+
+}  // namespace
+
+Shape draw_link(Canvas& canvas, Rect from, Rect to, const LinkStyle& style) {
+  if (to.y >= from.bottom()) return draw_arrow(canvas, bottom_of(from), top_of(to), style);
+  if (to.bottom() <= from.y) return draw_arrow(canvas, top_of(from), bottom_of(to), style);
+  const float sign = to.centre().x >= from.centre().x ? 1 : -1;
+  if (style.route == Route::direct) {
+    const auto side = [](Rect rect, float towards) {
+      return Point{rect.centre().x + towards * (rect.w / 2 + clearance), rect.centre().y};
+    };
+    return draw_arrow(canvas, side(from, sign), side(to, -sign), style);
+  }
+  // An arc leaves and arrives off centre, so that a chain of them can be followed.
+  const bool over = style.route == Route::over;
+  const auto foot = [over](Rect rect, float towards) {
+    const Rect shifted = rect.moved(towards * std::min(rect.w / 8, 6.0F), 0);
+    return over ? top_of(shifted) : bottom_of(shifted);
+  };
+  const float rise = std::min(style.room - 3, 5 + std::fabs(to.x - from.x) / 6);
+  return draw_arrow(canvas, foot(from, sign), foot(to, -sign), style)
+      .bend(sign * (over ? rise : -rise));
+}
+
+void draw_link_or_stub(Canvas& canvas, std::optional<Rect> from, std::optional<Rect> to,
+                       const LinkStyle& style) {
+  if (from && to) return (void)draw_link(canvas, *from, *to, style);
+  if (!from && !to) return;
+  const Rect shown = from ? *from : *to;
+  const bool over = style.route == Route::over || (style.route == Route::direct && to);
+  const Point near = over ? top_of(shown) : bottom_of(shown);
+  const float reach = std::min(style.room - 3, 14.0F);
+  const Point far{near.x + (style.backwards ? -reach : reach), near.y + (over ? -reach : reach)};
+  draw_arrow(canvas, from ? near : far, from ? far : near, style).dashed();
+}
+
+void draw_pointer(Canvas& canvas, const void* from, const void* to, LinkStyle style) {
+  if (to == nullptr) return;
+  const std::optional<Rect> source = canvas.place_of(address_of(from));
+  style.backwards = source.has_value() == (address_of(to) < address_of(from));
+  if (style.identity == 0) style.identity = address_of(from);
+  draw_link_or_stub(canvas, source, canvas.place_of(address_of(to)), style);
+}
+
+}  // namespace cachewalk

@@ -1,0 +1,57 @@
+#include "draw/looks.hpp"
+
+#include <algorithm>
+
+namespace cachewalk {
+
+Shape draw_tile(Canvas& canvas, Rect rect, Role role) { return canvas.box(rect).tile(role).mono(); }
+
+Shape draw_vacant(Canvas& canvas, Rect rect) { return canvas.box(rect).stroke(Role::line); }
+
+Shape draw_spent(Canvas& canvas, Rect rect) {
+  return draw_vacant(canvas, rect).fill(Role::muted, 0.4F).hatched();
+}
+
+Shape draw_cursor(Canvas& canvas, Rect cell, Role role, std::uint32_t which) {
+  return canvas.box(cell.inset(-2)).stroke(role, 2).id(cursor_kind, which);
+}
+
+Shape draw_placeholder(Canvas& canvas, Rect area, Piece text) {
+  const float width = std::min(area.w, text_width(cat(text), 12) + 40);
+  const float height = std::min(area.h, 32.0F);
+  return draw_vacant(canvas, area.inset((area.w - width) / 2, (area.h - height) / 2))
+      .dashed()
+      .label(text, 12, Role::muted);
+}
+
+Shape draw_index(Canvas& canvas, Rect cell, Piece index, Role ink) {
+  return canvas.text({cell.centre().x, cell.bottom() + 9.5F}, index,
+                     {11, ink, Align::centre, true});
+}
+
+void draw_heading(Canvas& canvas, Rect& area, std::string_view name, std::string_view detail) {
+  Rect row = area.cut_top(heading_height);
+  const float y = row.y + 8;
+  const float width = std::min(text_width(name, 12.5F), row.w * (detail.empty() ? 1 : 0.7F));
+  canvas.text({row.x, y}, name, {.ink = Role::ink, .strong = true, .most_width = width});
+  row.cut_left(width + 8);
+  if (!detail.empty() && !row.empty()) {
+    canvas.text({row.x, y}, detail, {.size = 11, .most_width = row.w});
+  }
+}
+
+float button_width(std::string_view name) { return text_width(name, 12) + 28; }
+
+Shape draw_button(Canvas& canvas, Rect& row, std::string_view name, std::string_view ops) {
+  const Rect room = row.cut_left(button_width(name));
+  return canvas.box({room.x, room.centre().y - 10.5F, room.w - 6, 21})
+      .fill(Role::surface)
+      .stroke(Role::muted, 1, 0.5F)
+      .radius(10.5F)
+      .label(name, 12)
+      .click(ops)
+      .control()
+      .tip(cat("Runs ", ops));
+}
+
+}  // namespace cachewalk
