@@ -250,6 +250,7 @@ Cell MemoryMap::in_region(const Region& region, std::uint64_t address) const {
 
 FieldRole MemoryMap::role_of(const Cell& cell) const {
   if (cell.kind != Cell::Kind::field) return {"", Role::muted, ""};
+  if (const FieldRole* const own = guide_->field_colour(cell)) return *own;
   const char* const name = cell.field_name();
   for (const KnownRole& known : known_roles_) {
     if (known.name == name && known.record == cell.record) return known;

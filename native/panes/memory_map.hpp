@@ -71,6 +71,10 @@ class MemoryGuide {
   // The map asks about each element it shows, and each field's text (empty for the usual).
   virtual void refine(Element& /*element*/) const {}
   [[nodiscard]] virtual std::string field_text(const Cell& /*cell*/) const { return {}; }
+  // For a field whose colour does not follow from its name, as when it shows who owns it.
+  [[nodiscard]] virtual const FieldRole* field_colour(const Cell& /*cell*/) const {
+    return nullptr;
+  }
   // Regions to show beside the heap, or in place of parts of it.
   virtual void add_regions(std::vector<Region>& /*regions*/) const {}
 
