@@ -10,7 +10,7 @@
 namespace cachewalk {
 
 // The kinds of id that the diagram layer uses. A scene's own are below these.
-enum DiagramId : std::uint32_t { cursor_kind = 0x1000, ring_kind, link_kind, tree_kind };
+enum DiagramId : std::uint32_t { cursor_kind = 0x1000, ring_kind, link_kind, tree_kind, rank_kind };
 
 // A cell that holds something.
 Shape draw_tile(Canvas& canvas, Rect rect, Role role);

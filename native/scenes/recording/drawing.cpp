@@ -240,7 +240,7 @@ void draw_scores(Canvas& canvas, Rect side, const RecordingView& view) {
     const auto [accesses, misses] = view.scores[label];
     if (accesses == 0) continue;
     const auto place =
-        std::ranges::find_if(ranks, [&](auto& rank) { return rank.misses < misses; });
+        std::ranges::find_if(ranks, [&](auto& rank) { return rank.count < misses; });
     ranks.insert(place, {view.recording.labels[label],
                          cat(compact(misses), " of ", compact(accesses)), misses, accesses});
     if (ranks.size() > 30) ranks.pop_back();

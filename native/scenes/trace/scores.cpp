@@ -24,7 +24,7 @@ void draw_scores(Canvas& canvas, Rect area, const TraceView& view,
                nullptr, "address ↓ over time →"});
     area.cut_top(4);
   }
-  const std::size_t room = fitting(area.h - ranking_title_height, rank_height(area.w)) - 1;
+  const std::size_t room = std::max(ranks_fitting(area), 1U) - 1;
   std::vector<Rank> ranks;
   const auto add = [&](const Walk& walk) {
     const std::string of = area.w < 160 ? "" : cat(" of ", compact(walk.accesses));
@@ -38,7 +38,7 @@ void draw_scores(Canvas& canvas, Rect area, const TraceView& view,
 
 // The same for one walk as for two, so that a second does not move the picture.
 float scores_height(const TraceView& view, float width) {
-  return ranking_title_height + 1 + rank_height(width) * (view.earlier.size() > 1 ? 4.0F : 2.0F);
+  return ranking_height(width, view.earlier.size() > 1 ? 4 : 2);
 }
 
 }  // namespace cachewalk::trace_scene
