@@ -7,6 +7,9 @@ namespace {
 
 constexpr float end_mark_width = 7;
 constexpr float most_air = 24;  // added to a row that has room to spare
+constexpr std::uint32_t few_rows = 4;
+constexpr float label_size = 11.5F;  // in the narrowest cell
+constexpr float label_margin = 10;
 
 float below_of(const CellsOptions& options) {
   return options.below + (options.numbered ? index_height : 0);
@@ -16,33 +19,44 @@ float least_row_height(const CellsOptions& options) {
   return options.above + options.lowest + below_of(options) + 3;
 }
 
+std::uint32_t rows_of(std::uint32_t count, std::uint32_t columns) {
+  return std::max(1U, (count + columns - 1) / columns);
+}
+
 // Long rows begin at round numbers.
-std::uint32_t most_columns(float width, const CellsOptions& options) {
+std::uint32_t round_columns(float width, const CellsOptions& options) {
   const std::uint32_t most = fitting(width, options.narrowest);
   if (options.count <= most) return std::max(options.count, 1U);
   const std::uint32_t round = options.group > 1 ? options.group : most >= 8 ? 4 : 1;
   return most >= round ? most - most % round : most;
 }
 
-std::uint32_t rows_of(std::uint32_t count, std::uint32_t columns) {
-  return std::max(1U, (count + columns - 1) / columns);
+// A few rows are made equally long instead.
+std::uint32_t columns_for_all(float width, const CellsOptions& options) {
+  const std::uint32_t groups = rows_of(options.count, options.group);
+  const std::uint32_t groups_in_row = fitting(width, options.narrowest) / options.group;
+  const std::uint32_t round = round_columns(width, options);
+  if (groups_in_row == 0 || round >= options.count) return round;
+  const std::uint32_t rows = rows_of(groups, groups_in_row);
+  return rows <= few_rows ? rows_of(groups, rows) * options.group : round;
 }
 
 }  // namespace
 
+float pitch_for(std::string_view label) {
+  return text_width(label, label_size, true) + label_margin;
+}
+
 float Cells::height_of_all(float width, const CellsOptions& options) {
-  const std::uint32_t rows = rows_of(options.count, most_columns(width, options));
+  const std::uint32_t rows = rows_of(options.count, columns_for_all(width, options));
   return static_cast<float>(rows) * least_row_height(options);
 }
 
 Cells::Cells(Canvas& canvas, Rect area, const CellsOptions& options)
-    : canvas_(&canvas), shown_{0, options.count}, columns_(most_columns(area.w, options)) {
+    : canvas_(&canvas), shown_{0, options.count}, columns_(columns_for_all(area.w, options)) {
   const std::uint32_t rows = rows_of(options.count, columns_);
   if (rows > std::min(options.most_rows, fitting(area.h, least_row_height(options)))) {
     choose_window(area, options);
-  } else if (columns_ >= options.group && rows > 1 && rows <= 4) {
-    // A few rows are made equally long.
-    columns_ = rows_of(rows_of(options.count, options.group), rows) * options.group;
   }
   size_rows(area, options);
   if (options.numbered) draw_numbers(options.focus);
@@ -60,7 +74,7 @@ void Cells::choose_window(Rect& area, const CellsOptions& options) {
     area.cut_top(map_->bounds().bottom() + 5 - area.y);
   }
   area = area.inset(end_mark_width, 0);
-  columns_ = most_columns(area.w, options);
+  columns_ = round_columns(area.w, options);
   const std::uint32_t rows = std::min(options.most_rows, fitting(area.h, row));
   // The page is of whole rows, so that a cell keeps its column.
   const Range page = Range::page(rows_of(options.count, columns_), rows, focus / columns_);
@@ -75,13 +89,23 @@ void Cells::size_rows(Rect area, const CellsOptions& options) {
   const float room = area.h / rows - options.above - below_of(options);
   const float wanted = std::max(options.lowest, std::min(options.highest, pitch_ + 4));
   const float height = std::max(std::min(wanted, room - 3), std::min(options.lowest, room));
-  const float air = std::clamp(room - height, 0.0F, most_air);
-  above_ = options.above + air / 2;
-  below_ = below_of(options) + air / 2;
+  float spare = std::max(0.0F, room - height);
+  const auto take = [&spare](float wish) {
+    const float taken = std::clamp(wish, 0.0F, spare);
+    spare -= taken;
+    return taken;
+  };
+  above_ = options.above + take(options.most_above - options.above);
+  below_ = below_of(options) + take(options.most_below - options.below);
+  const float air = take(most_air);
+  above_ += air / 2;
+  below_ += air / 2;
   const float indent = (area.w - pitch_ * columns) * static_cast<float>(options.align) / 2;
-  first_ = {area.x + indent + options.gap / 2,
-            area.y + std::max(0.0F, room - height - air) * rows / 2 + above_, pitch_ - options.gap,
-            height};
+  first_ = {area.x + indent + options.gap / 2, area.y + spare * rows / 2 + above_,
+            pitch_ - options.gap, height};
+  const float stretch =
+      (pitch_ - 1.5F * label_margin) / std::max(1.0F, options.narrowest - label_margin);
+  font_size_ = std::max(11.0F, std::min({17.0F, height / 2, label_size * stretch}));
 }
 
 // Where the numbers are wider than the cells, only every second or fourth is written.

@@ -25,12 +25,17 @@ struct CellsOptions {
   float highest = 48;
   float above = 0;  // room to keep free in each row, beyond that of the numbers
   float below = 0;
+  float most_above = 0;  // what those two grow to, in this order, once the cells are at their full
+  float most_below = 0;  // height
   std::uint32_t most_rows = ~0U;
   std::uint32_t group = 1;  // rows and windows begin at a multiple of this, if a row holds so many
   bool numbered = true;
   Align align = Align::centre;
   OverviewOptions map;
 };
+
+// The `narrowest` at which a tile can show `label`.
+float pitch_for(std::string_view label);
 
 // The numbers, the map and the marks at a window's ends are drawn as it is made. The rows are
 // centred in the height that they do not need.
@@ -59,8 +64,14 @@ class Cells {
   [[nodiscard]] Range shown() const { return shown_; }
   [[nodiscard]] bool shows(std::uint32_t index) const { return shown_.has(index); }
   [[nodiscard]] Rect at(std::uint32_t index) const;
+  // The same, if it is shown: an end for draw_link_or_stub.
+  [[nodiscard]] std::optional<Rect> find(std::uint32_t index) const {
+    return shows(index) ? std::optional(at(index)) : std::nullopt;
+  }
   [[nodiscard]] std::uint32_t columns() const { return columns_; }
   [[nodiscard]] float pitch() const { return pitch_; }
+  // One size for all labels, at which the one that `narrowest` was made for has air around it.
+  [[nodiscard]] float font_size() const { return font_size_; }
   // The room over and under each row's cells: what was asked for, and a share of what was spare.
   [[nodiscard]] float above() const { return above_; }
   [[nodiscard]] float below() const { return below_; }
@@ -82,6 +93,7 @@ class Cells {
   std::uint32_t columns_ = 1;
   Rect first_;  // the first cell that is shown
   float pitch_ = 0;
+  float font_size_ = 0;
   float above_ = 0;
   float below_ = 0;
   std::optional<Overview> map_;

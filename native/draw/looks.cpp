@@ -13,7 +13,8 @@ Shape draw_spent(Canvas& canvas, Rect rect) {
 }
 
 Shape draw_cursor(Canvas& canvas, Rect cell, Role role, std::uint32_t which) {
-  return canvas.box(cell.inset(-2)).stroke(role, 2).id(cursor_kind, which);
+  const float radius = std::min({6.0F, cell.w / 6, cell.h / 6}) + 2;  // concentric with the cell's
+  return canvas.box(cell.inset(-2)).radius(radius).stroke(role, 2).id(cursor_kind, which);
 }
 
 Shape draw_placeholder(Canvas& canvas, Rect area, Piece text) {
@@ -22,6 +23,15 @@ Shape draw_placeholder(Canvas& canvas, Rect area, Piece text) {
   return draw_vacant(canvas, area.inset((area.w - width) / 2, (area.h - height) / 2))
       .dashed()
       .label(text, 12, Role::muted);
+}
+
+Shape draw_card(Canvas& canvas, Rect rect, const Card& card) {
+  const std::uint64_t first = card.identity * 3;
+  Shape frame = canvas.box(rect).fill(card.role, 0.1F).stroke(card.role).id(card_kind, first);
+  Rect lines = rect.inset(0, (rect.h - 28) / 2);
+  canvas.box(lines.cut_top(14)).strong().label(card.name, 12).id(card_kind, first + 1);
+  canvas.box(lines).label(card.detail, 11, card.role).id(card_kind, first + 2);
+  return frame;
 }
 
 Shape draw_index(Canvas& canvas, Rect cell, Piece index, Role ink) {

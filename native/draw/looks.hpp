@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "draw/canvas.hpp"
@@ -10,7 +11,14 @@
 namespace cachewalk {
 
 // The kinds of id that the diagram layer uses. A scene's own are below these.
-enum DiagramId : std::uint32_t { cursor_kind = 0x1000, ring_kind, link_kind, tree_kind, rank_kind };
+enum DiagramId : std::uint32_t {
+  cursor_kind = 0x1000,
+  ring_kind,
+  link_kind,
+  tree_kind,
+  card_kind,
+  rank_kind
+};
 
 // A cell that holds something.
 Shape draw_tile(Canvas& canvas, Rect rect, Role role);
@@ -22,6 +30,16 @@ Shape draw_spent(Canvas& canvas, Rect rect);
 Shape draw_cursor(Canvas& canvas, Rect cell, Role role = Role::accent, std::uint32_t which = 0);
 // In the middle of the room of a structure that does not exist: "no nodes yet".
 Shape draw_placeholder(Canvas& canvas, Rect area, Piece text);
+
+// A name over a detail in the colour of `role`, such as a handle and what it finds.
+struct Card {
+  std::string name;
+  std::string detail;
+  Role role = Role::muted;
+  std::uint64_t identity = 0;  // under which it travels
+};
+inline constexpr float card_height = 32;  // or more
+Shape draw_card(Canvas& canvas, Rect rect, const Card& card);
 
 inline constexpr float index_height = 16;
 // Under a cell.

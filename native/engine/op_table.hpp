@@ -52,6 +52,12 @@ Defaulted<Reader, Value> or_else(Reader reader, Value fallback) {
   return {reader, fallback};
 }
 
+// Where a unit stands in its op, for a scene that limits the work of a whole op.
+struct OpProgress {
+  std::uint32_t done = 0;
+  std::uint32_t units = 0;
+};
+
 struct OpForm {
   const char* usage = "";  // begins with the op's name: "insert KEY…"
   const char* help = "";
@@ -95,9 +101,9 @@ struct OpForm {
         });
   }
 
-  // A unit for each value, of which there is at least one.
-  template <class Reader, class Scene, class Value>
-  OpForm&& each(Reader reader, void (Scene::*act)(Value)) && {
+  // A unit for each value, of which there is at least one. `act` may take an OpProgress too.
+  template <class Reader, class Scene, class Value, class... Extra>
+  OpForm&& each(Reader reader, void (Scene::*act)(Value, Extra...)) && {
     return bind<Scene>(
         [reader](const Scene& scene, const Op& op) {
           op.expect(op.keywords + 1, Op::any_number);
@@ -106,16 +112,21 @@ struct OpForm {
           return op.args.size() - op.keywords;
         },
         [reader, act](Scene& scene, const Op& op, std::uint32_t unit) {
-          (scene.*act)(may_be_abandoned(read(reader, scene, op, op.keywords + unit)));
+          (scene.*act)(may_be_abandoned(read(reader, scene, op, op.keywords + unit)),
+                       Extra{unit, static_cast<std::uint32_t>(op.args.size() - op.keywords)}...);
         });
   }
 
-  // As many units as the op's one value says. `act` takes nothing, or that count.
-  template <class Scene, class... Count>
-  OpForm&& times(std::uint32_t most, void (Scene::*act)(Count...)) && {
+  // As many units as the op's one value says. `act` takes nothing, that count, or an OpProgress.
+  template <class Scene, class... Extra>
+  OpForm&& times(std::uint32_t most, void (Scene::*act)(Extra...)) && {
     return bind<Scene>([most](const Scene& /*scene*/, const Op& op) { return op.count(most); },
-                       [=](Scene& scene, [[maybe_unused]] const Op& op, std::uint32_t /*unit*/) {
-                         (scene.*act)(static_cast<Count>(op.count(most))...);
+                       [=](Scene& scene, [[maybe_unused]] const Op& op, std::uint32_t unit) {
+                         if constexpr ((std::is_same_v<Extra, OpProgress> || ...)) {
+                           (scene.*act)({unit, op.count(most)});
+                         } else {
+                           (scene.*act)(static_cast<Extra>(op.count(most))...);
+                         }
                        });
   }
 
