@@ -20,7 +20,6 @@ namespace hash_scene {
 enum class Key : std::int64_t {};
 
 inline constexpr std::int64_t lowest_number = -(std::int64_t{1} << 62);
-inline constexpr std::size_t longest_word = 200;
 
 inline bool is_word(Key key) { return static_cast<std::int64_t>(key) < lowest_number; }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "engine/op_table.hpp"
 #include "engine/text.hpp"
 #include "memory/failure.hpp"
 
@@ -12,15 +13,14 @@ class ProbeBudget {
  public:
   explicit ProbeBudget(bool mixed) : mixed_(mixed) {}
 
-  // Counts the probes of key number `index`, from 0, among the `keys` of an op. `rebuilt` says
-  // that it made the table rehash without growing.
-  void spend(std::uint64_t probes, std::uint32_t index, std::uint32_t keys, bool rebuilt) {
-    if (index == 0) op_excess_ = 0;
+  // Counts the probes of one key. `rebuilt` says that it made the table rehash without growing.
+  void spend(std::uint64_t probes, OpProgress op, bool rebuilt) {
+    if (op.done == 0) op_excess_ = 0;
     const std::int64_t excess = static_cast<std::int64_t>(probes) - probes_a_key;
     op_excess_ += excess;
     run_excess_ += excess;
-    const std::int64_t pace = op_excess_ / (index + 1);
-    const std::int64_t to_come = op_excess_ > telling_excess ? pace * (keys - index - 1) : 0;
+    const std::int64_t pace = op_excess_ / (op.done + 1);
+    const std::int64_t to_come = op_excess_ > telling_excess ? pace * (op.units - op.done - 1) : 0;
     if (run_excess_ + to_come <= most_excess) return;
     const char* const cause = mixed_ ? "the table is too crowded" : "the keys cluster";
     const char* const cure = mixed_ ? "a lower maxLoad, or more buckets" : "hash=mixed";

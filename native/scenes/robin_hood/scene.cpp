@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <variant>
 
-#include "engine/table.hpp"
+#include "engine/words.hpp"
 #include "panes/scene.hpp"
 #include "scenes/robin_hood/probe_budget.hpp"
 #include "scenes/robin_hood/table_view.hpp"
@@ -34,14 +35,7 @@ AnyTable make_table(const Params& params) {
   const auto probing = params.choice<Probing>("probing");
   if (probing == Probing::robin_hood) return AnyTable(std::in_place_index<0>, slots, keys);
   if (probing == Probing::chained) return AnyTable(std::in_place_index<2>, slots, keys);
-  const auto sequence = static_cast<Sequence>(static_cast<int>(probing) - 1);
-  return AnyTable(std::in_place_index<1>, sequence, slots, keys);
-}
-
-void check_key(std::string_view text) {
-  if (text.empty()) fail("a key cannot be empty");
-  if (text.size() > longest_word) fail(cat("the key ", quoted(text), " is longer than 200 bytes"));
-  if (text.find('\0') != std::string_view::npos) fail("a key cannot hold a zero byte");
+  return AnyTable(std::in_place_index<1>, sequence_of(probing), slots, keys);
 }
 
 void write_key(Json& json, Key key) {
@@ -69,49 +63,8 @@ class RobinHoodScene final : public Scene {
         random_(setup.seed),
         look_{.probing = setup.params.choice<Probing>("probing"),
               .mixed = setup.params.text("hash") == "mixed",
-              .max_load = setup.params.number("maxLoad")} {
-    for (TableReader row(setup.data); row.next();) {
-      if (data_.size() == most_keys) row.reject("there are more than 1,000,000 keys");
-      if (const auto failure = attempt([&] { check_key(row.text(0)); }))
-        row.reject(failure->message);
-      data_.push_back(row.text(0));
-    }
-  }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (op.is("load")) return static_cast<std::uint32_t>(data_.size());
-    if (const auto count = op.random_count(most_keys)) return *count;
-    op.expect(1, Op::any_number);
-    for (const std::string& key : op.args) check_key(key);
-    return static_cast<std::uint32_t>(op.args.size());
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    // The last unit's word was kept until now, for its captions.
-    Probe::release(spare_word_);
-    spare_word_ = nullptr;
-    look_.purpose = op.is("find") ? Purpose::find : Purpose::insert;
-    if (op.is("erase")) look_.purpose = Purpose::erase;
-    if (op.is("load")) {
-      look_.subject = make_key(data_[unit]);
-    } else if (const auto count = op.random_count(most_keys)) {
-      look_.subject = random_key(*count);
-    } else {
-      look_.subject = make_key(op.args[unit]);
-    }
-    const std::uint64_t probes = Probe::counted(HashCounter::probes);
-    const std::span<const Entry> before = view().entries;
-    std::visit([this](auto& table) { apply(table, look_.subject); }, table_);
-    const std::span<const Entry> after = view().entries;
-    const bool rehashed = after.data() != before.data();
-    const std::uint64_t taken = Probe::counted(HashCounter::probes) - probes;
-    if (!rehashed && !look_.chained() && taken > most_probes) {
-      fail(cat("one key took more than 16,000 probes. Try ", look_.mixed ? "" : "hash=mixed, or ",
-               "a lower maxLoad"));
-    }
-    if (unit == 0) keys_in_op_ = plan(op);
-    budget_.spend(taken, unit, keys_in_op_, rehashed && after.size() == before.size());
-  }
+              .max_load = setup.params.number("maxLoad")},
+        data_(read_words(setup.data, "key", most_keys)) {}
 
   [[nodiscard]] std::string caption(const Step& step) const override {
     return caption_of(view(), step);
@@ -178,6 +131,44 @@ class RobinHoodScene final : public Scene {
   }
 
  private:
+  [[nodiscard]] std::uint32_t keys_in_data(const Op& /*op*/) const { return data_.size(); }
+
+  void load(std::uint32_t row) {
+    with_key<Purpose::insert>(data_[row], {row, static_cast<std::uint32_t>(data_.size())});
+  }
+
+  template <Purpose purpose>
+  void with_key(std::string_view text, OpProgress op) {
+    begin(purpose);
+    run_on(make_key(text), op);
+  }
+
+  template <Purpose purpose>
+  void with_random_key(OpProgress op) {
+    begin(purpose);
+    run_on(purpose == Purpose::insert ? new_key(op.units) : drawn_key(), op);
+  }
+
+  void begin(Purpose purpose) {
+    look_.purpose = purpose;
+    // The last unit's word was kept until now, for its captions.
+    Probe::release(std::exchange(spare_word_, nullptr));
+  }
+
+  void run_on(Key key, OpProgress op) {
+    const std::uint64_t probes = Probe::counted(HashCounter::probes);
+    const std::span<const Entry> before = view().entries;
+    std::visit([this, key](auto& table) { apply(table, key); }, table_);
+    const std::span<const Entry> after = view().entries;
+    const bool rehashed = after.data() != before.data();
+    const std::uint64_t taken = Probe::counted(HashCounter::probes) - probes;
+    if (!rehashed && !look_.chained() && taken > most_probes) {
+      fail(cat("one key took more than 16,000 probes. Try ", look_.mixed ? "" : "hash=mixed, or ",
+               "a lower maxLoad"));
+    }
+    budget_.spend(taken, op, rehashed && after.size() == before.size());
+  }
+
   template <class Table>
   void apply(Table& table, Key key) {
     if (look_.purpose == Purpose::find) {
@@ -212,13 +203,14 @@ class RobinHoodScene final : public Scene {
     return stored ? word_of(*stored) : nullptr;
   }
 
-  // To insert, a new key with as few digits as the count allows; otherwise one drawn earlier.
-  Key random_key(std::uint32_t count) {
-    if (look_.purpose != Purpose::insert) {
-      if (drawn_.empty())
-        fail("it picks among the keys of \"insert random\", and there are none yet");
-      return drawn_[random_.below(static_cast<std::uint32_t>(drawn_.size()))];
-    }
+  Key drawn_key() {
+    if (drawn_.empty())
+      fail("it picks among the keys of \"insert random\", and there are none yet");
+    return drawn_[random_.below(static_cast<std::uint32_t>(drawn_.size()))];
+  }
+
+  // It has as few digits as the count allows.
+  Key new_key(std::uint32_t count) {
     const TableView table = view();
     std::uint32_t limit = 100;
     while (limit < 4 * std::max(count, table.size)) limit *= 10;
@@ -248,7 +240,6 @@ class RobinHoodScene final : public Scene {
   Random random_;
   TableView look_;  // the parts that do not come from the table
   ProbeBudget budget_{look_.mixed};
-  std::uint32_t keys_in_op_ = 0;
   std::vector<std::string> data_;
   NoteVector<Key> drawn_;       // by insert random
   std::uint32_t inserted_ = 0;  // a key's value is its place in the order of arrival
@@ -256,6 +247,9 @@ class RobinHoodScene final : public Scene {
 };
 
 Description RobinHoodScene::description() {
+  using Self = RobinHoodScene;
+  using enum Purpose;
+  const WordReader key{"key"};
   return {
       .id = "robin-hood",
       .title = "Robin Hood hashing",
@@ -284,21 +278,26 @@ Description RobinHoodScene::description() {
           },
       .ops =
           {
-              {"insert KEY…", "Adds whole numbers or words. A repeat changes nothing.",
-               "insert 5 21 oak"},
-              {"insert random N", "Adds N new numbers, drawn from the seed.", "insert random 6"},
-              {"find KEY…", "Looks keys up.", "find 49 18"},
-              {"find random N", "Looks up N of the keys that insert random added.", ""},
-              {"erase KEY…", "Removes keys.", "erase 33"},
-              {"erase random N", "Removes N picks among those keys; a pick may repeat.", ""},
+              op("insert KEY…", "Adds whole numbers or words. A repeat changes nothing.",
+                 "insert 5 21 oak")
+                  .each(key, &Self::with_key<insert>),
+              op("insert random N", "Adds N new numbers, drawn from the seed.", "insert random 6")
+                  .times(most_keys, &Self::with_random_key<insert>),
+              op("find KEY…", "Looks keys up.", "find 49 18").each(key, &Self::with_key<find>),
+              op("find random N", "Looks up N of the keys that insert random added.")
+                  .times(most_keys, &Self::with_random_key<find>),
+              op("erase KEY…", "Removes keys.", "erase 33").each(key, &Self::with_key<erase>),
+              op("erase random N", "Removes N picks among those keys; a pick may repeat.")
+                  .times(most_keys, &Self::with_random_key<erase>),
+              op("load").units(&Self::keys_in_data, &Self::load),
           },
       .fields =
           {
-              {"key", Role::field0},
+              {"key", key_role},
               {"value", Role::field1},
-              {"probe_length", Role::field2, "probe length"},
-              {"next", Role::field3, "pointer"},
-              {"heads", Role::field3, "pointer"},
+              {"probe_length", length_role, "probe length"},
+              {"next", link_role, "pointer"},
+              {"heads", link_role, "pointer"},
               {"word", Role::field4, "a word's characters"},
           },
       .presets =

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "draw/canvas.hpp"
+#include "draw/overview.hpp"
+#include "draw/split.hpp"
 #include "memory/step.hpp"
 #include "scenes/robin_hood/keys.hpp"
 #include "structures/hashing/open_addressing.hpp"
@@ -14,6 +15,12 @@ namespace cachewalk::hash_scene {
 
 enum class Probing : std::uint8_t { robin_hood, linear, quadratic, double_hashing, chained };
 enum class Purpose : std::uint8_t { insert, find, erase };
+
+// The order in which a flat table tries its slots.
+inline Sequence sequence_of(Probing probing) {
+  if (probing == Probing::quadratic) return Sequence::quadratic;
+  return probing == Probing::double_hashing ? Sequence::double_hashing : Sequence::linear;
+}
 
 struct LengthSummary {
   std::size_t longest = 0;
@@ -42,7 +49,6 @@ struct TableView {
   bool mixed = false;
   double max_load = 1;
   Purpose purpose = Purpose::insert;
-  Key subject{};  // of the current unit
   std::uint32_t size = 0;
   // One of these pairs is in use. The second of each is the old array during a rehash.
   std::span<const Entry> entries;
@@ -68,14 +74,8 @@ struct TableView {
     for (const Node* at = heads[slot]; at != nullptr; at = at->next) ++length;
     return length;
   }
-  // A key's probe sequence in a flat table.
-  [[nodiscard]] Sequence sequence() const {
-    return probing <= Probing::linear || chained()
-               ? Sequence::linear
-               : static_cast<Sequence>(static_cast<int>(probing) - 1);
-  }
   [[nodiscard]] ProbeCursor home_of(Key key) const {
-    return {sequence(), BucketCount(count(), {}), Keys<NullProbe>{mixed}.hash(key)};
+    return {sequence_of(probing), BucketCount(count(), {}), Keys<NullProbe>{mixed}.hash(key)};
   }
   // The stored key that equals `key`. This is bookkeeping, so the probe does not see it.
   [[nodiscard]] std::optional<Key> look_up(Key key) const {
@@ -84,7 +84,7 @@ struct TableView {
          each = each->next) {
       if (Keys<NullProbe>::equal(each->key, key)) return each->key;
     }
-    for (; at.distance < entries.size(); at.advance(sequence(), count())) {
+    for (; at.distance < entries.size(); at.advance(sequence_of(probing), count())) {
       const Entry& entry = entries[at.slot];
       if (entry.probe_length == Entry::empty) break;
       if (entry.occupied() && Keys<NullProbe>::equal(entry.key, key)) return entry.key;
@@ -112,10 +112,10 @@ inline constexpr Role key_role = Role::field0;
 inline constexpr Role length_role = Role::field2;
 inline constexpr Role link_role = Role::field3;
 
-// These two show the table as a whole. The map has a ring around `slot`; the footer takes the room
-// that it needs off the bottom of `area`.
-void draw_map(Canvas& canvas, Rect rect, const TableView& table, std::optional<std::uint32_t> slot);
-void draw_footer(Canvas& canvas, Rect& area, const TableView& table);
+// These show the table as a whole.
+OverviewOptions map_of(const TableView& table);
+Share footer_share(Rect pane, const TableView& table);
+void draw_footer(Canvas& canvas, Rect area, const TableView& table);
 
 std::string caption_of(const TableView& table, const Step& step);
 void draw_table(Canvas& canvas, const TableView& table, const Step& step);
