@@ -39,15 +39,18 @@ Shape draw_index(Canvas& canvas, Rect cell, Piece index, Role ink) {
                      {11, ink, Align::centre, true});
 }
 
-void draw_heading(Canvas& canvas, Rect& area, std::string_view name, std::string_view detail) {
+void draw_heading(Canvas& canvas, Rect& area, std::string_view name, std::string_view detail,
+                  Role detail_ink, std::uint64_t identity) {
   Rect row = area.cut_top(heading_height);
-  const float y = row.y + 8;
+  const auto write = [&](std::string_view text, const TextStyle& style, std::uint64_t which) {
+    Shape shape = canvas.text({row.x, row.y + 8}, text, style);
+    if (identity != 0) shape.id(heading_kind, which);
+  };
   const float width = std::min(text_width(name, 12.5F), row.w * (detail.empty() ? 1 : 0.7F));
-  canvas.text({row.x, y}, name, {.ink = Role::ink, .strong = true, .most_width = width});
+  write(name, {.ink = Role::ink, .strong = true, .most_width = width}, identity);
   row.cut_left(width + 8);
-  if (!detail.empty() && !row.empty()) {
-    canvas.text({row.x, y}, detail, {.size = 11, .most_width = row.w});
-  }
+  if (detail.empty() || row.empty()) return;
+  write(detail, {.size = 11, .ink = detail_ink, .most_width = row.w}, ~identity);
 }
 
 float button_width(std::string_view name) { return text_width(name, 12) + 28; }

@@ -17,6 +17,7 @@ enum DiagramId : std::uint32_t {
   link_kind,
   tree_kind,
   card_kind,
+  heading_kind,
   rank_kind
 };
 
@@ -46,8 +47,10 @@ inline constexpr float index_height = 16;
 Shape draw_index(Canvas& canvas, Rect cell, Piece index, Role ink = Role::muted);
 
 inline constexpr float heading_height = 19;
-// A part's name, and a fainter detail beside it. Takes its room off the top of `area`.
-void draw_heading(Canvas& canvas, Rect& area, std::string_view name, std::string_view detail = {});
+// A part's name, and a fainter detail beside it. Takes its room off the top of `area`. With an
+// `identity`, it travels with its part.
+void draw_heading(Canvas& canvas, Rect& area, std::string_view name, std::string_view detail = {},
+                  Role detail_ink = Role::muted, std::uint64_t identity = 0);
 
 inline constexpr float button_height = 27;
 float button_width(std::string_view name);
