@@ -43,3 +43,5 @@ foreach(source ${TEST_SOURCES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+include(plain.cmake)

@@ -1,9 +1,8 @@
-// What native tests share: an arena to run in, and a way to depend on a peer library.
+// An arena for native tests to run in.
 #pragma once
 
 #include <sys/mman.h>
 
-#include <cstdlib>
 #include <span>
 
 #include "memory/tracer.hpp"
@@ -43,8 +42,3 @@ struct Traced {
 };
 
 }  // namespace cachewalk
-
-// The body of a test whose peer is not installed: it is skipped, except in CI, where it fails.
-#define MISSING_PEER(package)                                  \
-  ASSERT_EQ(std::getenv("CI"), nullptr) << "install " package; \
-  GTEST_SKIP() << "install " package " to run this test"

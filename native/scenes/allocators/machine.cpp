@@ -284,11 +284,14 @@ void Machine::reset() {
 
 void Machine::use(std::string_view name) {
   const Record* const record = named(name);
-  if (record == nullptr) return ledger.use(former(name), true);
+  if (record == nullptr) {
+    ledger.use(former(name), true);
+    return;
+  }
   subject = *record;
-  if (record->pointer_count == 0) return ledger.use(record->address, false);
-  Runtime::read(record->bytes, sizeof(Address));
-  ledger.use(record->pointer(0), record->dangling);
+  const bool is_pointer = record->pointer_count > 0;
+  if (is_pointer) Runtime::read(record->bytes, sizeof(Address));
+  ledger.use(is_pointer ? record->pointer(0) : record->address, is_pointer && record->dangling);
 }
 
 void Machine::enter() {
@@ -361,7 +364,7 @@ void Machine::transfer(std::string_view from, std::string_view to, bool move) {
   if (from == to) fail("it needs two different names");
   subject = source;
   if (!move && (source.content == Content::unique || source.content == Content::player)) {
-    return ledger.refuse_copy(source.address);
+    return report_refused_copy<Runtime>(source.address);
   }
   const bool assigning = named(to) != nullptr;
   if (assigning && variable(to).content != source.content) {

@@ -78,7 +78,8 @@ void Strings::hash_if_needed(NamedString& entry) const {
 void Strings::run(const Op& op) {
   if (op.is("read-view")) {
     if (!view_) fail("there is no view yet. First write: view NAME START LENGTH");
-    return view_->read();
+    view_->read();
+    return;
   }
   NamedString& entry = named(op.word(0), op.is("string"));
   String& string = *entry.string;

@@ -73,21 +73,24 @@ class AllocationLedger {
 
   static bool may_free(Address block, bool dangling) {
     if (block == null_address) return false;  // which is allowed
-    if (!dangling) return true;
-    probe.count(AllocatorCounter::double_frees);
-    probe.step("double-free", block);
-    return false;
+    if (dangling) {
+      probe.count(AllocatorCounter::double_frees);
+      probe.step("double-free", block);  // mark: next
+    }
+    return !dangling;
   }
 
-  void use(Address block, bool dangling) {
+  // Null if the pointer must not be followed.
+  const Record* use(Address block, bool dangling) {
     if (block == null_address || dangling) {
       probe.count(AllocatorCounter::bad_uses);
       probe.step("bad-use", block);
-      return;
+      return nullptr;
     }
-    const Record& target = *find(block);
-    probe.read(target.bytes, target.size);
+    const Record* const target = find(block);
+    probe.read(target->bytes, target->size);
     probe.step("use", block);
+    return target;
   }
 
   // A block that has no name and that nothing points at can never be freed.
@@ -100,9 +103,6 @@ class AllocationLedger {
       probe.step("leak", block.address);
     }
   }
-
-  // The one fault that the compiler finds.
-  static void refuse_copy(Address source) { probe.step("no-copy", source); }
 
   std::vector<Record, Allocator> records;  // in order of allocation
 

@@ -69,6 +69,7 @@ class StackAllocator : public BumpAllocator<Probe> {
   void leave(Address outer_scope) {
     const Address old_top = std::exchange(this->top_, scope_);
     scope_ = outer_scope;
+    // mark: old_top = ...
     Probe::step("leave", null_address, old_top - this->top_);
   }
 

@@ -39,13 +39,13 @@ class FreeListHeap {
     const std::uint32_t needed = header_size + align_up(size, header_size);
     Address* link = search(needed, alignment);
     if (link == nullptr) {
-      probe.step("no-fit", null_address);
+      probe.step("no-fit", null_address);  // mark: link == nullptr
       return null_address;
     }
     if (const std::uint32_t gap = gap_before(*link, alignment); gap > 0) {
       split(*link, gap);
       link = &header(*link).next_free;
-      probe.step("align", *link, gap);
+      probe.step("align", *link, gap);  // mark: split(*link ...
     }
     const Address block = *link;
     if (header(block).size - needed > header_size) {
@@ -54,6 +54,7 @@ class FreeListHeap {
     }
     probe.store(*link, probe.load(header(block).next_free));
     probe.store(header(block).next_free, BlockHeader::in_use);
+    // mark: store(*link ...
     probe.step("allocate", block + header_size, header(block).size);
     return block + header_size;
   }
@@ -68,7 +69,7 @@ class FreeListHeap {
     }
     probe.store(header(block).next_free, *link);
     probe.store(*link, block);
-    probe.step("free", address);
+    probe.step("free", address);  // mark: next_free, *link ...
     if (!policy_.coalesce) return;
     merge_with_next(block);
     if (before != null_address) merge_with_next(before);

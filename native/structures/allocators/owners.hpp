@@ -1,7 +1,8 @@
 // Ways to own a block on the heap, from the worst to the best.
 //
-// `Runtime` is a probe with a heap: new_block, delete_block and at<T>. Like
-// the nothrow new, new_block gives null when the heap is full.
+// `Runtime` has the heap: new_block, delete_block and at<T>. Like the nothrow
+// new, new_block gives null when the heap is full.
+// probe note: `Runtime` is the probe too.
 #pragma once
 
 #include <cstring>
@@ -67,6 +68,7 @@ struct ByteVector {
       Runtime::read(from, size);
       Runtime::write(to, size);
     }
+    // mark: reserve(other.size) ...
     Runtime::step("deep-copy", this, block, &other, other.size);
   }
   ByteVector(ByteVector&& other) noexcept
@@ -105,7 +107,7 @@ struct UniquePointer {
   UniquePointer(UniquePointer&& other) noexcept {
     Runtime::store(block, Runtime::load(other.block));
     Runtime::store(other.block, null_address);
-    Runtime::step("move", this, block, &other);
+    Runtime::step("move", this, block, &other);  // mark: load(other.block) ...
   }
   ~UniquePointer() {
     Runtime::step("destroy", this, Runtime::load(block));
@@ -114,6 +116,12 @@ struct UniquePointer {
 
   Address block = null_address;
 };
+
+// The one fault that the compiler finds.
+template <class Runtime>
+void report_refused_copy(Address source) {
+  Runtime::step("no-copy", source);  // mark: = delete
+}
 
 struct ControlBlock {
   Address block;
@@ -134,7 +142,7 @@ struct SharedPointer {
     } else {
       Runtime::delete_block(std::exchange(block, null_address));
     }
-    Runtime::step("construct", this, block);
+    Runtime::step("construct", this, block);  // mark: new_block(size) ...
   }
   SharedPointer(const SharedPointer& other)
       : block(Runtime::load(other.block)),

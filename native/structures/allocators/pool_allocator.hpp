@@ -31,7 +31,7 @@ class PoolAllocator {
       return null_address;
     }
     first_free_ = probe.load(next_free(slot));
-    probe.step("take-slot", slot, slot_size_);
+    probe.step("take-slot", slot, slot_size_);  // mark: first_free_ = probe
     return slot;
   }
 

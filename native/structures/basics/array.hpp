@@ -1,5 +1,6 @@
-// A growable array of plain values, which doubles when it is full. Indexing
-// is not traced, so that a caller can load or store just the field it needs.
+// A growable array of plain values, which doubles when it is full.
+// probe note: indexing is not traced, so that a caller can load or store
+// just the field it needs.
 #pragma once
 
 #include <algorithm>
@@ -15,9 +16,11 @@ class Array {
   static_assert(std::is_trivially_copyable_v<T>);
 
  public:
-  explicit Array(const char* name, std::uint32_t alignment = alignof(T))
-      : name_(name), alignment_(alignment) {}
-  Array(Array&& other) noexcept : Array(other.name_, other.alignment_) {
+  Array() = default;
+  explicit Array(const char* label) : label_(label) {}  // probe only
+  explicit Array(const char* label, std::uint32_t alignment)
+      : label_(label), alignment_(alignment) {}
+  Array(Array&& other) noexcept : Array(other.label_, other.alignment_) {
     swap(other);
   }
   Array& operator=(Array&& other) noexcept {
@@ -28,7 +31,7 @@ class Array {
 
   void reserve(std::uint32_t capacity) {
     if (capacity <= capacity_) return;
-    T* const fresh = Probe::template allocate<T>(capacity, name_, alignment_);
+    T* const fresh = Probe::template allocate<T>(capacity, label_, alignment_);
     if (size_ > 0) std::memcpy(fresh, data_, size_ * sizeof(T));
     Probe::read(data_, size_ * sizeof(T));
     Probe::write(fresh, size_ * sizeof(T));
@@ -69,8 +72,8 @@ class Array {
   T* data_ = nullptr;
   std::uint32_t size_ = 0;
   std::uint32_t capacity_ = 0;
-  const char* name_;
-  std::uint32_t alignment_;
+  const char* label_ = "array";  // probe only: its name in the memory pane
+  std::uint32_t alignment_ = alignof(T);
 };
 
 }  // namespace cachewalk

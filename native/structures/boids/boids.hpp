@@ -75,7 +75,7 @@ struct Decision {
 
 // Store is BoidRows or BoidColumns. Probe owns the memory, and each call
 // says which probe watches it.
-template <template <class> class Store, class Probe>
+template <template <class StoreProbe> class Store, class Probe>
 class Flock {
  public:
   Flock(std::uint32_t count, double density, std::uint64_t seed, Method method)
@@ -185,6 +185,7 @@ class Flock {
     if (lanes_of<Real> > 1 || any(near)) {
       tally.add(near, offset, distance_squared, now.velocity(other, probe));
     }
+    // probe only
     if (any(near)) {
       probe.step("accept", other, tally.candidates);
     } else {

@@ -57,7 +57,7 @@ class Casts {
 
   static bool walks_to(const Object& object, const Class& wanted) {
     const Class* type = class_of(object);
-    while (!test(type == &wanted)) {
+    while (test(type != &wanted)) {
       const Class* parent = load(type->parent);
       probe.step("climb", type, parent);
       if (parent == nullptr) return false;

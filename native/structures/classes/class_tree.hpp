@@ -85,7 +85,7 @@ class ClassTree {
       const Method method = inherits ? parent->vtable->slots[i] : type.own[i];
       probe.store(type.vtable->slots[i], method);
     }
-    probe.step("link", &type);
+    probe.step("link", &type);  // mark: chain[depth], &type ...
     for (Class* child : all) {
       if (child->parent == &type) link(*child);
     }
@@ -97,7 +97,7 @@ class ClassTree {
     std::rotate(place, place + 1, all.end());
     all.pop_back();
     probe.release(type.chain);
-    probe.step("remove", type.id);
+    probe.step("remove", type.id);  // mark: std::rotate ...
   }
 
   // The lowest bit that no class has; 0 once all 64 are taken.

@@ -21,10 +21,13 @@ class Archetypes {
  public:
   using Column = Array<Value, Probe>;
   struct Table {
+    // probe only
+    Table()
+        : columns{Column("position"), Column("velocity"), Column("health"),
+                  Column("burning")} {}
+
     Array<Entity, Probe> owners{"owners"};
-    std::array<Column, components.size()> columns{
-        Column("position"), Column("velocity"), Column("health"),
-        Column("burning")};
+    std::array<Column, components.size()> columns;
   };
 
   template <class Visit>
@@ -35,7 +38,7 @@ class Archetypes {
       probe.step("table", t, accepted);
       if (!accepted) continue;
       for (std::uint32_t row = 0; row < tables[t].owners.size(); ++row) {
-        // A system needs only the columns, so the owner is not loaded.
+        // probe note: a system needs only the columns, so this is no load.
         const Entity entity = tables[t].owners[row];
         visit(entity, places_of({t, row}, query.with));
         probe.step("match", entity, t);
@@ -74,13 +77,15 @@ class Archetypes {
     fill(hole);
   }
 
-  void get(Entity entity) const {
+  Places get(Entity entity) const {
     const Record record = probe.load(records[entity]);
-    read_all<Probe>(places_of(record, mask_of(record)));
+    const Places places = places_of(record, mask_of(record));
+    read_all<Probe>(places);  // probe only
     probe.step("get", entity);
+    return places;
   }
 
-  // Untraced. Null if the entity lacks the component.
+  // For inspection. Null if the entity lacks the component.
   [[nodiscard]] const Value* peek(Entity entity, Component c) const {
     const auto [t, row] = entity < records.size() ? records[entity] : Record{};
     const bool found = t != none && has(signatures[t], c);
@@ -101,8 +106,8 @@ class Archetypes {
   [[nodiscard]] Places places_of(Record record, Mask mask) const {
     Places places{};
     for (const Component c : components) {
-      if (has(mask, c))
-        places[c] = &tables[record.table].columns[c][record.row];
+      if (!has(mask, c)) continue;
+      places[c] = &tables[record.table].columns[c][record.row];
     }
     return places;
   }
@@ -154,7 +159,7 @@ class Archetypes {
       probe.count(Counter::copied, moves);
       column.pop_back();
     }
-    probe.step("fill", last, moves);
+    probe.step("fill", last, moves);  // mark: Entity last ...
   }
 };
 

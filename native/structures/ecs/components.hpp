@@ -43,6 +43,7 @@ struct Query {
   }
 };
 
+// probe only: the reads that a caller makes of what it was given.
 template <class Probe>
 void read_all(const Places& places) {
   for (const Value* place : places) {

@@ -13,6 +13,11 @@ namespace cachewalk::ecs {
 template <class Probe>
 class MaskedArrays {
  public:
+  // probe only
+  MaskedArrays()
+      : columns{Column("position"), Column("velocity"), Column("health"),
+                Column("burning")} {}
+
   template <class Visit>
   void each(Query query, Visit visit) const {
     for (Entity entity = 0; entity < masks.size(); ++entity) {
@@ -35,7 +40,7 @@ class MaskedArrays {
       if (has(mask, c)) probe.store(columns[c][entity], values[c]);
     }
     probe.store(masks[entity], mask);
-    probe.step("create", entity);
+    probe.step("create", entity);  // mark: for (const Component ...
   }
 
   void destroy(Entity entity) {
@@ -48,7 +53,7 @@ class MaskedArrays {
     if (has(mask, c)) return;
     probe.store(columns[c][entity], value);
     probe.store(masks[entity], mask | bit(c));
-    probe.step("add", entity, c);
+    probe.step("add", entity, c);  // mark: columns[c][entity], value ...
   }
 
   void remove(Entity entity, Component c) {
@@ -58,12 +63,14 @@ class MaskedArrays {
     probe.step("remove", entity, c);
   }
 
-  void get(Entity entity) const {
-    read_all<Probe>(places_of(entity, probe.load(masks[entity])));
+  Places get(Entity entity) const {
+    const Places places = places_of(entity, probe.load(masks[entity]));
+    read_all<Probe>(places);  // probe only
     probe.step("get", entity);
+    return places;
   }
 
-  // Untraced. Null if the entity lacks the component.
+  // For inspection. Null if the entity lacks the component.
   [[nodiscard]] const Value* peek(Entity entity, Component c) const {
     const bool found = entity < masks.size() && has(masks[entity], c);
     return found ? &columns[c][entity] : nullptr;
@@ -71,9 +78,7 @@ class MaskedArrays {
 
   using Column = Array<Value, Probe>;
   Array<Mask, Probe> masks{"masks"};
-  std::array<Column, components.size()> columns{
-      Column("position"), Column("velocity"), Column("health"),
-      Column("burning")};
+  std::array<Column, components.size()> columns;
 
  private:
   static constexpr Probe probe{};

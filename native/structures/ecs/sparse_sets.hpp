@@ -15,12 +15,17 @@ template <class Probe>
 class SparseSets {
  public:
   struct Set {
+    // probe only
     explicit Set(Component c) : values(component_names[c]) {}
 
     Array<std::uint32_t, Probe> sparse{"sparse"};
     Array<Entity, Probe> owners{"owners"};
     Array<Value, Probe> values;
   };
+
+  // probe only
+  SparseSets()
+      : sets{Set(position), Set(velocity), Set(health), Set(burning)} {}
 
   template <class Visit>
   void each(Query query, Visit visit) const {
@@ -74,25 +79,25 @@ class SparseSets {
     }
     owners.pop_back();
     values.pop_back();
-    probe.step("fill", last, last != entity);
+    probe.step("fill", last, last != entity);  // mark: Entity last ...
   }
 
-  void get(Entity entity) const {
+  Places get(Entity entity) const {
     Places places{};
     for (const Component c : components) places[c] = find(entity, c);
-    read_all<Probe>(places);
+    read_all<Probe>(places);  // probe only
     probe.step("get", entity);
+    return places;
   }
 
-  // Untraced. Null if the entity lacks the component.
+  // For inspection. Null if the entity lacks the component.
   [[nodiscard]] const Value* peek(Entity entity, Component c) const {
     const Set& set = sets[c];
     const bool found = entity < set.sparse.size() && set.sparse[entity] != none;
     return found ? &set.values[set.sparse[entity]] : nullptr;
   }
 
-  std::array<Set, components.size()> sets{Set(position), Set(velocity),
-                                          Set(health), Set(burning)};
+  std::array<Set, components.size()> sets;
 
  private:
   static constexpr Probe probe{};

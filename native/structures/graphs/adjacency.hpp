@@ -51,6 +51,7 @@ class EdgeList {
   void cut(Edge unwanted, std::span<const std::uint32_t> places) {
     for (const std::uint32_t place : places) probe.store(edges[place], gap);
     gaps += places.size();
+    // mark: edges[place]
     probe.step("cut", unwanted.from, unwanted.to, places.size());
   }
 
@@ -99,14 +100,15 @@ class CompressedRows {
       probe.store(offset, probe.load(offset) - 1);
       probe.store(targets_[offset], edge.to);
     }
-    probe.step("build", nodes, edges.size());
+    probe.step("build", nodes, edges.size());  // mark: targets_[offset]
   }
 
   [[nodiscard]] std::span<const NodeId> targets(NodeId node) const {
     probe.read(&offsets_[node], 2 * sizeof(std::uint32_t));
-    return peek(node);
+    const NodeId* const all = targets_.data();
+    return {all + offsets_[node], all + offsets_[node + 1]};
   }
-  // The same, unseen by the probe.
+  // probe only: the same, unseen.
   [[nodiscard]] std::span<const NodeId> peek(NodeId node) const {
     const NodeId* const all = targets_.data();
     return {all + offsets_[node], all + offsets_[node + 1]};
@@ -147,12 +149,13 @@ class AdjacencyLists {
       probe.store(list.data[list.size], edge.to);
       probe.store(list.size, list.size + 1);
     }
-    probe.step("build", nodes, edges.size());
+    probe.step("build", nodes, edges.size());  // mark: list.data[list.size]
   }
 
   [[nodiscard]] std::span<const NodeId> targets(NodeId node) const {
     return {probe.load(lists_[node].data), probe.load(lists_[node].size)};
   }
+  // probe only: the same, unseen.
   [[nodiscard]] std::span<const NodeId> peek(NodeId node) const {
     return {lists_[node].data, lists_[node].size};
   }

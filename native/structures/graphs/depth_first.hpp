@@ -28,7 +28,7 @@ class DepthFirstSort {
     visit.resize(graph.node_count(), Visit::unseen);
     order.resize(graph.node_count());
     unfilled = graph.node_count();
-    probe.step("unmark");
+    probe.step("unmark");  // mark: visit.resize
   }
 
   // Finishes one more node. False if none is left, or a cycle was met.
@@ -38,7 +38,7 @@ class DepthFirstSort {
     if (stack.empty()) {
       while (probe.load(visit[root_]) != Visit::unseen) ++root_;
       open(root_);
-      probe.step("root", root_);
+      probe.step("root", root_);  // mark: ++root_ ...
     }
     for (;;) {
       const auto [node, next] = probe.load(stack.back());
@@ -55,6 +55,7 @@ class DepthFirstSort {
         probe.step("skip", node, target, next);
       } else {
         met_again_ = target;
+        // mark: met_again_ = target
         probe.step("back-edge", node, target, next);
         return false;
       }
@@ -63,6 +64,7 @@ class DepthFirstSort {
     stack.pop_back();
     probe.store(visit[node], Visit::finished);
     probe.store(order[--unfilled], node);
+    // mark: stack.pop_back ...
     probe.step("finish", node, graph.peek(node).size());
     return true;
   }
@@ -81,7 +83,7 @@ class DepthFirstSort {
     // The end of an order is of no use without its start.
     unfilled = graph.node_count();
     stack.clear();
-    probe.step("cycle", cycle.size());
+    probe.step("cycle", cycle.size());  // mark: cycle.push_back
   }
 
   void clear() {

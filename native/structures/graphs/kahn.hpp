@@ -29,7 +29,7 @@ class KahnSort {
         probe.count(GraphCounter::edges_followed);
       }
     }
-    probe.step("count");
+    probe.step("count");  // mark: load(degree) + 1
     for (NodeId node = 0; node < nodes; ++node) {
       if (probe.load(in_degree[node]) > 0) continue;
       order.push_back(node);
@@ -48,13 +48,13 @@ class KahnSort {
     }
     const NodeId node = probe.load(order[sorted++]);
     const std::span<const NodeId> targets = graph.targets(node);
-    probe.step("pop", node, targets.size());
+    probe.step("pop", node, targets.size());  // mark: order[sorted++]
     for (std::uint32_t i = 0; i < targets.size(); ++i) {
       const NodeId target = probe.load(targets[i]);
       const std::uint32_t left = probe.load(in_degree[target]) - 1;
       probe.store(in_degree[target], left);
       probe.count(GraphCounter::edges_followed);
-      probe.step("remove-edge", node, target, i, left);
+      probe.step("remove-edge", node, target, i, left);  // mark: left = ...
       if (left > 0) continue;
       order.push_back(target);
       probe.step("ready", node, target, i);
@@ -108,7 +108,7 @@ class KahnSort {
       const NodeId before = waits_for_[at];
       probe.store(waits_for_[at], no_node);
       trail.push_back(at);
-      probe.step("walk-back", at, before);
+      probe.step("walk-back", at, before);  // mark: NodeId before ...
       at = before;
     }
     while (cycle.empty() || cycle.back() != at) {
@@ -116,7 +116,7 @@ class KahnSort {
       trail.pop_back();
     }
     std::rotate(cycle.begin(), std::ranges::min_element(cycle), cycle.end());
-    probe.step("cycle", cycle.size());
+    probe.step("cycle", cycle.size());  // mark: cycle.push_back
   }
 
   static constexpr Probe probe{};

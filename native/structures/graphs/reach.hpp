@@ -29,7 +29,7 @@ class Reach {
     if (expanded == reached.size()) return false;
     const NodeId node = probe.load(reached[expanded++]);
     const std::span<const NodeId> targets = graph.targets(node);
-    probe.step("expand", node, targets.size());
+    probe.step("expand", node, targets.size());  // mark: expanded++
     for (std::uint32_t i = 0; i < targets.size(); ++i) {
       const NodeId target = probe.load(targets[i]);
       probe.count(GraphCounter::edges_followed);
@@ -43,8 +43,10 @@ class Reach {
     return true;
   }
 
+  // Unlike a sort, it has no cycle to look for at the end.
   template <class Graph>
   void finish(const Graph& graph) const {
+    // mark: expanded == reached
     probe.step("reached", reached[0], reached.size(), graph.node_count());
   }
 

@@ -54,7 +54,10 @@ class ChainedTable {
 
   const Node* find(Key key) const {
     const Search at = search(key, keys_.hash(key));
-    if (*at.link == nullptr) return absent(key, at);
+    if (*at.link == nullptr) {
+      report_absent(key, at);
+      return nullptr;
+    }
     probe.read(&(*at.link)->value, sizeof(Value));
     probe.step("found", key, at.bucket, at.depth);
     return *at.link;
@@ -63,11 +66,14 @@ class ChainedTable {
   bool erase(Key key) {
     const Search at = search(key, keys_.hash(key));
     Node* const node = *at.link;
-    if (node == nullptr) return absent(key, at) != nullptr;
+    if (node == nullptr) {
+      report_absent(key, at);
+      return false;
+    }
     --size_;
     probe.store(*at.link, probe.load(node->next));
     probe.release(node);
-    probe.step("unlink", key, at.bucket, at.depth);
+    probe.step("unlink", key, at.bucket, at.depth);  // mark: store(*at.link ...
     return true;
   }
 
@@ -79,8 +85,9 @@ class ChainedTable {
  private:
   struct Search {
     Node** link;  // points to the key's node, or to null
-    std::uint32_t bucket;
-    std::uint32_t depth;
+
+    std::uint32_t bucket;  // probe only
+    std::uint32_t depth;   // probe only
   };
 
   static Node** allocate_heads(std::uint32_t count) {
@@ -92,27 +99,29 @@ class ChainedTable {
   Search search(Key key, std::uint64_t hash) const {
     const std::uint32_t bucket = slots_.home(hash);
     probe.step("home", key, bucket, 0, hash);
-    Search at{&heads_[bucket], bucket, 0};
+    Search at{&heads_[bucket]};
+    at.bucket = bucket;  // probe only
     while (Node* const node = probe.load(*at.link)) {
       probe.count(HashCounter::probes);
       if (keys_.equal(probe.load(node->key), key)) return at;
       probe.step("probe", key, bucket, at.depth);
-      at = {&node->next, bucket, at.depth + 1};
+      at.link = &node->next;
+      ++at.depth;  // probe only
     }
     probe.count(HashCounter::probes);  // the null that ends the list
     return at;
   }
 
-  const Node* absent(Key key, Search at) const {
+  void report_absent(Key key, Search at) const {
+    // mark: while (Node* const node = probe.load(*at
     probe.step("absent", key, at.bucket, at.depth);
-    return nullptr;
   }
 
   void push_front(Node* node, std::uint64_t hash) {
     const std::uint32_t bucket = slots_.home(hash);
     probe.store(node->next, probe.load(heads_[bucket]));
     probe.store(heads_[bucket], node);
-    probe.step("link", node->key, bucket, 0);
+    probe.step("link", node->key, bucket, 0);  // mark: store(node->next ...
   }
 
   void grow(Key waiting) {
@@ -142,7 +151,7 @@ class ChainedTable {
 
  public:
   // While growing: the old buckets, with the nodes not yet moved.
-  std::span<Node* const> retiring;
+  std::span<Node* const> retiring;  // probe only
 };
 
 }  // namespace cachewalk

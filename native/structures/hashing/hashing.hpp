@@ -19,7 +19,7 @@ std::uint64_t hash_word(const char* word) {
   for (const char* c = word; probe.load(*c) != '\0'; ++c) {
     hash = (hash ^ static_cast<std::uint8_t>(*c)) * 0x100000001b3;
   }
-  probe.step("hash-word", word, hash);
+  probe.step("hash-word", word, hash);  // mark: hash ^
   return hash;
 }
 

@@ -78,7 +78,10 @@ class OpenAddressing {
 
   const Entry* find(Key key) const {
     const auto [found, at, free] = search(key, keys_.hash(key));
-    if (!found) return absent(key, at);
+    if (!found) {
+      report_absent(key, at);
+      return nullptr;
+    }
     probe.read(&buckets_[at.slot].value, sizeof(Value));
     probe.step("found", key, at.slot, at.distance);
     return &buckets_[at.slot];
@@ -86,7 +89,10 @@ class OpenAddressing {
 
   bool erase(Key key) {
     const auto [found, at, free] = search(key, keys_.hash(key));
-    if (!found) return absent(key, at) != nullptr;
+    if (!found) {
+      report_absent(key, at);
+      return false;
+    }
     --size_;
     ++tombstones_;
     probe.store(buckets_[at.slot].probe_length, Entry::tombstone);
@@ -109,7 +115,7 @@ class OpenAddressing {
   Search search(Key key, std::uint64_t hash) const {
     ProbeCursor at(sequence_, slots_, hash);
     ProbeCursor free = at;
-    probe.step("home", key, at.slot, 0, hash);
+    probe.step("home", key, at.slot, 0, hash);  // mark: at(sequence_
     for (;; at.advance(sequence_, slots_.count())) {
       probe.count(HashCounter::probes);
       const Entry& entry = buckets_[at.slot];
@@ -119,14 +125,13 @@ class OpenAddressing {
         return {true, at, free};
       }
       if (at.distance + 1 == slots_.count()) break;
-      probe.step("probe", key, at.slot, at.distance);
+      probe.step("probe", key, at.slot, at.distance);  // mark: keys_.equal
     }
     return {false, at, free};
   }
 
-  const Entry* absent(Key key, ProbeCursor at) const {
-    probe.step("absent", key, at.slot, at.distance);
-    return nullptr;
+  void report_absent(Key key, ProbeCursor at) const {
+    probe.step("absent", key, at.slot, at.distance);  // mark: return {false
   }
 
   void place(Key key, Value value, ProbeCursor at) {
@@ -134,6 +139,7 @@ class OpenAddressing {
     if (reused) --tombstones_;
     const auto probe_length = static_cast<std::int16_t>(at.distance);
     probe.store(buckets_[at.slot], {key, value, probe_length});
+    // mark: {key, value
     probe.step("place", key, at.slot, at.distance, reused);
   }
 
@@ -144,9 +150,9 @@ class OpenAddressing {
     tombstones_ = 0;
     retiring = old;
     rehashed = 0;
-    probe.step("grow", waiting, old.size());
-    while (rehashed < old.size()) {
-      const Entry& entry = old[rehashed++];
+    probe.step("grow", waiting, old.size());  // mark: allocate_buckets
+    for (const Entry& entry : old) {
+      ++rehashed;
       if (probe.load(entry.probe_length) < 0) continue;
       const Key key = probe.load(entry.key);
       place(key, probe.load(entry.value), search(key, keys_.hash(key)).free);
@@ -166,8 +172,8 @@ class OpenAddressing {
 
  public:
   // While rebuilding: the old array, and how many of its slots are dealt with.
-  std::span<const Entry> retiring;
-  std::uint32_t rehashed = 0;
+  std::span<const Entry> retiring;  // probe only
+  std::uint32_t rehashed = 0;       // probe only
 };
 
 }  // namespace cachewalk

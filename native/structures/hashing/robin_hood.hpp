@@ -47,7 +47,10 @@ class RobinHood {
 
   const Entry* find(Key key) const {
     Cursor at = start(key, keys_.hash(key));
-    if (!search(key, at)) return absent(key, at);
+    if (!search(key, at)) {
+      report_absent(key, at);
+      return nullptr;
+    }
     probe.read(&buckets_[at.slot].value, sizeof(Value));
     probe.step("found", key, at.slot, at.distance);
     return &buckets_[at.slot];
@@ -55,7 +58,10 @@ class RobinHood {
 
   bool erase(Key key) {
     Cursor at = start(key, keys_.hash(key));
-    if (!search(key, at)) return absent(key, at) != nullptr;
+    if (!search(key, at)) {
+      report_absent(key, at);
+      return false;
+    }
     --size_;
     probe.store(buckets_[at.slot].probe_length, Entry::empty);
     probe.step("remove", key, at.slot, at.distance);
@@ -68,6 +74,7 @@ class RobinHood {
       --moved.probe_length;
       probe.store(buckets_[hole], moved);
       probe.store(buckets_[at.slot].probe_length, Entry::empty);
+      // mark: Entry moved ...
       probe.step("shift", moved.key, hole, moved.probe_length, at.slot);
       hole = at.slot;
       advance(at);
@@ -111,13 +118,14 @@ class RobinHood {
     return false;
   }
 
-  const Entry* absent(Key key, Cursor at) const {
+  void report_absent(Key key, Cursor at) const {
     if (buckets_[at.slot].occupied()) {
+      // mark: while (at.distance <=
       probe.step("early-exit", key, at.slot, at.distance);
     } else {
+      // mark: while (at.distance <=
       probe.step("absent", key, at.slot, at.distance);
     }
-    return nullptr;
   }
 
   void place(Key key, Value value, Cursor at) {
@@ -130,7 +138,7 @@ class RobinHood {
         key = displaced.key;
         value = displaced.value;
         at.distance = displaced.probe_length;
-        probe.step("swap", key, at.slot, at.distance);
+        probe.step("swap", key, at.slot, at.distance);  // mark: displaced = ...
       } else {
         probe.step("probe", key, at.slot, at.distance);
       }
@@ -148,8 +156,8 @@ class RobinHood {
     retiring = old;
     rehashed = 0;
     probe.step("grow", waiting, old.size());
-    while (rehashed < old.size()) {
-      const Entry& entry = old[rehashed++];
+    for (const Entry& entry : old) {
+      ++rehashed;
       if (probe.load(entry.probe_length) == Entry::empty) continue;
       const Key key = probe.load(entry.key);
       place(key, probe.load(entry.value), start(key, keys_.hash(key)));
@@ -167,8 +175,8 @@ class RobinHood {
 
  public:
   // While growing: the old array, and how many of its slots are dealt with.
-  std::span<const Entry> retiring;
-  std::uint32_t rehashed = 0;
+  std::span<const Entry> retiring;  // probe only
+  std::uint32_t rehashed = 0;       // probe only
 };
 
 }  // namespace cachewalk

@@ -35,7 +35,7 @@ class MicrosoftLayout {
     }
     if (record_.dynamic && member(0).kind == Member::Kind::vptr) add_vptr();
 
-    const Bytes used = out_.vptr_room + bytes_for(out_.cursor);
+    const Bytes used = out_.vptr_room + bytes_for(out_.cursor);  // probe only
     out_.base_size = round_up(out_.size, capped(out_.align));
     out_.required = std::max(out_.required, record_.align_as);
     out_.align = std::max(out_.align, out_.required);

@@ -65,6 +65,7 @@ class ObjectWorld {
   ~ObjectWorld() {
     for (ParticleObject* particle : particles_) destroy<Memory>(particle);
     Memory::release(pool_);
+    census_->~Census();
     Memory::release(census_);
   }
 

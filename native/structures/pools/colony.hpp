@@ -32,8 +32,8 @@ class Colony {
   Colony(const Colony&) = delete;
   Colony& operator=(const Colony&) = delete;
   ~Colony() {
-    while (first_) release(std::exchange(first_, first_->next));
-    while (reserve_) release(std::exchange(reserve_, reserve_->next));
+    while (first_) free_block(std::exchange(first_, first_->next));
+    while (reserve_) free_block(std::exchange(reserve_, reserve_->next));
   }
 
   Place insert(const T& value) {
@@ -47,7 +47,7 @@ class Colony {
     probe.store(block->size, i + 1);
     probe.store(probe.load(block->slots)[i].value, value);
     ++size_;
-    probe.step("append", block, i);
+    probe.step("append", block, i);  // mark: slots)[i].value
     return {block, i};
   }
 
@@ -62,7 +62,7 @@ class Colony {
     // The lengths of the runs that end and begin next to this slot.
     const SlotIndex left = joins_runs_ && i > 0 ? probe.load(skip[i - 1]) : 0;
     const SlotIndex right = joins_runs_ ? probe.load(skip[i + 1]) : 0;
-    probe.step("erase", block, i, left, right);
+    probe.step("erase", block, i, left, right);  // mark: SlotIndex left ...
     --size_;
     probe.store(block->size, block->size - 1);
 
@@ -73,15 +73,16 @@ class Colony {
     if (left == 0 && right == 0) {
       push_run(block, i);
       probe.step("new-run", block, i, left, right);
-    } else if (right == 0) {
-      probe.step("extend-left", block, i, left, right);
     } else if (left == 0) {
       move_run(block, i + 1, i);
       probe.step("extend-right", block, i, left, right);
-    } else {
+    } else if (right > 0) {
       probe.store(skip[i], 1);
       unlink_run(block, i + 1);
-      probe.step("join", block, i, left, right);
+      probe.step("join", block, i, left, right);  // mark: skip[i], 1 ...
+    } else {
+      // mark: SlotIndex length ...
+      probe.step("extend-left", block, i, left, right);
     }
   }
 
@@ -94,13 +95,14 @@ class Colony {
       const SlotIndex* const end = first + probe.load(block->used);
       for (const SlotIndex* skip = first;; ++skip) {
         const SlotIndex jump = read_skip(*skip);
+        // mark: next
         if (jump > 0) probe.step("jump", block, skip - first, jump);
         skip += jump;
         if (skip == end) break;
         visit(probe.load(slots[skip - first].value));
         probe.step("visit", block, skip - first);
       }
-      probe.step("block-end", block, end - first);
+      probe.step("block-end", block, end - first);  // mark: skip == end
     }
   }
 
@@ -113,12 +115,13 @@ class Colony {
       for (int i = probe.load(block->used) - 1; i >= 0; --i) {
         const SlotIndex jump = read_skip(skip[i]);
         i -= jump;
+        // mark: i -= jump
         if (jump > 0) probe.step("jump", block, i + jump, jump);
         if (i < 0) break;
         visit(probe.load(slots[i].value));
         probe.step("visit", block, i);
       }
-      probe.step("block-end", block, 0);
+      probe.step("block-end", block, 0);  // mark: next
       block = probe.load(block->previous);
     }
   }
@@ -156,7 +159,7 @@ class Colony {
         visit(probe.load(slots[i].value));
         probe.step("visit", block, i);
       }
-      probe.step("block-end", block, back ? 0 : end);
+      probe.step("block-end", block, back ? 0 : end);  // mark: next
       block = probe.load(back ? block->previous : block->next);
     }
   }
@@ -180,7 +183,7 @@ class Colony {
     probe.store(block->slots[i].value, value);
     probe.store(block->size, probe.load(block->size) + 1);
     ++size_;
-    probe.step("reuse", block, i, rest);
+    probe.step("reuse", block, i, rest);  // mark: slots[i].value, value
     return {block, i};
   }
 
@@ -227,14 +230,15 @@ class Colony {
   void add_block() {
     Block* const spare = reserve_;
     if (spare) reserve_ = probe.load(spare->next);
-    Block* const block = spare ? spare : allocate(capacity_after(size_));
+    Block* const block = spare ? spare : new_block(capacity_after(size_));
     probe.store(block->next, nullptr);
     probe.store(block->previous, last_);
     probe.store(block->number, last_ ? probe.load(last_->number) + 1 : 0);
     probe.store(last_ ? last_->next : first_, block);
     last_ = block;
+    // mark: reserve_ = probe
     if (spare) return probe.step("take-reserved", block);
-    probe.step("new-block", block);
+    probe.step("new-block", block);  // mark: new_block(capacity
   }
 
   // The block has lost its last element.
@@ -253,14 +257,15 @@ class Colony {
       // A colony that shrinks at its end is likely to grow there again.
       clear(block);
       probe.store(block->next, std::exchange(reserve_, block));
+      // mark: exchange(reserve_
       return probe.step("reserve-block", block, 0, next == nullptr);
     }
     const Block gone = *block;
-    release(block);
+    free_block(block);
     probe.step("free-block", gone.next, 0, gone.number, gone.capacity);
   }
 
-  static Block* allocate(SlotIndex capacity) {
+  static Block* new_block(SlotIndex capacity) {
     Block* const block = probe.template allocate<Block>(1, "block");
     auto* slots = probe.template allocate<ColonySlot<T>>(capacity, "slots");
     auto* skip = probe.template allocate<SlotIndex>(capacity + 1, "skip");
@@ -278,7 +283,7 @@ class Colony {
     probe.store(block->free_run, no_slot);
   }
 
-  static void release(const Block* block) {
+  static void free_block(const Block* block) {
     probe.release(block->skip);
     probe.release(block->slots);
     probe.release(block);

@@ -20,7 +20,7 @@ class PinnedVector {
   void pin(std::uint32_t index) {
     pointer = &items[index];
     pointer_index = meant = index;
-    probe.step("pin", index);
+    probe.step("pin", index);  // mark: pointer = &
   }
 
   void push_back(T value) {
@@ -28,7 +28,7 @@ class PinnedVector {
     items.push_back(value);
     if (pointer == nullptr || items.capacity() == capacity) return;
     dangling = true;
-    probe.step("vector-grow", capacity);
+    probe.step("vector-grow", capacity);  // mark: items.push_back
   }
 
   void erase(std::uint32_t index) {
@@ -36,7 +36,7 @@ class PinnedVector {
     items.pop_back();
     if (index > meant) return;
     --meant;
-    if (!dangling) probe.step("vector-shift", index);
+    if (!dangling) probe.step("vector-shift", index);  // mark: std::copy
   }
 
   [[nodiscard]] PointerFate fate() const {

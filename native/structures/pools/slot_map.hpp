@@ -55,7 +55,7 @@ class SlotMap {
     probe.store(taken.object, object);
     ++size_;
     const Handle handle{index, probe.load(taken.version)};
-    probe.step("take-slot", index, handle.version);
+    probe.step("take-slot", index, handle.version);  // mark: Slot& taken ...
     return handle;
   }
 
@@ -77,7 +77,7 @@ class SlotMap {
   T* find_by_index(std::uint32_t index) const {
     Slot& found = slot(index);
     probe.read(&found.object, sizeof(T));
-    probe.step("bare-index", index);
+    probe.step("bare-index", index);  // mark: next
     return found.live() ? &found.object : nullptr;
   }
 
@@ -94,7 +94,7 @@ class SlotMap {
     probe.store(freed.version, spent ? 0 : freed.version + 1);
     probe.store(freed.next_free, first_free_);
     first_free_ = static_cast<std::int32_t>(index);
-    probe.step("free-slot", index, freed.version);
+    probe.step("free-slot", index, freed.version);  // mark: spent ? 0 ...
   }
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
@@ -103,7 +103,7 @@ class SlotMap {
     return pages_.size() * page_size();
   }
 
-  // These two are for looking on, and are not traced.
+  // These two are for inspection.
   [[nodiscard]] std::int32_t first_free() const { return first_free_; }
   [[nodiscard]] const Slot& peek(std::uint32_t index) const {
     return pages_[index / page_size()][index % page_size()];
@@ -121,6 +121,7 @@ class SlotMap {
       first_free_ = static_cast<std::int32_t>(capacity() + i - 1);
     }
     pages_.push_back(page);
+    // mark: Slot* const page = ...
     probe.step("add-page", first_free_, page_size());
   }
 

@@ -35,7 +35,7 @@ const auto& element_in(const T& slot) {
   }
 }
 
-// Untraced, for naming an element in a step.
+// probe only: for naming an element in a step.
 template <class T>
 std::int32_t value_of(const T& slot) {
   if constexpr (std::is_pointer_v<T>) {
@@ -45,6 +45,7 @@ std::int32_t value_of(const T& slot) {
   }
 }
 
+// probe only: folds as `allocate` does.
 template <class Probe, class T>
 T* allocate_counted(std::uint32_t count, const char* name) {
   Probe::count(ContainerCounter::allocations);

@@ -32,9 +32,9 @@ auto find_value(const Container& container, std::int32_t value) {
     }
   }
   if (it == container.end()) {
-    Probe::step("absent", value, 0);
+    Probe::step("absent", value, 0);  // mark: next
   } else {
-    Probe::step("found", value, &*it);
+    Probe::step("found", value, &*it);  // mark: next
   }
   return it;
 }
@@ -85,7 +85,7 @@ void erase_if_buggy(Container& container, bool odd) {
       Probe::step("stale-iterator", 0, 0, it == next);
       return;
     }
-    Probe::step("skip", now->value, now, it == next);
+    Probe::step("skip", now->value, now, it == next);  // mark: ++it
   }
 }
 

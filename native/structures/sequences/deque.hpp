@@ -59,7 +59,7 @@ class Deque {
     T* const made = new (&*at(index)) T(arguments...);
     probe.write(made, sizeof(T));
     gap_ = ++size_;
-    probe.step("place", made->value, made, index);
+    probe.step("place", made->value, made, index);  // mark: new (&*at
   }
 
   Iterator erase(Iterator doomed) {
@@ -73,6 +73,7 @@ class Deque {
       ++iterator_epoch_;
       ++pointer_epoch_;
     }
+    // mark: place->~T
     probe.step("remove", value, place, index, size_ - index);
     if (index < size_ - index) {
       move_gap_to(0);
@@ -99,7 +100,7 @@ class Deque {
   [[nodiscard]] Iterator end() const { return at(size_); }
   [[nodiscard]] std::uint32_t size() const { return size_; }
 
-  // The rest is for looking on, and is not traced.
+  // The rest is for inspection.
   [[nodiscard]] std::span<T*> map() const { return map_; }
   // Each rises whenever the standard declares all of its kind invalid.
   [[nodiscard]] Epochs epochs() const {
@@ -144,7 +145,7 @@ class Deque {
     T*& entry = map_[slot / block_size];
     probe.release(probe.load(entry));
     probe.store(entry, nullptr);
-    probe.step("free-block", 0, &entry);
+    probe.step("free-block", 0, &entry);  // mark: probe.release ...
   }
 
   // The blocks' pointers go to the middle of a new map, to leave room at
@@ -164,7 +165,7 @@ class Deque {
     probe.release(map_.data());
     map_ = {fresh, count};
     first_ = start * block_size + first_ % block_size;
-    probe.step("grow-map", 0, 0, used, count);
+    probe.step("grow-map", 0, 0, used, count);  // mark: T** const fresh ...
   }
 
   static constexpr Probe probe{};

@@ -5,6 +5,8 @@
 // iterators and AddressSanitizer would check it.
 #pragma once
 
+#include <array>
+
 #include "structures/sequences/container_loops.hpp"
 
 namespace cachewalk {
@@ -41,15 +43,22 @@ class HeldElement {
     });
   }
 
-  void announce() const { Probe::step("hold", value_, pointer_, index_); }
+  // probe only
+  void announce() const {
+    Probe::step("hold", value_, pointer_, index_);  // mark: pointer_(&*it)
+  }
 
-  void use() const {
-    Lead<T> lead = follow(by_pointer());
-    Probe::step("use-pointer", value_, lead.element, lead.verdict);
-    lead = follow(by_iterator());
-    Probe::step("use-iterator", value_, lead.element, lead.verdict);
-    lead = follow(by_index());
-    Probe::step("use-index", value_, lead.element, lead.verdict);
+  std::array<Lead<T>, 3> use() const {
+    const Lead<T> pointed = by_pointer();
+    report_use(pointed);
+    Probe::step("use-pointer", value_, pointed.element, pointed.verdict);
+    const Lead<T> iterated = by_iterator();
+    report_use(iterated);
+    Probe::step("use-iterator", value_, iterated.element, iterated.verdict);
+    const Lead<T> indexed = by_index();
+    report_use(indexed);
+    Probe::step("use-index", value_, indexed.element, indexed.verdict);
+    return {pointed, iterated, indexed};
   }
 
   // Call after each change. A place that has lost its element stays invalid,
@@ -96,10 +105,9 @@ class HeldElement {
     }
   };
 
-  static Lead<T> follow(Lead<T> lead) {
+  static void report_use(Lead<T> lead) {
     if (lead.element != nullptr) Probe::load(lead.element->value);
     if (lead.verdict != Verdict::valid) Probe::count(ContainerCounter::faults);
-    return lead;
   }
 
   [[nodiscard]] Lead<T> judge(const T* found, bool lost) const {

@@ -42,12 +42,13 @@ class LinkedList {
   void emplace(Iterator before, Arguments... arguments) {
     Node* const next = before.node;
     Node* const previous = probe.load(link_before(next));
-    Node* const node = allocate_counted<Probe, Node>(1, "node");
-    new (node) Node{previous, next, T(arguments...)};
+    Node* const node = new (allocate_counted<Probe, Node>(1, "node"))
+        Node{previous, next, T(arguments...)};
     probe.write(node, sizeof(Node));
     probe.store(link_after(previous), node);
     probe.store(link_before(next), node);
     ++size_;
+    // mark: Node* const node = ...
     probe.step("link", node->element.value, &node->element, previous, next);
   }
 
@@ -59,11 +60,12 @@ class LinkedList {
     probe.store(link_before(next), previous);
     destroy(doomed.node);
     --size_;
+    // mark: link_after(previous) ...
     probe.step("unlink", value, 0, previous, next);
     return {next};
   }
 
-  // Merge sort along the `next` links; then the way back is mended.
+  // Merge sort along the `next` links; then the way back is fixed.
   void sort() {
     Node* rest = head_;
     if (size_ > 0) head_ = take_sorted(rest, size_);
@@ -71,14 +73,14 @@ class LinkedList {
     for (Iterator it = begin(); it != end(); ++it) {
       probe.store(it.node->previous, std::exchange(tail_, it.node));
     }
-    probe.step("sort", 0, 0);
+    probe.step("sort", 0, 0);  // mark: take_sorted
   }
 
   [[nodiscard]] Iterator begin() const { return {head_}; }
   [[nodiscard]] Iterator end() const { return {}; }
   [[nodiscard]] std::uint32_t size() const { return size_; }
 
-  // These two are for looking on, and are not traced.
+  // These two are for inspection.
   [[nodiscard]] const T* peek(Iterator it) const {
     const Node* node = head_;
     while (node != nullptr && node != it.node) node = node->next;

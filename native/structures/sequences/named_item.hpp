@@ -30,6 +30,7 @@ struct NamedItem {
     if (movable) {
       name = other.name;
       Probe::store(other.name, nullptr);  // or both would free it
+      // mark: name = other.name ...
       Probe::step("move-name", value, this, &other);
     } else {
       name = duplicate(other.name);

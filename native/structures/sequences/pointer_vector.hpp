@@ -5,6 +5,8 @@
 // lie wherever the allocator put them, in no relation to their order.
 #pragma once
 
+#include <memory>
+
 #include "structures/sequences/vector.hpp"
 
 namespace cachewalk {
@@ -50,7 +52,7 @@ class PointerVector {
   [[nodiscard]] Iterator end() const { return {slots_.end()}; }
   [[nodiscard]] std::uint32_t size() const { return slots_.size(); }
 
-  // The rest is for looking on, and is not traced.
+  // The rest is for inspection.
   [[nodiscard]] const Vector<T*, Probe>& slots() const { return slots_; }
 
   [[nodiscard]] const T* peek(Iterator it) const {
@@ -64,7 +66,7 @@ class PointerVector {
 
  private:
   static void destroy(T* element) {
-    element->~T();
+    std::destroy_at(element);
     probe.release(element);
   }
 

@@ -76,11 +76,12 @@ class RedBlackTree {
       above = at;
       side = descend(at, value);
     }
-    Node* const node = allocate_counted<Probe, Node>(1, "node");
-    new (node) Node{{}, above, above != nullptr, T(value, rest...)};
+    Node* const node = new (allocate_counted<Probe, Node>(1, "node"))
+        Node{{}, above, above != nullptr, T(value, rest...)};
     probe.write(node, sizeof(Node));
     probe.store(above != nullptr ? above->child[side] : root_, node);
     ++size_;
+    // mark: Node* const node = ...
     probe.step("attach", value, &node->element, above, side);
     repair_red_pair(node);
   }
@@ -108,6 +109,7 @@ class RedBlackTree {
     destroy(node);
     --size_;
     const T* const heir = full ? &leaver->element : nullptr;
+    // mark: replace(leaver, orphan) ...
     probe.step("detach", value, heir, lost_black && size_ > 0);
     if (lost_black) repair_missing_black(orphan, above);
     return next;
@@ -119,7 +121,7 @@ class RedBlackTree {
   [[nodiscard]] Iterator end() const { return {}; }
   [[nodiscard]] std::uint32_t size() const { return size_; }
 
-  // These three are for looking on, and are not traced.
+  // These three are for inspection.
   [[nodiscard]] const Node* root() const { return root_; }
 
   [[nodiscard]] const T* peek(Iterator it) const {
@@ -162,6 +164,7 @@ class RedBlackTree {
       probe.store(above->red, false);
       probe.store(uncle->red, false);
       probe.store(grand->red, grand != root_);
+      // mark: above->red, false ...
       probe.step("recolour", node->element.value, &grand->element, grand);
       node = grand;
       if (!node->red) return;
@@ -210,6 +213,7 @@ class RedBlackTree {
     replace(sinker, node);
     adopt(node, 1 - side, sinker);
     probe.count(ContainerCounter::rotations);
+    // mark: adopt(sinker ...
     probe.step("rotate", sinker->element.value, &node->element, side, why);
   }
 

@@ -39,7 +39,7 @@ struct SmallString {
     end[text.copy(end, added)] = '\0';
     probe.write(end, added + 1);
     probe.store(size, start + added);
-    probe.step("write", this, start, added);
+    probe.step("write", this, start, added);  // mark: text.copy ...
   }
 
   // DJB2 (Bernstein): times 33, plus the next character.
@@ -49,7 +49,7 @@ struct SmallString {
       sum = sum * 33 + static_cast<std::uint8_t>(probe.load(c));
     }
     probe.store(hash, sum);
-    probe.step("hash", this);
+    probe.step("hash", this);  // mark: for (const char& c ...
   }
 
   [[nodiscard]] bool is_local() const { return data == local; }
@@ -68,6 +68,7 @@ struct SmallString {
     if (!was_local) probe.release(data);
     probe.store(data, fresh);
     probe.store(heap_capacity, room);
+    // mark: char* const fresh ...
     probe.step("spill", this, needed, was_local);
   }
 
@@ -93,7 +94,10 @@ struct StringView {
         size_then(string.size),
         capacity_then(string.capacity()) {}
 
-  void announce() const { Probe::step("view", owner, data - owner->data); }
+  // probe only
+  void announce() const {
+    Probe::step("view", owner, data - owner->data);  // mark: owner(&string)
+  }
 
   // A string changes its capacity exactly when it changes its buffer.
   [[nodiscard]] bool dangles() const {
@@ -102,14 +106,16 @@ struct StringView {
 
   [[nodiscard]] bool valid() const { return !dangles() && !overwritten; }
 
-  void read() const {
+  // Empty if the view has gone stale.
+  std::string_view read() const {
     if (!valid()) {
       Probe::count(ContainerCounter::faults);
       Probe::step("stale-view", owner);
-      return;
+      return {};
     }
     Probe::read(data, size);
     Probe::step("read-view", owner);
+    return {data, size};
   }
 
   const char* data;
@@ -154,9 +160,9 @@ bool equal_strings(const SmallString<Probe>& a, const SmallString<Probe>& b,
   if (equal && how != Equality::hash_only) equal = same_characters(a, b);
   if (equal && a.text() != b.text()) {
     Probe::count(ContainerCounter::faults);
-    Probe::step("collision", &a, &b, equal);
+    Probe::step("collision", &a, &b, equal);  // mark: next
   } else {
-    Probe::step("answer", &a, &b, equal);
+    Probe::step("answer", &a, &b, equal);  // mark: next
   }
   return equal;
 }

@@ -19,11 +19,12 @@ class SwapPopArray : public Vector<T, Probe> {
 
   T* erase(T* doomed) {
     this->remove(doomed);
-    const std::uint32_t last = this->size_;
-    const std::uint32_t hole = std::exchange(this->gap_, last);
-    if (hole == last) return doomed;
-    relocate<Probe>(this->data_[last], doomed);
-    Probe::step("swap-last", value_of(*doomed), doomed, hole, last);
+    this->gap_ = this->size_;  // probe only
+    T* const last = this->end();
+    if (doomed == last) return doomed;
+    relocate<Probe>(*last, doomed);
+    const auto hole = doomed - this->data_;
+    Probe::step("swap-last", value_of(*doomed), doomed, hole, this->size_);
     return doomed;
   }
 };

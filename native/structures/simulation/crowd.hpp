@@ -95,7 +95,7 @@ class Crowd {
   Array<Contact, Probe> contacts{"contacts", 64};
 
  private:
-  using Narrow = NarrowPhase<Stepless<Probe>>;
+  using Narrow = NarrowPhase<Stepless<Probe>, Rounding::strict>;
 
   // One body's bounds, as the broad phase asks about them.
   template <class Tally>

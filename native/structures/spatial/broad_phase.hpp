@@ -45,7 +45,7 @@ struct AllPairs {
       const Collider& shape = Probe::load(bodies[other].shape);
       if (region.touches(shape.bounds())) visit(other);
     }
-    Probe::step("search", self);
+    Probe::step("search", self);  // mark: region.touches
   }
 };
 
@@ -87,7 +87,7 @@ struct GridPairs {
         if (region.touches(shape.bounds())) visit(other);
       }
     }
-    Probe::step("search", self);
+    Probe::step("search", self);  // mark: for (std::uint32_t row ...
   }
 
   UniformGrid<Probe> grid;

@@ -59,12 +59,12 @@ class NarrowPhase {
                            Slack slack) {
     const float dx = snap(x - a.x, 0, slack.x);
     const float dy = snap(y - a.y, 0, slack.y);
-    probe.step("offset", dx, dy, a.x, a.y);
+    probe.step("offset", dx, dy, a.x, a.y);  // mark: float dx ...
     const float reach = a.half_width + radius;
     const float distance_squared =
         snap(dx * dx + dy * dy, reach * reach, 2 * reach * (slack.x + slack.y));
     probe.step("distance", distance_squared);
-    probe.step("reach", reach * reach, a.half_width, radius);
+    probe.step("reach", reach * reach, a.half_width, radius);  // mark: next
     return distance_squared <= reach * reach;
   }
 
@@ -74,7 +74,7 @@ class NarrowPhase {
     const auto [low, high] = box.bounds();
     const float x = std::clamp(circle.x, low[0], high[0]);
     const float y = std::clamp(circle.y, low[1], high[1]);
-    probe.step("nearest", x, y);
+    probe.step("nearest", x, y);  // mark: float x = std::clamp ...
     return within_reach(circle, x, y, 0, slack);
   }
 
@@ -83,11 +83,11 @@ class NarrowPhase {
                             const Bounds<float, 2>& b, Slack slack) {
     const float x_from = std::max(a.min[0], b.min[0]);
     const float x_to = snap(std::min(a.max[0], b.max[0]), x_from, slack.x);
-    probe.step("span-x", x_from, x_to);
+    probe.step("span-x", x_from, x_to);  // mark: float x_from ...
     if (x_from > x_to) return false;
     const float y_from = std::max(a.min[1], b.min[1]);
     const float y_to = snap(std::min(a.max[1], b.max[1]), y_from, slack.y);
-    probe.step("span-y", y_from, y_to);
+    probe.step("span-y", y_from, y_to);  // mark: float y_from ...
     return y_from <= y_to;
   }
 

@@ -24,7 +24,7 @@ struct TreeLimits {
 
 // Shape is a Location or a Bounds.
 template <class Shape, class Probe,
-          template <class, class> class Storage = NodePool>
+          template <class, class StorageProbe> class Storage = NodePool>
 class Quadtree {
  public:
   using Cell = Bounds<typename Shape::Real, Shape::dimensions>;
@@ -49,7 +49,7 @@ class Quadtree {
         probe.step("straddle", &node(at), id);
         return item;
       }
-      probe.step("descend", &node(at), id, part);
+      probe.step("descend", &node(at), id, part);  // mark: next
       at = child(at, part);
     }
     add_to_count(at.ref, 1);
@@ -107,6 +107,7 @@ class Quadtree {
         const NodeRef below = store.child(at.ref, part);
         link(below, unlink(*list));
         add_to_count(below, 1);
+        // mark: link(below
         probe.step("move", &store.node(below), item.id, part);
       }
     }
@@ -121,12 +122,12 @@ class Quadtree {
       return;
     }
     if (overlap == Overlap::whole) {
-      report_all(at.ref, visit);
+      visit_all(at.ref, visit);
       probe.step("accept", &node(at));
       return;
     }
     ItemRef next = probe.load(node(at).first);
-    probe.step("open", &node(at));
+    probe.step("open", &node(at));  // mark: region.overlap
     while (next != Store::no_item) {
       const auto& item = store.item(next);
       if (region.touches(probe.load(item.shape))) {
@@ -146,7 +147,7 @@ class Quadtree {
   // No tests here, but every item is still a load: a query costs at least
   // as much as its answer is long.
   template <class Visit>
-  void report_all(NodeRef ref, Visit& visit) const {
+  void visit_all(NodeRef ref, Visit& visit) const {
     ItemRef next = probe.load(store.node(ref).first);
     while (next != Store::no_item) {
       visit(probe.load(store.item(next).id));
@@ -154,7 +155,7 @@ class Quadtree {
     }
     if (store.is_leaf(ref)) return;
     for (int part = 0; part < parts; ++part) {
-      report_all(store.child(ref, part), visit);
+      visit_all(store.child(ref, part), visit);
     }
   }
 
@@ -166,9 +167,9 @@ class Quadtree {
     if (part == Cell::no_part) {
       if (!remove_from(&skip(node(at).first), id)) return false;
       add_to_count(at.ref, -1);
-      probe.step("remove", &node(at), id);
+      probe.step("remove", &node(at), id);  // mark: remove_from(&skip
     } else {
-      probe.step("descend", &node(at), id, part);
+      probe.step("descend", &node(at), id, part);  // mark: next
       if (!remove_below(child(at, part), shape, id, skip)) return false;
       add_to_count(at.ref, -1);
     }
@@ -215,7 +216,7 @@ class Quadtree {
       }
     }
     merge(store.root());
-    probe.step("grow", &node(root()));
+    probe.step("grow", &node(root()));  // mark: while (!world_.contains
     split_if_crowded(root());
   }
 

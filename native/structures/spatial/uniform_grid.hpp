@@ -27,7 +27,8 @@ struct Stretch {
   std::uint32_t begin, end;
 };
 
-// Each call may name another probe, to run unwatched on the same memory.
+// probe note: each call may name another probe, to run unwatched on the same
+// memory.
 template <class Probe>
 class UniformGrid {
  public:
@@ -56,13 +57,13 @@ class UniformGrid {
   }
 
   // Place every item, in any order and on any thread, and then sort.
-  template <class P = Probe>
-  void place(std::uint32_t item, float x, float y, P probe = {}) {
+  template <class CallProbe = Probe>
+  void place(std::uint32_t item, float x, float y, CallProbe probe = {}) {
     probe.store(cells[item], cell_at(x, y));
   }
 
-  template <class P = Probe>
-  void sort(P probe = {}) {
+  template <class CallProbe = Probe>
+  void sort(CallProbe probe = {}) {
     std::uint32_t* const start = starts.data();
     std::fill_n(start, starts.size(), 0U);
     probe.write(start, starts.size() * sizeof *start);
@@ -72,7 +73,10 @@ class UniformGrid {
     }
     // A running total turns each count into the end of that cell's run.
     std::uint32_t total = 0;
-    for (std::uint32_t& end : starts) probe.store(end, total += end);
+    for (std::uint32_t& end : starts) {
+      total += end;
+      probe.store(end, total);
+    }
     // Filling each run from its back leaves its start behind.
     std::uint32_t* const list = items.data();
     const std::uint32_t* const cell = cells.data();
@@ -84,9 +88,9 @@ class UniformGrid {
   }
 
   // Where in `items` the cells from `left` to `right` of one row lie.
-  template <class P = Probe>
+  template <class CallProbe = Probe>
   [[nodiscard]] Stretch run(std::uint32_t row, std::uint32_t left,
-                            std::uint32_t right, P probe = {}) const {
+                            std::uint32_t right, CallProbe probe = {}) const {
     const std::uint32_t* const start = &starts[row * columns];
     return {probe.load(start[left]), probe.load(start[right + 1])};
   }

@@ -12,6 +12,8 @@
 namespace cachewalk::classes {
 namespace {
 
+using Tree = ClassTree<NullProbe, std::vector<Class*>>;
+
 constexpr std::uint32_t class_count = 14;
 
 // Half of the classes extend the one before, so that some chains are long.
@@ -53,8 +55,7 @@ std::array<Truth, class_count> truths(std::integer_sequence<std::uint32_t, id...
 }
 
 // The tree is first built wrongly and then edited into shape, with a class that is removed again.
-void build(ClassTree<NullProbe>& tree, std::uint64_t seed,
-           const std::array<Truth, class_count>& real) {
+void build(Tree& tree, std::uint64_t seed, const std::array<Truth, class_count>& real) {
   Random random(seed);
   for (std::uint32_t id = 0; id <= class_count; ++id) {
     Class& type = tree.add(id);
@@ -72,7 +73,7 @@ void build(ClassTree<NullProbe>& tree, std::uint64_t seed,
 
 void compare(std::uint64_t seed, const std::array<Truth, class_count>& real) {
   using Ours = Casts<NullProbe>;
-  ClassTree<NullProbe> tree(class_count + 1);
+  Tree tree(class_count + 1);
   build(tree, seed, real);
   std::uint32_t passed = 0;
   for (const Class* type : tree.all) {
@@ -105,7 +106,7 @@ TEST(Casts, AgreeWithDynamicCastTypeidAndVirtualCallsOnSeededHierarchies) {
 }
 
 TEST(Casts, StillAnswerForClassesBeyondTheSixtyFourFlags) {
-  ClassTree<NullProbe> tree(70);
+  Tree tree(70);
   for (std::uint32_t id = 0; id < 70; ++id) {
     Class& type = tree.add(id);
     if (id > 0) type.parent = tree.all[id - 1];

@@ -10,7 +10,7 @@
 namespace cachewalk {
 namespace {
 
-using Narrow = NarrowPhase<NullProbe>;
+using Narrow = NarrowPhase<NullProbe, Rounding::strict>;
 using Pairs = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 
 Collider random_shape(Random& random) {

@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "memory/probe.hpp"
+#include "missing_peer.hpp"
 #include "structures/basics/random.hpp"
-#include "traced.hpp"
 
 #if __has_include(<plf_colony.h>)
 #include <plf_colony.h>

@@ -24,7 +24,7 @@ void expect_one_writer_or_only_readers() {
   }
 }
 
-struct Checking : NullProbe {
+struct CheckingProbe : NullProbe {
   static void step(Event /*event*/, auto... /*values*/) { expect_one_writer_or_only_readers(); }
   static void count(BusCounter counter) { ++counts[static_cast<std::size_t>(counter)]; }
 };
@@ -35,6 +35,7 @@ class MesiBus : public testing::Test {
     lines = {};
     counts = {};
   }
+  // probe only
   static std::uint64_t count(BusCounter which) { return counts[static_cast<std::size_t>(which)]; }
   static std::string letters() {
     std::string text;
@@ -42,7 +43,7 @@ class MesiBus : public testing::Test {
     return text;
   }
 
-  SnoopingBus<Checking> bus_{lines};
+  SnoopingBus<CheckingProbe> bus_{lines};
 };
 
 TEST_F(MesiBus, ALineGoesThroughAllFourStates) {
@@ -58,12 +59,12 @@ TEST_F(MesiBus, ALineGoesThroughAllFourStates) {
     turn[0] == 'r' ? bus_.read(turn[1] - '0', 0, 0) : bus_.write(turn[1] - '0', 0, 0);
     EXPECT_EQ(letters(), states) << turn;
   }
-  EXPECT_EQ(count(BusCounter::misses), 5U);
-  EXPECT_EQ(count(BusCounter::hits), 3U);
-  EXPECT_EQ(count(BusCounter::upgrades), 1U);
-  EXPECT_EQ(count(BusCounter::invalidations), 4U);
-  EXPECT_EQ(count(BusCounter::false_invalidations), 0U);
-  EXPECT_EQ(count(BusCounter::write_backs), 2U);
+  EXPECT_EQ(count(BusCounter::misses), 5U);               // probe only
+  EXPECT_EQ(count(BusCounter::hits), 3U);                 // probe only
+  EXPECT_EQ(count(BusCounter::upgrades), 1U);             // probe only
+  EXPECT_EQ(count(BusCounter::invalidations), 4U);        // probe only
+  EXPECT_EQ(count(BusCounter::false_invalidations), 0U);  // probe only
+  EXPECT_EQ(count(BusCounter::write_backs), 2U);          // probe only
 }
 
 // The outside truth needs no states: a core has a line if it has touched it since the last write
@@ -89,8 +90,8 @@ TEST_F(MesiBus, NoLineIsEverWritableInTwoCoresAndNoStaleCopyIsHit) {
       bus_.read(core, line, word);
     }
     expect_one_writer_or_only_readers();
-    ASSERT_EQ(count(BusCounter::misses), misses);
-    ASSERT_EQ(count(BusCounter::invalidations), invalidations);
+    ASSERT_EQ(count(BusCounter::misses), misses);                // probe only
+    ASSERT_EQ(count(BusCounter::invalidations), invalidations);  // probe only
   }
 }
 

@@ -9,8 +9,8 @@
 
 #include "structures/basics/random.hpp"
 #include "structures/spatial/frustum.hpp"
-#include "structures/spatial/quadtree_types.hpp"
-#include "traced.hpp"
+#include "structures/spatial/quadtree_types.hpp"  // probe only
+#include "traced.hpp"                             // probe only
 
 namespace cachewalk {
 namespace {
@@ -139,6 +139,7 @@ TEST(Quadtree, LargeBoxesAreStoredOnce) {
   EXPECT_EQ(found_in(tree, Box{{300, 200}, {500, 400}}).size(), 100U);
 }
 
+// probe only
 TEST(Quadtree, APoolThatIsRebuiltTakesNoMoreMemory) {
   const Traced traced;
   Quadtree<Location<float, 2>, TracingProbe> tree({{0, 0}, {1, 1}}, {});

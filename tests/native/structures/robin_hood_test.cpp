@@ -6,9 +6,10 @@
 #include <set>
 #include <vector>
 
+#include "memory/probe.hpp"
+#include "missing_peer.hpp"
 #include "structures/hashing/chained_table.hpp"
 #include "structures/hashing/open_addressing.hpp"
-#include "traced.hpp"
 
 #if __has_include(<tsl/robin_map.h>)
 #include <tsl/robin_map.h>
