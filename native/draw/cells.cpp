@@ -80,6 +80,11 @@ void Cells::choose_window(Rect& area, const CellsOptions& options) {
   const Range page = Range::page(rows_of(options.count, columns_), rows, focus / columns_);
   shown_ = {page.first * columns_, std::min(page.end * columns_, options.count)};
   if (rows == 1 && options.group == 1) shown_ = Range::page(options.count, columns_, focus);
+  if (rows == 1 && options.sliding > 0) {
+    const std::uint32_t before = (columns_ - std::min(options.sliding, columns_)) / 2;
+    shown_.end = std::min(focus - std::min(focus, before) + columns_, options.count);
+    shown_.first = shown_.end - columns_;
+  }
 }
 
 void Cells::size_rows(Rect area, const CellsOptions& options) {

@@ -29,6 +29,9 @@ struct CellsOptions {
   float most_below = 0;  // height
   std::uint32_t most_rows = ~0U;
   std::uint32_t group = 1;  // rows and windows begin at a multiple of this, if a row holds so many
+  // A window of one row turns pages. With this it slides instead, as suits a queue, and keeps so
+  // many cells from the focus on in its middle.
+  std::uint32_t sliding = 0;
   bool numbered = true;
   Align align = Align::centre;
   OverviewOptions map;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace cachewalk {
 namespace {
@@ -41,21 +42,26 @@ void draw_mark(Canvas& canvas, Rect swatch, const LegendItem& item) {
 
 }  // namespace
 
-void draw_legend(Canvas& canvas, Rect& area, const std::vector<LegendItem>& items) {
+void draw_legend(Canvas& canvas, Rect& area, const std::vector<LegendItem>& items,
+                 std::uint32_t most_rows) {
   if (items.empty()) return;
-  std::vector<Point> places;
+  std::vector<std::pair<const LegendItem*, Point>> places;
   Point next;
   for (const LegendItem& item : items) {
     const float width = 16 + text_width(item.text, 11);
-    if (next.x > 0 && next.x + width > area.w) next = {0, next.y + legend_row};
-    places.push_back(next);
+    if (next.x > 0 && next.x + width > area.w) {
+      if (most_rows <= 1) continue;
+      --most_rows;
+      next = {0, next.y + legend_row};
+    }
+    places.emplace_back(&item, next);
     next.x += width + 12;
   }
-  const Rect strip = area.cut_bottom(next.y + legend_row + 4);
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const Rect swatch{strip.x + places[i].x, strip.y + places[i].y + 9, 11, 11};
-    draw_mark(canvas, swatch, items[i]);
-    canvas.text({swatch.right() + 5, swatch.centre().y}, items[i].text, {.size = 11});
+  const Rect strip = area.cut_bottom(next.y + legend_height);
+  for (const auto& [item, place] : places) {
+    const Rect swatch{strip.x + place.x, strip.y + place.y + 9, 11, 11};
+    draw_mark(canvas, swatch, *item);
+    canvas.text({swatch.right() + 5, swatch.centre().y}, item->text, {.size = 11});
   }
 }
 

@@ -19,8 +19,10 @@ struct LegendItem {
   Mark mark = Mark::tile;
 };
 
-// Takes the room that it needs off the bottom of `area`.
-void draw_legend(Canvas& canvas, Rect& area, const std::vector<LegendItem>& items);
+inline constexpr float legend_height = 22;  // of one row
+// Takes the room that it needs off the bottom of `area`. What would need more rows is left out.
+void draw_legend(Canvas& canvas, Rect& area, const std::vector<LegendItem>& items,
+                 std::uint32_t most_rows = ~0U);
 
 // Wraps at spaces. Takes the room that it needs off the top of `area`.
 void draw_paragraph(Canvas& canvas, Rect& area, std::string_view text, const TextStyle& style = {});

@@ -20,6 +20,7 @@ class TableReader {
   // Moves to the next row that is not empty. False at the end.
   bool next();
 
+  [[nodiscard]] std::size_t unread() const { return rest_.size(); }  // bytes
   [[nodiscard]] std::size_t size() const { return cells_.size(); }
   // These fail, naming the line, if the cell is missing or is not what was asked for.
   [[nodiscard]] const std::string& text(std::size_t cell) const;

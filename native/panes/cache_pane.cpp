@@ -16,6 +16,8 @@ enum Id : std::uint8_t { line_id = 1, usage_id };
 
 constexpr float set_label_width = 44;
 constexpr float tallest_set = 46;
+constexpr float least_wordy_width = 340;     // under this, labels are shortened
+constexpr float least_address_height = 110;  // with less, the sets have all the room
 
 class CachePane {
  public:
@@ -40,7 +42,7 @@ class CachePane {
       area_.cut_top(3);
     }
     draw_counts();
-    if (area_.h >= 110) draw_address(area_.cut_top(30));
+    if (area_.h >= least_address_height) draw_address(area_.cut_top(30));
     // The door stays near the sets, however tall the pane.
     area_.h = std::min(area_.h, static_cast<float>(spec_.sets()) * tallest_set + 30);
     door_ = area_.cut_bottom(26);
@@ -55,7 +57,7 @@ class CachePane {
     const bool small = whole.levels.size() == 1 && spec_.size < 16 * 1024;
     const bool usual = whole.policy == Policy::lru;
     // A narrow header has room for one thing beside the size.
-    const bool narrow = area_.w < 340;
+    const bool narrow = area_.w < least_wordy_width;
     const bool says_small = small && (usual || !narrow);
     const bool says_ways = !narrow || (usual && !small);
     return cat("simulated", says_small ? ", kept small: " : ": ",
@@ -77,7 +79,7 @@ class CachePane {
       lines.push_back(cat(text, " RAM: ", compact(levels.back().counts.misses)));
     }
     if (run_.cache_spec().classify) {
-      lines.push_back(cat(area_.w < 330 && counts.misses > 999 ? "" : "misses: ",
+      lines.push_back(cat(area_.w < least_wordy_width && counts.misses > 999 ? "" : "misses: ",
                           compact(counts.of(MissClass::compulsory)), " compulsory, ",
                           compact(counts.of(MissClass::capacity)), " capacity, ",
                           compact(counts.of(MissClass::conflict)), " conflict"));
@@ -102,7 +104,7 @@ class CachePane {
                {{compact(counts.hits()), counts.hits() == 1 ? "hit" : "hits"},
                 {compact(counts.misses), counts.misses == 1 ? "miss" : "misses", Role::bad},
                 {percent(cache_.bytes_used(), cache_.bytes_fetched()),
-                 area_.w < 330 ? "bytes used" : "of fetched bytes used"},
+                 area_.w < least_wordy_width ? "bytes used" : "of fetched bytes used"},
                 {compact(cache_.cycles()), "model cycles"}});
   }
 
@@ -198,12 +200,12 @@ class CachePane {
     }
     if (area_.h >= 50) draw_all_sets(area_.cut_top(std::min(area_.h - 26, 30 + area_.h / 4)));
     const std::uint32_t rows = std::min(sets, fitting(area_.h, 24));
-    const std::uint32_t first = std::min(focus_set() - focus_set() % rows, sets - rows);
+    const Range page = Range::page(sets, rows, focus_set());
     std::vector<std::uint32_t> listed(rows);
-    std::iota(listed.begin(), listed.end(), first);
+    std::iota(listed.begin(), listed.end(), page.first);
     // The pinned bytes' set takes the place of a neighbour.
     const std::uint32_t pinned = set_at(canvas_.view().pin);
-    if (canvas_.view().pin_size > 0 && rows > 1 && pinned - first >= rows) {
+    if (canvas_.view().pin_size > 0 && rows > 1 && !page.has(pinned)) {
       (listed.back() == focus_set() ? listed.front() : listed.back()) = pinned;
       std::ranges::sort(listed);
     }

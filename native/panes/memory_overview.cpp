@@ -11,11 +11,14 @@ namespace cachewalk {
 namespace {
 
 constexpr std::uint8_t untouched_alpha = 60;  // doubled if the unit has touched nothing
-
 constexpr std::uint8_t touched_alpha = 165;
 constexpr std::uint32_t word = MemoryGrid::word;
 // Outlining a whole sweep would say nothing.
 constexpr std::size_t most_outlines = 40;
+// The widths from which rows have their addresses, and their names, and the legend one row.
+constexpr float least_addressed_width = 420;
+constexpr float least_named_width = 600;
+constexpr float least_one_row_width = 700;
 
 using Band = MemoryGrid::Band;
 
@@ -30,9 +33,10 @@ class MemoryOverview {
 
   void draw(int level) {
     // The legend is known only once the texels are, so its room is set aside first.
-    const Rect legend_area = area_.cut_bottom(area_.w > 700 || area_.h < 170 ? 22 : 40);
-    if (area_.w > 600) names_ = area_.cut_right(96);
-    if (area_.w > 420) {
+    const bool one_row = area_.w > least_one_row_width || is_low(area_);
+    const Rect legend_area = area_.cut_bottom(legend_height + (one_row ? 0 : 18));
+    if (area_.w > least_named_width) names_ = area_.cut_right(96);
+    if (area_.w > least_addressed_width) {
       addresses_ = area_.cut_left(text_width(hex(map_.spans().back().end), 11, true) + 8);
     }
     const std::uint64_t focus = focus_address(run_, map_, canvas_.view());
@@ -54,7 +58,7 @@ class MemoryOverview {
     std::uint64_t total = 0;
     for (const MemoryMap::Span& span : map_.spans()) total += span.end - span.begin;
     const bool whole = level >= static_cast<int>(MemoryScale::whole);
-    if (whole && area_.w < 420) return byte_size(total);
+    if (whole && area_.w < least_addressed_width) return byte_size(total);
     const std::string each = grid_.bytes == line_ ? "one cache line" : byte_size(grid_.bytes);
     return cat(whole ? cat("all ", byte_size(total), " · ") : "", "one ",
                grid_.height > 1 ? "mark" : "pixel", " is ", each);
@@ -226,20 +230,7 @@ class MemoryOverview {
       legend_.push_back({"vivid: used, or cached", Role::ink, Mark::solid});
     }
     if (wasted_) legend_.insert(legend_.begin(), {"fetched, not used", Role::bad, Mark::solid});
-    // Leaves out what would need another row.
-    int rows = strip.h > 30 ? 2 : 1;
-    float room = strip.w + 12;
-    std::erase_if(legend_, [&](const LegendItem& item) {
-      const float width = 28 + text_width(item.text, 11);
-      if (width > room && rows > 1) {
-        --rows;
-        room = strip.w + 12;
-      }
-      if (width > room) return true;
-      room -= width;
-      return false;
-    });
-    draw_legend(canvas_, strip, legend_);
+    draw_legend(canvas_, strip, legend_, strip.h > legend_height ? 2 : 1);
   }
 
   Canvas& canvas_;
@@ -249,7 +240,6 @@ class MemoryOverview {
   Rect area_;
   Rect addresses_;
   Rect names_;
-
   MemoryGrid grid_;
 
   std::uint64_t asked_line_ = no_line;

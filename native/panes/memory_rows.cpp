@@ -23,6 +23,7 @@ enum Id : std::uint8_t {
 constexpr float fold_height = 15;
 constexpr float least_gap = 7;
 constexpr std::size_t most_arrows = 8;
+constexpr float least_status_width = 620;  // for words beside each line
 
 class MemoryRows {
  public:
@@ -37,7 +38,7 @@ class MemoryRows {
   void draw() {
     measure();
     // The legend's height depends on the lines shown, and they on the room it leaves.
-    choose_lines(area_.h - 22);
+    choose_lines(area_.h - legend_height);
     draw_legend(canvas_, area_, legend());
     choose_lines(area_.h);
     spread_out();
@@ -58,7 +59,7 @@ class MemoryRows {
  private:
   void measure() {
     const float label = text_width(hex(map_.spans().back().end), 11, true) + 12;
-    status_width_ = area_.w >= 620 ? 112 : 14;
+    status_width_ = area_.w >= least_status_width ? 112 : 14;
     left_ = area_.x + label;
     const float room = area_.w - label - status_width_ - 3;
     row_bytes_ = line_size_;
@@ -224,7 +225,7 @@ class MemoryRows {
     if (has(Cell::Kind::padding)) add("padding", Role::muted, LegendItem::Mark::hatched);
     if (has(Cell::Kind::header)) add("heap header", Role::line, LegendItem::Mark::solid);
     if (has(Cell::Kind::free)) add("free", Role::muted, LegendItem::Mark::dashed);
-    add(area_.w >= 620 ? "in the cache; bright bytes were used" : "cached", Role::muted,
+    add(area_.w >= least_status_width ? "in the cache; bright bytes were used" : "cached", Role::muted,
         LegendItem::Mark::outline);
     add("miss", Role::bad, LegendItem::Mark::miss);
     return items;
