@@ -9,14 +9,15 @@
 namespace cachewalk::hash_scene {
 namespace {
 
-enum Id : std::uint8_t { key_id = 1, length_id, sought_id, slot_id, hand_id };
+enum Id : std::uint8_t { key_id = 1, sought_id, slot_id, hand_id };
 
-constexpr float length_height = 14;  // of the part of a cell that gives the probe length
+constexpr float length_height = 15;  // of the part of a cell that gives the probe length
 constexpr float node_height = 22;
 constexpr float node_pitch = node_height + 12;
 constexpr float least_hand = 24;  // over each row, for the key in hand
 constexpr float titled_hand = 36;
 constexpr float old_array_height = heading_height + 23;
+constexpr float part_gap = 6;
 
 // What a step is doing, as far as the picture goes.
 struct Action {
@@ -63,37 +64,52 @@ CellsOptions cells_of(const TableView& table, const Action& action) {
                      .narrowest = narrowest_cell(table, action),
                      .highest = 56,
                      .above = least_hand,
-                     .most_above = 70,
+                     .most_above = 80,
                      .map = map_of(table)};
   if (!table.chained()) return cells;
   cells.highest = node_height;
   cells.below = node_pitch + 8;
-  cells.most_above = titled_hand;
+  cells.most_above = titled_hand + 8;
   cells.most_below = unlimited;
   cells.numbered = false;
   return cells;
 }
 
-// `length` is left out if it is negative.
-Shape draw_key(Canvas& canvas, Rect rect, Key key, int length, float font_size, Id kind = key_id) {
-  const std::uint64_t identity = identity_of(key);
-  const bool has_figure = length >= 0 && rect.h >= node_height + length_height - 2;
-  const Rect foot = rect.cut_bottom(has_figure ? length_height : 0);
-  Shape tile = draw_tile(canvas, rect, key_role).id(kind, identity).label(name_of(key), font_size);
-  const auto steps = static_cast<float>(length);
-  if (has_figure) {
-    draw_tile(canvas, foot.inset(0, 0.5F).moved(0, 0.5F), length_role)
-        .fill(length_role, std::min(0.06F + 0.13F * steps, 0.5F))
-        .radius(4)
-        .label(length, 11)
-        .id(length_id, identity + kind);
-  } else if (length > 0) {
-    canvas.box({rect.x + 2, rect.bottom() - 4, std::min(rect.w - 4, 5 * steps), 3})
-        .fill(length_role)
-        .id(length_id, identity + kind);
+// A key as a tile. Its three parts travel together.
+struct KeyTile {
+  Key key;
+  Rect rect;
+  float font_size = 12;
+  bool has_length = false;
+  Id kind = key_id;
+
+  Shape draw(Canvas& canvas) const {
+    Shape tile = draw_tile(canvas, rect, key_role).id(kind, identity_of(key));
+    Rect face = rect;
+    face.cut_bottom(has_length && has_foot() ? length_height : 0);
+    canvas.box(face)
+        .mono()
+        .label(name_of(key), std::min(font_size, face.h * 0.7F))
+        .id(kind, identity_of(key) + 1);
+    return tile;
   }
-  return tile;
-}
+
+  // As a figure, or in a low tile as a bar.
+  Shape draw_length(Canvas& canvas, int length) const {
+    const auto steps = static_cast<float>(length);
+    Rect foot = rect.inset(2).cut_bottom(has_foot() ? length_height - 2 : 2.5F);
+    if (!has_foot()) foot.w = std::min(foot.w, 5 * steps);
+    const float tint = has_foot() ? std::min(0.22F + 0.11F * steps, 0.55F) : 1;
+    return canvas.box(foot)
+        .radius(4)
+        .fill(length_role, tint)
+        .mono()
+        .label(length, 11)
+        .id(kind, identity_of(key) + 2);
+  }
+
+  [[nodiscard]] bool has_foot() const { return rect.h >= node_height + length_height - 3; }
+};
 
 class TableDrawing {
  public:
@@ -112,20 +128,17 @@ class TableDrawing {
   }
 
  private:
-  Shape draw_stored(Rect rect, Key key, int length) {
-    in_hand_is_stored_ |= key == action_.key;
-    return draw_key(canvas_, rect, key, length, cells_.font_size());
-  }
-
   void draw_slot(const Entry& entry, Rect rect) {
     Shape frame = entry.probe_length == Entry::tombstone
                       ? draw_spent(canvas_, rect).tip("tombstone")
                       : draw_vacant(canvas_, rect);
     frame.at(&entry).id(slot_id, address_of(&entry));
     if (!entry.occupied()) return;
-    const std::string tip = cat(name_of(entry.key), ", probe length ", entry.probe_length);
-    frame.stroke(Role::line, 1, 0).tip(tip);
-    draw_stored(rect, entry.key, entry.probe_length).at(&entry).tip(tip);
+    const KeyTile tile{entry.key, rect, cells_.font_size(), true};
+    tile.draw(canvas_).at(&entry).tip(
+        cat(name_of(entry.key), ", probe length ", entry.probe_length));
+    tile.draw_length(canvas_, entry.probe_length).at(&entry.probe_length);
+    key_is_stored_ |= entry.key == action_.key;
   }
 
   void draw_chain(std::uint32_t bucket, Rect above) {
@@ -146,7 +159,8 @@ class TableDrawing {
       Shape link =
           draw_link(canvas_, above, rect, {.role = link_role, .identity = identity_of(node->key)});
       if (depth > 0 && depth == first) link.dashed();
-      draw_stored(rect, node->key, -1).at(node).tip(name_of(node->key));
+      KeyTile{node->key, rect}.draw(canvas_).at(node).tip(name_of(node->key));
+      key_is_stored_ |= node->key == action_.key;
       if (at_node && depth == action_.distance) target_ = rect;
       above = rect;
     }
@@ -169,7 +183,7 @@ class TableDrawing {
   }
 
   void draw_hop(std::optional<Rect> from, std::optional<Rect> to) {
-    LinkStyle style{Role::accent, LinkStyle::Route::over, std::min(cells_.above() / 2, 18.0F),
+    LinkStyle style{Role::accent, LinkStyle::Route::over, std::min(cells_.above() / 2, 15.0F),
                     1.25F};
     const bool by_one = table_.probing <= Probing::linear;
     if (from && to && from->y == to->y && (to->x > from->x || !by_one)) {
@@ -185,32 +199,31 @@ class TableDrawing {
     const Key key = action_.key;
     const Rect under = cells_.at(action_.slot.value_or(cells_.shown().first));
     const bool titled = cells_.above() >= titled_hand;
-    const float gap = titled ? 14 : 6;
+    const float gap = titled ? std::max(14.0F, cells_.above() / 4) : 6;
     const float width = std::max(under.w, std::min(150.0F, pitch_for(name_of(key)) - 4));
     const float height = std::min(under.h, cells_.above() - gap - 1);
     const float x = std::min(under.centre().x - width / 2, canvas_.view().width - width - 4);
     const Rect rect{std::max(x, 4.0F), under.y - gap - height, width, height};
     // A key that is only looked for is a second copy, and must not be taken for the stored one.
     const bool carried = table_.purpose == Purpose::insert;
-    const int length = action_.slot && !table_.chained() ? static_cast<int>(action_.distance) : -1;
-    Shape shape = draw_key(canvas_, rect, key, length, cells_.font_size(),
-                           carried && !in_hand_is_stored_ ? key_id : sought_id);
-    shape.fill(Role::accent, 0.2F).current();
+    const KeyTile tile{key, rect, cells_.font_size(), action_.slot && !table_.chained(),
+                       carried && !key_is_stored_ ? key_id : sought_id};
+    Shape shape = tile.draw(canvas_).fill(Role::accent, 0.2F).current();
+    if (tile.has_length) tile.draw_length(canvas_, static_cast<int>(action_.distance));
     if (!carried) shape.dashed();
     if (is_word(key)) shape.at_bytes(word_of(key), std::strlen(word_of(key)) + 1);
     if (!titled) return;
     if (action_.slot) draw_link(canvas_, rect, under, {.role = Role::accent}).id(hand_id);
-    draw_hand_title(rect);
+    draw_hand_title(rect, tile.has_length && tile.has_foot());
   }
 
   // On the side of the key that has room.
-  void draw_hand_title(Rect key) {
+  void draw_hand_title(Rect key, bool detailed) {
     constexpr std::array verbs{"carrying ", "looking for ", "erasing "};
     const char* verb = verbs[static_cast<std::size_t>(table_.purpose)];
     if (step_.is_any({"grow", "grown"})) verb = "waiting: ";
     const bool on_left = canvas_.view().width - key.right() < std::min(170.0F, key.x);
     const Align align = on_left ? Align::right : Align::left;
-    const bool detailed = action_.slot && !table_.chained() && key.h >= 26;
     const Point place{on_left ? key.x - 9 : key.right() + 9,
                       key.centre().y - (detailed ? 8.0F : 0)};
     canvas_.text(place, cat(verb, name_of(action_.key)), {13, Role::ink, align}).id(hand_id, 1);
@@ -228,7 +241,7 @@ class TableDrawing {
   const Action& action_;
   const Cells& cells_;
   std::optional<Rect> target_;  // of the cursor, if that is a node
-  bool in_hand_is_stored_ = false;
+  bool key_is_stored_ = false;
 };
 
 // The array that a rehash is emptying, around the key that moves next.
@@ -249,11 +262,11 @@ void draw_old_array(Canvas& canvas, Rect area, const TableView& table, float nar
     if (table.chained()) {
       const Node* const& head = table.old_heads[slot];
       frame.at(&head);
-      if (head != nullptr) draw_key(canvas, rect, head->key, -1, 12).at(head);
+      if (head != nullptr) KeyTile{head->key, rect}.draw(canvas).at(head);
     } else {
       const Entry& entry = table.old_entries[slot];
       frame.at(&entry);
-      if (slot >= done && entry.occupied()) draw_key(canvas, rect, entry.key, -1, 12).at(&entry);
+      if (slot >= done && entry.occupied()) KeyTile{entry.key, rect}.draw(canvas).at(&entry);
     }
   }
 }
@@ -270,7 +283,7 @@ void draw_table(Canvas& canvas, const TableView& table, const Step& step) {
 
   // The whole table says more than the footer does. Failing that, a window has roomy rows.
   const float whole = Cells::height_of_all(pane.w, options);
-  const bool all_fit = whole + (table.rehashing() ? old_array_height + 4 : 0) <= pane.h;
+  const bool all_fit = whole + (table.rehashing() ? old_array_height + part_gap : 0) <= pane.h;
   if (!all_fit && !is_low(pane)) {
     options.above = titled_hand;
     options.lowest = table.chained() ? node_height : node_height + length_height;
@@ -281,7 +294,7 @@ void draw_table(Canvas& canvas, const TableView& table, const Step& step) {
       split(pane,
             {grow(least), optional(old_array_height).when(table.rehashing()),
              footer_share(pane, table).when(!is_low(pane))},
-            4);
+            part_gap);
 
   TableDrawing(canvas, table, step, action, Cells(canvas, slots, options)).draw();
   if (!old_array.empty()) draw_old_array(canvas, old_array, table, options.narrowest);

@@ -8,7 +8,7 @@ namespace cachewalk::hash_scene {
 namespace {
 
 constexpr float legend_line = 22;
-constexpr float figures_height = 46;
+constexpr float figures_height = 48;
 
 // Goes by the mean probe length of the keys in slots `begin` to `end`.
 Texel texel_of(const TableView& table, std::uint32_t begin, std::uint32_t end) {
