@@ -6,7 +6,7 @@ namespace {
 
 std::string named(const char* name) { return bold(without_marks(name)); }
 
-std::string following(const World& world, const Step& step, const Pool::Slot& slot) {
+std::string following(const World& world, const Step& step, const Slot& slot) {
   const std::string subject = named(world.subject.data());
   const std::string where = cat("slot ", step.value(0));
   if (step.is("stale")) {
@@ -20,7 +20,7 @@ std::string following(const World& world, const Step& step, const Pool::Slot& sl
     return cat("Fault: the index of ", subject, " leads to ", where,
                ", which is free. A bare index has no way to tell.");
   }
-  const bool same = std::string_view(slot.object.name) == world.subject.data();
+  const bool same = world.holds_subject(slot);
   if (same && step.is("resolve")) {
     return cat("The handle and ", where, " are both at version ", bold(slot.version),
                ", so this is still ", subject, ".");
@@ -35,7 +35,7 @@ std::string following(const World& world, const Step& step, const Pool::Slot& sl
 std::string pool_caption(const World& world, const Step& step) {
   const std::int64_t index = step.value(0);
   const std::int64_t number = step.value(1);
-  const Pool::Slot& slot = world.pool.peek(step.value<std::uint32_t>(0));
+  const Slot& slot = world.pool.peek(step.value<std::uint32_t>(0));
   const std::string subject = named(world.subject.data());
   if (step.is("add-page")) {
     return cat("No slot is free, so a page of ", number, " is added to the free list.",

@@ -2,42 +2,44 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/table.hpp"
 #include "scenes/slot_map/world.hpp"
 
 namespace cachewalk {
 
 using namespace slot_scene;
 
-Type describe(Of<Pool::Slot> /*type*/) {
-  using Slot = Pool::Slot;
+Type describe(Of<Resource> /*type*/) {
+  return {"Resource",
+          sizeof(Resource),
+          {CACHEWALK_FIELD(Resource, name), CACHEWALK_FIELD(Resource, users)}};
+}
+
+Type describe(Of<Handle> /*type*/) {
+  return {
+      "Handle", sizeof(Handle), {CACHEWALK_FIELD(Handle, index), CACHEWALK_FIELD(Handle, version)}};
+}
+
+Type describe(Of<Slot> /*type*/) {
   return {"Slot",
           sizeof(Slot),
           {CACHEWALK_FIELD(Slot, version), CACHEWALK_FIELD(Slot, next_free),
-           CACHEWALK_FIELD(Slot, object.name), CACHEWALK_FIELD(Slot, object.users)}};
+           CACHEWALK_FIELD(Slot, object)}};
 }
 
 Type describe(Of<Entry> /*type*/) {
   return {"Bucket",
           sizeof(Entry),
-          {CACHEWALK_FIELD(Entry, key), CACHEWALK_FIELD(Entry, value.index),
-           CACHEWALK_FIELD(Entry, value.version), CACHEWALK_FIELD(Entry, probe_length)}};
+          {CACHEWALK_FIELD(Entry, key), CACHEWALK_FIELD(Entry, value),
+           CACHEWALK_FIELD(Entry, probe_length)}};
 }
 
 namespace {
 
 constexpr std::uint32_t most_names = 10'000;
 constexpr std::uint32_t most_slots = 100'000;
-constexpr std::array op_names{"insert", "get", "erase", "acquire", "find", "release"};
 
 // After the table's count of probes.
 enum class Counter : std::uint8_t { caught = 1, faults };
-
-void check_name(std::string_view name) {
-  if (name.empty()) fail("a name cannot be empty");
-  if (name.size() > longest_name) fail(cat("the name ", quoted(name), " is longer than 200 bytes"));
-  if (name.find('\0') != std::string_view::npos) fail("a name cannot hold a zero byte");
-}
 
 SlotMapLimits limits_of(const Params& params) {
   return {params.integer("page"), ~0U >> (32 - params.integer("versionBits")),
@@ -51,47 +53,9 @@ class SlotMapScene final : public Scene {
   explicit SlotMapScene(const Setup& setup)
       : world_{Pool(limits_of(setup.params))},
         buckets_(setup.params.integer("buckets")),
-        random_(setup.seed) {
+        random_(setup.seed),
+        data_(read_words(setup.data, "name", most_names)) {
     world_.versioned = setup.params.text("kind") == "handle";
-    for (TableReader row(setup.data); row.next();) {
-      if (data_.size() == most_names) row.reject("there are more than 10,000 names");
-      if (const auto failure = attempt([&] { check_name(row.text(0)); }))
-        row.reject(failure->message);
-      data_.push_back(row.text(0));
-    }
-  }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (op.is("load")) return static_cast<std::uint32_t>(data_.size());
-    if (const auto count = op.random_count(most_names)) return *count;
-    op.expect(1, Op::any_number);
-    for (const std::string& name : op.args) check_name(name);
-    return static_cast<std::uint32_t>(op.args.size());
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    const auto named = std::ranges::find(op_names, op.is("load") ? "acquire" : op.name);
-    world_.purpose = static_cast<Purpose>(named - op_names.begin());
-    choose_subject(op, unit);
-    const char* const name = world_.subject.data();
-    if (world_.on_registry() && !world_.registry) {
-      world_.registry.emplace(world_.pool, BucketCount(buckets_, {0.75}));
-    }
-    switch (world_.purpose) {
-      case Purpose::insert:
-        check_room();
-        return keep(world_.pool.insert(make_resource<Probe>(name, 0)), ++uses_);
-      case Purpose::acquire:
-        check_room();
-        return keep(world_.registry->acquire(name), 0);
-      case Purpose::find:
-        world_.registry->find(name);
-        return;
-      case Purpose::release:
-        return world_.registry->release(name);
-      default:
-        return follow();
-    }
   }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
@@ -104,10 +68,10 @@ class SlotMapScene final : public Scene {
     const Pool& pool = world_.pool;
     json.field("size", pool.size()).key("slots").array();
     for (std::uint32_t i = 0; i < pool.capacity(); ++i) {
-      const Pool::Slot& slot = pool.peek(i);
+      const Slot& slot = pool.peek(i);
       json.object().field("version", slot.version).key("name");
       slot.live() ? json.value(slot.object.name).field("users", slot.object.users) : json.null();
-      if (slot.next_free == Pool::Slot::retired) json.field("retired", true);
+      if (slot.next_free == Slot::retired) json.field("retired", true);
       json.end();
     }
     json.end().key("freeList").array();
@@ -138,13 +102,11 @@ class SlotMapScene final : public Scene {
   }
 
   void refine(Element& element) const override {
-    if (const auto* slot = element.as<Pool::Slot>(); slot != nullptr && !slot->live()) {
+    if (const auto* slot = element.as<Slot>(); slot != nullptr && !slot->live()) {
       static const Type free_slot{
-          "Slot",
-          sizeof(Pool::Slot),
-          {CACHEWALK_FIELD(Pool::Slot, version), CACHEWALK_FIELD(Pool::Slot, next_free)}};
+          "Slot", sizeof(Slot), {CACHEWALK_FIELD(Slot, version), CACHEWALK_FIELD(Slot, next_free)}};
       element.type = &free_slot;
-    } else if (element.as<Pool::Slot*>() != nullptr) {
+    } else if (element.as<Slot*>() != nullptr) {
       element.vacant = element.index >= world_.pool.capacity() / world_.pool.page_size();
     } else if (const auto* entry = element.as<Entry>()) {
       const Registry::Table& table = world_.registry->table();
@@ -166,41 +128,65 @@ class SlotMapScene final : public Scene {
     return world_.registry ? world_.registry->table().buckets() : std::span<const Entry>{};
   }
 
-  void choose_subject(const Op& op, std::uint32_t unit) {
-    std::string name;
-    if (op.is("load")) {
-      name = data_[unit];
-    } else if (!op.random_count(most_names)) {
-      name = op.args[unit];
-    } else if (op.is("insert") || op.is("acquire")) {
-      name = cat(op.is("insert") ? "o" : "r", ++made_up_);
-    } else {
-      name = random_name();
-    }
-    world_.subject[name.copy(world_.subject.data(), longest_name)] = '\0';
+  [[nodiscard]] std::uint32_t names_in_data(const Op& /*op*/) const { return data_.size(); }
+  void load(std::uint32_t row) { with_name<Purpose::acquire>(data_[row]); }
+
+  template <Purpose purpose>
+  void with_name(std::string_view name) {
+    name_subject(name);
+    act(purpose);
+  }
+
+  template <Purpose purpose>
+  void with_new_name() {
+    name_subject(cat(purpose == Purpose::insert ? "o" : "r", ++made_up_));
+    act(purpose);
   }
 
   // One of all the names so far, whether or not its object is still there.
-  std::string_view random_name() {
+  template <Purpose purpose>
+  void with_old_name() {
     const NoteVector<Reference>& all = world_.references;
     if (all.empty()) fail("it picks among the names so far, and there are none yet");
-    return all[random_.below(static_cast<std::uint32_t>(all.size()))].name;
+    with_name<purpose>(all[random_.below(static_cast<std::uint32_t>(all.size()))].name);
+  }
+
+  void name_subject(std::string_view name) {
+    world_.subject[name.copy(world_.subject.data(), longest_word)] = '\0';
+  }
+
+  void act(Purpose purpose) {
+    world_.purpose = purpose;
+    const char* const name = world_.subject.data();
+    if (world_.on_registry() && !world_.registry) {
+      world_.registry.emplace(world_.pool, BucketCount(buckets_, {0.75}));
+    }
+    switch (purpose) {
+      case Purpose::insert:
+        check_room();
+        return keep(world_.pool.insert(make_resource<Probe>(name, 0)), ++uses_);
+      case Purpose::acquire:
+        check_room();
+        return keep(world_.registry->acquire(name), 0);
+      case Purpose::find:
+        return void(world_.registry->find(name));
+      case Purpose::release:
+        return world_.registry->release(name);
+      default:
+        return follow();
+    }
   }
 
   Reference* reference() {
-    const auto [first, last] = by_hash_.equal_range(hash_text(world_.subject.data()));
-    for (auto entry = first; entry != last; ++entry) {
-      Reference& kept = world_.references[entry->second];
-      if (kept.name == world_.subject.data()) return &kept;
-    }
-    return nullptr;
+    const auto found = by_name_.find(world_.subject.data());
+    return found == by_name_.end() ? nullptr : &world_.references[found->second];
   }
 
   void check_room() {
     if (world_.pool.first_free() < 0 && world_.pool.capacity() >= most_slots) {
       fail("the pool is limited to 100,000 slots");
     }
-    if (by_hash_.size() == most_names && reference() == nullptr) {
+    if (by_name_.size() == most_names && reference() == nullptr) {
       fail("a run is limited to 10,000 names");
     }
   }
@@ -212,7 +198,7 @@ class SlotMapScene final : public Scene {
       known->last_use = std::max(known->last_use, use);
       return;
     }
-    by_hash_.emplace(hash_text(world_.subject.data()), world_.references.size());
+    by_name_.emplace(world_.subject.data(), world_.references.size());
     world_.references.push_back({world_.subject.data(), handle, use});
   }
 
@@ -238,10 +224,9 @@ class SlotMapScene final : public Scene {
   std::uint32_t buckets_;
   Random random_;
   std::vector<std::string> data_;
-  // The references' places, by the hashes of their names.
-  std::multimap<std::uint64_t, std::size_t, std::less<>,
-                NoteAllocator<std::pair<const std::uint64_t, std::size_t>>>
-      by_hash_;
+  std::map<NoteString, std::size_t, std::less<>,
+           NoteAllocator<std::pair<const NoteString, std::size_t>>>
+      by_name_;  // the references' places
   std::uint32_t made_up_ = 0;
   std::uint32_t uses_ = 0;
 };
@@ -254,6 +239,9 @@ std::string tour(const Params& /*params*/) {
 }
 
 Description SlotMapScene::description() {
+  using Self = SlotMapScene;
+  using enum Purpose;
+  const WordReader name{"name"};
   return {
       .id = "slot-map",
       .title = "Slot map",
@@ -281,30 +269,42 @@ Description SlotMapScene::description() {
           },
       .ops =
           {
-              {"insert NAME…", "Makes objects, and keeps a reference to each.", "insert imp elf"},
-              {"insert random N", "Makes N objects, named o1, o2 and so on.", "insert random 5"},
-              {"get NAME…", "Follows the references kept under those names.", "get hero orc"},
-              {"get random N", "Follows N references, stale ones too.", "get random 4"},
-              {"erase NAME…", "Erases what each reference finds, and keeps the reference.",
-               "erase bat"},
-              {"erase random N", "Does so for N references, stale ones too.", "erase random 2"},
-              {"acquire NAME…", "Loads resources into the registry, or shares them.",
-               "acquire oak sky"},
-              {"acquire random N", "Loads N resources, named r1, r2 and so on.",
-               "acquire random 4"},
-              {"find NAME…", "Looks names up in the registry.", "find oak"},
-              {"find random N", "Looks up N of the names so far.", "find random 2"},
-              {"release NAME…", "Drops one user of each. The last one unloads it.", "release oak"},
-              {"release random N", "Does so for N of the names so far.", "release random 2"},
+              op("insert NAME…", "Makes objects, and keeps a reference to each.", "insert imp elf")
+                  .each(name, &Self::with_name<insert>),
+              op("insert random N", "Makes N objects, named o1, o2 and so on.", "insert random 5")
+                  .times(most_names, &Self::with_new_name<insert>),
+              op("get NAME…", "Follows the references kept under those names.", "get hero orc")
+                  .each(name, &Self::with_name<get>),
+              op("get random N", "Follows N references, stale ones too.", "get random 4")
+                  .times(most_names, &Self::with_old_name<get>),
+              op("erase NAME…", "Erases what each reference finds, and keeps the reference.",
+                 "erase bat")
+                  .each(name, &Self::with_name<erase>),
+              op("erase random N", "Does so for N references, stale ones too.", "erase random 2")
+                  .times(most_names, &Self::with_old_name<erase>),
+              op("acquire NAME…", "Loads resources into the registry, or shares them.",
+                 "acquire oak sky")
+                  .each(name, &Self::with_name<acquire>),
+              op("acquire random N", "Loads N resources, named r1, r2 and so on.",
+                 "acquire random 4")
+                  .times(most_names, &Self::with_new_name<acquire>),
+              op("find NAME…", "Looks names up in the registry.", "find oak")
+                  .each(name, &Self::with_name<find>),
+              op("find random N", "Looks up N of the names so far.", "find random 2")
+                  .times(most_names, &Self::with_old_name<find>),
+              op("release NAME…", "Drops one user of each. The last one unloads it.", "release oak")
+                  .each(name, &Self::with_name<release>),
+              op("release random N", "Does so for N of the names so far.", "release random 2")
+                  .times(most_names, &Self::with_old_name<release>),
+              op("load").units(&Self::names_in_data, &Self::load),
           },
       .fields =
           {
               {"version", version_role},
-              {"value.version", version_role, "version"},
               {"next_free", free_role, "next free slot"},
-              {"object.name", object_role, "object"},
-              {"object.users", object_role, "object"},
-              {"value.index", index_role, "index"},
+              {"name", object_role, "object"},
+              {"users", object_role, "object"},
+              {"index", index_role},
               {"key", key_role},
               {"probe_length", Role::field6, "probe length"},
               {"name text", Role::field7, "a name"},
@@ -314,15 +314,15 @@ Description SlotMapScene::description() {
           {
               {"stale", "A stale handle against a bare index", "",
                "insert hero orc bat; erase orc; insert chest; mark reused; get orc; say \"The "
-               "handle "
-               "was caught. The index found the chest, and nothing said so.\"; erase orc; say "
+               "handle was caught. The index found the chest, and nothing said so.\"; erase orc; "
+               "say "
                "\"Erasing the orc a second time was harmless by handle. By index it destroyed the "
                "chest.\"",
                "kind=handle,index"},
               {"free-list", "Pages and the free list", "",
                "insert a b c d e f; mark full; erase b e a; mark holes; insert g h i j; say "
-               "\"Holes "
-               "are filled before anything else, the latest first. No object ever moved.\""},
+               "\"Holes are filled before anything else, the latest first. No object ever "
+               "moved.\""},
               {"wrap", "When versions run out", "versionBits=1",
                "insert orc; erase orc; insert bat; erase bat; insert imp; mark reused; get orc; "
                "say \"One bit gives two versions. If they wrap, the oldest handle matches again. "
@@ -331,8 +331,8 @@ Description SlotMapScene::description() {
               {"registry", "A level streams in and out", "",
                "say \"The forest level streams in.\"; acquire hero oak wolf; get oak; mark forest; "
                "say \"The cave streams in. It shares the hero.\"; acquire hero bat lava; mark "
-               "cave; "
-               "get oak; say \"The forest streams out.\"; release hero oak wolf; acquire gem imp; "
+               "cave; get oak; say \"The forest streams out.\"; release hero oak wolf; acquire gem "
+               "imp; "
                "get oak; say \"The table's entries moved about, but no resource did, and the old "
                "handle to the oak was caught.\""},
               {"rehash", "Resources stay put through a rehash", "",

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "engine/words.hpp"
 #include "panes/scene.hpp"
 #include "structures/pools/resource_registry.hpp"
 
@@ -11,10 +12,10 @@ namespace cachewalk::slot_scene {
 
 using Probe = TracingProbe;
 using Pool = SlotMap<Resource, Probe>;
+using Slot = Pool::Slot;
 using Registry = ResourceRegistry<Probe>;
 using Entry = Registry::Table::Entry;
 
-constexpr std::size_t longest_name = 200;
 constexpr Role object_role = Role::field0;
 constexpr Role version_role = Role::field2;
 constexpr Role free_role = Role::field3;
@@ -37,24 +38,27 @@ struct World {
   NoteVector<Reference> references;
   bool versioned = true;  // or else a reference is a bare index
   Purpose purpose = Purpose::insert;
-  std::array<char, longest_name + 1> subject{};  // the name that the unit is about
+  std::array<char, longest_word + 1> subject{};  // the name that the unit is about
 
   [[nodiscard]] Finding finding(const Reference& reference) const {
-    const Pool::Slot& slot = pool.peek(reference.handle.index);
+    const Slot& slot = pool.peek(reference.handle.index);
     if (versioned && (!slot.live() || slot.version != reference.handle.version)) {
       return Finding::caught;
     }
     if (!slot.live()) return Finding::free_slot;
     return reference.name == slot.object.name ? Finding::valid : Finding::wrong_object;
   }
+  // Whether the slot holds the object that the unit is about.
+  [[nodiscard]] bool holds_subject(const Slot& slot) const {
+    return slot.live() && std::string_view(slot.object.name) == subject.data();
+  }
   [[nodiscard]] bool on_registry() const { return purpose >= Purpose::acquire; }
 };
 
 // The table's steps begin with a key, and the pool's with a slot's index.
 inline bool is_pool_step(const Step& step) {
-  return std::ranges::any_of(std::array{"add-page", "take-slot", "stale", "resolve", "bare-index",
-                                        "retire", "free-slot", "share", "unshare"},
-                             [&step](const char* name) { return step.is(name); });
+  return step.is_any({"add-page", "take-slot", "stale", "resolve", "bare-index", "retire",
+                      "free-slot", "share", "unshare"});
 }
 
 std::string caption_of(const World& world, const Step& step);
