@@ -60,7 +60,9 @@ void draw_link_or_stub(Canvas& canvas, std::optional<Rect> from, std::optional<R
                        const LinkStyle& style) {
   if (from && to) return (void)draw_link(canvas, *from, *to, style);
   if (!from && !to) return;
-  const Rect shown = from ? *from : *to;
+  // A box may have one of each, so one that leaves stands beside one that arrives.
+  const Rect shown =
+      from ? from->moved(std::min(from->w / 8, 6.0F), 0) : to->moved(-std::min(to->w / 8, 6.0F), 0);
   const bool over = style.route == Route::over || (style.route == Route::direct && to);
   const Point near = over ? top_of(shown) : bottom_of(shown);
   const float reach = std::min(reach_of(style), 14.0F);
