@@ -6,7 +6,7 @@
 #include <string>
 
 #include "draw/canvas.hpp"
-#include "memory/tracer.hpp"
+#include "memory/step_filter.hpp"
 #include "structures/pools/colony.hpp"
 #include "structures/pools/pinned_vector.hpp"
 
@@ -19,13 +19,7 @@ inline constexpr Value lowest_number = -(Value{1} << 62);
 using Words = std::map<Value, std::string>;
 
 // The vector takes steps and lies in the same heap, but the cache's figures are the colony's alone.
-struct VectorProbe : ArenaProbe {
-  template <class... Values>
-  static void step(Event event, Values... values) {
-    TracingProbe::step(event, values...);
-  }
-};
-
+using VectorProbe = Filtered<ArenaProbe, every_step>;
 using TracedColony = Colony<Value, TracingProbe>;
 using Block = ColonyBlock<Value>;
 using Slot = ColonySlot<Value>;
@@ -72,13 +66,6 @@ struct Action {
 
 std::string caption_of(const ColonyView& view, const Step& step);
 void draw_colony(Canvas& canvas, const ColonyView& view, const Step& step);
-// Every slot as a dot.
-void draw_map(Canvas& canvas, Rect rect, const ColonyView& view, const Action& action);
-void draw_vector(Canvas& canvas, Rect rect, float pitch, const ColonyView& view, const Step& step);
-// The tag of the pinned pointer, above what it points at.
-void draw_pointer(Canvas& canvas, Rect target, float room, Role role, std::uint32_t which);
-
-enum Id : std::uint8_t { slot_id = 1, skip_id, title_id, cursor_id, arc_id, item_id, pointer_id };
 
 inline constexpr Role value_role = Role::field0;
 inline constexpr Role skip_role = Role::field2;

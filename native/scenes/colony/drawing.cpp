@@ -1,41 +1,25 @@
-// Blocks in rows: the free list above the slots, the skip field and its jumps below them. A colony
-// too large for that gets a map of all its slots and a row around the action.
+// Arranges the blocks in rows. A colony too large for that gets a map of all its slots, over the
+// rows around the action.
+#include "scenes/colony/drawing.hpp"
+
 #include <cmath>
 
 #include "draw/widgets.hpp"
-#include "engine/ops.hpp"
-#include "scenes/colony/colony_view.hpp"
 
 namespace cachewalk::colony_scene {
 namespace {
 
-constexpr float title_height = 14;
+constexpr float least_row = BlockLook::least_row_height;
+constexpr float easy_row = 92;  // with room for arcs
 constexpr float block_gap = 14;
-constexpr float end_width = 16;  // of the skip value after a block's last slot
+constexpr float gutter_width = 38;
+constexpr std::uint32_t most_measured = 256;
+constexpr std::uint32_t most_ticks = 200;
 
-// The slots of one block that share a row.
-struct Segment {
+struct PlacedBlock {
   const Block* block;
   bool reserved;
-  std::uint32_t begin;
-  std::uint32_t end;
-  float x;
-  std::uint32_t row;
-};
-
-// The heights of a row's parts, from the top down, after its title.
-struct RowShape {
-  float above = 12;
-  float cell = 20;
-  float skip = 15;
-  float below = 9;
-
-  // From the tightest at 0 to the roomiest at 1.
-  static RowShape eased(float ease, float pitch) {
-    const float cell = std::clamp(pitch + 8, 30.0F, 60.0F);
-    return {12 + 14 * ease, 20 + (cell - 20) * ease, 15 + 7 * ease, 9 + 13 * ease};
-  }
-  [[nodiscard]] float height() const { return title_height + above + cell + skip + below; }
+  Rect room;  // across in pixels, and down in rows
 };
 
 class ColonyDrawing {
@@ -47,124 +31,145 @@ class ColonyDrawing {
     count();
     canvas_.note(cat(counted(view_.colony.size(), "element"), " · ", counted(holes_, "hole"), " · ",
                      counted(blocks_, "block")));
-    if (area_.h >= (area_.w < 520 ? 270.0F : 200.0F)) draw_key();
-    if (area_.w >= 520) gutter_ = area_.cut_left(38);
-    const bool beside = view_.pin && area_.h >= 130;
-    const float vector_height = std::clamp(area_.h * 0.27F, 50.0F, 90.0F);
-    const Rect vector = area_.cut_bottom(beside ? vector_height : 0);
-    arrange();
-    for (const Segment& segment : segments_) draw_segment(segment);
-    draw_next_block();
-    if (action_.iterating) draw_jumps();
-    draw_cursor();
-    if (beside) draw_vector(canvas_, vector.moved(0, -lift_), pitch_, view_, step_);
+    const bool wide = !is_narrow(area_);
+    if (!is_low(area_)) draw_key(wide);
+    area_.cut_left(wide ? gutter_width : 0);
+    const auto [colony, vector] =
+        split(area_, {grow(least_row).weighted(6), optional(50, 96).when(view_.pin.has_value())});
+    area_ = colony;
+    const bool whole = fit_whole();
+    if (!whole) fit_window();
+
+    const float rows = placed_.empty() ? 1 : placed_.back().room.bottom();
+    const float roomiest = std::clamp(look_.pitch * 2 + 44, 112.0F, 170.0F);
+    look_.row_height = std::min(area_.h / rows, roomiest);
+    const auto [figures, over, blocks, under] =
+        split(area_, {optional(42, 54).when(whole).weighted(4), grow(),
+                      exactly(rows * look_.row_height), grow()});
+    if (!figures.empty()) draw_figures(figures);
+    Rect last{blocks.x - end_width - block_gap, blocks.centre().y - 24, 0, 48};
+    for (const auto [block, reserved, room] : placed_) {
+      look_.reserved = reserved;
+      look_.captioned = wide && room.x == 0;
+      const Rect rect{blocks.x + room.x, blocks.y + room.y * look_.row_height, room.w,
+                      room.h * look_.row_height};
+      last = draw_block(canvas_, rect, *block, look_, view_, step_);
+    }
+    if (whole) draw_next_block(last);
+    if (vector.empty()) return;
+    draw_vector(canvas_, vector.moved(0, -under.h * 0.4F), look_.pitch, view_, step_);
   }
 
  private:
   void count() {
-    float widest = 22;
     std::uint32_t measured = 0;
     for (const Block* block = view_.colony.first_block(); block != nullptr; block = block->next) {
       ++blocks_;
       slots_ += block->capacity;
+      longest_ = std::max(longest_, block->capacity);
       holes_ += block->used - block->size;
-      for (std::uint32_t i = 0; i < block->used && measured < 256; ++i, ++measured) {
+      for (std::uint32_t i = 0; i < block->used && measured < most_measured; ++i, ++measured) {
         const std::string text =
             block->skip[i] == 0 ? view_.name(block->slots[i].value) : cat(block->capacity);
-        widest = std::max(widest, text_width(text, 11, true) + 8);
+        look_.legible = std::clamp(text_width(text, 11, true) + 8, look_.legible, 76.0F);
       }
     }
-    narrowest_ = std::min(widest, 76.0F);
   }
 
-  void draw_key() {
+  void draw_key(bool wide) {
     using Mark = LegendItem::Mark;
-    std::vector<LegendItem> legend{{"element", value_role}, {"hole", Role::muted, Mark::hatched}};
-    const bool wide = area_.w >= 520;
-    legend.push_back({wide ? "hole that holds a free-list link" : "free list", link_role});
     const char* const meaning = view_.jumps ? "length of a run of holes" : "flag: 1 is a hole";
-    legend.push_back({wide ? meaning : "skip", skip_role});
+    std::vector<LegendItem> legend{
+        {"element", value_role},
+        {"hole", Role::muted, Mark::hatched},
+        {wide ? "hole that holds a free-list link" : "free list", link_role},
+        {wide ? meaning : "skip", skip_role}};
     if (wide && view_.pin) legend.push_back({"pinned pointer", Role::good, Mark::solid});
     draw_legend(canvas_, area_, legend);
   }
 
-  // Fills at most `rows` rows, from slot `from` of `block` on. Returns whether all had room.
-  bool flow(const Block* block, std::uint32_t from, std::uint32_t rows, bool reserved = false) {
-    segments_.clear();
-    std::uint32_t row = 0;
-    float x = 0;
-    for (;; block = block->next, from = 0) {
+  // Fills at most `rows` rows, from `block` on. Returns whether all had room.
+  bool flow(const Block* block, std::uint32_t rows, bool reserved = false) {
+    placed_.clear();
+    const auto most = static_cast<float>(rows);
+    for (Rect room;; block = block->next) {
       if (block == nullptr && !std::exchange(reserved, true)) block = view_.colony.first_reserved();
       if (block == nullptr) return true;
-      while (from < block->capacity) {
-        const std::uint32_t taken = std::min(block->capacity - from, columns());
-        const float width = static_cast<float>(taken) * pitch_ + end_width;
-        if (x > 0 && (from > 0 || x + width > area_.w + 0.5F)) {
-          x = 0;
-          if (++row == rows) return false;
-        }
-        segments_.push_back({block, reserved, from, from + taken, area_.x + x, row});
-        x += width + block_gap;
-        from += taken;
-      }
+      const float line = area_.w - end_width + 0.5F;
+      const float width = std::min(static_cast<float>(block->capacity) * look_.pitch + 0.5F, line);
+      if (room.w > 0) room.x += room.w + end_width + block_gap;
+      if (room.x + width > line + 1) room = {0, room.bottom()};
+      room.w = width;
+      room.h = std::round(Cells::height_of_all(width, look_.cells(*block)) / least_row);
+      const bool fits = room.bottom() <= most;
+      room.h = std::min(room.h, most - room.y);
+      if (fits || placed_.empty()) placed_.push_back({block, reserved, room});
+      if (!fits) return false;
     }
   }
 
-  [[nodiscard]] std::uint32_t columns() const {
-    const std::uint32_t most = fitting(area_.w - end_width + 0.5F, pitch_);
-    return most < 8 ? most : most / 4 * 4;
-  }
-  [[nodiscard]] std::uint32_t rows() const {
-    return segments_.empty() ? 1 : segments_.back().row + 1;
-  }
-
-  // Takes the widest slots at which everything fits, in the tightest rows only if it must.
-  bool fit_whole(float widest) {
-    for (const float ease : {0.3F, 0.0F}) {
-      for (pitch_ = widest; pitch_ >= narrowest_; --pitch_) {
-        const std::uint32_t room = fitting(area_.h, RowShape::eased(ease, pitch_).height());
-        if (flow(view_.colony.first_block(), 0, room)) return true;
+  // Takes the widest slots at which everything fits, in the tightest rows only if it must. They
+  // are no wider than leaves room for a second block of 8, so that growth moves nothing.
+  bool fit_whole() {
+    const float one_block = (area_.w - end_width) / 8;
+    const float two_blocks = (area_.w - 2 * end_width - block_gap) / 16;
+    float widest = std::min(one_block, is_tall(area_) ? 76 : std::clamp(two_blocks, 40.F, 72.F));
+    // A block that is not wrapped keeps its arcs whole.
+    const float unwrapped = (area_.w - end_width) / static_cast<float>(longest_);
+    if (unwrapped >= look_.legible) widest = std::min(widest, unwrapped);
+    for (const float row : {easy_row, least_row}) {
+      for (look_.pitch = std::max(widest, look_.legible); look_.pitch >= look_.legible;
+           --look_.pitch) {
+        if (flow(view_.colony.first_block(), fitting(area_.h, row))) return true;
       }
     }
     return false;
   }
 
-  void arrange() {
-    const float two_blocks = (area_.w - 2 * end_width - block_gap) / 16;
-    const float one_block = std::min((area_.w - end_width) / 8, 40.0F);
-    const float widest = std::max(narrowest_, std::clamp(two_blocks, one_block, 72.0F));
-    const bool whole = fit_whole(widest);
-    if (!whole) fit_window(std::max(narrowest_, std::min(widest, 30.0F)));
-    const float share = area_.h / static_cast<float>(rows());
-    float ease = 1;
-    while (ease > 0.01F && RowShape::eased(ease, pitch_).height() > share) ease -= 0.05F;
-    row_ = RowShape::eased(ease, pitch_);
-    float spare = std::max(0.0F, area_.h - static_cast<float>(rows()) * row_.height());
-    if (whole && spare >= 42) {
-      const Rect strip = area_.cut_top(std::min(spare, 58.0F));
-      draw_figures(strip);
-      spare -= strip.h;
-    }
-    area_.cut_top(spare * 0.4F);
-    lift_ = view_.pin ? spare * 0.3F : 0;
+  void fit_window() {
+    const float row = is_low(area_) ? least_row : easy_row + 20;
+    const auto [map, window] = split(area_, {optional(Overview::least_height + 6, unlimited),
+                                             exactly(is_tall(area_) ? 2 * row : row)});
+    if (!map.empty()) area_.cut_top(draw_map(map.inset(0, 3)) + 8 - area_.y);
+    const bool pinned = action_.block == nullptr && view_.pin;
+    const Block* block = pinned ? view_.pin->place.block : action_.block;
+    look_.focus = pinned ? view_.pin->place.index : action_.slot.value_or(0);
+    if (block == nullptr) block = view_.colony.first_block();
+    if (look_.focus > 0 && look_.focus == block->used) --look_.focus;
+    // Whole fours of slots fill the width, between the marks at a window's ends.
+    const float line = area_.w - end_width - 15;
+    const std::uint32_t most = fitting(line, std::max(look_.legible, 26.0F));
+    look_.pitch = line / static_cast<float>(most < 8 ? most : most / 4 * 4);
+    flow(block, fitting(area_.h, easy_row), step_.is("reserve-block"));
   }
 
-  void fit_window(float pitch) {
-    pitch_ = pitch;
-    const float row = RowShape::eased(area_.h >= 190 ? 0.5F : 0, pitch_).height();
-    if (area_.h - row >= 18) {
-      const Rect map = area_.cut_top(area_.h - row);
-      draw_map(canvas_, {map.x, map.y, map.w, map.h - 8}, view_, action_);
+  // Returns where it ends.
+  float draw_map(Rect rect) {
+    const Block* block = view_.colony.first_block();
+    std::uint32_t slot = 0;
+    const auto dot = [&](std::uint32_t first, std::uint32_t end) -> Texel {
+      std::uint32_t live = 0;
+      std::uint32_t used = 0;
+      for (; first < end; ++first, ++slot) {
+        if (slot == block->capacity) block = block->next, slot = 0;
+        used += slot < block->used ? 1 : 0;
+        live += slot < block->used && block->skip[slot] == 0 ? 1 : 0;
+      }
+      if (live == 0) return used == 0 ? Texel{Role::surface, 255} : Texel{Role::muted, 50};
+      return {value_role, static_cast<std::uint8_t>(50 + 170 * live / used)};
+    };
+    const bool ticks = blocks_ <= most_ticks;
+    const Overview map(canvas_, rect, slots_,
+                       {dot, "slot", cat("blue is live", ticks ? ", a tick begins a block" : "")});
+    std::uint32_t start = 0;
+    for (block = view_.colony.first_block(); block != nullptr; block = block->next) {
+      if (ticks) map.tick(start);
+      if (block == action_.block) {
+        map.ring(start + std::min(action_.slot.value_or(0), block->capacity - 1U));
+      }
+      start += block->capacity;
     }
-    const Block* block = action_.block;
-    std::uint32_t slot = action_.slot.value_or(0);
-    if (block == nullptr && view_.pin) {
-      block = view_.pin->place.block;
-      slot = view_.pin->place.index;
-    }
-    if (block == nullptr) block = view_.colony.first_block();
-    if (slot > 0 && slot == block->used) --slot;
-    flow(block, slot - slot % columns(), 1, step_.is("reserve-block"));
+    return map.bounds().bottom();
   }
 
   void draw_figures(Rect strip) {
@@ -181,214 +186,19 @@ class ColonyDrawing {
     draw_stats(canvas_, strip, stats);
   }
 
-  [[nodiscard]] float top_of(std::uint32_t row) const {
-    return area_.y + static_cast<float>(row) * row_.height();
-  }
-  [[nodiscard]] Rect slot_rect(const Segment& segment, std::uint32_t i) const {
-    return {segment.x + (static_cast<float>(i) - static_cast<float>(segment.begin)) * pitch_,
-            top_of(segment.row) + title_height + row_.above,
-            i == segment.block->capacity ? end_width - 1 : pitch_ - 3, row_.cell};
-  }
-  [[nodiscard]] Rect skip_rect(const Segment& segment, std::uint32_t i) const {
-    const Rect slot = slot_rect(segment, i);
-    return {slot.x, slot.bottom() + 3, slot.w, row_.skip - 3};
-  }
-  [[nodiscard]] static bool holds(const Segment& segment, const Block* block, std::uint32_t i) {
-    return segment.block == block && i >= segment.begin &&
-           (i < segment.end || (i == segment.end && i == block->capacity));
-  }
-
-  void draw_title(const Segment& segment) {
-    const Block& block = *segment.block;
-    const float room = static_cast<float>(segment.end - segment.begin) * pitch_ + end_width;
-    const float y = top_of(segment.row) + 7;
-    std::string title = segment.reserved ? "in reserve" : cat("block ", block.number);
-    if (segment.end - segment.begin < block.capacity) {
-      title += cat(", slots ", segment.begin, " to ", segment.end - 1);
-    }
-    const TextStyle style{.size = 11, .ink = Role::ink, .most_width = room};
-    canvas_.text({segment.x, y}, title, style)
-        .id(title_id, address_of(&block.slots[segment.begin]));
-    const float width = text_width(title, 11) + 10;
-    canvas_.box({segment.x, y - 7, std::min(width, room), 14}).at(&block);
-    if (block.free_run == no_slot || (segment.begin > 0 && &segment != segments_.data())) return;
-    std::string list = cat("free list → ", block.free_run);
-    const std::string next = list + ", the next to be filled";
-    if (&block == view_.colony.first_holed() && width + text_width(next, 11) < room) list = next;
-    if (width + text_width(list, 11) > room) return;
-    canvas_.text({segment.x + width, y}, list, {.size = 11, .ink = link_role})
-        .id(title_id, address_of(&block.skip[segment.begin]));
-  }
-
-  void draw_segment(const Segment& segment) {
-    const Block& block = *segment.block;
-    draw_title(segment);
-    if (segment.x == area_.x) draw_gutter(segment.row);
-    for (std::uint32_t i = segment.begin; i < segment.end; ++i) {
-      draw_slot(segment, i);
-      draw_skip(segment, i);
-    }
-    if (segment.end == block.capacity) draw_skip(segment, segment.end);
-    if (view_.pin && holds(segment, view_.pin->place.block, view_.pin->place.index)) {
-      draw_pointer(canvas_, slot_rect(segment, view_.pin->place.index), row_.above, Role::good, 0);
-    }
-  }
-
-  void draw_gutter(std::uint32_t row) {
-    if (gutter_.w == 0) return;
-    const float y = top_of(row) + title_height + row_.above;
-    canvas_.text({gutter_.x, y + row_.cell / 2}, "slots", {.size = 11}).id(title_id, row * 4 + 4);
-    canvas_.text({gutter_.x, y + row_.cell + row_.skip / 2 + 1}, "skip", {11, skip_role})
-        .id(title_id, row * 4 + 6);
-  }
-
-  // `erase V` reads best, but takes the first with that value.
-  [[nodiscard]] std::string erase_op(const Block& block, std::uint32_t slot) const {
-    const Value value = block.slots[slot].value;
-    bool first = slots_ <= 512;
-    for (const Block* at = &block; at != nullptr && first; at = at->previous) {
-      for (std::uint32_t i = 0; i < (at == &block ? slot : at->used); ++i) {
-        first &= at->skip[i] != 0 || at->slots[i].value != value;
-      }
-    }
-    if (first && view_.name(value) != "random") return "erase " + op_word(view_.name(value));
-    return cat("erase-at ", block.number, " ", slot);
-  }
-
-  void draw_slot(const Segment& segment, std::uint32_t i) {
-    const Block& block = *segment.block;
-    const Slot& slot = block.slots[i];
-    const Rect rect = slot_rect(segment, i);
-    const SlotUse use = view_.use(block, i);
-    Shape frame = canvas_.box(rect).stroke(Role::line).at(&slot).id(slot_id, address_of(&slot));
-    if (segment.reserved) frame.dashed();
-    if (use == SlotUse::unused) frame.tip(cat("slot ", i, ": never used"));
-    if (use == SlotUse::erased) {
-      frame.fill(Role::muted, 0.4F).hatched().tip(cat("slot ", i, ": erased"));
-    }
-    if (use == SlotUse::links) draw_links(segment, i);
-    if (use == SlotUse::live) {
-      const std::string name = view_.name(slot.value);
-      Shape tile = canvas_.box(rect).tile(value_role).at(&slot).id(item_id + 8, address_of(&slot));
-      tile.via({rect.centre().x, rect.centre().y - row_.above});
-      tile.mono().label(name, std::clamp(rect.h * 0.42F, 12.0F, 18.0F));
-      tile.tip(cat(name, " in slot ", i, ". Click to erase it.")).click(erase_op(block, i));
-    }
-    if (rect.h >= 40 && text_width(cat(i), 11, true) + 6 < rect.w) {
-      canvas_.text({rect.x + 4, rect.y + 8}, i, {.size = 11, .mono = true})
-          .id(slot_id + 8, address_of(&slot));
-    }
-  }
-
-  void draw_links(const Segment& segment, std::uint32_t i) {
-    const Slot& slot = segment.block->slots[i];
-    const auto [previous, next] = slot.links;
-    const auto name = [](SlotIndex run) { return run == no_slot ? "none" : cat("slot ", run); };
-    const Rect rect = slot_rect(segment, i);
-    canvas_.box(rect).fill(Role::muted, 0.16F).hatched().id(arc_id + 8, address_of(&slot));
-    Shape tile = canvas_.box(rect).tile(link_role).at(&slot.links).id(arc_id, address_of(&slot));
-    const std::string text = next == no_slot ? "→end" : cat("→", next);
-    tile.label(text_width(text, 11) + 3 < rect.w ? text : next == no_slot ? "end" : cat(next), 12);
-    tile.tip(cat("Slot ", i, " holds its run's free-list links. Previous: ", name(previous),
-                 ". Next: ", name(next), "."));
-    if (next == no_slot || !holds(segment, segment.block, next)) return;
-    const Point from = rect.top_centre();
-    const Point to = slot_rect(segment, next).top_centre();
-    const float side = to.x > from.x ? 1 : -1;
-    const float rise = std::min(row_.above * 0.7F, 3 + std::fabs(to.x - from.x) / 6);
-    canvas_.arrow({from.x + 4 * side, from.y - 1}, {to.x - 4 * side, to.y - 2}, link_role, 1.25F)
-        .bend(rise * side)
-        .id(arc_id, address_of(&slot) + 1);
-  }
-
-  void draw_skip(const Segment& segment, std::uint32_t i) {
-    const SlotIndex* const skip = &segment.block->skip[i];
-    const bool stale = view_.use(*segment.block, i) == SlotUse::erased && skip[1] != 0;
-    const std::uint64_t address = address_of(skip);
-    Shape cell = canvas_.box(skip_rect(segment, i)).at(skip).id(skip_id, address).mono();
-    if (*skip == 0) {
-      cell.fill(Role::surface).label(0, 11, Role::muted);
-      if (i == segment.block->capacity) cell.tip("One more 0 ends the block, and stops a jump.");
-    } else if (stale) {
-      cell.stroke(skip_role, 1, 0.5F).dashed().label(*skip, 11, Role::muted);
-      cell.tip("Stale: the middle of a run is never read.");
-    } else {
-      cell.fill(skip_role, 0.3F).stroke(skip_role).strong().label(*skip, 12);
-      cell.tip(view_.jumps ? cat("an end of a run of ", counted(*skip, "hole")) : "erased");
-    }
-    const auto touches = [address](const Access& access) {
-      return access.address == address && access.size == sizeof(SlotIndex);
-    };
-    if (std::ranges::any_of(step_.accesses, touches)) cell.stroke(Role::accent, 1.5F);
-  }
-
-  // Says what growth would bring, where the last row has room for it.
-  void draw_next_block() {
-    if (view_.colony.first_reserved() != nullptr) return;
-    float x = area_.x;
-    if (!segments_.empty()) {
-      const Segment& last = segments_.back();
-      if (last.block != view_.colony.last_block() || last.end < last.block->capacity) return;
-      x = skip_rect(last, last.end).right() + block_gap;
-    }
+  // Says what growth would bring, if there is room for it after the `last` row of slots.
+  void draw_next_block(Rect last) {
     const std::uint32_t capacity = view_.colony.capacity_after(slots_);
     const std::string text =
         cat("the ", slots_ == 0 ? "first" : "next", " block will have ", counted(capacity, "slot"));
+    const float x = last.right() + end_width + block_gap;
     const float least = text_width(text, 11) + 8;
-    const float room = area_.right() - x;
-    if (room < least) return;
-    const float width = std::clamp(static_cast<float>(capacity) * pitch_ - 3, least, room);
-    const Rect rect{x, top_of(rows() - 1) + title_height + row_.above, width, row_.cell};
-    canvas_.box(rect).stroke(Role::line).dashed().id(title_id).label(text, 11, Role::muted);
-  }
-
-  // Every hop of this iteration so far, from the skip value that it read.
-  void draw_jumps() {
-    const int here = static_cast<int>(action_.slot.value_or(0));
-    const int way = view_.backwards ? -1 : 1;
-    for (const Segment& segment : segments_) {
-      const Block& block = *segment.block;
-      const bool current = &block == action_.block;
-      if (!current && (block.number > action_.block->number) != view_.backwards) continue;
-      for (std::uint32_t i = 0; i < std::min<std::uint32_t>(segment.end, block.used); ++i) {
-        if (view_.use(block, i) != SlotUse::links) continue;
-        const int length = block.skip[i];
-        const int from = static_cast<int>(i) + (view_.backwards ? length - 1 : 0);
-        if (i + length <= segment.begin || (current && (from - here) * way > 0)) continue;
-        draw_jump(segment, from, from + length * way, current && from == here);
-      }
-    }
-  }
-
-  void draw_jump(const Segment& segment, int from, int to, bool now) {
-    const Rect first = skip_rect(segment, segment.begin);
-    const auto point = [&](int i) {
-      const float x = first.centre().x + (i - static_cast<float>(segment.begin)) * pitch_;
-      const float last = skip_rect(segment, segment.end).x + end_width / 2;
-      return Point{std::clamp(x, first.x - 3, last), first.bottom() + 2};
-    };
-    const Point a = point(from);
-    const Point b = point(to);
-    const float dip = std::min(row_.below * 0.7F, 3 + std::fabs(b.x - a.x) / 7);
-    canvas_.arrow(a, b, now ? Role::accent : skip_role, now ? 2 : 1.25F)
-        .bend(to > from ? -dip : dip)
-        .id(arc_id, address_of(segment.block->skip + from) * 256 + segment.row);
-  }
-
-  void draw_cursor() {
-    for (const Segment& segment : segments_) {
-      if (segment.block != action_.block) continue;
-      Rect rect = slot_rect(segment, action_.slot.value_or(segment.begin));
-      if (!action_.slot) {
-        rect.w = static_cast<float>(segment.end - segment.begin) * pitch_ - 3;
-      } else if (step_.is("block-end") || !holds(segment, action_.block, *action_.slot)) {
-        continue;
-      }
-      canvas_.box(rect.inset(-2))
-          .radius(7)
-          .current()
-          .id(cursor_id, action_.slot ? 0 : segment.begin * 2);
-    }
+    if (area_.right() - x < least || view_.colony.first_reserved() != nullptr) return;
+    const float width = static_cast<float>(capacity) * look_.pitch - 3;
+    draw_vacant(canvas_, {x, last.y, std::clamp(width, least, area_.right() - x), last.h})
+        .dashed()
+        .id(note_id)
+        .label(text, 11, Role::muted);
   }
 
   Canvas& canvas_;
@@ -396,15 +206,12 @@ class ColonyDrawing {
   const Step& step_;
   Action action_;
   Rect area_;
-  Rect gutter_;
   std::uint32_t blocks_ = 0;
   std::uint32_t slots_ = 0;
   std::uint32_t holes_ = 0;
-  float narrowest_ = 0;  // the least pitch at which values can be read
-  float pitch_ = 0;
-  float lift_ = 0;  // of the vector, towards the blocks
-  RowShape row_;
-  std::vector<Segment> segments_;
+  SlotIndex longest_ = 1;  // of the blocks
+  BlockLook look_{.legible = 22};
+  std::vector<PlacedBlock> placed_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Scene colony: blocks, a skip field and a free list, beside a vector whose pointer goes bad.
 #include <memory>
 
-#include "engine/table.hpp"
+#include "engine/words.hpp"
 #include "panes/scene.hpp"
 #include "scenes/colony/directory.hpp"
 
@@ -11,7 +11,6 @@ namespace {
 using namespace colony_scene;
 
 constexpr std::uint32_t most_elements = 1'000'000;
-constexpr std::size_t longest_word = 200;
 // Each erase searches or shifts the whole of the pinned vector.
 constexpr std::uint64_t most_vector_work = 5'000'000'000;
 
@@ -22,10 +21,22 @@ BlockLimits limits_of(const Params& params) {
   return {static_cast<SlotIndex>(least), static_cast<SlotIndex>(most)};
 }
 
-void check_value(std::string_view text) {
-  if (text.empty()) fail("a value cannot be empty");
-  if (text.size() > longest_word)
-    fail(cat("the value ", quoted(text), " is longer than 200 bytes"));
+bool goes_back(const Op& op) {
+  op.expect(0, 1);
+  return !op.args.empty() && op.choice(0, "back") == 0;
+}
+
+std::vector<FieldRole> field_roles() {
+  std::vector<FieldRole> roles{{"value", value_role, "element"}, {"skip", skip_role}};
+  for (const char* name : {"links.previous", "links.next", "free_run"}) {
+    roles.push_back({name, link_role, "free list"});
+  }
+  roles.push_back({"vector", vector_role});
+  for (const Field& field : type_of<Block>().fields) {
+    if (field.offset != offsetof(Block, free_run))
+      roles.push_back({field.name, Role::field6, "block's record"});
+  }
+  return roles;
 }
 
 std::string tour(const Params& /*params*/) {
@@ -43,55 +54,9 @@ class ColonyScene final : public Scene {
       : field_(setup.params.choice<SkipField>("skipField")),
         colony_(limits_of(setup.params), field_),
         random_(setup.seed) {
-    for (TableReader row(setup.data); row.next();) {
-      if (data_.size() == most_elements) row.reject("there are more than 1,000,000 values");
-      if (const auto failure = attempt([&] { check_value(row.text(0)); })) {
-        row.reject(failure->message);
-      }
-      data_.push_back(value_of(row.text(0)));
+    for (const std::string& word : read_words(setup.data, "value", most_elements)) {
+      data_.push_back(value_of(word));
     }
-  }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (op.is("load")) return static_cast<std::uint32_t>(data_.size());
-    if (op.is("iterate")) {
-      op.expect(0, 1);
-      if (!op.args.empty()) (void)op.choice(0, "back");
-    } else if (op.is("erase-at")) {
-      op.expect(2);
-      (void)op.integer(0, 0, 1e9);
-      (void)op.integer(1, 0, no_slot - 1);
-    } else if (op.is("unpin")) {
-      op.expect(0);
-    } else if (const auto count = op.is("pin") ? std::nullopt : op.random_count(most_elements)) {
-      return *count;
-    } else {
-      op.expect(1, op.is("pin") ? 1 : Op::any_number);
-      for (const std::string& value : op.args) check_value(value);
-      return static_cast<std::uint32_t>(op.args.size());
-    }
-    return 1;
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    missing_ = false;
-    if (op.is("load")) return insert(data_[unit]);
-    if (op.is("iterate")) return iterate(!op.args.empty());
-    if (op.is("unpin")) return pin_.reset();
-    if (op.is("erase-at"))
-      return erase(directory_.at(op.integer(0, 0, 1e9), op.integer(1, 0, 1e9)));
-    if (const auto count = op.is("pin") ? std::nullopt : op.random_count(most_elements)) {
-      if (op.is("insert")) return insert(random_value(*count));
-      if (colony_.size() > 0) erase(directory_.pick(random_));
-      return;
-    }
-    subject_ = value_of(op.args[unit]);
-    if (op.is("insert")) return insert(subject_);
-    const std::optional<Place> place = directory_.find(subject_);
-    missing_ = !place;
-    if (op.is("erase")) return erase(place);
-    if (!place) fail(cat("there is no ", quoted(op.args[unit]), " in the colony to pin"));
-    pin(*place);
   }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
@@ -177,7 +142,7 @@ class ColonyScene final : public Scene {
   }
 
   // Only a number in its usual spelling is one: "007" stays a word, apart from 7.
-  Value value_of(const std::string& text) {
+  Value value_of(std::string_view text) {
     const std::optional<std::int64_t> number = parse_integer(text);
     if (number && *number >= lowest_number && cat(*number) == text) return *number;
     const Value id = lowest_number - 1 - static_cast<Value>(hash_text(text) >> 2);
@@ -187,12 +152,27 @@ class ColonyScene final : public Scene {
     return id;
   }
 
+  [[nodiscard]] std::size_t data_size(const Op& /*op*/) const { return data_.size(); }
+  void load(std::uint32_t row) { insert(data_[row]); }
+  void insert_word(std::string_view word) { insert(value_of(word)); }
+
   // With as few digits as the count allows.
-  Value random_value(std::uint32_t count) {
+  void insert_random(std::uint32_t count) {
     std::uint32_t limit = 100;
     while (limit < std::max(count, colony_.size())) limit *= 10;
-    return random_.below(limit);
+    insert(random_.below(limit));
   }
+
+  void erase_word(std::string_view word) {
+    subject_ = value_of(word);
+    const std::optional<Place> place = directory_.find(subject_);
+    erase(place);
+    missing_ = !place;
+  }
+  void erase_random() {
+    erase(colony_.size() > 0 ? std::optional(directory_.pick(random_)) : std::nullopt);
+  }
+  void erase_at(std::uint32_t block, std::uint32_t slot) { erase(directory_.at(block, slot)); }
 
   // The vector goes first in these two, so that the colony has the unit's last step.
   void insert(Value value) {
@@ -203,6 +183,7 @@ class ColonyScene final : public Scene {
   }
 
   void erase(std::optional<Place> place) {
+    missing_ = false;
     if (!place) return;
     subject_ = value_at(*place);
     if (pin_ && &value_at(*place) == &value_at(pin_->place)) pin_.reset();
@@ -231,16 +212,23 @@ class ColonyScene final : public Scene {
     backwards ? colony_.for_each_back(visit) : colony_.for_each(visit);
   }
 
-  void pin(Place pinned) {
+  void pin(std::string_view word) {
+    const std::optional<Place> pinned = directory_.find(value_of(word));
+    if (!pinned) fail(cat("there is no ", quoted(word), " in the colony to pin"));
     pin_.reset();
-    pin_ = Pin{pinned};
+    pin_ = Pin{*pinned};
     std::uint32_t index = 0;
     directory_.each_place([&](Place place) {
-      if (&value_at(place) == &value_at(pinned)) index = pin_->vector.items.size();
+      if (&value_at(place) == &value_at(*pinned)) index = pin_->vector.items.size();
       pin_->vector.push_back(value_at(place));
     });
     ArenaProbe::worked(colony_.size());
     pin_->vector.pin(index);
+  }
+
+  void unpin() {
+    missing_ = false;
+    pin_.reset();
   }
 
   SkipField field_;
@@ -260,7 +248,8 @@ class ColonyScene final : public Scene {
 };
 
 Description ColonyScene::description() {
-  constexpr Role header = Role::field6;
+  using Self = ColonyScene;
+  constexpr WordReader value{"value"};
   return {
       .id = "colony",
       .title = "Colony",
@@ -286,38 +275,29 @@ Description ColonyScene::description() {
           },
       .ops =
           {
-              {"insert VALUE…", "Adds whole numbers or words, in holes if there are any.",
-               "insert 30 31 orc"},
-              {"insert random N", "Adds N numbers, drawn from the seed.", "insert random 12"},
-              {"erase VALUE…", "Removes the first element with each value.", "erase 11 15"},
-              {"erase random N", "Removes N elements, drawn from the seed.", "erase random 3"},
-              {"erase-at BLOCK SLOT", "Removes the element in a slot.", "erase-at 1 0"},
-              {"iterate", "Visits every element, first to last.", "iterate"},
-              {"iterate back", "Visits every element, last to first.", "iterate back"},
-              {"pin VALUE",
-               "Takes a pointer to an element, and one into a vector that gets the same ops.",
-               "pin 17"},
-              {"unpin", "Drops the pointers and the vector.", "unpin"},
+              op("load").units(&Self::data_size, &Self::load),
+              op("insert VALUE…", "Adds whole numbers or words, in holes if there are any.",
+                 "insert 30 31 orc")
+                  .each(value, &Self::insert_word),
+              op("insert random N", "Adds N numbers, drawn from the seed.", "insert random 12")
+                  .times(most_elements, &Self::insert_random),
+              op("erase VALUE…", "Removes the first element with each value.", "erase 11 15")
+                  .each(value, &Self::erase_word),
+              op("erase random N", "Removes N elements, drawn from the seed.", "erase random 3")
+                  .times(most_elements, &Self::erase_random),
+              op("erase-at BLOCK SLOT", "Removes the element in a slot.", "erase-at 1 0")
+                  .once(&Self::erase_at, whole(0, 1e9), whole(0, no_slot - 1)),
+              op("iterate", "Visits every element, first to last.", "iterate")
+                  .parsed(goes_back, &Self::iterate),
+              op("iterate back", "Visits every element, last to first.", "iterate back")
+                  .parsed(goes_back, &Self::iterate),
+              op("pin VALUE",
+                 "Takes a pointer to an element, and one into a vector that gets the same ops.",
+                 "pin 17")
+                  .once(&Self::pin, value),
+              op("unpin", "Drops the pointers and the vector.", "unpin").once(&Self::unpin),
           },
-      .fields =
-          {
-              {"value", value_role, "element"},
-              {"skip", skip_role},
-              {"links.previous", link_role, "free list"},
-              {"links.next", link_role, "free list"},
-              {"free_run", link_role, "free list"},
-              {"vector", vector_role},
-              {"slots pointer", header, "block's record"},
-              {"skip pointer", header, "block's record"},
-              {"next", header, "block's record"},
-              {"previous", header, "block's record"},
-              {"next_holed", header, "block's record"},
-              {"previous_holed", header, "block's record"},
-              {"number", header, "block's record"},
-              {"capacity", header, "block's record"},
-              {"used", header, "block's record"},
-              {"size", header, "block's record"},
-          },
+      .fields = field_roles(),
       .presets =
           {
               {"erase-cases", "The four ways to erase", "",
