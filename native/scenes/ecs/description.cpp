@@ -1,4 +1,4 @@
-// The scene's params, ops, tour and presets.
+// The scene's params, tour and presets.
 #include "engine/description.hpp"
 
 #include "scenes/ecs/storage.hpp"
@@ -31,7 +31,7 @@ std::vector<FieldRole> field_roles() {
 
 }  // namespace
 
-Description describe_scene() {
+Description describe_scene(std::vector<OpForm> ops) {
   const char* const all = "kind=masks,sparse,archetypes";
   return {
       .id = "ecs",
@@ -53,28 +53,7 @@ Description describe_scene() {
                              "A query takes a step for every so many entities that it visits.")
                   .live(),
           },
-      .ops =
-          {
-              {"create [COMPONENT…]",
-               "Makes an entity with any of position, velocity, health and burning.",
-               "create position health"},
-              {"create random N", "Makes N entities of mixed kinds.", "create random 5"},
-              {"destroy ID…", "Destroys entities. Their ids are reused.", "destroy 3"},
-              {"destroy random N", "Destroys N entities, picked from the seed.", ""},
-              {"add ID COMPONENT…", "Gives an entity components that it lacks.", "add 1 velocity"},
-              {"add random N COMPONENT", "The same for N picks; a pick may repeat.", ""},
-              {"remove ID COMPONENT…", "Takes components away.", "remove 7 health"},
-              {"remove random N COMPONENT", "The same for N picks; a pick may repeat.", ""},
-              {"toggle ID COMPONENT…", "Adds what the entity lacks, and removes what it has.",
-               "toggle 0 burning velocity"},
-              {"toggle random N COMPONENT", "The same for N picks.", "toggle random 4 burning"},
-              {"get ID…", "Reads all the components of each entity.", "get 2"},
-              {"get random N", "The same for N picks.", ""},
-              {"query COMPONENT… [without COMPONENT…]", "Reads every entity that fits.",
-               "query position without velocity", true},
-              {"run SYSTEM", "Runs move (position, velocity) or burn (health, burning).",
-               "run move", true},
-          },
+      .ops = std::move(ops),
       .fields = field_roles(),
       .presets =
           {

@@ -19,8 +19,6 @@ namespace {
 
 using namespace ecs;
 
-constexpr const char* component_choices = "position|velocity|health|burning";
-
 constexpr Mask scenery = bit(position);
 constexpr Mask missile = scenery | bit(velocity);
 constexpr Mask tower = scenery | bit(health);
@@ -44,7 +42,7 @@ const Type& type_of_component(Component c) {
 }
 
 Component component_at(const Op& op, std::size_t index) {
-  return static_cast<Component>(op.choice(index, component_choices));
+  return static_cast<Component>(op.choice(index, "position|velocity|health|burning"));
 }
 
 Mask mask_in(const Op& op, std::size_t begin, std::size_t end) {
@@ -70,9 +68,22 @@ Entity entity_at(const Op& op, std::size_t index) {
   return static_cast<Entity>(op.integer(index, 0, most_entities - 1));
 }
 
+// Of add, remove and toggle: one for each pick, or for each component.
+std::size_t count_changes(const Op& op) {
+  if (at_random(op)) {
+    op.expect(3);
+    (void)component_at(op, 2);
+    return op.integer(1, 0, most_entities);
+  }
+  op.expect(2, Op::any_number);
+  (void)entity_at(op, 0);
+  (void)mask_in(op, 1, op.args.size());
+  return op.args.size() - 1;
+}
+
 class EcsScene final : public Scene {
  public:
-  static Description description() { return describe_scene(); }
+  static Description description();
 
   explicit EcsScene(const Setup& setup) : random_(setup.seed) {
     const std::size_t kind = setup.params.choice("kind");
@@ -82,43 +93,6 @@ class EcsScene final : public Scene {
       create(world_.ids() < cast.size() ? cast[world_.ids()] : random_mask());
     }
     set(setup.params);
-  }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (op.is("query")) {
-      (void)query_in(op);
-    } else if (op.is("run")) {
-      op.expect(1);
-      (void)op.choice(0, "move|burn");
-    } else if (op.is("create") && !at_random(op)) {
-      (void)mask_in(op, 0, op.args.size());
-    } else if (op.is("add") || op.is("remove") || op.is("toggle")) {
-      return plan_change(op);
-    } else if (const auto count = op.random_count(most_entities)) {
-      return *count;
-    } else {
-      op.expect(1, op.is("create") ? 1 : Op::any_number);
-      for (std::size_t i = 0; i < op.args.size(); ++i) (void)entity_at(op, i);
-      return static_cast<std::uint32_t>(op.args.size());
-    }
-    return 1;
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    pace = {every_};
-    world_.errand = Errand::other;
-    if (op.is("query")) return walk(Errand::query, query_in(op), read_all<Probe>);
-    if (op.is("run")) {
-      if (op.word(0) == "move")
-        return walk(Errand::move, MoveSystem::query, MoveSystem::apply<Probe>);
-      return walk(Errand::burn, BurnSystem::query, BurnSystem::apply<Probe>);
-    }
-    if (op.is("create"))
-      return create(at_random(op) ? random_mask() : mask_in(op, 0, op.args.size()));
-    if (op.is("destroy")) return destroy(chosen(op, unit));
-    if (!op.is("get")) return change(op, unit);
-    const Entity entity = chosen(op, unit);
-    std::visit([entity](const auto& storage) { storage.get(entity); }, world_.storage);
   }
 
   void set(const Params& params) override { every_ = params.integer("every"); }
@@ -193,24 +167,19 @@ class EcsScene final : public Scene {
   }
 
  private:
-  static std::uint32_t plan_change(const Op& op) {
-    if (at_random(op)) {
-      op.expect(3);
-      (void)component_at(op, 2);
-      return static_cast<std::uint32_t>(op.integer(1, 0, most_entities));
-    }
-    op.expect(2, Op::any_number);
-    (void)entity_at(op, 0);
-    (void)mask_in(op, 1, op.args.size());
-    return static_cast<std::uint32_t>(op.args.size() - 1);
+  // For every op but a walk.
+  template <class Act>
+  void on_storage(Act act) {
+    world_.errand = Errand::other;
+    std::visit(act, world_.storage);
   }
 
-  Entity chosen(const Op& op, std::size_t index) {
-    if (!at_random(op)) {
-      const Entity entity = entity_at(op, index);
-      if (!world_.exists(entity)) fail(cat("there is no entity ", entity));
-      return entity;
-    }
+  [[nodiscard]] Entity existing(Entity entity) const {
+    if (!world_.exists(entity)) fail(cat("there is no entity ", entity));
+    return entity;
+  }
+
+  Entity random_entity() {
     if (living_.empty()) fail("there are no entities to pick from");
     return living_[random_.below(world_.count)];
   }
@@ -243,31 +212,44 @@ class EcsScene final : public Scene {
     living_.push_back(entity);
     Values values{};
     for (const Component c : components) values[c] = random_value(c);
-    std::visit([&](auto& storage) { storage.create(entity, mask, values); }, world_.storage);
+    on_storage([&](auto& storage) { storage.create(entity, mask, values); });
   }
+  void create_random() { create(random_mask()); }
 
   void destroy(Entity entity) {
-    const std::uint32_t place = place_among_living_[entity];
+    const std::uint32_t place = place_among_living_[existing(entity)];
     living_[place] = living_.back();
     place_among_living_[living_.back()] = place;
     living_.pop_back();
     free_.push_back(entity);
     world_.alive[entity] = 0;
     --world_.count;
-    std::visit([entity](auto& storage) { storage.destroy(entity); }, world_.storage);
+    on_storage([entity](auto& storage) { storage.destroy(entity); });
   }
+  void destroy_random() { destroy(random_entity()); }
+
+  void get(Entity entity) {
+    on_storage([&](const auto& storage) { storage.get(existing(entity)); });
+  }
+  void get_random() { get(random_entity()); }
 
   void change(const Op& op, std::uint32_t unit) {
-    const Entity entity = chosen(op, 0);
+    const Entity entity = at_random(op) ? random_entity() : existing(entity_at(op, 0));
     const Component c = component_at(op, at_random(op) ? 2 : unit + 1);
     const bool adding = op.is("toggle") ? world_.peek(entity, c) == nullptr : op.is("add");
     const Value value = random_value(c);
-    std::visit(
-        [&](auto& storage) { adding ? storage.add(entity, c, value) : storage.remove(entity, c); },
-        world_.storage);
+    on_storage(
+        [&](auto& storage) { adding ? storage.add(entity, c, value) : storage.remove(entity, c); });
+  }
+
+  void query(Query query) { walk(Errand::query, query, read_all<Probe>); }
+  void run_named(std::size_t system) {
+    if (system == 0) return walk(Errand::move, MoveSystem::query, MoveSystem::apply<Probe>);
+    walk(Errand::burn, BurnSystem::query, BurnSystem::apply<Probe>);
   }
 
   void walk(Errand errand, Query query, void (*system)(const Places&)) {
+    pace = {every_};
     world_.errand = errand;
     world_.query = query;
     world_.tested_before = Probe::counted(Counter::tested);
@@ -284,6 +266,44 @@ class EcsScene final : public Scene {
   NoteVector<Entity> living_;  // to pick from at random
   NoteVector<std::uint32_t> place_among_living_;
 };
+
+Description EcsScene::description() {
+  using Self = EcsScene;
+  const auto all_components = [](const Op& op) { return mask_in(op, 0, op.args.size()); };
+  const auto changing = [](const char* usage, const char* help,
+                           const char* example = "") -> OpForm {
+    return op(usage, help, example).units(count_changes, &Self::change);
+  };
+  return describe_scene({
+      op("create [COMPONENT…]",
+         "Makes an entity with any of position, velocity, health and burning.",
+         "create position health")
+          .parsed(all_components, &Self::create),
+      op("create random N", "Makes N entities of mixed kinds.", "create random 5")
+          .times(most_entities, &Self::create_random),
+      op("destroy ID…", "Destroys entities. Their ids are reused.", "destroy 3")
+          .each(entity_at, &Self::destroy),
+      op("destroy random N", "Destroys N entities, picked from the seed.")
+          .times(most_entities, &Self::destroy_random),
+      changing("add ID COMPONENT…", "Gives an entity components that it lacks.", "add 1 velocity"),
+      changing("add random N COMPONENT", "The same for N picks; a pick may repeat."),
+      changing("remove ID COMPONENT…", "Takes components away.", "remove 7 health"),
+      changing("remove random N COMPONENT", "The same for N picks; a pick may repeat."),
+      changing("toggle ID COMPONENT…", "Adds what the entity lacks, and removes what it has.",
+               "toggle 0 burning velocity"),
+      changing("toggle random N COMPONENT", "The same for N picks.", "toggle random 4 burning"),
+      op("get ID…", "Reads all the components of each entity.", "get 2")
+          .each(entity_at, &Self::get),
+      op("get random N", "The same for N picks.").times(most_entities, &Self::get_random),
+      op("query COMPONENT… [without COMPONENT…]", "Reads every entity that fits.",
+         "query position without velocity")
+          .parsed(query_in, &Self::query)
+          .walking(),
+      op("run SYSTEM", "Runs move (position, velocity) or burn (health, burning).", "run move")
+          .once(&Self::run_named, choice("move|burn"))
+          .walking(),
+  });
+}
 
 }  // namespace
 

@@ -6,14 +6,14 @@
 
 #include "draw/canvas.hpp"
 #include "engine/description.hpp"
-#include "memory/tracer.hpp"
+#include "memory/step_filter.hpp"
 #include "structures/ecs/archetypes.hpp"
 #include "structures/ecs/masks.hpp"
 #include "structures/ecs/sparse_sets.hpp"
 
 namespace cachewalk::ecs {
 
-// Of a walk's visits, only every so many are steps. Each unit sets this before it runs, so it is no
+// Of a walk's visits, only every so many are steps. Each walk sets this before it runs, so it is no
 // part of a keyframe.
 struct Pace {
   std::uint32_t every = 1;
@@ -21,14 +21,10 @@ struct Pace {
 };
 inline Pace pace;
 
-struct Probe : TracingProbe {
-  template <class... Numbers>
-  static void step(Event event, Numbers... numbers) {
-    const std::string_view name = event.name;
-    if ((name == "match" || name == "reject") && ++pace.visits % pace.every != 0) return;
-    TracingProbe::step(event, numbers...);
-  }
-};
+[[gnu::always_inline]] inline bool keeps_pace(const StepCall& step) {
+  return !(step.is("match") || step.is("reject")) || ++pace.visits % pace.every == 0;
+}
+using Probe = Filtered<TracingProbe, keeps_pace>;
 
 inline constexpr std::uint32_t most_entities = 100'000;
 inline constexpr std::array<std::array<const char*, 2>, 4> field_names{
@@ -101,7 +97,7 @@ inline std::uint64_t World::bytes_held() const {
   return total;
 }
 
-Description describe_scene();
+Description describe_scene(std::vector<OpForm> ops);
 // "position, velocity and health"
 std::string names_of(Mask mask);
 std::string caption_of(const World& world, const Step& step);
