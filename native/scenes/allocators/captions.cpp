@@ -4,8 +4,6 @@
 namespace cachewalk::allocator_scene {
 namespace {
 
-constexpr std::uint32_t header_size = sizeof(BlockHeader);
-
 std::string named(std::string_view name) { return bold(without_marks(std::string(name))); }
 std::string bytes(std::uint64_t count) { return counted(count, "byte"); }
 

@@ -1,7 +1,7 @@
 // Each memory as a strip, to scale, with pointers as arrows from one to the next.
 #include <algorithm>
-#include <cmath>
 
+#include "draw/links.hpp"
 #include "scenes/allocators/strip.hpp"
 
 namespace cachewalk::allocator_scene {
@@ -9,18 +9,11 @@ namespace {
 
 using Kind = Segment::Kind;
 
-enum Id : std::uint8_t {
-  block_id = 1,
-  label_id,
-  part_id,
-  link_id,
-  arrow_id,
-  dot_id,
-  scope_id,
-  top_id,
-  title_id,
-  cursor_id,
-};
+enum Id : std::uint8_t { block_id = 1, label_id, part_id, scope_id, top_id, title_id };
+
+constexpr float least_band = 13;              // that holds a line of text, or an arc
+constexpr std::uint32_t large_memory = 1024;  // which is drawn in lower rows
+constexpr std::ptrdiff_t most_free_links = 24;
 
 class MachineDrawing {
  public:
@@ -39,13 +32,11 @@ class MachineDrawing {
     for (const Strip& strip : strips_) draw_strip(strip);
     for (const Record& record : machine_.ledger.records) draw_pointers(record);
     draw_request();
-    draw_cursor();
+    mark_subject();
   }
 
  private:
-  [[nodiscard]] bool failed() const {
-    return step_.is_any({"no-fit", "overflow", "unsuitable", "exhausted"});
-  }
+  [[nodiscard]] bool failed() const { return is_refusal(step_); }
 
   [[nodiscard]] const Strip* strip_at(Address address) const {
     const auto found =
@@ -65,45 +56,60 @@ class MachineDrawing {
       if (home == Home::heap && !machine_.heap_in_use) continue;
       const MemoryRange& memory = machine_.memory(home);
       const std::uint32_t used = align_up(machine_.stack_high_water - memory.begin + 1, 8);
-      const std::uint32_t least = area_.w >= 520 ? 32 : 16;
+      const std::uint32_t least = is_narrow(area_) ? 16 : 32;
       const std::uint32_t bytes =
           close_up(home) ? std::min(memory.size, std::max(used, least)) : memory.size;
       strips_.push_back({home, memory.begin, bytes, segments_of(machine_, home)});
     }
   }
 
-  void arrange() {
-    const Rect gutter = area_.cut_left(area_.w >= 520 ? 66 : 40);
-    float rows = static_cast<float>(strips_.size());
-    for (bool grew = true; grew;) {
-      grew = false;
+  // Gives each strip another row in turn, while its bytes are too narrow and there is room.
+  float count_rows() {
+    auto rows = static_cast<float>(strips_.size());
+    for (bool grew = true; std::exchange(grew, false);) {
       for (Strip& strip : strips_) {
-        strip.first_row.w = area_.w;
-        float wanted = strip.bytes > 1024 ? 2.2F : 1.0F;  // pixels to a byte
-        if (close_up(strip.home)) wanted = 6;
-        const float least = strip.bytes > 1024 ? 24 : 56;
-        if (strip.scale() >= wanted || area_.h / (rows + 1) < least) continue;
+        const bool large = strip.bytes > large_memory;
+        const float pitch =
+            area_.w * static_cast<float>(strip.rows) / static_cast<float>(strip.bytes);
+        const float wanted = close_up(strip.home) ? 6 : large ? 2.2F : 1;
+        if (pitch >= wanted || area_.h / (rows + 1) < (large ? 24.0F : 56.0F)) continue;
         ++strip.rows;
         ++rows;
         grew = true;
       }
     }
+    return rows;
+  }
+
+  void arrange() {
+    const bool narrow = is_narrow(area_);
+    const Rect gutter = area_.cut_left(narrow ? 40 : 66);
+    const float rows = count_rows();
     const float share = std::min(170.0F, area_.h / rows);
-    const float band = share >= 44 ? std::clamp(share * 0.22F, 13.0F, 34.0F) : 3;
-    const float height = std::clamp(share - 2 * band, 10.0F, 96.0F);
+    band_ = share >= 44 ? std::clamp(share * 0.22F, least_band, 34.0F) : 3;
+    const float height = std::clamp(share - 2 * band_, 10.0F, 96.0F);
     const float gap =
-        (area_.h - rows * (height + 2 * band)) / static_cast<float>(strips_.size() + 1);
+        (area_.h - rows * (height + 2 * band_)) / static_cast<float>(strips_.size() + 1);
     for (Strip& strip : strips_) {
       area_.cut_top(gap);
-      const Rect room = area_.cut_top(static_cast<float>(strip.rows) * (height + 2 * band));
-      strip.above = strip.below = band;
-      strip.first_row = {room.x, room.y + band, room.w, height};
+      const std::uint32_t columns = align_up((strip.bytes + strip.rows - 1) / strip.rows, 8);
+      strip.cells.emplace(canvas_,
+                          area_.cut_top(static_cast<float>(strip.rows) * (height + 2 * band_)),
+                          CellsOptions{.count = strip.bytes,
+                                       .narrowest = area_.w / static_cast<float>(columns + 1),
+                                       .widest = unlimited,
+                                       .gap = 0,
+                                       .lowest = height,
+                                       .highest = height,
+                                       .above = band_ - 2,
+                                       .below = band_ - 2,
+                                       .group = 8,
+                                       .numbered = false});
       const auto which = static_cast<std::size_t>(strip.home);
-      const bool sized = height >= 28 && gutter.w > 50;
-      const float y = strip.first_row.centre().y - (sized ? 7.0F : 0.0F);
-      canvas_
-          .text({gutter.x, y}, home_names[which],
-                {sized ? 13.0F : 11.0F, Role::ink, Align::left, false, true})
+      const bool sized = height >= 28 && !narrow;
+      const float y = strip.cells->at(0).centre().y - (sized ? 7.0F : 0.0F);
+      canvas_.text({gutter.x, y}, home_names[which], {sized ? 13.0F : 11.0F, Role::ink})
+          .strong()
           .id(title_id, which);
       if (!sized) continue;
       const bool whole = strip.bytes == machine_.memory(strip.home).size;
@@ -126,56 +132,47 @@ class MachineDrawing {
 
   void draw_strip(const Strip& strip) {
     for (const Segment& segment : strip.segments) {
-      if (segment.kind == Kind::block) {
-        draw_block(strip, *segment.record);
-        continue;
-      }
-      strip.each_piece(segment.address, segment.size, [&](Rect rect, std::uint64_t piece) {
-        Shape shape = canvas_.box(rect).radius(3).at(segment.address, segment.size);
-        shape.id(part_id, (piece << 40) + (std::uint64_t{segment.address} << 2) +
-                              static_cast<int>(segment.kind));
-        if (segment.kind == Kind::header) {
-          shape.fill(header_role, 0.3F).tip("header").label(rect.w >= 44 ? "header" : "", 11);
-        }
-        if (segment.kind == Kind::padding)
-          shape.fill(Role::muted, 0.6F).hatched().tip(cat(segment.size, " B of padding"));
-        if (segment.kind == Kind::free) shape.stroke(Role::muted, 1, 0.6F).dashed();
-      });
-      if (segment.kind != Kind::free) continue;
-      const Rect rect = strip.widest_piece(segment.address, segment.size);
-      const std::string text = cat(grouped(segment.size), rect.w >= 52 ? " free" : "");
-      if (text_width(text, 11) + 4 <= rect.w) {
-        canvas_.box(rect)
-            .label(text, 12, Role::muted)
-            .id(label_id, ~std::uint64_t{segment.address});
-      }
+      segment.kind == Kind::block ? draw_block(strip, *segment.record) : draw_part(strip, segment);
     }
-    if (strip.home == Home::stack) draw_scopes(strip);
-    if (strip.below < 13) return;
+    if (band_ < least_band) return;
     if (strip.home == Home::heap || strip.home == Home::pool) return draw_free_list(strip);
-    draw_marker(strip, strip.home == Home::stack ? machine_.stack.top() : machine_.arena->top(),
-                "top");
+    if (strip.home == Home::arena) return draw_marker(strip, machine_.arena->top(), "top");
+    draw_scopes(strip);
+    draw_marker(strip, machine_.stack.top(), "top");
+  }
+
+  void draw_part(const Strip& strip, const Segment& segment) {
+    const auto [kind, address, size, record, next] = segment;
+    std::uint64_t id = (std::uint64_t{address} << 2) + static_cast<int>(kind);
+    for (const Rect rect : strip.pieces(address, size)) {
+      Shape shape = kind == Kind::padding ? draw_spent(canvas_, rect) : canvas_.box(rect);
+      shape.at(address, size).id(part_id, id += std::uint64_t{1} << 40);
+      if (kind == Kind::header) {
+        shape.fill(header_role, 0.3F).tip("header").label(rect.w >= 44 ? "header" : "", 11);
+      }
+      if (kind == Kind::padding) shape.tip(cat(size, " B of padding"));
+      if (kind == Kind::free) shape.stroke(Role::muted, 1, 0.6F).dashed();
+    }
+    const Rect rect = strip.widest_piece(address, size);
+    const std::string text = cat(grouped(size), rect.w >= 52 ? " free" : "");
+    if (kind != Kind::free || text_width(text, 11) + 4 > rect.w) return;
+    canvas_.box(rect).label(text, 12, Role::muted).id(label_id, ~std::uint64_t{address});
   }
 
   void draw_block(const Strip& strip, const Record& record) {
     Role role = record.content < Content::bytes ? variable_role : block_role;
     if (record.content == Content::control) role = control_role;
     const char* const name = record.name.data();
-    const bool freeable = record.rooted && !record.variable && record.status == Status::live;
-    strip.each_piece(record.address, record.size, [&](Rect rect, std::uint64_t piece) {
-      Shape shape = canvas_.box(rect).radius(4).at(record.address, record.size);
-      shape.id(block_id, (piece << 32) + record.serial);
+    std::uint64_t piece = 0;
+    for (const Rect rect : strip.pieces(record.address, record.size)) {
+      Shape shape = draw_tile(canvas_, rect, role).at(record.address, record.size);
+      shape.id(block_id, (piece++ << 32) + record.serial);
       shape.tip(cat(type_name(record.content), " ", name, ", ", record.size, " B at ",
                     hex(record.address)));
-      if (freeable) shape.click("free " + op_word(name));
-      if (record.status == Status::leaked) {
-        shape.fill(Role::bad, 0.3F).hatched().stroke(Role::bad, 1.5F);
-      } else if (record.status == Status::dead) {
-        shape.fill(Role::muted, 0.12F).stroke(Role::line);
-      } else {
-        shape.tile(role);
-      }
-    });
+      if (record.is_named_block()) shape.click("free " + op_word(name));
+      if (record.status == Status::dead) shape.fill(Role::muted, 0.12F).stroke(Role::line);
+      if (record.status == Status::leaked) shape.fill(Role::bad, 0.3F).hatched().stroke(Role::bad);
+    }
     const Role ink = record.status == Status::dead ? Role::muted : Role::ink;
     if (record.content == Content::player) return draw_members(strip, record, ink);
     std::string first = name;
@@ -200,9 +197,9 @@ class MachineDrawing {
     using Hero = Player<Runtime>;
     const Address alive = record.address + offsetof(Hero, alive);
     const Address sword = record.address + offsetof(Hero, sword);
-    strip.each_piece(alive + 1, sword - alive - 1, [&](Rect rect, auto /*piece*/) {
-      canvas_.box(rect.inset(1)).fill(Role::muted, 0.6F).hatched().tip("padding");
-    });
+    for (const Rect rect : strip.pieces(alive + 1, sword - alive - 1)) {
+      draw_spent(canvas_, rect.inset(1)).tip("padding");
+    }
     const Rect flag = strip.widest_piece(alive, 1);
     canvas_.box(flag)
         .radius(0)
@@ -221,7 +218,7 @@ class MachineDrawing {
 
   void draw_scopes(const Strip& strip) {
     const NoteVector<Address>& outer = machine_.outer_scopes;
-    for (std::size_t depth = 1; depth <= outer.size() && strip.above >= 13; ++depth) {
+    for (std::size_t depth = 1; depth <= outer.size(); ++depth) {
       const auto start_of = [&](std::size_t i) {
         if (i < outer.size()) return outer[i];
         return i == outer.size() ? machine_.stack.scope() : machine_.stack.top();
@@ -231,14 +228,15 @@ class MachineDrawing {
       const bool innermost = depth == outer.size();
       if (size == 0 && !innermost) continue;
       const Role role = innermost ? Role::ink : Role::muted;
-      const Rect first = strip.rect_of(start, size);
+      const Rect first = strip.first_piece(start, size);
       canvas_.box({first.x, first.y - 13, 2, 11}).fill(role).id(scope_id, depth * 3);
-      strip.each_piece(start, size, [&](Rect rect, std::uint64_t piece) {
+      std::uint64_t piece = 0;
+      for (const Rect rect : strip.pieces(start, size)) {
         canvas_.box({rect.x, rect.y - 4, rect.w - 2, 2})
             .fill(role)
-            .id(scope_id, depth * 3 + 1 + (piece << 32));
-      });
-      const float room = innermost ? strip.first_row.right() - first.x : first.w;
+            .id(scope_id, depth * 3 + 1 + (piece++ << 32));
+      }
+      const float room = innermost ? area_.right() - first.x : first.w;
       if (room < 56 || (requesting() && machine_.subject.home == Home::stack)) continue;
       canvas_.text({first.x + 6, first.y - 11}, cat("scope ", depth), {.size = 11, .ink = role})
           .id(scope_id, depth * 3 + 2);
@@ -246,14 +244,14 @@ class MachineDrawing {
   }
 
   void draw_marker(const Strip& strip, Address address, const char* text) {
-    const Rect at = strip.rect_of(address, 0);
+    const Rect at = strip.first_piece(address, 0);
     const float y = at.bottom() + 2;
     const auto which = static_cast<std::size_t>(strip.home);
     canvas_.polygon({{at.x, y}, {at.x + 5, y + 8}, {at.x - 5, y + 8}})
         .fill(link_role)
         .id(top_id, which);
     // A pool's free list leads on to the right of the marker.
-    const bool left = strip.home == Home::pool || at.x + 30 > strip.first_row.right();
+    const bool left = strip.home == Home::pool || at.x + 30 > area_.right();
     canvas_
         .text({at.x + (left ? -8.0F : 8.0F), y + 5}, text,
               {.size = 11, .ink = link_role, .align = left ? Align::right : Align::left})
@@ -262,21 +260,13 @@ class MachineDrawing {
 
   void draw_free_list(const Strip& strip) {
     const auto linked = [](const Segment& segment) { return segment.next_free != null_address; };
-    const bool few = std::ranges::count_if(strip.segments, linked) <= 24;
-    const auto anchor = [&](Address address) { return strip.rect_of(address, 0); };
+    const bool few = std::ranges::count_if(strip.segments, linked) <= most_free_links;
+    // A link lies at the start of its stretch.
+    const auto start = [&](Address address) { return strip.first_piece(address, sizeof(Address)); };
     for (const Segment& segment : strip.segments) {
       if (!few || !linked(segment)) continue;
-      const Rect from = anchor(segment.address);
-      const Rect to = anchor(segment.next_free);
-      const float width = std::min(14.0F, static_cast<float>(segment.size) * strip.scale() / 2);
-      const float bow = std::min(strip.below - 5, 4 + std::fabs(to.x - from.x) * 0.08F);
-      const bool level = from.y == to.y;
-      canvas_
-          .arrow({from.x + width, from.bottom() + 1},
-                 {to.x + 2, to.y > from.y ? to.y - 1 : to.bottom() + 1})
-          .stroke(link_role, 1.25F, 0.85F)
-          .bend(level ? std::copysign(bow, from.x - to.x) : 0)
-          .id(link_id, segment.address);
+      draw_link(canvas_, start(segment.address), start(segment.next_free),
+                {link_role, LinkStyle::Route::under, band_ - 2, 1.25F, segment.address});
     }
     const Address first = strip.home == Home::pool ? machine_.pool->first_free() : null_address;
     if (first != null_address) draw_marker(strip, first, "next");
@@ -290,18 +280,18 @@ class MachineDrawing {
       const Strip* const other = strip_at(target);
       const Record* const block = machine_.containing(target);
       if (other == nullptr || (block == nullptr && !record.dangling)) continue;
-      const Rect from = strip->rect_of(record.address + record.pointer_offsets[i], sizeof(Address));
-      const Rect to = other->rect_of(target, record.dangling ? 8 : block->size);
+      const bool to_control = record.content == Content::shared && i == 1;
       Role role = record.dangling ? Role::bad : Role::ink;
-      if (record.content == Content::control || (record.content == Content::shared && i == 1))
-        role = control_role;
-      const std::uint64_t id = record.serial * 2 + i;
-      const bool level = other == strip;
-      const Point start = level ? from.top_centre() : from.bottom_centre();
-      const float lean = std::clamp((start.x - to.centre().x) * 0.1F, -to.w / 3, to.w / 3);
-      canvas_.circle(start, 3).fill(role).id(dot_id, id);
-      Shape arrow = canvas_.arrow(start, {to.centre().x + lean, to.y - 1}, role).id(arrow_id, id);
-      if (level) arrow.bend(std::copysign(9.0F, to.x - start.x));
+      if (record.content == Content::control || to_control) role = control_role;
+      Shape arrow = draw_link(
+          canvas_, strip->first_piece(record.address + record.pointer_offsets[i], sizeof(Address)),
+          other->first_piece(target, record.dangling ? 8 : block->size),
+          {.role = role,
+           .route = record.content == Content::control ? LinkStyle::Route::under
+                                                       : LinkStyle::Route::over,
+           .room = 13,
+           .identity = (std::uint64_t{record.serial} << 32) + i,
+           .tail = true});
       if (record.dangling) arrow.dashed();
     }
   }
@@ -314,21 +304,19 @@ class MachineDrawing {
   void draw_request() {
     const Record& request = machine_.subject;
     const auto strip = std::ranges::find(strips_, request.home, &Strip::home);
-    if (!requesting() || strip == strips_.end() || strip->above < 13) return;
+    if (!requesting() || strip == strips_.end() || band_ < least_band) return;
     Address address = step_.value<Address>(0);
-    if (request.home == Home::heap && address != null_address) address += sizeof(BlockHeader);
+    if (request.home == Home::heap && address != null_address) address += header_size;
     if (address == null_address) {
       const auto room = [](const Segment& segment) {
         return segment.kind == Kind::free ? segment.size : 0;
       };
       address = std::ranges::max(strip->segments, {}, room).address;
     }
-    const Rect below = strip->rect_of(std::min(address, strip->begin + strip->bytes), 0);
-    const float height = std::min(22.0F, strip->above - 2);
-    const float width =
-        std::min(static_cast<float>(request.size) * strip->scale(), strip->first_row.w);
-    const Rect rect{std::min(below.x, strip->first_row.right() - width), below.y - height - 4,
-                    width, height};
+    const Rect below = strip->first_piece(address, 0);
+    const float height = std::min(22.0F, band_ - 2);
+    const float width = std::min(static_cast<float>(request.size) * strip->cells->pitch(), area_.w);
+    const Rect rect{std::min(below.x, area_.right() - width), below.y - height - 4, width, height};
     std::string text = cat(failed() ? "✗ " : "", request.name.data(), ": ", request.size, " B");
     if (text_width(text, 11) + 4 > rect.w) text = cat(request.size);
     canvas_.box(rect)
@@ -337,10 +325,9 @@ class MachineDrawing {
         .label(text, 12);
   }
 
-  void draw_cursor() {
+  void mark_subject() {
     Address address = as_address(step_.values[0]);
-    if (step_.is_any({"too-small", "candidate", "align", "split", "merge"}))
-      address += sizeof(BlockHeader);
+    if (step_.is_any({"too-small", "candidate", "align", "split", "merge"})) address += header_size;
     const Strip* const strip = strip_at(address);
     if (strip == nullptr || failed()) return;
     const bool fault = step_.is_any({"double-free", "bad-use", "leak", "no-copy", "too-small"});
@@ -348,13 +335,11 @@ class MachineDrawing {
       if (address - segment.address >= segment.size) continue;
       const bool member = segment.record != nullptr && segment.record->content == Content::player &&
                           step_.is_any({"construct", "destroy", "move"});
-      strip->each_piece(member ? address : segment.address, member ? sizeof(Address) : segment.size,
-                        [&](Rect rect, std::uint32_t piece) {
-                          canvas_.box(rect.inset(-2))
-                              .radius(6)
-                              .stroke(fault ? Role::bad : Role::accent, 2)
-                              .id(cursor_id, piece);
-                        });
+      std::uint32_t piece = 0;
+      for (const Rect rect : member ? strip->pieces(address, sizeof(Address))
+                                    : strip->pieces(segment.address, segment.size)) {
+        draw_cursor(canvas_, rect, fault ? Role::bad : Role::accent, piece++);
+      }
     }
   }
 
@@ -362,6 +347,7 @@ class MachineDrawing {
   const Machine& machine_;
   const Step& step_;
   Rect area_;
+  float band_ = 0;  // above and below each row
   std::vector<Strip> strips_;
 };
 

@@ -5,6 +5,8 @@
 namespace cachewalk::allocator_scene {
 namespace {
 
+constexpr float least_strip_height = 64;
+
 void draw_key(Canvas& canvas, Rect& area, const Machine& machine,
               const std::vector<Strip>& strips) {
   using Mark = LegendItem::Mark;
@@ -63,9 +65,11 @@ void draw_lifetimes(Canvas& canvas, Rect& area, const Machine& machine) {
 
 void draw_footer(Canvas& canvas, Rect& area, const Machine& machine,
                  const std::vector<Strip>& strips) {
-  const float needed = 64 * static_cast<float>(strips.size());
-  if (area.h >= needed + 70) draw_key(canvas, area, machine, strips);
-  if (area.h < needed + 40) return;
+  const Share needed = grow(least_strip_height * static_cast<float>(strips.size()));
+  const auto [rest, figures, key] =
+      split(area, {needed, optional(40), optional(30).when(!is_low(area))});
+  if (figures.empty()) return;
+  if (!key.empty()) draw_key(canvas, area, machine, strips);
   machine.built.empty() ? draw_usage(canvas, area, usage_of(machine, machine.kind))
                         : draw_lifetimes(canvas, area, machine);
 }

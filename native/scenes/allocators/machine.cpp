@@ -93,13 +93,10 @@ void Runtime::delete_block(Address block) {
 
 const MemoryRange& Runtime::heap_memory() { return running->heap.memory(); }
 
-void Runtime::observe(std::string_view event, std::uint64_t first) {
+bool observe(const StepCall& step) {
   Machine& machine = *running;
-  const Address address = as_address(first);
-  const auto among = [event](std::initializer_list<std::string_view> names) {
-    return std::ranges::count(names, event) > 0;
-  };
-  if (among({"allocate", "bump", "take-slot"})) {
+  const Address address = as_address(step.values[0]);
+  if (step.is_any({"allocate", "bump", "take-slot"})) {
     Record& record = machine.subject;
     record.address = address;
     auto* const bytes = &machine.memory(record.home).at<std::uint8_t>(address);
@@ -108,16 +105,17 @@ void Runtime::observe(std::string_view event, std::uint64_t first) {
     record.bytes = bytes;
     machine.ledger.records.push_back(record);
     machine.stack_high_water = std::max(machine.stack_high_water, machine.stack.top());
-  } else if (among({"no-fit", "overflow", "unsuitable", "exhausted"})) {
-    count(AllocatorCounter::failures);
-  } else if (among({"construct", "shallow-copy", "deep-copy", "move", "share"})) {
+  } else if (is_refusal(step)) {
+    Runtime::count(AllocatorCounter::failures);
+  } else if (step.is_any({"construct", "shallow-copy", "deep-copy", "move", "share"})) {
     keep_latest(machine.built, name_from(machine.path_of(address)), most_logged);
-  } else if (among({"destroy", "unshare"})) {
+  } else if (step.is_any({"destroy", "unshare"})) {
     keep_latest(machine.destroyed, name_from(machine.path_of(address)), most_logged);
-  } else if (among({"construct-body", "destroy-body"})) {
-    keep_latest(event == "destroy-body" ? machine.destroyed : machine.built,
+  } else if (step.is_any({"construct-body", "destroy-body"})) {
+    keep_latest(step.is("destroy-body") ? machine.destroyed : machine.built,
                 machine.containing(address)->name, most_logged);
   }
+  return true;
 }
 
 Machine::Machine(const Params& params)
@@ -133,7 +131,7 @@ Machine::Machine(const Params& params)
   if (kind == Home::pool) pool.emplace(make_memory("pool", size), params.integer("slot"));
 }
 
-void Machine::begin_unit() { running = this; }
+Machine& Machine::activate() { return *(running = this); }
 
 const MemoryRange& Machine::memory(Home home) const {
   if (home == Home::heap) return heap.memory();
@@ -265,11 +263,9 @@ void Machine::pop_dead() {
 }
 
 void Machine::reset() {
-  const auto is_block = [](const Record& record) {
-    return record.rooted && !record.variable && record.status == Status::live;
-  };
   for (;;) {
-    const auto latest = std::find_if(ledger.records.rbegin(), ledger.records.rend(), is_block);
+    const auto latest = std::ranges::find_if(ledger.records.rbegin(), ledger.records.rend(),
+                                             &Record::is_named_block);
     if (latest == ledger.records.rend()) break;
     const Address address = latest->address;
     retire(address);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "memory/step_filter.hpp"
 #include "panes/scene.hpp"
 #include "structures/allocators/allocation_ledger.hpp"
 #include "structures/allocators/bump_allocator.hpp"
@@ -51,19 +52,24 @@ struct Record : Allocation {
   std::uint32_t serial = 0;
   Address old_top = null_address;  // on the stack
 
+  [[nodiscard]] bool is_named_block() const {
+    return rooted && !variable && status == Status::live;
+  }
   [[nodiscard]] bool may_alias() const {
     return content == Content::raw || content == Content::buffer;
   }
 };
 
-// The probe of the allocators and the owners. It lets the machine see each step first, so that the
-// ledger knows of a block by the step that allocates it.
-struct Runtime : TracingProbe {
-  template <class First, class... Rest>
-  static void step(Event event, First first, Rest... rest) {
-    observe(event.name, Step::pack(first));
-    TracingProbe::step(event, first, rest...);
-  }
+inline bool is_refusal(const StepCall& step) {
+  return step.is_any({"no-fit", "overflow", "unsuitable", "exhausted"});
+}
+
+// Keeps every step, but lets the machine see it first, so that the ledger knows of a block by the
+// step that allocates it.
+bool observe(const StepCall& step);
+
+// The probe of the allocators and the owners.
+struct Runtime : Filtered<TracingProbe, observe> {
   static Address new_block(std::uint32_t size);
   static Address new_control_block();
   static void delete_block(Address block);
@@ -73,7 +79,6 @@ struct Runtime : TracingProbe {
   }
 
  private:
-  static void observe(std::string_view event, std::uint64_t first);
   static const MemoryRange& heap_memory();
 };
 
@@ -86,8 +91,8 @@ class Machine {
  public:
   explicit Machine(const Params& params);
 
-  // Call before any of the statements.
-  void begin_unit();
+  // Each statement is called on what this returns.
+  Machine& activate();
   void allocate(std::string_view name, std::uint32_t size, std::uint32_t alignment);
   void place(std::string_view name, std::uint32_t size);
   void free(std::string_view name);

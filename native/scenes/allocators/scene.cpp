@@ -20,7 +20,7 @@ const Params& checked(const Params& params) {
   return params;
 }
 
-const std::string& name_in(const Op& op, std::size_t index) {
+std::string_view name_in(const Op& op, std::size_t index) {
   const std::string& name = op.word(index);
   if (name.empty() || name.size() > longest_name || name.find('\0') != std::string::npos) {
     fail("a name takes 1 to 24 bytes, none of them zero");
@@ -29,19 +29,22 @@ const std::string& name_in(const Op& op, std::size_t index) {
 }
 
 std::uint32_t size_in(const Op& op, std::size_t index) {
-  if (index >= op.args.size()) return usual_size;
   return static_cast<std::uint32_t>(op.integer(index, 1, largest_request));
 }
 
-// Unless one is given, that which a type of this size could have, up to 8.
-std::uint32_t alignment_in(const Op& op, std::uint32_t size) {
-  if (op.args.size() < 3) return 1U << std::min(3, std::countr_zero(size));
-  return 1U << op.choice(2, "1|2|4|8|16|32|64");
+std::uint32_t alignment_in(const Op& op, std::size_t index) {
+  return 1U << op.choice(index, "1|2|4|8|16|32|64");
+}
+
+// Only the types that allocate take a size.
+std::uint32_t owned_size_in(const Op& op, std::size_t index) {
+  if (static_cast<Content>(op.choice(0, type_words)) < Content::raw) op.expect(2);
+  return size_in(op, index);
 }
 
 class AllocatorsScene final : public Scene {
  public:
-  static Description description() { return describe_scene(); }
+  static Description description();
 
   explicit AllocatorsScene(const Setup& setup)
       : machine_(checked(setup.params)), random_(setup.seed) {
@@ -49,54 +52,6 @@ class AllocatorsScene final : public Scene {
   }
 
   void set(const Params& params) override { machine_.run_destructors = params.flag("destructors"); }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (op.is("alloc") || op.is("free")) {
-      if (const auto count = op.random_count(most_random)) return *count;
-    }
-    if (op.is("reset") || op.is("enter") || op.is("leave")) {
-      op.expect(0);
-    } else if (op.is("alloc")) {
-      op.expect(2, 3);
-      name_in(op, 0);
-      alignment_in(op, size_in(op, 1));
-    } else if (op.is("place") || op.is("local")) {
-      const std::size_t name = op.is("local") ? 1 : 0;
-      op.expect(name + 1, name + 2);
-      if (op.is("local") && type_in(op) < Content::raw) op.expect(2);
-      name_in(op, name);
-      size_in(op, name + 1);
-    } else {
-      const bool pair = op.is("copy") || op.is("move");
-      pair ? op.expect(2) : op.expect(1, Op::any_number);
-      for (std::size_t i = 0; i < op.args.size(); ++i) name_in(op, i);
-      return pair ? 1 : static_cast<std::uint32_t>(op.args.size());
-    }
-    return 1;
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    machine_.begin_unit();
-    if (op.is("alloc")) {
-      if (op.random_count(most_random)) return allocate_random();
-      machine_.allocate(op.word(0), size_in(op, 1), alignment_in(op, size_in(op, 1)));
-    } else if (op.is("free")) {
-      op.random_count(most_random) ? free_random() : machine_.free(op.word(unit));
-    } else if (op.is("reset")) {
-      drawn_.clear();
-      machine_.reset();
-    } else if (op.is("place")) {
-      machine_.place(op.word(0), size_in(op, 1));
-    } else if (op.is("local")) {
-      machine_.declare(type_in(op), op.word(1), size_in(op, 2));
-    } else if (op.is("copy") || op.is("move")) {
-      machine_.transfer(op.word(0), op.word(1), op.is("move"));
-    } else if (op.is("use") || op.is("delete")) {
-      op.is("use") ? machine_.use(op.word(unit)) : machine_.delete_through(op.word(unit));
-    } else {
-      op.is("enter") ? machine_.enter() : machine_.leave();
-    }
-  }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
     return caption_of(machine_, step);
@@ -152,14 +107,35 @@ class AllocatorsScene final : public Scene {
   }
 
  private:
-  static Content type_in(const Op& op) { return static_cast<Content>(op.choice(0, type_words)); }
+  using Word = std::string_view;
+
+  // Without an alignment, that which a type of this size could have, up to 8.
+  void allocate(Word name, std::uint32_t size, std::uint32_t alignment) {
+    const std::uint32_t natural = 1U << std::min(3, std::countr_zero(size));
+    machine_.activate().allocate(name, size, alignment != 0 ? alignment : natural);
+  }
+  void free(Word name) { machine_.activate().free(name); }
+  void reset() {
+    drawn_.clear();
+    machine_.activate().reset();
+  }
+  void place(Word name, std::uint32_t size) { machine_.activate().place(name, size); }
+  void use(Word name) { machine_.activate().use(name); }
+  void enter() { machine_.activate().enter(); }
+  void leave() { machine_.activate().leave(); }
+  void declare(Content type, Word name, std::uint32_t size) {
+    machine_.activate().declare(type, name, size);
+  }
+  void copy(Word from, Word to) { machine_.activate().transfer(from, to, false); }
+  void move(Word from, Word to) { machine_.activate().transfer(from, to, true); }
+  void delete_through(Word name) { machine_.activate().delete_through(name); }
 
   // The same requests under every kind: up to 32 bytes, or a sixty-fourth of a large memory.
   void allocate_random() {
     const std::uint32_t size = 1 + random_.below(std::max(32U, machine_.heap.memory().size / 64));
     const std::uint32_t alignment = 1U << random_.below(5);
     const Name name = name_from(cat("b", drawn_.emplace_back(++made_up_)));
-    machine_.allocate(name.data(), size, alignment);
+    allocate(name.data(), size, alignment);
   }
 
   void free_random() {
@@ -167,7 +143,7 @@ class AllocatorsScene final : public Scene {
     std::swap(drawn_[random_.below(static_cast<std::uint32_t>(drawn_.size()))], drawn_.back());
     const Name name = name_from(cat("b", drawn_.back()));
     drawn_.pop_back();
-    if (machine_.named(name.data()) != nullptr) machine_.free(name.data());
+    if (machine_.named(name.data()) != nullptr) free(name.data());
   }
 
   void write_memory(Json& json, Home home) const {
@@ -200,6 +176,39 @@ class AllocatorsScene final : public Scene {
   NoteVector<std::uint32_t> drawn_;  // by alloc random, and not yet picked by free random
   std::uint32_t made_up_ = 0;
 };
+
+Description AllocatorsScene::description() {
+  using Self = AllocatorsScene;
+  return describe_scene({
+      op("alloc NAME SIZE [ALIGNMENT]", "Asks the allocator for a block.", "alloc g 12")
+          .once(&Self::allocate, name_in, size_in, or_else(alignment_in, 0U)),
+      op("alloc random N", "Asks for N blocks, named b1, b2 and so on.", "alloc random 3")
+          .times(most_random, &Self::allocate_random),
+      op("free NAME…", "Frees blocks. Freeing one twice is a fault.", "free a e")
+          .each(name_in, &Self::free),
+      op("free random N", "Frees N of the blocks that alloc random asked for.")
+          .times(most_random, &Self::free_random),
+      op("reset", "Frees every block, as at the end of a frame.", "reset").once(&Self::reset),
+      op("place NAME [SIZE]", "Builds a vector in the allocator, with its buffer on the heap.",
+         "place v 8")
+          .once(&Self::place, name_in, or_else(size_in, usual_size)),
+      op("use NAME…", "Reads a block, or what a variable points at.", "use a")
+          .each(name_in, &Self::use),
+      op("enter", "Opens a scope.", "enter").once(&Self::enter),
+      op("leave", "Destroys the scope's variables, and closes it.").once(&Self::leave),
+      op("local TYPE NAME [SIZE]",
+         "Declares a char, int or double; or a raw, buffer, vector, unique, shared or player, "
+         "which allocates SIZE bytes (24 if not given).",
+         "local unique u 8")
+          .once(&Self::declare, choice<Content>(type_words), name_in,
+                or_else(owned_size_in, usual_size)),
+      op("copy FROM TO", "Copies a variable into a new one, or assigns it to another.")
+          .once(&Self::copy, name_in, name_in),
+      op("move FROM TO", "Does the same with std::move.").once(&Self::move, name_in, name_in),
+      op("delete NAME…", "Frees what a raw pointer points at.")
+          .each(name_in, &Self::delete_through),
+  });
+}
 
 }  // namespace
 

@@ -7,7 +7,6 @@ namespace cachewalk::allocator_scene {
 namespace {
 
 using Kind = Segment::Kind;
-constexpr std::uint32_t header_size = sizeof(BlockHeader);
 
 void add(std::vector<Segment>& all, Segment segment) {
   if (segment.size > 0 || segment.kind == Kind::free) all.push_back(segment);

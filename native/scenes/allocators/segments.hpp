@@ -12,6 +12,8 @@ constexpr Role control_role = Role::field2;
 constexpr Role link_role = Role::field3;
 constexpr Role header_role = Role::field7;
 
+constexpr std::uint32_t header_size = sizeof(BlockHeader);
+
 struct Segment {
   enum class Kind : std::uint8_t { block, header, padding, free };
 
@@ -37,7 +39,7 @@ std::uint32_t leaked_bytes(const Machine& machine);
 // "unique_ptr", "char".
 const char* type_name(Content content);
 
-Description describe_scene();
+Description describe_scene(std::vector<OpForm> ops);
 std::string caption_of(const Machine& machine, const Step& step);
 void draw_machine(Canvas& canvas, const Machine& machine, const Step& step);
 void add_machine_regions(const Machine& machine, std::vector<Region>& regions);
