@@ -28,7 +28,7 @@ function fileTable(expression: (chunkFile: string) => string): Plugin {
 
 function servedFiles(chunkFile: string): string {
   const paths = readdirSync(publicFolder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => /^(wasm|source|parsers)\/.*\.(wasm|txt)$|^scenes\.json$/.test(path))
+    .filter((path) => /^(wasm|source|parsers)\/.*\.(wasm|txt|json)$|^scenes\.json$/.test(path))
     .sort();
   const entry = (path: string): string => {
     const relative = `./${posix.relative(posix.dirname(chunkFile), path)}`.replace(

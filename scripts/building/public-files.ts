@@ -12,6 +12,7 @@ import { dirname, join } from 'node:path';
 import { Instance } from '../../web/engine/instance.ts';
 import type { SceneDescription } from '../../web/engine/types.ts';
 import { root } from '../shell.ts';
+import { sourceFiles } from './source-files.ts';
 
 export const publicFolder = join(root, 'build/public');
 
@@ -23,9 +24,13 @@ function filesIn(folder: string, pattern: RegExp): string[] {
   return names.filter((name) => pattern.test(name)).sort();
 }
 
+function placeFor(path: string): string {
+  mkdirSync(dirname(join(publicFolder, path)), { recursive: true });
+  return join(publicFolder, path);
+}
+
 function publish(from: string, to: string): void {
-  mkdirSync(dirname(join(publicFolder, to)), { recursive: true });
-  copyFileSync(join(root, from), join(publicFolder, to));
+  copyFileSync(join(root, from), placeFor(to));
 }
 
 async function describe(path: string): Promise<SceneDescription> {
@@ -48,11 +53,9 @@ export async function gatherPublicFiles(): Promise<void> {
       publish(`build/wasm/${folder}/${name}`, `${folder}/${name}`);
     }
   }
-  const sources = filesIn('native/structures', /\.hpp$/).map((name) => {
-    publish(`native/structures/${name}`, `source/native/structures/${name}.txt`);
-    return `source/native/structures/${name}.txt`;
-  });
-  writeFileSync(join(publicFolder, 'sources.json'), JSON.stringify(sources));
+  const sources = await sourceFiles();
+  for (const [path, text] of sources) writeFileSync(placeFor(path), text);
+  writeFileSync(placeFor('sources.json'), JSON.stringify([...sources.keys()]));
   for (const path of PARSERS) publish(`node_modules/${path}`, `parsers/${path.split('/')[1]}`);
   scenes.sort((a, b) => a.order - b.order);
   writeFileSync(join(publicFolder, 'scenes.json'), JSON.stringify(scenes));

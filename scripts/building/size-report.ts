@@ -29,7 +29,7 @@ export function reportSizes({ output }: Rolldown.RolldownOutput): void {
   const gzipped = (path: string): number => gzipSync(readFileSync(join(distFolder, path))).length;
   const sizes: [string, number][] = [];
   for (const { id, source } of sceneDescriptions().filter(({ id }) => CORE_SCENES.includes(id))) {
-    const files = [...scripts, `wasm/${id}.wasm`, `source/${source}.txt`];
+    const files = [...scripts, `wasm/${id}.wasm`, `source/${source}.json`];
     sizes.push([id, files.reduce((sum, path) => sum + gzipped(path), 0)]);
   }
   const report = sizes.map(([scene, size]) => `${scene} ${Math.round(size / 1000)}`).join(', ');

@@ -3,7 +3,7 @@
 import { Draft, range, replace } from './draft.ts';
 import { LAYOUT_RULES } from './layout.ts';
 import { LEFTOVER_RULES } from './leftovers.ts';
-import { findMarks, findOpening, type Mark } from './marks.ts';
+import { findMarks, findOpening, type Mark, type Opening } from './marks.ts';
 import { PROBE_CALL_RULES, PROBE_TYPE } from './probe-calls.ts';
 import { arrayLabels, PROBE_DECLARATION_RULES, PROBE_ONLY_RULES } from './probe-declarations.ts';
 
@@ -11,7 +11,7 @@ export interface Folded {
   text: string;
   marks: Mark[];
   /** The line at which to show the file while nothing is marked. */
-  opening: number;
+  opening: Opening;
 }
 
 const ALLOCATION = '#include "structures/basics/allocation.hpp"\n';

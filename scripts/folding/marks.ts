@@ -1,11 +1,9 @@
 // Finds, for each step, the statement that did its work.
 import type { Node } from 'web-tree-sitter';
+import type { Lines } from '../../web/engine/source.ts';
 import type { Draft } from './draft.ts';
 import { probeCalls } from './probe-calls.ts';
 import { CLASSES, declaredName, enclosing, field, items, LOOPS, withTemplate } from './syntax.ts';
-
-/** The first line and the last, from 1. */
-export type Lines = [number, number];
 
 export interface Mark {
   event: string;
@@ -13,6 +11,11 @@ export interface Mark {
   step: number;
   real: Lines;
   plain: Lines;
+}
+
+export interface Opening {
+  real: number;
+  plain: number;
 }
 
 const STATEMENTS = [
@@ -133,7 +136,7 @@ export function findMarks(plain: Draft): Mark[] {
 }
 
 /** The first line of the class or function with the most marks, or else of the longest. */
-export function findOpening(plain: Draft, marks: Mark[]): number {
+export function findOpening(plain: Draft, marks: Mark[]): Opening {
   const weight = ({ startPosition: { row: first }, endPosition: { row: last } }: Node): number =>
     marks.filter(({ plain: [line] }) => line > first && line <= last + 1).length * 1000 +
     (last - first);
@@ -141,5 +144,6 @@ export function findOpening(plain: Draft, marks: Mark[]): number {
     .all(...CLASSES, 'function_definition')
     .filter((node) => field(node, 'body') && (field(node, 'name') ?? declaredName(node)))
     .sort((a, b) => weight(b) - weight(a));
-  return main ? withTemplate(main).startPosition.row + 1 : 1;
+  const start = main ? withTemplate(main).startIndex : 0;
+  return { real: plain.original.lineAt(plain.origin(start)), plain: plain.lineAt(start) };
 }

@@ -57,7 +57,9 @@ function foldStore(call: Node, place: Node, value: Node): Edit {
   const target = place.type === 'conditional_expression' ? ['(', place, ')'] : [place];
   const [operator = '', amount] = [field(value, 'operator')?.text, field(value, 'right')];
   const isUpdate = value.type === 'binary_expression' && sameText(place, field(value, 'left'));
-  if (!isUpdate || !amount || !COMPOUNDS.includes(operator)) {
+  const isPure =
+    place.descendantsOfType(['update_expression', 'assignment_expression']).length === 0;
+  if (!isUpdate || !isPure || !amount || !COMPOUNDS.includes(operator)) {
     return replace(call, ...target, ' = ', value);
   }
   if (amount.text === '1' && '+-'.includes(operator)) {

@@ -6,6 +6,7 @@ import {
   brightness,
   button,
   changedPixels,
+  dist,
   enter,
   expect,
   expectPainted,
@@ -54,7 +55,8 @@ test('typed keys go into the table, and every pane follows the steps both ways',
   await expect.poll(() => stepOf(page)).toBe(steps - 2);
   const { caption, source } = await snapshot(page);
   await expect(page.locator('[data-pane=caption]')).toHaveText(caption);
-  const line = readFileSync(source.file, 'utf8').split('\n')[source.line - 1];
+  const { text, plain } = JSON.parse(readFileSync(`${dist}source/${source.file}.json`, 'utf8'));
+  const line = text.split('\n')[plain.marks[source.line][0] - 1];
   await expect(page.locator('.listing [aria-current]')).toHaveText(line);
   await expect(page.locator('.listing [aria-current]')).toBeInViewport();
   expect(changedPixels(atEnd, await pixelsOf(paneOf(page, 'structure')))).toBeGreaterThan(200);

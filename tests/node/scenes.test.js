@@ -5,9 +5,12 @@ import { describe, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../web/engine/errors.ts';
 import { DRAWN_PANES } from '../../web/engine/instance.ts';
+import { nodeHost } from '../../web/engine/node-host.ts';
+import { shownSource } from '../../web/engine/source.ts';
 import { digest, goldenOf, goldenPath, partOf, statesAtOpEnds } from './golden.js';
 import { layoutProblems } from './layout-check.js';
 import { playNatively } from './native-twin.js';
+import { isStatement } from './statements.js';
 import { isLarge, open, scenariosOf, scenesUnderTest, seeded } from './support.js';
 
 const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -29,19 +32,21 @@ function sight(session) {
   return JSON.stringify([session.snapshot(), memory.shapes.map((shape) => shape.text)]);
 }
 
-function checkStep(session, where) {
+async function checkSource(instance, place, where) {
+  const { text, marked, hasProbes } = await shownSource(nodeHost, instance, place);
+  if (place.line === 0) return assert.equal(marked, undefined, `${where}: line 0 is marked`);
+  assert.ok(marked, `${where}: ${place.file}:${place.line} leads to no statement`);
+  const line = text.split('\n')[marked[0] - 1];
+  assert.ok(line?.trim(), `${where}: the marked line of ${place.file} is blank`);
+  if (!hasProbes) return;
+  assert.ok(marked[0] > 1 && isStatement(line), `${where}: "${line}" is no statement`);
+}
+
+async function checkStep(session, where) {
   for (const { instance } of session.variants) {
     const { event, caption, source } = instance.moment();
     assert.ok(caption.length > 10, `${where}: no caption`);
-    if (source.line > 1 && instance.sourceText(source.file) === '') {
-      assert.match(
-        source.file,
-        /^native\/structures\//,
-        `${where}: the source pane cannot show it`,
-      );
-      const line = readFileSync(fromRoot(source.file), 'utf8').split('\n')[source.line - 1];
-      assert.ok(line.includes(`"${event}"`), `${where}: "${event}" is not on the line ${line}`);
-    }
+    await checkSource(instance, source, `${where} (${event})`);
     for (const pane of DRAWN_PANES) {
       for (const [width, height] of [
         [330, 300],
@@ -110,11 +115,11 @@ for (const scene of scenesUnderTest()) {
         }
 
         await t.test(
-          'has a caption, its own source line and a tidy picture at each step',
+          'has a caption, a marked statement and a tidy picture at each step',
           async () => {
             for (const step of sampleOf(session, large ? 4 : 40)) {
               await session.seek(step);
-              checkStep(session, `step ${step}`);
+              await checkStep(session, `step ${step}`);
             }
           },
         );
@@ -170,7 +175,7 @@ for (const scene of scenesUnderTest()) {
         assert.ok(session.steps > 0);
         for (const step of sampleOf(session, 6)) {
           await session.seek(step);
-          checkStep(session, `${JSON.stringify(setting)}, step ${step}`);
+          await checkStep(session, `${JSON.stringify(setting)}, step ${step}`);
         }
       }
     });

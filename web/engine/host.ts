@@ -25,7 +25,3 @@ export function sceneModule(host: Host, scene: string): Promise<WebAssembly.Modu
   }
   return module;
 }
-
-export async function sourceFile(host: Host, file: string): Promise<string> {
-  return new TextDecoder().decode(await host.bytes(`source/${file}.txt`));
-}

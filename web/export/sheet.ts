@@ -8,9 +8,10 @@ import {
   type Rect,
   type Shape,
 } from '../engine/display-list.ts';
-import { type Host, sourceFile } from '../engine/host.ts';
+import type { Host } from '../engine/host.ts';
 import type { DrawnPane } from '../engine/instance.ts';
 import { plainCaption, type Session } from '../engine/session.ts';
+import { type ShownSource, shownSource } from '../engine/source.ts';
 import type { Variant } from '../engine/variant.ts';
 import { comparisonRows, type Pane, variantColumns } from '../render/arrangement.ts';
 import { BLANK } from '../render/blank.ts';
@@ -27,6 +28,7 @@ export interface SheetOptions {
 const GAP = 8;
 const TITLE = 30;
 const LINE = 18;
+const SOURCE_LINES = 9;
 const STRUCTURE_HEIGHT = 330;
 const LOWER_HEIGHT = 248;
 const CAPTION = { size: 15, line: 22, inset: GAP + 14 };
@@ -210,17 +212,23 @@ class Sheet {
     this.close(h);
   }
 
-  source(text: string): void {
-    const { file, line } = this.session.variants[0].instance.moment().source;
-    const rect = { x: GAP, y: this.y, w: this.options.width - 2 * GAP, h: TITLE + 9 * LINE + 8 };
+  source(file: string, { text, opening, marked }: ShownSource): void {
+    const rect = {
+      x: GAP,
+      y: this.y,
+      w: this.options.width - 2 * GAP,
+      h: TITLE + SOURCE_LINES * LINE + 8,
+    };
     this.card(rect, 'SOURCE', file.split('/').at(-1) ?? '');
-    const first = Math.max(1, line - 4);
+    const [from, to] = marked ?? [0, 0];
+    const above = Math.max(0, Math.floor((SOURCE_LINES - 1 - (to - from)) / 2));
+    const first = marked ? Math.max(1, from - above) : opening;
     for (const [index, code] of text
       .split('\n')
-      .slice(first - 1, first + 8)
+      .slice(first - 1, first - 1 + SOURCE_LINES)
       .entries()) {
       const y = rect.y + TITLE + index * LINE;
-      const current = first + index === line && line > 1;
+      const current = first + index >= from && first + index <= to;
       const band = { x: rect.x + 1, y, w: rect.w - 2, h: LINE, fill: Role.accent, fillAlpha: 0.2 };
       if (current) this.shapes.push({ ...BLANK, ...band });
       const shown = `${String(first + index).padStart(4)}  ${code}`.slice(0, (rect.w - 16) / 7.3);
@@ -257,8 +265,8 @@ async function layOut(
   }
   if (panes.includes('table') && second) sheet.table();
   if (panes.includes('source')) {
-    const { file } = variant.instance.moment().source;
-    sheet.source(variant.instance.sourceText(file) || (await sourceFile(host, file)));
+    const { source } = variant.instance.moment();
+    sheet.source(source.file, await shownSource(host, variant.instance, source));
   }
   return sheet;
 }

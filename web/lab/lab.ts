@@ -41,6 +41,9 @@ export class Lab implements Addressed {
       if (change === 'scenario')
         document.title = `${this.player.session?.description.title} · Cachewalk`;
     });
+    const { probes } = this.stage.source;
+    probes.checked = recall('probes') !== undefined;
+    probes.addEventListener('change', () => remember('probes', probes.checked ? 'on' : undefined));
     darkScheme.addEventListener('change', () => this.restyle());
     this.restyle();
     this.address.start(

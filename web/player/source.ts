@@ -1,6 +1,6 @@
-// The source pane: the file that is running, with the line of this step marked.
-import { mayPass, messageOf } from '../engine/errors.ts';
-import { sourceFile } from '../engine/host.ts';
+// The source pane: the file that is running, with the statement that did this step's work marked.
+import { messageOf } from '../engine/errors.ts';
+import { type ShownSource, shownSource } from '../engine/source.ts';
 import type { Player } from './player.ts';
 
 const KEYWORDS =
@@ -30,15 +30,16 @@ function lineElement(text: string): HTMLElement {
 
 export class SourcePane {
   readonly element = document.createElement('div');
+  /** Checked, it shows the file with its probes. */
+  readonly probes = document.createElement('input');
   /** Resolves once the current step's file is on show. */
   shown: Promise<void> = Promise.resolve();
   private readonly note = document.createElement('span');
+  private readonly label = document.createElement('label');
   private readonly scroller = document.createElement('div');
   private readonly code = document.createElement('code');
-  private readonly resizes = new ResizeObserver(() => this.centre());
-  private readonly files = new Map<string, Promise<string>>();
-  private text: string | undefined;
-  private marked: HTMLElement | undefined;
+  private readonly resizes = new ResizeObserver(() => this.reveal());
+  private source: ShownSource | undefined;
 
   constructor(private readonly player: Player) {
     const [heading, title] = [document.createElement('div'), document.createElement('span')];
@@ -48,7 +49,11 @@ export class SourcePane {
     title.textContent = 'source';
     Object.assign(this.scroller, { className: 'listing', tabIndex: 0, role: 'group' });
     this.scroller.ariaLabel = 'C++ source';
-    heading.append(title, this.note);
+    Object.assign(this.probes, { type: 'checkbox', role: 'switch' });
+    this.probes.addEventListener('change', () => this.refresh());
+    this.label.title = 'Show the calls that report each access and step';
+    this.label.append(this.probes, 'probes');
+    heading.append(title, this.note, this.label);
     this.scroller.append(this.code);
     this.element.append(heading, this.scroller);
     this.resizes.observe(this.scroller);
@@ -63,41 +68,60 @@ export class SourcePane {
     const index = Math.max(0, pin ? (session?.variants.indexOf(pin.variant) ?? 0) : 0);
     const [variant, place] = [session?.variants[index], moments[index]?.source];
     if (!variant || !place || this.player.moving) return;
-    const own = variant.instance.sourceText(place.file);
-    if (!own && !this.files.has(place.file)) {
-      const missing = (error: unknown): string => {
-        if (mayPass(error)) this.files.delete(place.file);
-        return `// ${messageOf(error)}`;
-      };
-      this.files.set(place.file, sourceFile(host, place.file).catch(missing));
-    }
-    const shown = Promise.resolve(own || this.files.get(place.file)).then((text = '') => {
-      if (this.shown !== shown) return;
-      this.note.textContent = [variant.label, place.file.split('/').at(-1)]
-        .filter(Boolean)
-        .join(' · ');
-      if (text !== this.text)
-        this.code.replaceChildren(...text.split('\n', MOST_LINES).map(lineElement));
-      this.text = text;
-      this.mark(this.code.children[place.line - 1] as HTMLElement | undefined);
-    });
+    const shown = shownSource(host, variant.instance, place, this.probes.checked)
+      // The switch stays, so that the reader can go back to the form that did arrive.
+      .catch((error: unknown) => ({ text: `// ${messageOf(error)}`, opening: 1, hasProbes: true }))
+      .then((source) => {
+        if (this.shown !== shown) return;
+        const name = place.file.split('/').at(-1);
+        this.note.textContent = [variant.label, name].filter(Boolean).join(' · ');
+        this.show(source);
+      });
     this.shown = shown;
   }
 
-  private mark(line: HTMLElement | undefined): void {
-    if (line === this.marked) return;
-    this.marked?.removeAttribute('aria-current');
-    line?.setAttribute('aria-current', 'step');
-    this.marked = line;
-    this.centre();
+  private show(source: ShownSource): void {
+    const before = this.source;
+    const isNewText = source.text !== before?.text;
+    this.source = source;
+    this.label.hidden = !source.hasProbes;
+    if (!isNewText && String(source.marked) === String(before.marked)) return;
+    if (isNewText) {
+      this.code.replaceChildren(...source.text.split('\n', MOST_LINES).map(lineElement));
+    }
+    for (const line of this.code.querySelectorAll('.marked')) {
+      line.className = '';
+      line.ariaCurrent = null;
+    }
+    const lines = this.markedLines();
+    for (const line of lines) line.className = 'marked';
+    if (lines[0]) lines[0].ariaCurrent = 'step';
+    this.reveal();
   }
 
-  /** The code above a step is what it just ran, so more of that is shown. */
-  private centre(): void {
-    const { scroller, marked } = this;
-    if (!marked) return;
-    const share = (marked.offsetTop - scroller.scrollTop) / scroller.clientHeight;
-    if (share < 0.25 || share > 0.82)
-      scroller.scrollTop = marked.offsetTop - scroller.clientHeight * 0.58;
+  private markedLines(): HTMLElement[] {
+    const [first, last] = this.source?.marked ?? [1, 0];
+    return Array.from({ length: last - first + 1 }, (_, index) => {
+      return this.code.children[first - 1 + index] as HTMLElement;
+    }).filter(Boolean);
+  }
+
+  /** Scrolls only when the mark comes near an edge, so that a loop can be followed by eye. */
+  private reveal(): void {
+    const { scroller, code, source } = this;
+    const lines = this.markedLines();
+    const [first, last] = [lines[0], lines.at(-1)];
+    if (!first || !last) {
+      const opening = code.children[(source?.opening ?? 1) - 1] as HTMLElement | undefined;
+      scroller.scrollTop = opening?.offsetTop ?? 0;
+      return;
+    }
+    const spare = Math.max(
+      0,
+      scroller.clientHeight - last.offsetTop - last.offsetHeight + first.offsetTop,
+    );
+    const above = first.offsetTop - scroller.scrollTop;
+    if (above < spare * 0.15 || above > spare * 0.85)
+      scroller.scrollTop = first.offsetTop - spare / 2;
   }
 }

@@ -73,8 +73,8 @@ struct Decision {
   std::uint32_t candidates, neighbours;
 };
 
-// Store is BoidRows or BoidColumns. Probe owns the memory, and each call
-// says which probe watches it.
+// Store is BoidRows or BoidColumns.
+// probe note: Probe owns the memory, and each call says which probe watches it.
 template <template <class StoreProbe> class Store, class Probe>
 class Flock {
  public:

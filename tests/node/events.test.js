@@ -1,0 +1,65 @@
+// Events are strings, which no compiler matches up. This reads the C++ for both ends.
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { test } from 'node:test';
+
+const native = new URL('../../native/', import.meta.url);
+const read = (path) => readFileSync(new URL(path, native), 'utf8').replace(/^ *\/\/.*/gm, '');
+const filesIn = (folder) =>
+  readdirSync(new URL(folder, native), { recursive: true })
+    .filter((name) => /\.[ch]pp$/.test(name))
+    .map((name) => `${folder}/${name}`);
+
+const literalsIn = (code) => [...code.matchAll(/"([a-z][\w-]*)"/g)].map(([, name]) => name);
+const found = (code, pattern) => [...code.matchAll(pattern)].flatMap(([, at]) => literalsIn(at));
+
+/** The first argument of a step, or of a function that passes its own on to one. */
+function emittedBy(code) {
+  const relay = /(\w+)\((?:const char\*|Event) (\w+)\b[^{};]*\{[^{}]*?step\((?:Event\()?\2\b/g;
+  const callees = ['\\w*step', 'Event', ...[...code.matchAll(relay)].map(([, name]) => name)];
+  const argument = String.raw`(?:[^(),;]|\((?:[^()]|\([^()]*\))*\))*`;
+  return found(code, new RegExp(String.raw`\b(?:${callees.join('|')})\((${argument})`, 'g'));
+}
+
+function askedBy(code) {
+  return [
+    ...found(code, /step\w*(?:\(\))?(?:\.|->)is(?:_any)?\(([^()]*)\)/g),
+    ...found(code, /\bevent(?:\.name)? [!=]= ("[^"]*")/g),
+  ];
+}
+
+function withIncludes(paths) {
+  const all = new Set(paths);
+  for (const path of all) {
+    for (const [, name] of read(path).matchAll(/^#include "(.*)"/gm)) {
+      if (existsSync(new URL(name, native))) all.add(name);
+    }
+  }
+  return [...all];
+}
+
+const engineEvents = ['start', ...emittedBy(filesIn('engine').map(read).join(''))];
+const scenes = readdirSync(new URL('scenes', native)).map((name) => {
+  const files = filesIn(`scenes/${name}`);
+  return { name, code: files.map(read).join(''), reached: withIncludes(files) };
+});
+
+test('both ends are found in the ways that scenes write them', () => {
+  const code = `
+    void tell(const char* name, int n) { Probe::step(Event(name, "", 0), n); }
+    void run() { probe.step("a", f("no")); unmarked_step(is(op, 1) ? "b" : "c"); tell("d", 1); }
+    if (step.is("e") || run.step().is_any({"f", "g"}) || op.is("no") || event == "h") {}`;
+  assert.deepEqual(emittedBy(code), ['a', 'b', 'c', 'd']);
+  assert.deepEqual(askedBy(code), ['e', 'f', 'g', 'h']);
+});
+
+// A recording's events are whatever the user's program named them.
+for (const { name, code, reached } of scenes.filter(({ name }) => name !== 'recording')) {
+  test(`${name} asks only about events that it can emit`, () => {
+    const emitted = new Set([...engineEvents, ...emittedBy(reached.map(read).join(''))]);
+    assert.deepEqual(
+      [...new Set(askedBy(code))].filter((event) => !emitted.has(event)),
+      [],
+    );
+  });
+}
