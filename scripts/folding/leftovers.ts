@@ -1,6 +1,7 @@
 // Takes out what the probe's going has left empty or unused. What was so before is left alone.
 import type { Node } from 'web-tree-sitter';
 import { type Draft, type Edit, type Rule, range, replace } from './draft.ts';
+import { foldReport } from './probe-calls.ts';
 import { dropWrite } from './probe-declarations.ts';
 import {
   argumentsOf,
@@ -197,7 +198,7 @@ function* idleMethods(draft: Draft): Iterable<Edit> {
     if (mentions(owner, name).length === 1) {
       if (hasLostUses(draft, owner, name)) yield drop(draft, withTemplate(method));
     } else if (isEmptied(draft, body)) {
-      for (const call of calls) if (call.parent) yield drop(draft, call.parent);
+      for (const call of calls) yield foldReport(draft, call);
     } else if (returns && draft.formerly(method) !== method.text) {
       for (const call of calls) yield unwrap(call, argumentsOf(call)[0] ?? call);
     }

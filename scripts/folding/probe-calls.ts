@@ -4,6 +4,7 @@ import { type Draft, type Edit, type Rule, range, replace } from './draft.ts';
 import {
   argumentsOf,
   bindsTightly,
+  changesIn,
   conditionOf,
   drop,
   enclosing,
@@ -42,13 +43,14 @@ export function probeCalls(scope: Node): ProbeCall[] {
   });
 }
 
-function foldReport(draft: Draft, call: Node): Edit {
+/** Takes out a call that does nothing, but keeps what its arguments change. */
+export function foldReport(draft: Draft, call: Node): Edit {
   const statement = call.parent;
-  if (statement?.type === 'return_statement') return replace(statement, 'return;');
+  const changes = changesIn(call);
+  if (statement?.type === 'return_statement' && !changes[0]) return replace(statement, 'return;');
   if (statement?.type !== 'expression_statement') {
     draft.fail(call, 'a report to the probe must be a statement of its own');
   }
-  const changes = call.descendantsOfType(['update_expression', 'assignment_expression']);
   if (changes[1]) draft.fail(call, 'its arguments change more than one thing');
   return changes[0] ? replace(call, changes[0]) : drop(draft, statement);
 }
@@ -57,9 +59,7 @@ function foldStore(call: Node, place: Node, value: Node): Edit {
   const target = place.type === 'conditional_expression' ? ['(', place, ')'] : [place];
   const [operator = '', amount] = [field(value, 'operator')?.text, field(value, 'right')];
   const isUpdate = value.type === 'binary_expression' && sameText(place, field(value, 'left'));
-  const isPure =
-    place.descendantsOfType(['update_expression', 'assignment_expression']).length === 0;
-  if (!isUpdate || !isPure || !amount || !COMPOUNDS.includes(operator)) {
+  if (!isUpdate || changesIn(place)[0] || !amount || !COMPOUNDS.includes(operator)) {
     return replace(call, ...target, ' = ', value);
   }
   if (amount.text === '1' && '+-'.includes(operator)) {
@@ -99,7 +99,7 @@ function* accesses(draft: Draft): Iterable<Edit> {
     const [first, second, third] = argumentsOf(call);
     if (!first) continue;
     if (verb === 'load' && call.parent?.type === 'expression_statement') {
-      yield drop(draft, call.parent);
+      yield foldReport(draft, call);
     } else if (verb === 'load') {
       yield unwrap(call, first);
     } else if (verb === 'allocate') {

@@ -5,6 +5,7 @@ import { PROBE_TYPE } from './probe-calls.ts';
 import {
   CLASSES,
   calledName,
+  changesIn,
   declaredName,
   drop,
   dropItem,
@@ -45,7 +46,10 @@ export function dropWrite(draft: Draft, name: Node): Edit[] {
   const use = name.parent;
   if (use?.type === 'field_initializer') return [dropItem(use)];
   const isSet = use?.type === 'update_expression' || field(use, 'left')?.id === name.id;
-  return isSet && use?.parent?.type === 'expression_statement' ? [drop(draft, use.parent)] : [];
+  if (!isSet || use?.parent?.type !== 'expression_statement') return [];
+  if (changesIn(use)[1])
+    draft.fail(use, `only the probe uses \`${name.text}\`, but more is set here`);
+  return [drop(draft, use.parent)];
 }
 
 function* declarations(draft: Draft): Iterable<Edit> {

@@ -51,6 +51,12 @@ export function calledName(call: Node): string {
 export const withTemplate = (node: Node): Node =>
   node.parent?.type === 'template_declaration' ? node.parent : node;
 
+/** The assignments in an expression, in any of their spellings. */
+export const changesIn = (node: Node): Node[] =>
+  node
+    .descendantsOfType(['update_expression', 'assignment_expression', 'call_expression'])
+    .filter((each) => each.type !== 'call_expression' || calledName(each) === 'exchange');
+
 export const bindsTightly = (node: Node): boolean => BINDS_TIGHTLY.test(node.type);
 
 export function sameText(a: Node | undefined, b: Node | undefined): boolean {

@@ -12,6 +12,7 @@ import { nodeHost } from '../../web/engine/node-host.ts';
 import { framesOf } from '../../web/export/frames.ts';
 import { pictureOf } from '../../web/export/in-node.ts';
 import { drawSheet } from '../../web/export/sheet.ts';
+import { Role } from '../../web/render/theme.ts';
 import { needs, open, scenesUnderTest } from './support.js';
 
 const TABLE = { scene: 'robin-hood', ops: 'insert 1 17; mark ready; insert 33 2' };
@@ -159,4 +160,16 @@ test('a PNG is made of more data than a browser takes in one message', async () 
   const scenario = { scene: 'trace', data: ` L 7ff00398,8\n${comment.repeat(120_000)}` };
   const png = await render(scenario, 'png', { width: 400, height: 400, scale: 1 });
   assert.equal(PNG.sync.read(Buffer.from(png)).height, 400);
+});
+
+test('a picture of the source is plain, and highlights the work of its step', async () => {
+  const session = await open(TABLE);
+  await session.seek('end');
+  const { shapes } = await drawSheet(nodeHost, session, { width: 800, panes: ['source'] });
+  const code = shapes.filter(({ text }) => /^\s*\d+\s/.test(text ?? ''));
+  const marked = code.filter(({ ink }) => ink === Role.ink).map(({ text }) => text);
+  assert.equal(code.length, 9);
+  assert.equal(marked.length, 1);
+  assert.match(marked[0], /buckets_\[at\.slot\]\s=\s\{key/);
+  assert.doesNotMatch(code.map(({ text }) => text).join(), /probe\./);
 });

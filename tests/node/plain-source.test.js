@@ -34,6 +34,7 @@ describe('folding', () => {
     ['probe.count(Counter::reads, ++n);', '++n;'],
     ['p = Probe::template allocate<T>(n, "name");', 'p = allocate<T>(n);'],
     ['p = new (probe.template allocate<T>(1, "name")) T(x);', 'p = new T(x);'],
+    ['probe.load(a[i++]);', 'i++;'],
     ['sort<Probe>(items, probe);', 'sort(items);'],
     ['print("probe.load(x)");', 'print("probe.load(x)");'],
   ]) {
@@ -58,6 +59,31 @@ describe('folding', () => {
   test('a function that stops being a template becomes inline', async () => {
     const source = 'template <class Probe>\nint get(int& a) {\n  return Probe::load(a);\n}\n';
     assert.equal((await fold('a.hpp', source)).text, 'inline int get(int& a) {\n  return a;\n}\n');
+  });
+
+  test('a private method that is left empty goes, but a return through it stays', async () => {
+    const source = `class A {
+ public:
+  void run() {
+    if (done) return tally();
+    work();
+  }
+
+ private:
+  void tally() { probe.count(Counter::runs); }
+};
+`;
+    const { text } = await fold('a.hpp', source);
+    assert.match(text, /if \(done\) return;\n +work\(\);/);
+    assert.doesNotMatch(text, /tally|private/);
+  });
+
+  test('a member for the probe goes with its assignments, unless they set more', async () => {
+    const withBody = (body) =>
+      `struct A {\n  void f() { ${body} }\n  int seen;  // probe only\n};\n`;
+    const { text } = await fold('a.hpp', withBody('seen = n; ++n;'));
+    assert.equal(text, 'struct A {\n  void f() { ++n; }\n};\n');
+    await assert.rejects(fold('a.hpp', withBody('seen = ++n;')), /`seen`, but more is set/);
   });
 
   test('what it cannot fold safely is refused, with its place', async () => {
