@@ -16,8 +16,7 @@ add_compile_options("-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=")
 include_directories(native)
 set(WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
 
-# Reading these is half of most files' compile time, so each tree precompiles them. The linter does
-# without, and so finds an include that is missing.
+# Reading these is half of most files' compile time, so each tree precompiles them.
 set(STANDARD_HEADERS <algorithm> <array> <bit> <cmath> <cstdint> <cstring> <functional> <map>
     <memory> <numeric> <optional> <span> <string> <string_view> <variant> <vector>)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)

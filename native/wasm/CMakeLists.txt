@@ -15,9 +15,8 @@ foreach(name engine/cache_spec engine/description engine/examples engine/params 
                               PROPERTIES COMPILE_OPTIONS -Oz)
 endforeach()
 
-foreach(source ${SCENE_SOURCES})
-  scene_of(${source})
-  add_executable(${id} ${sources})
+function(add_module id folder)
+  add_executable(${id} ${ARGN})
   target_link_libraries(${id} PRIVATE engine)
   target_precompile_headers(${id} REUSE_FROM engine)
   # Static data and the stack have to end below the arena, which starts at 1 MiB.
@@ -25,5 +24,11 @@ foreach(source ${SCENE_SOURCES})
                       -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sMAXIMUM_MEMORY=2GB
                       -sSTACK_SIZE=512KB -sFILESYSTEM=0)
   set_target_properties(${id} PROPERTIES SUFFIX .wasm
-                        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/scenes)
+                        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/${folder})
+endfunction()
+
+foreach(source ${SCENE_SOURCES})
+  scene_of(${source})
+  add_module(${id} scenes ${sources})
 endforeach()
+include(${CMAKE_SOURCE_DIR}/tests/node/example-scene.cmake)

@@ -8,7 +8,7 @@ import { publicFolder } from './public-files.ts';
 
 export const distFolder = join(root, 'dist');
 
-const PAGES = [
+export const PAGES = [
   'index.html',
   ...readdirSync(join(root, 'web/pages'))
     .filter((name) => name.endsWith('.html'))
@@ -26,10 +26,14 @@ function fileTable(expression: (chunkFile: string) => string): Plugin {
   };
 }
 
-function servedFiles(chunkFile: string): string {
-  const paths = readdirSync(publicFolder, { recursive: true, encoding: 'utf8' })
+/** The files that a figure can need. */
+export function servedPaths(): string[] {
+  return readdirSync(publicFolder, { recursive: true, encoding: 'utf8' })
     .filter((path) => /^(wasm|source|parsers)\/.*\.(wasm|txt|json)$|^scenes\.json$/.test(path))
     .sort();
+}
+
+function servedFiles(chunkFile: string): string {
   const entry = (path: string): string => {
     const relative = `./${posix.relative(posix.dirname(chunkFile), path)}`.replace(
       /^\.\/\.\./,
@@ -37,7 +41,7 @@ function servedFiles(chunkFile: string): string {
     );
     return `${JSON.stringify(path)}: new URL(${JSON.stringify(relative)}, import.meta.url).href`;
   };
-  return `{${paths.map(entry).join(',')}}`;
+  return `{${servedPaths().map(entry).join(',')}}`;
 }
 
 const pagesAtTop: Plugin = {

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { root, run, which } from '../shell.ts';
+import { type RunOptions, root, run, which } from '../shell.ts';
 import { program } from '../toolchain/conda.ts';
 import { emscripten, TOOLCHAIN_FILE } from '../toolchain/emscripten.ts';
 import { inspectorSources } from '../toolchain/inspector-sources.ts';
@@ -12,7 +12,7 @@ async function build(
   tree: string,
   options: string[],
   targets: string[],
-  env: NodeJS.ProcessEnv,
+  { env = process.env, quiet = false }: RunOptions,
 ): Promise<void> {
   const cmake = await program('cmake', 'Install CMake 3.20 or later.');
   const ninja = await program('ninja', 'Install it; the package is often called ninja-build.');
@@ -30,19 +30,19 @@ async function build(
     writeFileSync(stamp, args.join('\n'));
   }
   const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
-  await run(ninja, ['-C', folder, '-j', jobs, ...targets], { env: cached });
+  await run(ninja, ['-C', folder, '-j', jobs, ...targets], { env: cached, quiet });
 }
 
 /** With no targets, builds all that ships. */
-export async function buildWasm(targets: string[]): Promise<void> {
+export async function buildWasm(targets: string[], how: RunOptions = {}): Promise<void> {
   const { home, env } = await emscripten();
   const sources = await inspectorSources();
   const toolchain = join(home, TOOLCHAIN_FILE);
   const options = [`-DCMAKE_TOOLCHAIN_FILE=${toolchain}`, `-DIMGUI_DIR=${sources.imgui}`];
-  await build('wasm', options, targets, { ...env, ...sources.env });
+  await build('wasm', options, targets, { ...how, env: { ...env, ...sources.env } });
 }
 
 export async function buildNative(targets: string[]): Promise<void> {
   const prefix = await googleTestPrefix();
-  await build('native', prefix ? [`-DCMAKE_PREFIX_PATH=${prefix}`] : [], targets, process.env);
+  await build('native', prefix ? [`-DCMAKE_PREFIX_PATH=${prefix}`] : [], targets, {});
 }

@@ -1,51 +1,94 @@
-// npm test [-- native|node|browser…]: sets up, builds, and runs those suites or all of them.
+// npm test [-- native|node|browser|SCENE…]: sets up, builds what those tests need, and runs them.
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { dirname, join } from 'node:path';
-import { buildNative } from '../building/cmake.ts';
+import { basename, dirname, join } from 'node:path';
+import { unknownWord } from '../../web/engine/errors.ts';
+import { buildNative, buildWasm } from '../building/cmake.ts';
+import { folderOf, sceneIds, wasmTargetsOf } from '../building/scenes.ts';
 import { root, run, SetupError, say, which } from '../shell.ts';
 import { clangTools, program } from '../toolchain/conda.ts';
 import { testTools } from '../toolchain/test-tools.ts';
 import build from './build.ts';
+import wasm from './wasm.ts';
 
-const SUITES: Record<string, (env: NodeJS.ProcessEnv) => Promise<void>> = {
-  async native(env) {
-    const ctest = join(dirname(await program('cmake', '')), 'ctest');
-    const options = ['--output-on-failure', '--no-tests=error', '-j', `${availableParallelism()}`];
-    await run(ctest, ['--test-dir', 'build/native', ...options], { env, stdout: true });
-  },
-  async node(env) {
-    const files = readdirSync(join(root, 'tests/node')).filter((name) => name.endsWith('.test.js'));
-    const options = ['--import', 'tsx', '--test', '--test-reporter=spec'];
-    const concurrency = `--test-concurrency=${availableParallelism()}`;
-    await run(
-      process.execPath,
-      [...options, concurrency, ...files.map((name) => `tests/node/${name}`)],
-      { env, stdout: true },
-    );
-  },
-  browser: (env) =>
-    run(join(root, 'node_modules/.bin/playwright'), ['test'], { env, stdout: true }),
-};
+const JOBS = `${availableParallelism()}`;
 
-export default async function test(args: string[]): Promise<void> {
-  const names = args.length > 0 ? args : Object.keys(SUITES);
-  const unknown = names.find((name) => !(name in SUITES));
-  if (unknown)
-    throw new SetupError(`There is no suite "${unknown}". Choose from: native, node, browser.`);
-  await testTools();
-  await build();
-  if (names.some((name) => name !== 'browser')) await buildNative([]);
+let built: Promise<void> | undefined;
+
+function buildOnce(): Promise<void> {
+  built ??= build();
+  return built;
+}
+
+function testFiles(folder: string, pattern: RegExp): string[] {
+  return readdirSync(join(root, 'tests', folder), { recursive: true, encoding: 'utf8' })
+    .map((path) => basename(path))
+    .filter((name) => pattern.test(name));
+}
+
+async function runNative(pattern: string): Promise<void> {
+  const ctest = join(dirname(await program('cmake', '')), 'ctest');
+  const options = ['--output-on-failure', '--no-tests=error', '-j', JOBS, '-R', pattern];
+  await run(ctest, ['--test-dir', 'build/native', ...options], { stdout: true });
+}
+
+async function runNode(files: string[], scenes?: string): Promise<void> {
   const clang = await clangTools().then(
     (folder) => join(folder, 'clang'),
     () => which('clang'),
   );
-  const env = { CACHEWALK_CLANG: clang, ...process.env };
+  const env = { CACHEWALK_CLANG: clang, ...process.env, ...(scenes && { SCENES: scenes }) };
+  const options = ['--import', 'tsx', '--test', '--test-reporter=spec'];
+  const paths = files.map((name) => `tests/node/${name}`);
+  await run(process.execPath, [...options, `--test-concurrency=${JOBS}`, ...paths], {
+    env,
+    stdout: true,
+  });
+}
+
+const SUITES: Record<string, () => Promise<void>> = {
+  async native() {
+    await buildNative(['native-tests']);
+    await runNative('.');
+  },
+  async node() {
+    await buildOnce();
+    await buildWasm(['example-scene']);
+    await buildNative(['twins']);
+    await runNode(testFiles('node', /\.test\.js$/));
+  },
+  async browser() {
+    await buildOnce();
+    await run(join(root, 'node_modules/.bin/playwright'), ['test'], { stdout: true });
+  },
+};
+
+/** The native and Node tests that bear the scene's name, and those that every scene has to pass. */
+async function testScene(scene: string): Promise<void> {
+  const programs = testFiles('native', new RegExp(`^${folderOf(scene)}_.*test\\.cpp$`)).map(
+    (name) => basename(name, '.cpp'),
+  );
+  await Promise.all([wasm(wasmTargetsOf(scene)), buildNative([`play-${scene}`, ...programs])]);
+  if (programs.length > 0) await runNative(`^(${programs.join('|')})$`);
+  const own = testFiles('node', new RegExp(`^${scene}(-.*)?\\.test\\.js$`));
+  await runNode(['scenes.test.js', ...own], scene);
+}
+
+export default async function test(args: string[]): Promise<void> {
+  const names = args.length > 0 ? args : Object.keys(SUITES);
+  const known = [...Object.keys(SUITES), ...sceneIds()];
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown) throw new SetupError(unknownWord('suite or scene', unknown, known).message);
+  await testTools();
   const failed: string[] = [];
   for (const name of names) {
     say(`Running the ${name} tests`);
-    await SUITES[name]?.(env).catch(() => failed.push(name));
+    await (SUITES[name]?.() ?? testScene(name)).catch((error: unknown) => {
+      if (!(error instanceof SetupError)) throw error;
+      failed.push(name);
+      say(error.message);
+    });
   }
-  if (failed.length > 0) throw new SetupError(`These suites failed: ${failed.join(', ')}.`);
+  if (failed.length > 0) throw new SetupError(`These failed: ${failed.join(', ')}.`);
   say(`All passed: ${names.join(', ')}`);
 }

@@ -13,6 +13,7 @@ set_source_files_properties(${MEMORY_SOURCES} PROPERTIES COMPILE_OPTIONS -O1
                             SKIP_PRECOMPILE_HEADERS ON)
 
 # play-SCENE is the native twin of that scene's module; tests/node/scenes.test.js compares the two.
+add_custom_target(twins)
 add_library(player OBJECT player.cpp)
 foreach(source ${SCENE_SOURCES})
   scene_of(${source})
@@ -21,9 +22,11 @@ foreach(source ${SCENE_SOURCES})
   target_precompile_headers(scene-${id} REUSE_FROM engine)
   add_executable(play-${id})
   target_link_libraries(play-${id} PRIVATE scene-${id} player engine)
+  add_dependencies(twins play-${id})
   set_target_properties(play-${id} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 endforeach()
 
+add_custom_target(native-tests)
 add_library(test-main OBJECT main.cpp)
 target_link_libraries(test-main PUBLIC engine GTest::gtest)
 target_precompile_headers(test-main PRIVATE ${STANDARD_HEADERS} <random> <set> <gtest/gtest.h>)
@@ -42,6 +45,7 @@ foreach(source ${TEST_SOURCES})
   endif()
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
   add_test(NAME ${name} COMMAND ${name})
+  add_dependencies(native-tests ${name})
 endforeach()
 
 include(plain.cmake)

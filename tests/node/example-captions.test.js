@@ -2,9 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { presetOf } from '../../web/engine/node-host.ts';
-import { open, scenariosOf, scenesUnderTest, snapshotOf } from './support.js';
-
-const saysOf = (session) => session.timeline.ops.filter((op) => op.name === 'say');
+import { saysOf, shownAt } from './sentences.js';
+import { open, snapshotOf } from './support.js';
 
 /** For each variant, whether the last `say` appears as written. */
 async function shown(scenario) {
@@ -12,30 +11,10 @@ async function shown(scenario) {
   return shownAt(session, saysOf(session).at(-1));
 }
 
-async function shownAt(session, say) {
-  await session.seek(say.end);
-  const snapshot = session.snapshot();
-  return (snapshot.variants ?? [snapshot]).map(({ caption }) => say.text === `say "${caption}"`);
-}
-
 const withParams = (scenario, params) => ({
   ...scenario,
   params: { ...scenario.params, ...params },
 });
-
-for (const scene of scenesUnderTest()) {
-  test(`${scene.id}: each example says all its sentences, also once it is embedded`, async () => {
-    for (const [name, scenario] of scenariosOf(scene)) {
-      if (scenario.ops?.includes('say ') === false) continue;
-      const session = await open(scenario);
-      for (const each of [session, await open(session.standalone())]) {
-        for (const say of saysOf(each)) {
-          assert.ok((await shownAt(each, say)).every(Boolean), `${name}: ${say.text}`);
-        }
-      }
-    }
-  });
-}
 
 test("a param that makes a sentence false brings the run's own figures instead", async () => {
   const pool = withParams(presetOf('allocators', 'fragmentation'), { kind: 'pool' });

@@ -10,6 +10,7 @@ import { shownSource } from '../../web/engine/source.ts';
 import { digest, goldenOf, goldenPath, partOf, statesAtOpEnds } from './golden.js';
 import { layoutProblems } from './layout-check.js';
 import { playNatively } from './native-twin.js';
+import { saysOf, shownAt } from './sentences.js';
 import { isStatement } from './statements.js';
 import { isLarge, open, scenariosOf, scenesUnderTest, seeded } from './support.js';
 
@@ -107,6 +108,15 @@ for (const scene of scenesUnderTest()) {
           assert.doesNotMatch(story, /^ {2}[\w-]+:$/m, 'a step has no caption');
           assert.equal(story, partOf(readFileSync(goldenPath(scene.id), 'utf8'), name));
         });
+
+        if (saysOf(session).length > 0) {
+          await t.test('says all its sentences, also once it is embedded', async () => {
+            for (const each of [session, await open(session.standalone())]) {
+              for (const say of saysOf(each))
+                assert.ok((await shownAt(each, say)).every(Boolean), say.text);
+            }
+          });
+        }
 
         if (RELEASED[scene.id]?.[name]) {
           await t.test('ends each op in the state that was released', async () => {
