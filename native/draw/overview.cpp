@@ -20,8 +20,11 @@ DotScale DotScale::fit(Rect area, std::uint32_t count, bool by_columns) {
   float size = DotScale{}.size;
   const auto dots = [&] { return fitting(area.w, size) * fitting(area.h, size); };
   while ((dots() < count || size > area.h) && size > smallest_dot) --size;
-  const std::uint32_t across = std::clamp(count, 1U, fitting(by_columns ? area.h : area.w, size));
-  return {size, std::max(1U, divided_up(count, dots())), across, by_columns};
+  const std::uint32_t each = std::max(1U, divided_up(count, dots()));
+  // Either way, the width is filled before the height.
+  const std::uint32_t columns = std::clamp(count, 1U, fitting(area.w, size));
+  const std::uint32_t rows = std::max(1U, divided_up(count, columns * each));
+  return {size, each, by_columns ? rows : columns, by_columns};
 }
 
 Rect DotScale::at(Rect area, std::uint32_t index) const {

@@ -139,7 +139,7 @@ class ColonyDrawing {
     // Whole fours of slots fill the width, between the marks at a window's ends.
     const float line = area_.w - end_width - 15;
     const std::uint32_t most = fitting(line, std::max(look_.legible, 26.0F));
-    look_.pitch = line / static_cast<float>(most < 8 ? most : most / 4 * 4);
+    look_.pitch = line / static_cast<float>(most < 8 ? most : most - most % 4);
     flow(block, fitting(area_.h, easy_row), step_.is("reserve-block"));
   }
 
@@ -151,7 +151,10 @@ class ColonyDrawing {
       std::uint32_t live = 0;
       std::uint32_t used = 0;
       for (; first < end; ++first, ++slot) {
-        if (slot == block->capacity) block = block->next, slot = 0;
+        if (slot == block->capacity) {
+          block = block->next;
+          slot = 0;
+        }
         used += slot < block->used ? 1 : 0;
         live += slot < block->used && block->skip[slot] == 0 ? 1 : 0;
       }

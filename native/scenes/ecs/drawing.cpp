@@ -158,8 +158,9 @@ class Picture {
     const Grid ruler = strips.grid(ids_, world_.ids());
     const float apart = text_width(cat(world_.ids()), 11, true) + (strips.dots ? 24.0F : 1.0F);
     const float each = strips.pitch / static_cast<float>(strips.in_column());
-    std::uint32_t every = 1;
-    for (int i = 0; static_cast<float>(every) * each < apart; ++i) every *= i % 2 == 0 ? 5 : 2;
+    std::uint32_t every = 1;  // then 2, 5, 10, 20…
+    for (int i = 0; static_cast<float>(every) * each < apart; ++i)
+      every = every * (i % 3 == 1 ? 5 : 4) / 2;
     for (Entity e = 0; e < world_.ids(); e += every) {
       canvas_.text(ruler.at(0, e / strips.in_column()).centre(), e,
                    {11, Role::muted, Align::centre, true});

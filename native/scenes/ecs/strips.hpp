@@ -53,6 +53,7 @@ struct Strips {
         step(step),
         pitch(std::min(widest_tile, room.w / static_cast<float>(std::max(cells, 1U)))) {
     if (pitch >= narrowest_tile) return;
+    room.h -= 3;
     room.w -= static_cast<float>(runs) * DotScale::fit(room, cells, true).size;
     dots = DotScale::fit(room, cells, true);
     pitch = dots->size;
