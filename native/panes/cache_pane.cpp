@@ -206,8 +206,8 @@ class CachePane {
     // The pinned bytes' set takes the place of a neighbour.
     const std::uint32_t pinned = set_at(canvas_.view().pin);
     if (canvas_.view().pin_size > 0 && rows > 1 && !page.has(pinned)) {
-      (listed.back() == focus_set() ? listed.front() : listed.back()) = pinned;
-      std::ranges::sort(listed);
+      listed.erase(listed.back() == focus_set() ? listed.begin() : listed.end() - 1);
+      listed.insert(pinned < page.first ? listed.begin() : listed.end(), pinned);
     }
     for (std::uint32_t row = 0; row < rows; ++row) {
       draw_set(listed[row], {area_.x, area_.y + static_cast<float>(row) * 24, area_.w, 21});

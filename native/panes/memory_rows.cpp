@@ -225,8 +225,8 @@ class MemoryRows {
     if (has(Cell::Kind::padding)) add("padding", Role::muted, LegendItem::Mark::hatched);
     if (has(Cell::Kind::header)) add("heap header", Role::line, LegendItem::Mark::solid);
     if (has(Cell::Kind::free)) add("free", Role::muted, LegendItem::Mark::dashed);
-    add(area_.w >= least_status_width ? "in the cache; bright bytes were used" : "cached", Role::muted,
-        LegendItem::Mark::outline);
+    add(area_.w >= least_status_width ? "in the cache; bright bytes were used" : "cached",
+        Role::muted, LegendItem::Mark::outline);
     add("miss", Role::bad, LegendItem::Mark::miss);
     return items;
   }

@@ -8,12 +8,14 @@ set_source_files_properties(${CMAKE_SOURCE_DIR}/native/memory/cache.cpp
                             ${CMAKE_SOURCE_DIR}/native/memory/tracer.cpp
                             ${CMAKE_SOURCE_DIR}/native/memory/heap.cpp
                             PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
-# Every figure downloads these, and they take little of a run's time.
-foreach(name engine/cache_spec engine/description engine/examples engine/params engine/plan
-             panes/reports)
-  set_source_files_properties(${CMAKE_SOURCE_DIR}/native/${name}.cpp
-                              PROPERTIES COMPILE_OPTIONS -Oz)
-endforeach()
+# Figures download these, and compiling them for size costs a run little of its time.
+set(SMALL_SOURCES draw/* engine/cache_spec engine/description engine/examples engine/op*
+    engine/params engine/plan panes/cache_pane panes/memory_rows panes/reports wasm/exports
+    scenes/*/captions scenes/*/description scenes/kahn/*)
+list(TRANSFORM SMALL_SOURCES REPLACE ".+" "${CMAKE_SOURCE_DIR}/native/\\0.cpp")
+file(GLOB SMALL_SOURCES CONFIGURE_DEPENDS ${SMALL_SOURCES})
+list(FILTER SMALL_SOURCES EXCLUDE REGEX "draw/(canvas|overview)")
+set_source_files_properties(${SMALL_SOURCES} PROPERTIES COMPILE_OPTIONS -Oz)
 
 function(add_module id folder)
   add_executable(${id} ${ARGN})
