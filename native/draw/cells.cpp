@@ -74,7 +74,8 @@ void Cells::choose_window(Rect& area, const CellsOptions& options) {
     area.cut_top(map_->bounds().bottom() + 5 - area.y);
   }
   area = area.inset(end_mark_width, 0);
-  columns_ = round_columns(area.w, options);
+  columns_ =
+      options.sliding > 0 ? fitting(area.w, options.narrowest) : round_columns(area.w, options);
   const std::uint32_t rows = std::min(options.most_rows, fitting(area.h, row));
   // The page is of whole rows, so that a cell keeps its column.
   const Range page = Range::page(rows_of(options.count, columns_), rows, focus / columns_);

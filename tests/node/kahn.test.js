@@ -145,6 +145,12 @@ test('a small graph is laid out in layers, which a stored scenario keeps', async
       .map(({ x, y }) => [x, y]);
   assert.deepEqual(boxes(await open(stored)), boxes(session));
   const [heading] = stored.layout.split('\n');
+  // A stored layout is drawn as it stands: here, with each node a row under the one before.
+  const staircase = [0, 1, 2, 3, 0].map((level, i) => `node\t${level}\t${50 + i * 100}\n`);
+  const moved = await open({ ...stored, layout: `${heading}\n${staircase.join('')}` });
+  const rowsOf = (each) => new Set(boxes(each).map(([, y]) => y)).size;
+  assert.equal(rowsOf(moved), 5);
+  assert.ok(rowsOf(session) < 5);
   assert.equal(boxes(await open({ ...stored, layout: `${heading}\nnode\t-4\tx\n` })).length, 5);
 });
 

@@ -1,4 +1,4 @@
-// The scene's params, ops and presets, and the graphs that they play on.
+// The scene's params and presets, and the graphs that they play on.
 #include "scenes/kahn/graph_view.hpp"
 
 namespace cachewalk::graph_scene {
@@ -40,7 +40,7 @@ std::string tour(const Params& params) {
 
 }  // namespace
 
-Description kahn_description() {
+Description kahn_description(std::vector<OpForm> ops) {
   return {
       .id = "kahn",
       .title = "Kahn's sort",
@@ -70,19 +70,7 @@ Description kahn_description() {
                           "A CSV file's two columns, by name or by number from 1, as from,to.")
                   .of_data(),
           },
-      .ops =
-          {
-              {"edge A B", "Says that A comes before B, and adds either if it is new.",
-               "edge velocity bloom"},
-              {"node NAME…", "Adds nodes without edges.", "node sky UI"},
-              {"cut A B", "Removes every edge from A to B.", "cut lighting bloom"},
-              op("load").with_spare_units(),
-              op("sort", "Puts the nodes in order, or finds a cycle.", "sort").with_spare_units(),
-              op("reach A", "Finds everything that A leads to.", "reach lighting")
-                  .with_spare_units(),
-              {"generate NODES EDGES", "Adds a random graph without cycles, drawn from the seed.",
-               "generate 12 18"},
-          },
+      .ops = std::move(ops),
       .fields =
           {
               {"from", Role::field7, "edge list"},

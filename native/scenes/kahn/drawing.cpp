@@ -1,7 +1,9 @@
 // The pane: the graph, the order and the queue as one row of cells under it, and under that row the
 // lifetimes of a frame graph's resources.
 #include <algorithm>
+#include <cmath>
 
+#include "draw/cells.hpp"
 #include "draw/widgets.hpp"
 #include "scenes/kahn/graph_view.hpp"
 
@@ -9,7 +11,7 @@ namespace cachewalk::graph_scene {
 namespace {
 
 constexpr float title_height = 17;
-
+constexpr float least_footer_height = 230;  // of the whole pane, for a legend and a button
 constexpr std::uint32_t most_bar_rows = 40;
 
 // Some neighbouring cells of the row.
@@ -28,35 +30,30 @@ class PaneDrawing {
 
   void draw() {
     canvas_.note(graph_.summary());
-    const bool roomy = area_.h >= 230;
+    const bool roomy = area_.h >= least_footer_height;
     const bool timed = !graph_.resources.empty() && graph_.search != Search::reach;
-    const float cell_height = area_.h >= 400 ? 32 : roomy ? 24 : 19;
+    const float cell_height = std::clamp(std::floor(area_.h / 13), 19.0F, 32.0F);
     // Lifetimes get all the rows they need; the pane scrolls before the graph is squeezed out.
-    const std::uint32_t rows = timed ? pack_lifetimes() : 0;
-    bar_pitch_ = area_.h >= 400 ? 20 : area_.h >= 200 ? 15 : 13;
-    const float bars = static_cast<float>(rows) * bar_pitch_ + (timed ? 6.0F : 0.0F);
-    const float lacking = bars + (roomy ? 200.0F : 96.0F) - area_.h;
+    bar_pitch_ = std::clamp(std::floor(area_.h / 19), 13.0F, 20.0F);
+    const float bars = timed ? static_cast<float>(pack_lifetimes()) * bar_pitch_ + 3 : 0;
+    const float lacking = bars + (roomy ? 200.0F : 99.0F) - area_.h;
     if (timed && lacking > 0) {
       canvas_.need_height(canvas_.view().height + lacking);
       area_.h += lacking;
     }
     if (roomy || graph_.nodes == 0) draw_footer(timed);
-    const Rect timeline = area_.cut_bottom(bars);
-    const Rect strip = area_.cut_bottom(cell_height + title_height);
-    area_.h -= 5;
-    if (graph_.nodes == 0) {
-      canvas_.text(area_.centre(), "no nodes yet", {13, Role::muted, Align::centre});
-      return;
-    }
-    draw_graph(canvas_, area_, graph_, focus_);
-    draw_strip(strip, timed);
-    if (timed) draw_lifetimes(timeline);
+    if (graph_.nodes == 0) return (void)draw_placeholder(canvas_, area_, "no nodes yet");
+    const auto [picture, strip, timeline] =
+        split(area_, {grow(), exactly(title_height + cell_height + 8), exactly(bars)});
+    draw_graph(canvas_, picture, graph_, focus_);
+    const Cells row = draw_strip(strip, cell_height, timed);
+    if (timed) draw_lifetimes(timeline, row);
   }
 
  private:
   void draw_footer(bool timed) {
     using Mark = LegendItem::Mark;
-    const bool wide = area_.w >= 560;
+    const bool wide = !is_narrow(area_);
     std::vector<LegendItem> legend;
     if (!graph_.cycle.empty()) {
       legend = {{"cycle", Role::bad}, {"only blocked", roles::waiting, Mark::hatched}};
@@ -74,17 +71,12 @@ class PaneDrawing {
       if (wide || !counting) legend.push_back({"comes before", roles::edge, Mark::line});
       if (timed) legend.push_back({wide ? "a resource's lifetime" : "lifetime", roles::resource});
     }
-    const Rect button{area_.right() - 58, area_.bottom() - 17, 58, 20};
-    canvas_.box(button)
-        .fill(Role::surface)
-        .stroke(Role::line)
-        .label("+ node", 11, Role::muted)
-        .control()
-        .tip("Adds a node. Drag from one node to another to add an edge.")
-        .click(cat("node ", graph_.names.unused_id()));
-    area_.w -= 62;
-    draw_legend(canvas_, area_, legend);
-    area_.w += 62;
+    Rect left = area_;
+    Rect corner = left.cut_right(button_width("+ node") - 6).cut_bottom(15);
+    draw_button(canvas_, corner, "+ node", cat("node ", graph_.names.unused_id()))
+        .tip("Adds a node. Drag from one node to another to add an edge.");
+    draw_legend(canvas_, left, legend);
+    area_.h = left.h;
   }
 
   // Each lifetime goes in the first row that is free by then. Returns the rows to leave room for.
@@ -127,54 +119,50 @@ class PaneDrawing {
     return {busy, empty, done};
   }
 
-  void draw_strip(Rect strip, bool timed) {
-    const Rect titles = strip.cut_top(title_height);
+  Cells draw_strip(Rect strip, float height, bool timed) {
     const float wanted = std::max(22.0F, graph_.widest_label(11) + 10);
     // Lifetimes are of use only along the whole order, even if its names must give way.
     // A cycle, though, is of no use without them.
-    const float least = graph_.cycle.empty() ? (timed ? 6.0F : 34.0F) : 70;
-    const bool all_fit = graph_.nodes <= fitting(strip.w, std::min(wanted, least));
+    const float least = std::min(wanted, graph_.cycle.empty() ? (timed ? 6.0F : 34.0F) : 70);
+    const bool all_fit = graph_.nodes <= fitting(strip.w, least);
     const std::vector<Stretch> parts = stretches(all_fit);
     const std::uint32_t total = parts[0].count + parts[1].count + parts[2].count;
-    shown_ = all_fit ? total : std::min(total, fitting(strip.w, std::min(wanted, 110.0F)));
-    pitch_ = std::min(strip.w / static_cast<float>(shown_), std::max(wanted * 2.4F, 120.0F));
-    left_ = strip.centre().x - pitch_ * static_cast<float>(shown_) / 2;
-    // The window follows the action, and returns to the start when all is done.
-    const std::uint32_t action = parts[0].count == total ? 0 : parts[0].count;
-    const auto cycle =
-        static_cast<std::uint32_t>(std::min<std::size_t>(graph_.cycle.size(), shown_));
-    first_ = std::min(action - std::min(action, (shown_ - cycle) / 2), total - shown_);
     offset_ = graph_.search == Search::dfs ? graph_.nodes - total : 0;
-
+    // The window follows the action, and returns to the start when all is done.
+    Cells row(canvas_, strip,
+              {.count = total,
+               .focus = parts[0].count % total,
+               .narrowest = all_fit ? least : std::min(wanted, 110.0F),
+               .widest = std::max(wanted * 2.4F, 120.0F),
+               .gap = all_fit ? std::min(4.0F, strip.w / static_cast<float>(total) / 5) : 4,
+               .lowest = height,
+               .highest = height,
+               .above = title_height,
+               .most_rows = 1,
+               .sliding = std::max<std::uint32_t>(1, graph_.cycle.size()),
+               .numbered = false});
     std::uint32_t begin = 0;
     float taken = 0;
     for (const Stretch& part : parts) {
-      const std::uint32_t from = std::max(begin, first_);
-      const std::uint32_t to = std::min(begin + part.count, first_ + shown_);
-      if (from < to && !part.title.empty()) {
+      for (const Rect cells : row.stretch(begin, begin + part.count)) {
         const float width = text_width(part.title, 11);
-        const float x = std::max(std::min(x_of(from) + 2, titles.right() - width), taken);
+        const float x = std::max(std::min(cells.x, strip.right() - width), taken);
         const Role ink = part.nodes == nullptr ? Role::muted : part.role;
-        canvas_.text({x, titles.y + 8}, part.title, {.size = 11, .ink = ink, .strong = true})
+        canvas_.text({x, cells.y - 9}, part.title, {.size = 11, .ink = ink, .strong = true})
             .id(title_shape, static_cast<int>(part.role) % 8);
         taken = x + width + 10;
       }
-      for (std::uint32_t i = from; i < to; ++i) {
-        const float gap = std::min(2.0F, pitch_ / 10);
-        draw_cell({x_of(i) + gap, strip.y, pitch_ - 2 * gap, strip.h}, part, i - begin);
+      for (const auto [index, rect] : row) {
+        if (index - begin < part.count) draw_cell(rect, part, index - begin);
       }
       begin += part.count;
     }
-  }
-
-  [[nodiscard]] float x_of(std::uint32_t cell) const {
-    return left_ + static_cast<float>(cell - first_) * pitch_;
+    return row;
   }
 
   void draw_cell(Rect rect, const Stretch& part, std::uint32_t index) {
     if (part.nodes == nullptr) {
-      Shape empty = canvas_.box(rect).stroke(Role::line);
-      if (!graph_.cycle.empty()) empty.fill(roles::waiting, 0.45F).hatched();
+      graph_.cycle.empty() ? draw_vacant(canvas_, rect) : draw_spent(canvas_, rect);
       return;
     }
     const NodeId* const node = part.nodes + index * part.stride;
@@ -185,28 +173,22 @@ class PaneDrawing {
     cell.via({rect.centre().x, rect.y - 24});
   }
 
-  void draw_lifetimes(Rect rect) {
-    rect.cut_top(4);
+  void draw_lifetimes(Rect rect, const Cells& row) {
     if (lives_.empty()) {
-      const Rect room{left_ + 2, rect.y, pitch_ * static_cast<float>(shown_) - 4, rect.h - 4};
-      canvas_.box(room)
-          .stroke(Role::line)
-          .dashed()
-          .label("each resource lives from its first use to its last", 11, Role::muted);
+      draw_placeholder(canvas_, rect, "each resource lives from its first use to its last");
     }
     std::uint32_t hidden = 0;
     for (std::size_t i = 0; i < lives_.size(); ++i) {
       const Lifetime& life = lives_[i];
-      const std::uint32_t from = std::max(life.first - offset_, first_);
-      const std::uint32_t to = std::min(life.last - offset_ + 1, first_ + shown_);
-      if (from >= to) continue;
+      const std::vector<Rect> cells = row.stretch(life.first - offset_, life.last - offset_ + 1);
+      if (cells.empty()) continue;
       if (rows_[i] >= most_bar_rows) {
         ++hidden;
         continue;
       }
       const Resource& resource = graph_.resources[life.resource];
       const float y = rect.y + static_cast<float>(rows_[i]) * bar_pitch_;
-      Shape bar = canvas_.box({x_of(from) + 2, y, x_of(to) - x_of(from) - 4, bar_pitch_ - 2});
+      Shape bar = canvas_.box({cells[0].x, y, cells[0].w, bar_pitch_ - 2});
       const bool in_use = std::ranges::count(resource.passes, focus_.emptying) > 0;
       bar.tile(roles::resource)
           .stroke(roles::resource, 1, in_use ? 1 : 0.4F)
@@ -225,12 +207,8 @@ class PaneDrawing {
   Rect area_;
   std::vector<Lifetime> lives_;
   std::vector<std::uint32_t> rows_;
-  std::uint32_t first_ = 0;  // the cells in view
-  std::uint32_t shown_ = 0;
   std::uint32_t offset_ = 0;  // empty cells that are folded away before the order
   float bar_pitch_ = 15;
-  float left_ = 0;
-  float pitch_ = 0;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <optional>
 
-#include "draw/widgets.hpp"
+#include "draw/looks.hpp"
 #include "scenes/kahn/projection.hpp"
 
 namespace cachewalk::graph_scene {
@@ -51,8 +51,9 @@ class GraphDrawing {
       label_dots();
     }
     if (focus_.node != no_node) {
-      const Rect ring = pane_.rect_of(focus_.node).inset(pane_.boxes ? -2.5F : -3.5F);
-      canvas_.box(ring).radius(pane_.boxes ? 8 : ring.w).current().id(cursor_shape);
+      Shape cursor =
+          draw_cursor(canvas_, pane_.rect_of(focus_.node).inset(pane_.boxes ? 0 : -1.5F));
+      if (!pane_.boxes) cursor.radius(pane_.dot + 4);
     }
     canvas_.unclip();
   }

@@ -86,14 +86,13 @@ enum ShapeKind : std::uint8_t {
   label_shape,
   degree_shape,
   edge_shape,
-  cursor_shape,
   level_shape,
   cell_shape,
   title_shape,
   lifetime_shape,
 };
 
-Description kahn_description();
+Description kahn_description(std::vector<OpForm> ops);
 std::string caption_of(const GraphView& graph, const Step& step);
 bool cycle_fits_caption(const GraphView& graph);  // with every name in full
 void draw_scene(Canvas& canvas, const GraphView& graph, const Step& step);

@@ -30,13 +30,17 @@ inline Type describe(Of<SearchFrame> /*type*/) {
           {CACHEWALK_FIELD(SearchFrame, node), CACHEWALK_FIELD(SearchFrame, next)}};
 }
 
+inline Type describe(Of<Visit> /*type*/) {
+  return enumeration<Visit>("Visit", {"unseen", "open", "finished"});
+}
+
 namespace {
 
 using namespace graph_scene;
 using Probe = TracingProbe;
 
 constexpr std::uint32_t edges_in_unit = 2048;
-// A search's units: grouping the edges, starting, these for the nodes, and the verdict. `plan`
+// A search's units: grouping the edges, starting, these for the nodes, and the verdict. The plan
 // cannot know how many nodes there will be, so a small graph leaves some spare and a large one
 // puts several nodes in each.
 constexpr std::uint32_t node_units = 509;
@@ -44,6 +48,30 @@ constexpr std::uint32_t search_units = node_units + 3;
 
 std::uint32_t loading_units(std::size_t edges) {
   return std::max<std::uint32_t>(1, (edges + edges_in_unit - 1) / edges_in_unit);
+}
+
+std::string_view id_in(const Op& op, std::size_t index) {
+  check_id(op.word(index));
+  return op.word(index);
+}
+
+// For an op that takes `ids` nodes.
+auto units_of_search(std::size_t ids) {
+  return [ids](const Op& op) {
+    op.expect(ids);
+    for (const std::string& id : op.args) check_id(id);
+    return search_units;
+  };
+}
+
+struct GraphSize {
+  NodeId nodes;
+  std::uint32_t edges;
+};
+
+GraphSize size_in(const Op& op) {
+  op.expect(2);
+  return {whole(2, most_nodes)(op, 0), whole(0, most_edges)(op, 1)};
 }
 
 // Whether `element` is one of those that `array` has room for, but not among its first `used`.
@@ -55,7 +83,28 @@ bool beyond(const Element& element, const Array<T, Probe>& array, std::uint32_t 
 
 class KahnScene final : public Scene {
  public:
-  static Description description() { return kahn_description(); }
+  static Description description() {
+    return kahn_description({
+        op("edge A B", "Says that A comes before B, and adds either if it is new.",
+           "edge velocity bloom")
+            .once(&KahnScene::add_edge, id_in, id_in),
+        op("node NAME…", "Adds nodes without edges.", "node sky UI")
+            .each(id_in, &KahnScene::add_node),
+        op("cut A B", "Removes every edge from A to B.", "cut lighting bloom")
+            .once(&KahnScene::cut, id_in, id_in),
+        op("load").units(&KahnScene::units_of_load, &KahnScene::load).with_spare_units(),
+        op("sort", "Puts the nodes in order, or finds a cycle.", "sort")
+            .units(units_of_search(0), &KahnScene::sort)
+            .with_spare_units(),
+        op("reach A", "Finds everything that A leads to.", "reach lighting")
+            .units(units_of_search(1), &KahnScene::reach)
+            .with_spare_units(),
+        op("generate NODES EDGES", "Adds a random graph without cycles, drawn from the seed.",
+           "generate 12 18")
+            .units([](const Op& op) { return loading_units(size_in(op).edges); },
+                   &KahnScene::generate),
+    });
+  }
 
   explicit KahnScene(const Setup& setup)
       : algorithm_(setup.params.choice<Search>("algorithm")),
@@ -65,38 +114,6 @@ class KahnScene final : public Scene {
     for (TableReader row(setup.data); row.next();) read_row(row);
     if (!setup.params.flag("reverse")) return;
     for (Edge& edge : given_) std::swap(edge.from, edge.to);
-  }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (op.is("load")) return loading_units(given_.size()) + search_units;
-    if (op.is("generate")) {
-      op.expect(2);
-      (void)op.integer(0, 2, most_nodes);
-      return loading_units(op.integer(1, 0, most_edges));
-    }
-    if (op.is("node")) {
-      op.expect(1, Op::any_number);
-    } else {
-      op.expect(op.is("sort") ? 0 : op.is("reach") ? 1 : 2);
-    }
-    for (const std::string& name : op.args) check_id(name);
-    if (op.is("sort") || op.is("reach")) return search_units;
-    return op.is("node") ? op.args.size() : 1;
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    if (op.is("load")) {
-      const std::uint32_t loads = loading_units(given_.size());
-      unit < loads ? load(unit) : search(algorithm_, unit - loads, no_node);
-    } else if (op.is("sort")) {
-      search(algorithm_, unit, no_node);
-    } else if (op.is("reach")) {
-      search(Search::reach, unit, names_.known(op.word(0)));
-    } else if (op.is("generate")) {
-      generate(op.integer(0, 2, most_nodes), op.integer(1, 0, most_edges), unit);
-    } else {
-      edit(op, unit);
-    }
   }
 
   void set(const Params& params) override { algorithm_ = params.choice<Search>("algorithm"); }
@@ -246,14 +263,22 @@ class KahnScene final : public Scene {
     }
   }
 
+  [[nodiscard]] std::uint32_t units_of_load(const Op& /*op*/) const {
+    return loading_units(given_.size()) + search_units;
+  }
+
+  // Data is sorted as soon as it is in memory.
   void load(std::uint32_t unit) {
+    const std::uint32_t loads = loading_units(given_.size());
+    if (unit >= loads) return search(algorithm_, unit - loads, no_node);
     const std::span<const Edge> rest = std::span(given_).subspan(unit * edges_in_unit);
     loading_ = rest.size() > edges_in_unit;
     list_.edges.reserve(given_.size());
     list_.add_all(names_.count(), loading_ ? rest.first(edges_in_unit) : rest);
   }
 
-  void generate(NodeId nodes, std::uint32_t edges, std::uint32_t unit) {
+  void generate(const Op& op, std::uint32_t unit) {
+    const auto [nodes, edges] = size_in(op);
     if (unit == 0) {
       if (names_.count() + nodes > most_nodes) fail("a graph is limited to 100,000 nodes");
       make_room(edges);
@@ -275,26 +300,33 @@ class KahnScene final : public Scene {
     list_.add_all(names_.count(), made);
   }
 
-  void edit(const Op& op, std::uint32_t unit) {
-    if (op.is("node")) {
-      const NodeId node = names_.find_or_add(op.word(unit));
-      if (node < list_.node_count) return;
-      change({no_node, node});
-      list_.add_node(node);
-    } else if (op.is("edge")) {
-      make_room(1);
-      const Edge edge{names_.find_or_add(op.word(0)), names_.find_or_add(op.word(1))};
-      change(edge);
-      list_.add(edge);
-    } else {
-      const Edge edge{names_.known(op.word(0)), names_.known(op.word(1))};
-      const std::span<const std::uint32_t> places = index_.take(list_.edges, edge);
-      if (!places.empty()) {
-        change({~edge.from, ~edge.to});
-        cuts_.push_back(edge);
-      }
-      list_.cut(edge, places);
+  void add_node(std::string_view id) {
+    const NodeId node = names_.find_or_add(id);
+    if (node < list_.node_count) return;
+    change({no_node, node});
+    list_.add_node(node);
+  }
+
+  void add_edge(std::string_view from, std::string_view to) {
+    make_room(1);
+    const Edge edge{names_.find_or_add(from), names_.find_or_add(to)};
+    change(edge);
+    list_.add(edge);
+  }
+
+  void cut(std::string_view from, std::string_view to) {
+    const Edge edge{names_.known(from), names_.known(to)};
+    const std::span<const std::uint32_t> places = index_.take(list_.edges, edge);
+    if (!places.empty()) {
+      change({~edge.from, ~edge.to});
+      cuts_.push_back(edge);
     }
+    list_.cut(edge, places);
+  }
+
+  void sort(const Op& /*op*/, std::uint32_t unit) { search(algorithm_, unit, no_node); }
+  void reach(const Op& op, std::uint32_t unit) {
+    search(Search::reach, unit, names_.known(op.word(0)));
   }
 
   void make_room(std::uint32_t edges) {
