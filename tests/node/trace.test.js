@@ -157,6 +157,24 @@ test('the params show the order and the block of the walk in progress', async ()
   assert.deepEqual(shown, ['columns 1', 'rows 4', 'rows 1']);
 });
 
+test('the params on show are those that the walk uses, also when one is compared', async () => {
+  const ops = 'sum; sum rows; sum columns; sum across; set order=columns block=2; sum across';
+  for (const compare of [undefined, 'order=rows,columns', 'block=1,4']) {
+    const session = await open({ scene, ops: `${ops}; transpose; transpose 4`, compare });
+    for (const op of session.timeline.ops.filter(({ text }) => !text.startsWith('set'))) {
+      // The fifth cell of a walk tells its order, and which block it has.
+      await session.seek(op.start + 5);
+      for (const { instance, label } of session.variants) {
+        const { params, caption } = instance.moment();
+        const byBlock = { 1: '[0][4]', 2: '[0][2]', 4: '[1][0]' }[params.block];
+        const byOrder = params.order === 'rows' ? '[0][4]' : '[4][0]';
+        const cell = op.text.startsWith('sum') ? byOrder : byBlock;
+        assert.ok(caption.includes(`matrix${cell}`), `${label} ${op.text}: ${caption}`);
+      }
+    }
+  }
+});
+
 test('the cache pane lists the set of the access that it explains, and a pinned one', async () => {
   // The first line misses in set 63, and the second, which is touched last, hits in set 0.
   const session = await open({ scene, data: ' L 1000,4\n L ffe,4\n', cache: 'l1' });

@@ -1,5 +1,5 @@
-// The trace scene's params, ops, tour and presets.
-#include "scenes/trace/description.hpp"
+// The trace scene's params, tour and presets.
+#include "scenes/trace/view.hpp"
 
 namespace cachewalk::trace_scene {
 namespace {
@@ -23,7 +23,7 @@ std::string tour(const Params& params) {
 
 }  // namespace
 
-Description describe_scene() {
+Description describe_scene(std::vector<OpForm> ops) {
   return {
       .id = "trace",
       .title = "Cache traces",
@@ -47,30 +47,7 @@ Description describe_scene() {
               Param::flag("instructions", false,
                           "Sends a trace's instruction fetches through the cache too."),
           },
-      .ops =
-          {
-              op("sum [rows|columns|across]",
-                 "Adds up the matrix: in the param's order, in the one named, or across the "
-                 "param's.",
-                 "sum columns")
-                  .showing([](const Op& op, Params& params) {
-                    if (op.args.empty()) return;
-                    const char* const other = params.text("order") == "rows" ? "columns" : "rows";
-                    params.set("order", op.word(0) == "across" ? other : op.word(0));
-                  }),
-              op("transpose [BLOCK]", "Copies the matrix's rows into another's columns.",
-                 "transpose 4")
-                  .showing([](const Op& op, Params& params) {
-                    if (!op.args.empty()) params.set("block", op.word(0));
-                  }),
-              {"stride BYTES COUNT [PASSES]",
-               "Reads COUNT numbers that lie BYTES apart, three times unless told.",
-               "stride 128 4"},
-              {"race", "Empties the cache, then races loads from L1 against one from RAM.", "race"},
-              {"read ADDRESS…", "Reads a byte at each address, decimal or 0x….",
-               "read 0x40 0x48 0xc0"},
-              {"write ADDRESS…", "Writes a byte at each address.", "write 0x140 64"},
-          },
+      .ops = std::move(ops),
       .fields = {{"matrix", Role::field0},
                  {"transposed", Role::field3},
                  {"items", Role::field0},

@@ -1,8 +1,8 @@
 #include "scenes/trace/log.hpp"
 
 #include <algorithm>
-#include <array>
 
+#include "engine/hex_digits.hpp"
 #include "engine/text.hpp"
 #include "memory/failure.hpp"
 
@@ -10,18 +10,7 @@ namespace cachewalk::trace_scene {
 namespace {
 
 constexpr std::size_t bytes_at_a_time = 1 << 19;
-constexpr std::uint8_t no_digit = 16;
-constexpr auto digit_values = [] {
-  std::array<std::uint8_t, 256> values{};
-  values.fill(no_digit);
-  for (std::uint8_t digit = 0; digit < 16; ++digit) {
-    values[static_cast<std::uint8_t>("0123456789abcdef"[digit])] = digit;
-    values[static_cast<std::uint8_t>("0123456789ABCDEF"[digit])] = digit;
-  }
-  return values;
-}();
 
-std::uint8_t digit_of(char c) { return digit_values[static_cast<std::uint8_t>(c)]; }
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 bool take_blanks(std::string_view& text) {
@@ -183,19 +172,6 @@ const char* LogReader::why_empty() const {
   }
   return "it holds no accesses. A Lackey log has lines such as \"L 7ff00398,8\", and a din file "
          "lines such as \"0 7fff00ac\"";
-}
-
-bool take_hex(std::string_view& text, std::uint64_t& value) {
-  if (text.size() > 2 && text[0] == '0' && (text[1] | 0x20) == 'x') text.remove_prefix(2);
-  std::uint64_t sum = 0;
-  std::size_t count = 0;
-  for (; count < text.size() && digit_of(text[count]) != no_digit; ++count) {
-    if (sum >> 60 != 0) return false;
-    sum = sum * 16 + digit_of(text[count]);
-  }
-  text.remove_prefix(count);
-  value = sum;
-  return count > 0;
 }
 
 }  // namespace cachewalk::trace_scene

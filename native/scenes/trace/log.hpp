@@ -42,8 +42,7 @@ struct Log {
   Format format = Format::unknown;
   std::vector<Reference> references;
   std::vector<CopyBack> copy_backs;
-  std::vector<std::uint32_t>
-      line_numbers;  // of each reference, if the text is short enough to show
+  std::vector<std::uint32_t> line_numbers;  // of each reference, if the text is shown
   std::uint32_t instructions_left_out = 0;
   std::uint32_t skipped = 0;  // lines that are neither accesses nor the format's own remarks
   std::uint32_t first_skipped = 0;
@@ -82,8 +81,5 @@ class LogReader {
   bool unended_ = false;
   std::uint64_t code_ = 0;
 };
-
-// Takes hexadecimal digits, after an optional 0x, off the front of `text`.
-bool take_hex(std::string_view& text, std::uint64_t& value);
 
 }  // namespace cachewalk::trace_scene

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "draw/looks.hpp"
 #include "draw/ranking.hpp"
 #include "draw/widgets.hpp"
 #include "memory/tracer.hpp"
@@ -11,7 +12,7 @@
 namespace cachewalk::trace_scene {
 namespace {
 
-enum Id : std::uint8_t { ring_id = 1, cursor_id };
+constexpr std::uint32_t now_id = 1;
 
 void draw_axis(Canvas& canvas, Rect labels, Rect field, const AddressAxis& axis) {
   const bool banded = axis.stretches().size() <= fitting(field.h, 6);
@@ -114,21 +115,21 @@ std::vector<Rank> ranks_of(const std::vector<Culprit>& culprits, std::size_t don
 
 void draw_culprits(Canvas& canvas, Rect side, const TraceView& view, bool stepping) {
   const Profile& profile = *view.profile;
-  const bool both = !profile.instructions.empty() && side.h >= 160;
-  Rect lines = side.cut_top(both ? side.h / 2 : side.h);
+  const Share second = optional(76, unlimited).when(!profile.instructions.empty());
+  auto [lines, instructions] = split(side, {grow(76), second}, 8);
   draw_ranking(canvas, lines, "cache lines that miss most",
                ranks_of(profile.lines, view.done, stepping, tracer->state.cache.line_size()));
-  if (!both) return;
-  side = {side.x, lines.y + 8, side.w, side.h + lines.h - 8};
-  draw_ranking(canvas, side, "instructions that miss most",
+  if (instructions.empty()) return;
+  instructions.cut_top(-lines.h);  // what the lines have left
+  draw_ranking(canvas, instructions, "instructions that miss most",
                ranks_of(profile.instructions, view.done, stepping, 0));
 }
-
-}  // namespace
 
 float label_width(const AddressAxis& axis) {
   return axis.stretches().empty() ? 0 : text_width(hex(axis.stretches().back().end), 11, true) + 8;
 }
+
+}  // namespace
 
 void draw_plot(Canvas& canvas, Rect rect, const Plot& plot) {
   const float wanted = std::max(plot.label_width, label_width(*plot.axis));
@@ -150,8 +151,8 @@ void draw_plot(Canvas& canvas, Rect rect, const Plot& plot) {
   const bool whole = plot.count >= plot.references.size();
   canvas.line({now.x, rect.y}, {now.x, rect.bottom()})
       .stroke(Role::accent, 1, 0.6F)
-      .id(cursor_id, whole);
-  canvas.circle(now, 7).current().id(ring_id, whole);
+      .id(now_id, whole);
+  canvas.circle(now, 7).current().id(ring_kind, whole);
 }
 
 void draw_log(Canvas& canvas, const TraceView& view, const Step& step) {
@@ -161,24 +162,21 @@ void draw_log(Canvas& canvas, const TraceView& view, const Step& step) {
   const bool stepping = !step.accesses.empty();
   Rect area = canvas.area();
   canvas.note(cat(grouped(view.done), " of ", counted(total, "access", "accesses")));
-  if (area.h >= 170) {
+  if (!is_low(area)) {
     std::vector<LegendItem> legend{{"hit", Role::field0, Mark::dot},
                                    {"miss", Role::bad, Mark::miss}};
-    if (!dots && area.w > 480) legend.push_back({"1 in 4 or more miss", Role::bad, Mark::solid});
     if (view.is(Activity::log)) legend.push_back({"to come", Role::muted, Mark::dot});
-    draw_legend(canvas, area, legend);
+    if (!dots) legend.push_back({"1 in 4 or more miss", Role::bad, Mark::solid});
+    draw_legend(canvas, area, legend, 1);
   }
-  if (area.w >= 480) {
-    draw_culprits(canvas, area.cut_right(std::clamp(area.w * 0.26F, 190.0F, 280.0F)), view,
-                  stepping);
-    area.cut_right(18);
-  } else if (area.h >= 210) {
-    draw_culprits(canvas, area.cut_bottom(76).moved(0, 4), view, stepping);
-  }
+  const float side = std::clamp(area.w * 0.26F, 190.0F, 280.0F);
+  const auto [plots, culprits] = is_narrow(area) ? split(area, {grow(134), optional(72)}, 4)
+                                                 : split_across(area, {grow(), exactly(side)}, 18);
+  draw_culprits(canvas, culprits, view, stepping);
+  const auto [whole, close] =
+      split(plots, {grow(136).weighted(1.8F), optional(80, unlimited).when(!dots)}, 4);
   const AddressAxis& axis = view.profile->axis;
-  if (!dots && area.h >= 220) {
-    const Rect close = area.cut_bottom(area.h * 0.36F);
-    area.cut_bottom(4);
+  if (!close.empty()) {
     const std::size_t page = close.w > 420 ? 50 : 25;
     const std::size_t first = (std::max<std::size_t>(view.done, 1) - 1) / page * page;
     const std::size_t count = std::min(page, total - first);
@@ -189,9 +187,8 @@ void draw_log(Canvas& canvas, const TraceView& view, const Step& step) {
                label_width(axis)});
   }
   const std::size_t across = view.is(Activity::typed) ? std::max<std::size_t>(total, 16) : total;
-  draw_plot(canvas, area,
-            {view.references, 0, across, view.done, stepping, &axis, &view.profile->density,
-             "address ↓ over time →"});
+  draw_plot(canvas, whole,
+            {view.references, 0, across, view.done, stepping, &axis, &view.profile->density});
 }
 
 }  // namespace cachewalk::trace_scene

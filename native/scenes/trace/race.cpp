@@ -1,7 +1,7 @@
 // The picture of `race`: the model's latencies as lanes on one scale of cycles.
 #include <algorithm>
-#include <cmath>
 
+#include "draw/looks.hpp"
 #include "draw/widgets.hpp"
 #include "memory/tracer.hpp"
 #include "scenes/trace/view.hpp"
@@ -64,11 +64,9 @@ void draw_race(Canvas& canvas, const TraceView& view, const Step& step) {
     if (!runs && !every_level) continue;
     Rect lane = area.cut_top(pitch);
     lane.cut_bottom(std::min(14.0F, pitch / 6));
-    const Rect heading = lane.cut_top(20);
-    const std::string name = level == levels ? "RAM" : cat("L", level + 1);
-    canvas.text({heading.x, heading.y + 10},
-                cat(name, ": ", counted(cache.latency(level), "cycle"), " a load"),
-                {.size = 12, .ink = runs ? Role::ink : Role::muted});
+    const Point tally{lane.right(), lane.y + 8};
+    draw_heading(canvas, lane, level == levels ? "RAM" : cat("L", level + 1),
+                 cat(counted(cache.latency(level), "cycle"), " a load"));
     const float length = std::min(lane.w, static_cast<float>(cache.latency(level)) * scale);
     if (!runs) {
       canvas.box({lane.x, lane.y, length, lane.h}).radius(2).stroke(Role::muted).dashed();
@@ -76,7 +74,7 @@ void draw_race(Canvas& canvas, const TraceView& view, const Step& step) {
     }
     canvas.box(lane).radius(3).fill(Role::surface);
     const std::size_t loads = level == 0 ? reloads.size() : std::size_t{over};
-    canvas.text({heading.right(), heading.y + 10}, cat(grouped(loads), " done"),
+    canvas.text(tally, cat(grouped(loads), " done"),
                 {13, level == 0 ? Role::field0 : Role::bad, Align::right, false, true});
     if (level == 0) {
       draw_reloads(canvas, lane, reloads, length);

@@ -3,8 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "engine/hex_digits.hpp"
 #include "panes/scene.hpp"
-#include "scenes/trace/description.hpp"
 #include "scenes/trace/view.hpp"
 
 namespace cachewalk {
@@ -28,12 +28,73 @@ std::uint64_t address_in(const Op& op, std::size_t index) {
   return address;
 }
 
+std::uint32_t stride_in(const Op& op, std::size_t index) {
+  const std::uint32_t bytes = whole(8, 65536)(op, index);
+  if (bytes % 8 != 0) fail(cat("the stride must be a multiple of 8, such as ", bytes / 8 * 8));
+  return bytes;
+}
+
+// What the params `order` and `block` say, or an op's own value in their place. A param that is
+// being compared holds whatever the op says.
+struct Manner {
+  explicit Manner(const Params& params)
+      : by_rows(params.text("order") == "rows"),
+        block(params.integer("block")),
+        order_holds(params.is_compared("order")),
+        block_holds(params.is_compared("block")) {}
+
+  [[nodiscard]] bool by_rows_in(const Op& sum) const {
+    sum.expect(0, 1);
+    if (sum.args.empty()) return by_rows;
+    const bool asked = std::array{true, false, !by_rows}[sum.choice(0, "rows|columns|across")];
+    return order_holds ? by_rows : asked;
+  }
+  [[nodiscard]] std::uint32_t block_in(const Op& transpose) const {
+    transpose.expect(0, 1);
+    const std::uint32_t asked = transpose.args.empty() ? block : whole(1, 256)(transpose, 0);
+    return block_holds ? block : asked;
+  }
+
+  bool by_rows;
+  std::uint32_t block;
+  bool order_holds;
+  bool block_holds;
+};
+
 class TraceScene final : public Scene {
  public:
-  static Description description() { return describe_scene(); }
+  static Description description() {
+    using Self = TraceScene;
+    return describe_scene({
+        op("sum [rows|columns|across]",
+           "Adds up the matrix: in the param's order, in the one named, or across the param's.",
+           "sum columns")
+            .parsed([](const Self& self, const Op& op) { return self.manner_.by_rows_in(op); },
+                    &Self::run_sum)
+            .showing([](const Op& op, Params& params) {
+              params.set("order", Manner(params).by_rows_in(op) ? "rows" : "columns");
+            }),
+        op("transpose [BLOCK]", "Copies the matrix's rows into another's columns.", "transpose 4")
+            .parsed([](const Self& self, const Op& op) { return self.manner_.block_in(op); },
+                    &Self::run_transpose)
+            .showing([](const Op& op, Params& params) {
+              params.set("block", cat(Manner(params).block_in(op)));
+            }),
+        op("stride BYTES COUNT [PASSES]",
+           "Reads COUNT numbers that lie BYTES apart, three times unless told.", "stride 128 4")
+            .once(&Self::run_stride, stride_in, whole(1, 64), or_else(whole(1, 100), 3U)),
+        op("race", "Empties the cache, then races loads from L1 against one from RAM.", "race")
+            .once(&Self::run_race),
+        op("read ADDRESS…", "Reads a byte at each address, decimal or 0x….", "read 0x40 0x48 0xc0")
+            .each(address_in, &Self::run_typed<Touch::load>),
+        op("write ADDRESS…", "Writes a byte at each address.", "write 0x140 64")
+            .each(address_in, &Self::run_typed<Touch::store>),
+        op("load").units(&Self::units_of_log, &Self::run_log),
+    });
+  }
 
-  explicit TraceScene(const Setup& setup) : padding_(setup.params.integer("padding")) {
-    TraceScene::set(setup.params);
+  explicit TraceScene(const Setup& setup)
+      : padding_(setup.params.integer("padding")), manner_(setup.params) {
     matrix_.size = setup.params.integer("size");
     matrix_.pitch = matrix_.size + padding_;
     transposed_ = matrix_;
@@ -52,37 +113,7 @@ class TraceScene final : public Scene {
     return share;
   }
 
-  void set(const Params& params) override {
-    by_rows_ = params.text("order") == "rows";
-    block_ = params.integer("block");
-    order_compared_ = params.is_compared("order");
-    block_compared_ = params.is_compared("block");
-  }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (op.is("load")) {
-      return static_cast<std::uint32_t>(log_->references.size() - 1) / references_a_unit + 1;
-    }
-    if (op.is("read") || op.is("write")) {
-      op.expect(1, Op::any_number);
-      for (std::size_t i = 0; i < op.args.size(); ++i) (void)address_in(op, i);
-      return static_cast<std::uint32_t>(op.args.size());
-    }
-    (void)walk_of(op);
-    return 1;
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    if (op.is("load")) return run_log(unit);
-    if (op.is("read") || op.is("write")) {
-      if (walk_.activity != Activity::typed) begin({Activity::typed});
-      if (made_.size() == most_typed) made_.erase(made_.begin(), made_.begin() + most_typed / 2);
-      return replay(op.is("read") ? Touch::load : Touch::store, address_in(op, unit), 1, *this);
-    }
-    begin(walk_of(op));
-    made_.reserve(walk_.accesses);
-    run_walk();
-  }
+  void set(const Params& params) override { manner_ = Manner(params); }
 
   // The scene is its loops' probe, so that it can keep what became of each access.
   const double& load(const double& place) {
@@ -197,6 +228,10 @@ class TraceScene final : public Scene {
     walk_.activity = Activity::log;
   }
 
+  [[nodiscard]] std::uint32_t units_of_log(const Op& /*op*/) const {
+    return static_cast<std::uint32_t>(log_->references.size() - 1) / references_a_unit + 1;
+  }
+
   void run_log(std::uint32_t unit) {
     const std::size_t total = log_->references.size();
     const std::size_t end = std::min<std::size_t>((unit + 1) * references_a_unit, total);
@@ -218,33 +253,47 @@ class TraceScene final : public Scene {
     }
   }
 
-  [[nodiscard]] Walk walk_of(const Op& op) const {
-    const std::uint32_t cells = matrix_.size * matrix_.size;
-    const auto given = [&op](std::size_t index, std::uint32_t otherwise, double low, double high) {
-      return index < op.args.size() ? static_cast<std::uint32_t>(op.integer(index, low, high))
-                                    : otherwise;
-    };
-    if (op.is("race")) {
-      op.expect(0);
-      const Cache& cache = tracer->state.cache;
-      return {Activity::race, 1, 0, 0, 2 + cache.latency(cache.levels().size()) / cache.latency(0)};
+  template <Touch touch>
+  void run_typed(std::uint64_t address) {
+    if (walk_.activity != Activity::typed) begin({Activity::typed});
+    if (made_.size() == most_typed) made_.erase(made_.begin(), made_.begin() + most_typed / 2);
+    replay(touch, address, 1, *this);
+  }
+
+  // A walk's last step shows the state at its end, so that is where `sum` appears.
+  void run_sum(bool by_rows) {
+    begin({by_rows ? Activity::rows : Activity::columns, matrix_.size * matrix_.size});
+    make_matrix();
+    sum_ = by_rows ? sum_by_rows(matrix_, *this) : sum_by_columns(matrix_, *this);
+  }
+
+  void run_transpose(std::uint32_t block) {
+    begin({Activity::transpose, matrix_.size * matrix_.size * 2, block});
+    make_matrix();
+    if (transposed_.cells == nullptr) {
+      transposed_.cells = numbers(matrix_.size * matrix_.pitch, "transposed");
     }
-    if (op.is("stride")) {
-      op.expect(2, 3);
-      const std::uint32_t bytes = given(0, 0, 8, 65536);
-      if (bytes % 8 != 0) fail(cat("the stride must be a multiple of 8, such as ", bytes / 8 * 8));
-      const std::uint32_t count = given(1, 0, 1, 64);
-      return {Activity::stride, 1, bytes + padding_ * 8, count, count * given(2, 3, 1, 100)};
-    }
-    op.expect(0, 1);
-    if (op.is("transpose")) {
-      const std::uint32_t block = given(0, block_, 1, 256);
-      return {Activity::transpose, block_compared_ ? block_ : block, 0, 0, cells * 2};
-    }
-    const std::array rows{true, false, !by_rows_};
-    const bool asked = op.args.empty() ? by_rows_ : rows[op.choice(0, "rows|columns|across")];
-    const bool by_rows = order_compared_ ? by_rows_ : asked;
-    return {by_rows ? Activity::rows : Activity::columns, 1, 0, 0, cells};
+    transpose(matrix_, transposed_, block, *this);
+  }
+
+  void run_stride(std::uint32_t bytes, std::uint32_t count, std::uint32_t passes) {
+    const std::uint32_t stride = bytes / 8 + padding_;
+    begin({Activity::stride, count * passes, 1, stride * 8, count});
+    items_ = numbers(count * stride, "items");
+    for (std::uint32_t item = 0; item < count; ++item) items_[item * stride] = item + 1;
+    sum_ = sum_strided(items_, stride, count, passes, *this);
+  }
+
+  void run_race() {
+    Cache& cache = tracer->state.cache;
+    const std::uint32_t trip = cache.latency(cache.levels().size());
+    begin({Activity::race, 2 + trip / cache.latency(0)});
+    // Far enough apart to share a line at no level, nor a set in the first.
+    const std::uint32_t apart = (largest_line + std::max(8U, cache.line_size())) / 8;
+    items_ = numbers(apart + 1, "items");
+    items_[0] = items_[apart] = 1;
+    cache.flush();
+    sum_ = race(items_[0], items_[apart], cache.latency(0), trip, *this);
   }
 
   void begin(const Walk& walk) {
@@ -252,6 +301,7 @@ class TraceScene final : public Scene {
     if (earlier_.size() > most_earlier_walks) earlier_.erase(earlier_.begin());
     walk_ = walk;
     made_.clear();
+    made_.reserve(walk.accesses);
     TracingProbe::release(items_);
     items_ = nullptr;
   }
@@ -268,33 +318,6 @@ class TraceScene final : public Scene {
     matrix_.cells = numbers(matrix_.size * matrix_.pitch, "matrix");
     for (std::uint32_t i = 0; i < matrix_.size * matrix_.size; ++i) {
       matrix_.at(i / matrix_.size, i % matrix_.size) = i + 1;
-    }
-  }
-
-  // A walk's last step shows the state at its end, so that is where `sum` appears.
-  void run_walk() {
-    Cache& cache = tracer->state.cache;
-    if (walk_.activity == Activity::race) {
-      // Far enough apart to share a line at no level, nor a set in the first.
-      const std::uint32_t apart = (largest_line + std::max(8U, cache.line_size())) / 8;
-      items_ = numbers(apart + 1, "items");
-      items_[0] = items_[apart] = 1;
-      cache.flush();
-      sum_ = race(items_[0], items_[apart], cache.latency(0), cache.latency(cache.levels().size()),
-                  *this);
-    } else if (walk_.activity == Activity::stride) {
-      const std::uint32_t stride = walk_.stride / 8;
-      items_ = numbers(walk_.count * stride, "items");
-      for (std::uint32_t item = 0; item < walk_.count; ++item) items_[item * stride] = item + 1;
-      sum_ = sum_strided(items_, stride, walk_.count, walk_.accesses / walk_.count, *this);
-    } else if (make_matrix(); walk_.activity == Activity::transpose) {
-      if (transposed_.cells == nullptr) {
-        transposed_.cells = numbers(matrix_.size * matrix_.pitch, "transposed");
-      }
-      transpose(matrix_, transposed_, walk_.block, *this);
-    } else {
-      sum_ = walk_.activity == Activity::rows ? sum_by_rows(matrix_, *this)
-                                              : sum_by_columns(matrix_, *this);
     }
   }
 
@@ -323,10 +346,7 @@ class TraceScene final : public Scene {
   std::string text_;  // the log, if it is short enough to show
   std::uint32_t padding_;
 
-  bool by_rows_ = true;
-  bool order_compared_ = false;
-  bool block_compared_ = false;
-  std::uint32_t block_ = 1;
+  Manner manner_;
   std::uint32_t replayed_ = 0;
   std::array<std::uint64_t, 3> by_kind_{};
   double sum_ = 0;

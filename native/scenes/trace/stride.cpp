@@ -1,7 +1,8 @@
 // The picture of `stride`: memory wrapped so that each column is one set, above that set's ways.
 #include <algorithm>
-#include <cmath>
 
+#include "draw/grid.hpp"
+#include "draw/looks.hpp"
 #include "draw/widgets.hpp"
 #include "memory/tracer.hpp"
 #include "scenes/trace/view.hpp"
@@ -9,49 +10,51 @@
 namespace cachewalk::trace_scene {
 namespace {
 
-enum Id : std::uint8_t { cursor_id = 20, cached_id };
+constexpr std::uint32_t cached_id = 20;
+constexpr std::uint32_t most_ways = 16;
+constexpr float least_named_width = 280;  // of the picture, for addresses beside its rows
+constexpr float set_names_height = 16;
+
+// Too small for a label or an outline.
+bool is_small(Rect cell) { return cell.w < 9 || cell.h < 8; }
 
 class StridePicture {
  public:
-  StridePicture(Canvas& canvas, const TraceView& view, Rect area)
+  StridePicture(Canvas& canvas, const TraceView& view)
       : canvas_(canvas),
         view_(view),
         level_(tracer->state.cache.first()),
-        sets_(level_.spec().sets()),
-        area_(area) {
+        sets_(level_.spec().sets()) {
     for (std::uint32_t item = 0; item < view.walk.count; ++item) {
       if (item == 0 || line_of(item) != line_of(item - 1)) firsts_.push_back(item);
-      if (item == 0 || line_of(item) / sets_ != rows_.back())
-        rows_.push_back(line_of(item) / sets_);
+      if (item == 0 || line_of(item) / sets_ != tags_.back())
+        tags_.push_back(line_of(item) / sets_);
     }
   }
 
-  void draw(const Step& step) {
-    const bool roomy = area_.h >= 170;
-    labels_ = area_.cut_left(area_.w >= 280 ? 66 : 0);
-    column_ = area_.w / static_cast<float>(sets_);
-    if (roomy) title("memory, wrapped to one column for each set");
-    const Rect heading = area_.cut_top(16);
-    const Rect verdicts = area_.cut_bottom(roomy ? 18 : 0);
-    const std::uint32_t ways = std::min(level_.spec().ways, 16U);
-    pitch_ = std::min(56.0F, (area_.h - 22) / static_cast<float>(rows_.size() + ways));
-    memory_ = area_.cut_top(pitch_ * static_cast<float>(rows_.size()));
-    area_.cut_top(4);
-    title(cat("the cache: ", counted(level_.spec().ways, "way"), " a set"));
-    cache_ = area_.cut_top(pitch_ * static_cast<float>(ways));
-    draw_grid(memory_, rows_.size(),
-              [this](std::size_t row) { return hex(rows_[row] * sets_ * level_.spec().line); });
-    draw_grid(cache_, ways, [](std::size_t way) { return cat("way ", way); });
-    for (std::uint32_t set = 0; column_ >= 18 && set < sets_; ++set) {
-      const float x = memory_.x + (static_cast<float>(set) + 0.5F) * column_;
-      canvas_.text({x, heading.y + 7}, column_ >= 44 ? cat("set ", set) : cat(set),
-                   {11, Role::muted, Align::centre, true});
-      if (verdicts.h > 0) draw_verdict(set, {x, cache_.bottom() + 10});
+  void draw(Rect area, const Step& step) {
+    const bool roomy = !is_low(area);
+    if (roomy) draw_heading(canvas_, area, "memory", "wrapped to one column for each set");
+    const auto tags = static_cast<std::uint32_t>(tags_.size());
+    const std::uint32_t ways = std::min(level_.spec().ways, most_ways);
+    const float room = area.h - set_names_height - 4 - heading_height - (roomy ? 18.0F : 0.0F);
+    const float pitch = std::clamp(room / static_cast<float>(tags + ways), 0.0F, 56.0F);
+    const Grid memory = draw_grid(area, tags, pitch, set_names_height);
+    draw_heading(canvas_, area, "the cache", cat(counted(level_.spec().ways, "way"), " a set"));
+    const Grid cache = draw_grid(area, ways, pitch, 0);
+    memory.name_rows(canvas_, [this](std::uint32_t row) {
+      return hex(tags_[row] * sets_ * level_.spec().line);
+    });
+    cache.name_rows(canvas_, [](std::uint32_t way) { return cat("way ", way); });
+    const float column = memory.pitch().x;
+    if (column >= 1) {
+      memory.name_columns(canvas_, [=](auto set) { return cat(column >= 48 ? "set " : "", set); });
     }
-    for (const std::uint32_t item : firsts_) draw_item(item, ways);
-    if (step.is("visit")) {
-      canvas_.box(in_memory(step.value<std::uint32_t>(0)).inset(-1)).current().id(cursor_id);
+    for (std::uint32_t set = 0; roomy && column >= 18 && set < sets_; ++set) {
+      draw_verdict(set, cache.at(ways - 1, set));
     }
+    for (const std::uint32_t item : firsts_) draw_item(item, place_of(item, memory), cache);
+    if (step.is("visit")) draw_cursor(canvas_, place_of(step.value<std::uint32_t>(0), memory));
   }
 
  private:
@@ -61,49 +64,40 @@ class StridePicture {
   [[nodiscard]] std::uint64_t line_of(std::uint32_t item) const {
     return level_.line_of(address_of_item(item));
   }
-  [[nodiscard]] Rect slot(Rect grid, std::size_t row, std::uint32_t set) const {
-    const float dx = column_ >= 12 ? 2 : 0;
-    const float dy = pitch_ >= 8 ? 1.5F : 0;
-    return {grid.x + static_cast<float>(set) * column_ + dx,
-            grid.y + static_cast<float>(row) * pitch_ + dy, std::max(2.0F, column_ - 2 * dx),
-            pitch_ - 2 * dy};
-  }
-  [[nodiscard]] Rect in_memory(std::uint32_t item) const {
-    const auto row = std::ranges::find(rows_, line_of(item) / sets_) - rows_.begin();
-    return slot(memory_, static_cast<std::size_t>(row), level_.set_of(line_of(item)));
+  [[nodiscard]] Rect place_of(std::uint32_t item, const Grid& memory) const {
+    const auto row = std::ranges::find(tags_, line_of(item) / sets_) - tags_.begin();
+    Rect place = memory.at(static_cast<std::uint32_t>(row), level_.set_of(line_of(item)));
+    place.w = std::max(place.w, 2.0F);
+    return place;
   }
 
-  void title(std::string_view text) {
-    const Rect row = area_.cut_top(18);
-    canvas_.text({labels_.x, row.y + 8}, text,
-                 {.size = 11, .ink = Role::ink, .most_width = labels_.w + row.w});
-  }
-
-  template <class Name>
-  void draw_grid(Rect grid, std::size_t rows, Name name) {
-    if (column_ < 12 || pitch_ < 8) canvas_.box(grid).radius(3).fill(Role::surface);
-    for (std::size_t row = 0; row < rows; row += pitch_ >= 12 ? 1 : fitting(28, pitch_)) {
-      const float y = slot(grid, row, 0).y + std::max(pitch_ / 2 - 1.5F, 5.0F);
-      if (labels_.w == 0 || y + 4 > grid.bottom()) break;
-      canvas_.text({labels_.right() - 4, y}, name(row), {11, Role::muted, Align::right, true});
+  // Empty, with a column for each set. Takes its room off the top of `area`.
+  Grid draw_grid(Rect& area, std::uint32_t rows, float pitch, float above) {
+    const float names = area.w >= least_named_width ? 68 : 0;
+    const Grid grid(area, {.rows = {.count = rows, .least = 0, .most = pitch, .names = names},
+                           .columns = {.count = sets_, .least = 0, .most = area.w, .names = above},
+                           .gap = 4});
+    area.cut_top(grid.bounds().bottom() + 4 - area.y);
+    if (is_small(grid.at(0, 0))) {
+      canvas_.box(grid.bounds()).radius(3).fill(Role::surface);
+    } else {
+      for (const Grid::Place place : grid) canvas_.box(place.rect).fill(Role::surface);
     }
-    for (std::size_t i = 0; column_ >= 12 && pitch_ >= 8 && i < rows * sets_; ++i) {
-      canvas_.box(slot(grid, i / sets_, static_cast<std::uint32_t>(i % sets_))).fill(Role::surface);
-    }
+    return grid;
   }
 
-  void draw_verdict(std::uint32_t set, Point place) {
+  void draw_verdict(std::uint32_t set, Rect last_way) {
     const auto lines = static_cast<std::uint32_t>(std::ranges::count_if(
         firsts_, [&](std::uint32_t item) { return level_.set_of(line_of(item)) == set; }));
     const bool crowded = lines > level_.spec().ways;
     std::string text =
         lines == 0 ? "unused" : cat(counted(lines, "line"), crowded ? ": too many" : "");
-    if (text_width(text, 11) > column_ - 2) text = cat(lines);
-    canvas_.text(place, text, {11, crowded ? Role::bad : Role::muted, Align::centre});
+    if (text_width(text, 11) > last_way.w + 2) text = cat(lines);
+    canvas_.text({last_way.centre().x, last_way.bottom() + 12}, text,
+                 {11, crowded ? Role::bad : Role::muted, Align::centre});
   }
 
-  void draw_item(std::uint32_t item, std::uint32_t ways) {
-    const Rect home = in_memory(item);
+  void draw_item(std::uint32_t item, Rect home, const Grid& cache) {
     const std::string name = home.w >= 64 ? cat("item ", item) : cat(item);
     const std::uint64_t line = line_of(item);
     const Reference* latest = nullptr;
@@ -111,14 +105,13 @@ class StridePicture {
       if (level_.line_of(reference.address) == line) latest = &reference;
     }
     const bool missed = latest != nullptr && latest->missed;
-    const bool small = home.w < 12 || home.h < 11;
+    const Role role = missed ? Role::bad : Role::field0;
+    const bool small = is_small(home);
     Shape tile = canvas_.box(home).at(address_of_item(item), 8).label(name, 12);
     if (latest == nullptr) {
       tile.stroke(Role::muted);
-    } else if (small) {
-      tile.fill(missed ? Role::bad : Role::field0, missed ? 1 : 0.5F);
     } else {
-      tile.tile(missed ? Role::bad : Role::field0);
+      small ? tile.fill(role, missed ? 1 : 0.5F) : tile.tile(role);
     }
     if (missed && !small && home.w >= text_width(name, 12) + 24) {
       draw_miss_mark(canvas_, {home.x + 8, home.centre().y});
@@ -126,8 +119,8 @@ class StridePicture {
     const Way* const way = level_.find(line);
     if (way == nullptr) return;
     const auto index = static_cast<std::uint32_t>(way - level_.set(level_.set_of(line)).data());
-    if (index >= ways) return;
-    canvas_.box(slot(cache_, index, level_.set_of(line)))
+    if (!cache.rows().has(index)) return;
+    canvas_.box({home.x, cache.at(index, 0).y, home.w, home.h})
         .fill(Role::field0, small ? 0.8F : 0.18F)
         .stroke(Role::ink, 1, small ? 0 : 0.85F)
         .label(name, 12)
@@ -140,36 +133,29 @@ class StridePicture {
   const TraceView& view_;
   const CacheLevel& level_;
   std::uint32_t sets_;
-  Rect area_;
-  Rect labels_;
-  Rect memory_;
-  Rect cache_;
-  float column_ = 0;
-  float pitch_ = 0;
   std::vector<std::uint32_t> firsts_;  // the first item in each line
-  std::vector<std::uint64_t> rows_;    // the tags of their lines
+  std::vector<std::uint64_t> tags_;    // of their lines: a row for each
 };
 
 }  // namespace
 
 void draw_stride(Canvas& canvas, const TraceView& view, const Step& step) {
-  using Mark = LegendItem::Mark;
-  Rect area = canvas.area();
   canvas.note(
       cat(counted(view.walk.count, "item"), ", ", grouped(view.walk.stride), " bytes apart"));
-  if (area.h >= 230) {
-    draw_legend(canvas, area,
-                {{"last read hit", Role::field0}, {"last read missed", Role::bad, Mark::miss}});
+  auto [area, legend] = split(canvas.area(), {grow(208), optional(legend_height)});
+  if (!legend.empty()) {
+    draw_legend(
+        canvas, legend,
+        {{"last read hit", Role::field0}, {"last read missed", Role::bad, LegendItem::Mark::miss}},
+        1);
   }
-  const bool beside = area.h < 200 || area.w > 560;
-  Rect side = beside ? area.cut_right(std::max(area.w * 0.36F, 104.0F))
-                     : area.cut_bottom(scores_height(view, area.w));
-  if (beside) side.cut_left(area.w > 240 ? 20 : 8);
+  const bool beside = legend.empty() || area.w >= area.h * 1.5F;
+  const auto [picture, scores] = split_for_scores(area, view, {area.w * 0.64F, area.h}, beside);
   const std::uint64_t first = address_of(view.items);
   const std::uint64_t bytes =
       std::max(view.walk.count * view.walk.stride, tracer->state.cache.line_size());
-  draw_scores(canvas, side, view, {{first, first + bytes}}, step.is("visit"));
-  StridePicture(canvas, view, area).draw(step);
+  draw_scores(canvas, scores, view, {{first, first + bytes}}, step.is("visit"));
+  StridePicture(canvas, view).draw(picture, step);
 }
 
 }  // namespace cachewalk::trace_scene

@@ -1,11 +1,13 @@
 // What the trace scene's drawing and captions see.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
 
 #include "draw/canvas.hpp"
+#include "engine/description.hpp"
 #include "memory/step.hpp"
 #include "scenes/trace/profile.hpp"
 
@@ -17,11 +19,11 @@ enum class Activity : std::uint8_t { log, typed, rows, columns, transpose, strid
 // One run of one of the scene's own loops.
 struct Walk {
   Activity activity = Activity::rows;
+  std::uint32_t accesses = 0;  // when it is complete
   std::uint32_t block = 1;
   std::uint32_t stride = 0;  // in bytes
   std::uint32_t count = 0;
-  std::uint32_t accesses = 0;  // when it is complete
-  std::uint32_t misses = 0;    // so far
+  std::uint32_t misses = 0;  // so far
 };
 
 struct TraceView {
@@ -38,6 +40,7 @@ struct TraceView {
   [[nodiscard]] bool is(Activity activity) const { return walk.activity == activity; }
 };
 
+Description describe_scene(std::vector<OpForm> ops);
 std::string caption_of(const TraceView& view, const Step& step);
 
 void draw_log(Canvas& canvas, const TraceView& view, const Step& step);
@@ -54,17 +57,17 @@ struct Plot {
   bool marks_last = false;  // this step made the last of those done
   const AddressAxis* axis = nullptr;
   const Density* density = nullptr;  // if it is known already
-  std::string title;
+  std::string title = "address ↓ over time →";
   float label_width = 0;  // at least
 
   [[nodiscard]] static bool has_dots(std::size_t count) { return count <= 600; }
 };
 
-float label_width(const AddressAxis& axis);
 void draw_plot(Canvas& canvas, Rect rect, const Plot& plot);
+// The room of a picture that can use up to `most`, and that of the scores beside or under it.
+std::array<Rect, 2> split_for_scores(Rect area, const TraceView& view, Point most, bool beside);
 // The misses of the latest walks and, if there is room, a plot of this one through `stretches`.
 void draw_scores(Canvas& canvas, Rect area, const TraceView& view,
                  std::vector<AddressAxis::Stretch> stretches, bool stepping);
-float scores_height(const TraceView& view, float width);
 
 }  // namespace cachewalk::trace_scene
