@@ -227,3 +227,19 @@ test('a long recording is sought exactly, across its keyframes', async () => {
     assert.deepEqual(session.snapshot().state.regions[0].elements, [step]);
   }
 });
+
+test('a long recording is read with progress, can be cancelled, and its faults keep their line', async () => {
+  const rows = 'read\t0x40\t00\n'.repeat(3_000_000);
+  const data = `cachewalk-recording 1\n${rows}broken\nend\n`;
+  const shares = [];
+  const onProgress = (share) => shares.push(share);
+  await assert.rejects(open({ scene, data }, { onProgress }), /line 3000002: "broken"/);
+  // The first half of loading is the copy into the module, and the second is the reading.
+  assert.ok(
+    shares.some((share) => share > 0.55 && share < 1),
+    `${shares}`,
+  );
+  const stop = new AbortController();
+  const task = { signal: stop.signal, onProgress: (share) => share > 0.55 && stop.abort() };
+  await assert.rejects(open({ scene, data }, task), { name: 'AbortError' });
+});

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "draw/grid.hpp"
+#include "draw/looks.hpp"
 #include "draw/ranking.hpp"
 #include "draw/widgets.hpp"
 #include "memory/tracer.hpp"
@@ -10,12 +12,11 @@
 namespace cachewalk::recording_scene {
 namespace {
 
-enum Id : std::uint8_t { cell_id = 1, cursor_id };
-
-constexpr float title_height = 18;
-constexpr float index_height = 14;
+constexpr std::uint32_t cell_id = 1;
+constexpr float numbers_height = 14;  // over the columns
 constexpr float table_gap = 8;
 constexpr float least_pitch = 17;
+constexpr float least_legend_height = 220;
 constexpr float glyph_width = 6.7F;
 constexpr std::size_t most_tables = 12;
 
@@ -37,6 +38,11 @@ struct Table {
       before += region->count();
     }
     return none;
+  }
+  [[nodiscard]] std::uint64_t address_of(std::uint32_t element) const {
+    auto region = regions.begin();
+    while (element >= (*region)->count()) element -= (*region++)->count();
+    return (*region)->address + std::uint64_t{element} * type().size;
   }
   [[nodiscard]] const Type& type() const { return *regions.front()->type; }
   [[nodiscard]] std::uint32_t fields() const {
@@ -75,7 +81,7 @@ std::vector<Table> tables_of(const RecordingView& view) {
 float fit(std::vector<Table>& tables, float height) {
   const auto room = [&] {
     return height + table_gap -
-           static_cast<float>(tables.size()) * (title_height + index_height + table_gap);
+           static_cast<float>(tables.size()) * (heading_height + numbers_height + table_gap);
   };
   while (tables.size() > 1 && room() < least_pitch * static_cast<float>(tables.size() + 1)) {
     tables.erase(tables.end() - (tables.back().active ? 2 : 1));
@@ -93,43 +99,30 @@ float fit(std::vector<Table>& tables, float height) {
   return std::min(44.0F, std::floor(room() / static_cast<float>(rows)));
 }
 
-// The first of `shown` among `count`, so that `focus` is among them and the page seldom turns.
-std::uint32_t page_start(std::uint32_t focus, std::uint32_t shown, std::uint32_t count) {
-  return std::min(focus - focus % shown, count - shown);
-}
-
 class TablePainter {
  public:
   TablePainter(Canvas& canvas, const MemoryMap& map, const Step& step)
       : canvas_(canvas), map_(map), step_(step) {}
 
   void draw(const Table& table, Rect& area, float names, float pitch) {
-    const float room = area.w - names;
-    const float least = std::max(room < 300 ? 44.0F : 52.0F, width_for_numbers(table));
-    const std::uint32_t columns = std::min(table.count, fitting(room, least));
-    const float width = std::min(130.0F, std::floor(room / static_cast<float>(columns)));
-    const std::uint32_t first = page_start(table.focus_element, columns, table.count);
-    const std::uint32_t top = page_start(table.focus_field, table.rows, table.fields());
-    draw_title(table, area.cut_top(title_height), columns);
-    const Rect indices = area.cut_top(index_height);
-    const Rect grid = area.cut_top(pitch * static_cast<float>(table.rows));
+    const float least = std::max(is_narrow(area) ? 44.0F : 52.0F, width_for_numbers(table));
+    Rect room =
+        area.cut_top(heading_height + numbers_height + pitch * static_cast<float>(table.rows));
     area.cut_top(table_gap);
-    const std::span fields = std::span(table.type().fields).subspan(top, table.rows);
-    for (std::uint32_t row = 0; row < table.rows; ++row) {
-      canvas_.text({grid.x + names - 8, grid.y + (static_cast<float>(row) + 0.5F) * pitch},
-                   fields[row].name, {11, Role::muted, Align::right, true, false, names - 8});
-    }
-    auto region = table.regions.begin();
-    std::uint32_t before = 0;
-    for (std::uint32_t element = first; element < first + columns; ++element) {
-      while (element - before >= (*region)->count()) before += (*region++)->count();
-      const std::uint64_t address = (*region)->address + (element - before) * table.type().size;
-      Rect column{grid.x + names + static_cast<float>(element - first) * width, grid.y, width,
-                  grid.h};
-      canvas_.text({column.centre().x, indices.y + 6}, element,
-                   {11, Role::muted, Align::centre, true, false, width});
-      for (const Field& field : fields)
-        draw_cell(table, column.cut_top(pitch).inset(1.5F), field, address);
+    Rect heading = room.cut_top(heading_height);
+    const Grid grid(room,
+                    {.rows = {table.fields(), table.focus_field, pitch, pitch, names},
+                     .columns = {table.count, table.focus_element, least, 130, numbers_height},
+                     .gap = 3});
+    const std::vector<Field>& fields = table.type().fields;
+    draw_heading(canvas_, heading, table.regions.front()->name, detail_of(table, grid));
+    grid.name_rows(canvas_, [&](std::uint32_t row) { return fields[row].name; });
+    grid.name_columns(canvas_, [](std::uint32_t column) { return cat(column); });
+    for (std::uint32_t column = grid.columns().first; column < grid.columns().end; ++column) {
+      const std::uint64_t element = table.address_of(column);
+      for (std::uint32_t row = grid.rows().first; row < grid.rows().end; ++row) {
+        draw_cell(table, grid.at(row, column), fields[row], element);
+      }
     }
   }
 
@@ -140,9 +133,8 @@ class TablePainter {
     std::size_t longest = 0;
     for (std::uint32_t element = 0; element < std::min(region.count(), 16U); ++element) {
       for (const Field& field : table.type().fields) {
-        if (field.type->innermost().kind == TypeKind::pointer ||
-            field.type->innermost().kind == TypeKind::raw)
-          continue;
+        const TypeKind kind = field.type->innermost().kind;
+        if (kind == TypeKind::pointer || kind == TypeKind::raw) continue;
         const Cell cell = map_.locate(region.address + element * table.type().size + field.offset);
         longest = std::max(longest, map_.value(cell).size());
       }
@@ -150,26 +142,22 @@ class TablePainter {
     return static_cast<float>(std::min<std::size_t>(longest, 12)) * glyph_width + 11;
   }
 
-  void draw_title(const Table& table, Rect row, std::uint32_t columns) {
-    const char* const name = table.regions.front()->name;
-    const float width = std::min(text_width(name, 12.5F), row.w * 0.6F);
-    canvas_.text({row.x, row.y + 8}, name, {12, Role::ink, Align::left, false, true, width});
+  static std::string detail_of(const Table& table, const Grid& grid) {
     const Type& type = table.type();
     std::string detail = cat(grouped(table.count), " × ", type.name, *type.name != '\0' ? ", " : "",
                              byte_size(type.size), *type.name != '\0' ? " each" : "");
     if (table.regions.size() > 1) detail += cat(", in ", grouped(table.regions.size()), " places");
-    if (columns < table.count || table.rows < table.fields()) detail += "; part shown";
-    canvas_.text({row.x + width + 8, row.y + 8}, detail,
-                 {.size = 11, .most_width = row.w - width - 8});
+    const bool whole = grid.columns().size() == table.count && table.rows == table.fields();
+    return detail + (whole ? "" : "; part shown");
   }
 
   [[nodiscard]] std::string text_of(const Table& table, const Cell& cell, const Field& field,
                                     float width) const {
     if (cell.field != &field) return {};  // another field of a union names these bytes
-    if (field.type->innermost().kind == TypeKind::text)
-      return text_in(cell.bytes, field.type->innermost_count());
-    if (const std::uint64_t target = field.type->innermost_count() == 1 ? cell.target() : 0;
-        target != 0) {
+    const TypeKind kind = field.type->innermost().kind;
+    const bool several = field.type->kind == TypeKind::array;
+    if (kind == TypeKind::text) return text_in(cell.bytes, field.size());
+    if (const std::uint64_t target = several ? 0 : cell.target(); target != 0) {
       if (const std::uint32_t column = table.element_at(target); column != none) {
         return cat("→ ", column);
       }
@@ -179,12 +167,12 @@ class TablePainter {
       }
     }
     const std::uint32_t room = fitting(width - 6, glyph_width);
-    std::string text = map_.value(cell, field.type->innermost().kind == TypeKind::real ? 40 : room);
-    if (field.type->innermost().kind == TypeKind::real && text.size() > room) {
+    std::string text = map_.value(cell, kind == TypeKind::real ? 40 : room);
+    if (kind == TypeKind::real && text.size() > room) {
       text = map_.value(cell, room - 1);
       if (!text.starts_with('~')) text.insert(0, "~");
     }
-    return text + (field.type->innermost_count() > 1 ? ", …" : "");
+    return text + (several ? ", …" : "");
   }
 
   void draw_cell(const Table& table, Rect rect, const Field& field, std::uint64_t element) {
@@ -206,7 +194,7 @@ class TablePainter {
       touched = true;
       missed |= !access.outcome.hit();
     }
-    if (touched) canvas_.box(rect.inset(-1)).radius(4).current().id(cursor_id, cursors_++);
+    if (touched) draw_cursor(canvas_, rect.inset(1), Role::accent, cursors_++);
     if (missed) draw_miss_mark(canvas_, {rect.x + 7, rect.y + std::min(8.0F, rect.h / 2)});
   }
 
@@ -239,8 +227,7 @@ void draw_scores(Canvas& canvas, Rect side, const RecordingView& view) {
   for (std::size_t label = 0; label < view.scores.size(); ++label) {
     const auto [accesses, misses] = view.scores[label];
     if (accesses == 0) continue;
-    const auto place =
-        std::ranges::find_if(ranks, [&](auto& rank) { return rank.count < misses; });
+    const auto place = std::ranges::find_if(ranks, [&](auto& rank) { return rank.count < misses; });
     ranks.insert(place, {view.recording.labels[label],
                          cat(compact(misses), " of ", compact(accesses)), misses, accesses});
     if (ranks.size() > 30) ranks.pop_back();
@@ -255,24 +242,22 @@ void draw_regions(Canvas& canvas, const RecordingView& view, const MemoryMap& ma
   using Mark = LegendItem::Mark;
   Rect area = canvas.area();
   if (view.recording.cut_off) canvas.note("cut off");
-  if (area.h >= 220) {
+  if (area.h >= least_legend_height) {
     draw_legend(canvas, area,
                 {{"cached", Role::muted, Mark::outline},
-                 {"used since fetched", Role::field4, Mark::solid},
+                 {"vivid: used since fetched", Role::ink, Mark::solid},
                  {"miss", Role::bad, Mark::miss}});
   }
-  if (area.w >= 600) {
-    Rect side = area.cut_right(std::clamp(area.w * 0.22F, 170.0F, 280.0F));
-    if (side.h >= 180) draw_accesses(canvas, side.cut_bottom(side.h * 0.4F), map, step);
-    draw_scores(canvas, side, view);
-    area.cut_right(18);
-  } else if (area.h >= 300) {
-    draw_scores(canvas, area.cut_bottom(58).moved(0, 3), view);
-  }
+  const float width = std::clamp(area.w * 0.22F, 170.0F, 280.0F);
+  const auto [wide, side] = split_across(area, {grow(412), optional(width)}, 18);
+  const auto [high, under] = split(wide, {grow(242), optional(55).when(side.empty())}, 3);
+  const auto [scores, accesses] =
+      split(side.empty() ? under : side, {grow(108).weighted(1.5F), optional(72, unlimited)});
+  draw_scores(canvas, scores, view);
+  if (!accesses.empty()) draw_accesses(canvas, accesses, map, step);
+  area = high;
   std::vector<Table> tables = tables_of(view);
-  if (tables.empty()) {
-    return draw_paragraph(canvas, area, "No region is named at this step.");
-  }
+  if (tables.empty()) return (void)draw_placeholder(canvas, area, "no region is named now");
   const float pitch = fit(tables, area.h);
   float names = 0;
   for (const Table& table : tables) {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <memory>
 #include <utility>
 
+#include "engine/hex_digits.hpp"
 #include "engine/table.hpp"
 #include "memory/failure.hpp"
 
@@ -16,6 +18,7 @@ constexpr std::int64_t version = 1;
 constexpr std::int64_t largest_region = 1 << 26;  // and all that are alive at once
 constexpr std::uint64_t last_address = ~std::uint64_t{0} - 2 * largest_region;
 constexpr std::ptrdiff_t most_lines = 10'000'000;
+constexpr std::size_t bytes_at_a_time = 1 << 19;
 constexpr std::size_t most_actions = 10'000'000;
 constexpr std::size_t most_regions = 200'000;
 constexpr std::size_t most_definitions = 1000;  // types, files, and the fields of one type
@@ -23,11 +26,6 @@ constexpr std::size_t most_labels = 20'000;
 constexpr std::size_t most_values = 16;
 constexpr std::size_t longest_name = 200;
 constexpr std::size_t longest_caption = 2000;
-
-int digit_of(char c) {
-  if (c >= '0' && c <= '9') return c - '0';
-  return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
-}
 
 void check_first_line(std::string_view text) {
   text = trimmed(text);
@@ -45,24 +43,40 @@ void check_first_line(std::string_view text) {
 
 class RecordingReader {
  public:
-  RecordingReader(std::string_view text, Recording& out) : row_(text), out_(out) {}
+  RecordingReader(std::string_view text, Recording& out)
+      : row_(whole_lines(text)), size_(row_.unread()), out_(out) {}
 
-  void read() {
-    bool ended = false;
-    for (bool first = true; row_.next();) {
+  double read_on() {
+    for (const std::size_t before = row_.unread(); row_.next();) {
       const std::string_view word = trimmed(row_.text(0));
-      if (word.empty() || std::exchange(first, false)) continue;
-      if (ended) row_.reject("there is more after \"end\"");
-      ended = word == "end";
-      if (!ended) read_row(word);
+      if (!word.empty() && std::exchange(begun_, true)) read_row(word);
+      if (before - row_.unread() < bytes_at_a_time) continue;
+      return static_cast<double>(size_ - row_.unread()) / static_cast<double>(size_ + 1);
     }
-    out_.cut_off = !ended;
+    out_.cut_off = !ended_;
     const bool unfinished = out_.actions.empty() || out_.actions.back().kind != Action::Kind::step;
     if (out_.cut_off || unfinished) add_step({.event = out_.cut_off ? "cut-off" : "end"});
+    return 1;
   }
 
  private:
+  std::string_view whole_lines(std::string_view text) {
+    check_first_line(text);
+    if (text.find('\n') == std::string_view::npos) {
+      converted_ = text;
+      std::ranges::replace(converted_, '\r', '\n');
+      text = converted_;
+    }
+    if (std::ranges::count(text, '\n') > most_lines) {
+      fail("data: a recording is limited to 10,000,000 lines");
+    }
+    // A last line without its line end was broken off, unless it is the one that closes the file.
+    const std::size_t last = text.rfind('\n') + 1;
+    return last > 0 && trimmed(text.substr(last)) != "end" ? text.substr(0, last) : text;
+  }
+
   void read_row(std::string_view word) {
+    if (ended_) row_.reject("there is more after \"end\"");
     if (word == "read") return read_access(Action::Kind::read);
     if (word == "write") return read_access(Action::Kind::write);
     if (word == "step" || word == "say") return read_step(word == "say");
@@ -70,7 +84,9 @@ class RecordingReader {
     if (word == "field") return read_field();
     if (word == "region") return read_region();
     if (word == "file") return read_file();
-    if (word == "release") {
+    if (word == "end") {
+      ended_ = true;
+    } else if (word == "release") {
       if (const auto found = alive_.find(address(1)); found != alive_.end()) release(found);
     } else if (word == "count") {
       add({static_cast<std::uint64_t>(integer(2, 0, std::int64_t{1} << 38)), whole(1, 0, 7), 0, 0,
@@ -82,7 +98,7 @@ class RecordingReader {
       out_.files.back().text += cat(optional_text(1), "\n");
     } else {
       row_.reject(cat(quoted(word), " is no kind of row in a recording",
-                      word.find(' ') != word.npos ? ". Cells are parted by tabs" : ""));
+                      word.find(' ') != word.npos ? ". Cells are separated by tabs" : ""));
     }
   }
 
@@ -234,13 +250,10 @@ class RecordingReader {
 
   [[nodiscard]] std::uint64_t address(std::size_t cell) const {
     const std::string_view text = trimmed(row_.text(cell));
-    bool valid = text.starts_with("0x") && text.size() > 2 && text.size() <= 18;
+    std::string_view rest = text;
     std::uint64_t value = 0;
-    for (std::size_t i = 2; valid && i < text.size(); ++i) {
-      valid = digit_of(text[i]) >= 0;
-      value = value * 16 + static_cast<std::uint64_t>(digit_of(text[i]) & 15);
-    }
-    if (!valid || value > last_address) {
+    const bool valid = text.starts_with("0x") && text.size() <= 18 && take_hex(rest, value);
+    if (!valid || !rest.empty() || value > last_address) {
       row_.reject(cat(quoted(text), " is not an address from 0x0 to ", hex(last_address)));
     }
     return value;
@@ -251,7 +264,7 @@ class RecordingReader {
     if (text.size() / 2 > largest_region) row_.reject("an access is limited to 64 MiB");
     bool valid = !text.empty() && text.size() % 2 == 0;
     for (std::size_t i = 0; valid && i < text.size(); i += 2) {
-      valid = digit_of(text[i]) >= 0 && digit_of(text[i + 1]) >= 0;
+      valid = digit_of(text[i]) != no_digit && digit_of(text[i + 1]) != no_digit;
       out_.bytes.push_back(
           static_cast<std::uint8_t>(digit_of(text[i]) * 16 + digit_of(text[i + 1])));
     }
@@ -280,7 +293,9 @@ class RecordingReader {
     return out_.names[entry->second].c_str();
   }
 
+  std::string converted_;  // the text, if its lines end in carriage returns alone
   TableReader row_;
+  std::size_t size_;
   Recording& out_;
   std::map<std::string, std::uint32_t> interned_;
   std::map<std::string, std::uint32_t> labels_;
@@ -288,6 +303,8 @@ class RecordingReader {
   std::map<std::uint64_t, std::uint32_t> alive_;  // regions, by address
   std::uint64_t bytes_alive_ = 0;
   bool type_open_ = false;
+  bool begun_ = false;  // the first line is passed
+  bool ended_ = false;
 };
 
 }  // namespace
@@ -304,21 +321,9 @@ std::uint32_t Recording::label_of(std::uint32_t region, std::uint64_t address) c
   return label;
 }
 
-void read_recording(std::string_view text, Recording& recording) {
-  check_first_line(text);
-  std::string converted;
-  if (text.find('\n') == std::string_view::npos) {
-    converted = text;
-    std::ranges::replace(converted, '\r', '\n');
-    text = converted;
-  }
-  if (std::ranges::count(text, '\n') > most_lines) {
-    fail("data: a recording is limited to 10,000,000 lines");
-  }
-  // A last line without its line end was broken off, unless it is the one that closes the file.
-  const std::size_t last = text.rfind('\n') + 1;
-  if (last > 0 && trimmed(text.substr(last)) != "end") text = text.substr(0, last);
-  RecordingReader(text, recording).read();
+std::function<double()> reader_of(std::string_view text, Recording& recording) {
+  return
+      [reader = std::make_shared<RecordingReader>(text, recording)] { return reader->read_on(); };
 }
 
 }  // namespace cachewalk::recording_scene

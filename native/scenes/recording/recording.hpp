@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,6 +66,8 @@ struct Recording {
   [[nodiscard]] std::uint32_t label_of(std::uint32_t region, std::uint64_t address) const;
 };
 
-void read_recording(std::string_view text, Recording& recording);
+// Each call of the result reads some more of `text` into `recording`, and returns the share that is
+// read. Both must last until that is 1.
+std::function<double()> reader_of(std::string_view text, Recording& recording);
 
 }  // namespace cachewalk::recording_scene

@@ -23,24 +23,29 @@ constexpr const char* sample =
 class RecordingScene final : public Scene {
  public:
   static Description description() {
-    return {
-        .id = "recording",
-        .title = "Your own C++",
-        .lesson = "One header records your own program, to be stepped through like any scene.",
-        .group = "The machine",
-        .order = 160,
-        .source = "native/record/example.cpp",
-        .cache = "256,2,64",
-        .variants = "cache=256,2,64|256,2,16",
-        .input = "text",
-        .input_help = "A recording that a program wrote through cachewalk.hpp.",
-        .sample = [](const Params&) -> std::string { return sample; },
-        .needs_data = true,
-        .params = {Param::text("region", "", "Draws only the regions of this name.").of_data()}};
+    return {.id = "recording",
+            .title = "Your own C++",
+            .lesson = "One header records your own program, to be stepped through like any scene.",
+            .group = "The machine",
+            .order = 160,
+            .source = "native/record/example.cpp",
+            .cache = "256,2,64",
+            .variants = "cache=256,2,64|256,2,16",
+            .input = "text",
+            .input_help = "A recording that a program wrote through cachewalk.hpp.",
+            .sample = [](const Params&) -> std::string { return sample; },
+            .needs_data = true,
+            .params = {Param::text("region", "", "Draws only the regions of this name.").of_data()},
+            .ops = {op("load").units(&RecordingScene::units, &RecordingScene::play)}};
   }
 
-  explicit RecordingScene(const Setup& setup) : shown_(setup.params.text("region")) {
-    read_recording(setup.has_data ? setup.data : sample, *recording_);
+  explicit RecordingScene(const Setup& setup)
+      : reader_(reader_of(setup.has_data ? setup.data : sample, *recording_)),
+        shown_(setup.params.text("region")) {}
+
+  double read_on() override {
+    if (const double share = reader_(); share < 1) return share;
+    reader_ = nullptr;
     check_shown();
     contents_.resize(recording_->regions.size());
     scores_.resize(recording_->labels.size());
@@ -51,14 +56,7 @@ class RecordingScene final : public Scene {
       if (!due || actions()[index].kind != Action::Kind::step) continue;
       unit_ends_.push_back(start = index + 1);
     }
-  }
-
-  [[nodiscard]] std::uint32_t plan(const Op& /*op*/) const override {
-    return static_cast<std::uint32_t>(unit_ends_.size());
-  }
-
-  void run(const Op& /*op*/, std::uint32_t unit) override {
-    while (next_ < unit_ends_[unit]) perform(actions()[next_++]);
+    return 1;
   }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
@@ -129,6 +127,14 @@ class RecordingScene final : public Scene {
     fail_unknown("region", shown_, names);
   }
 
+  [[nodiscard]] std::uint32_t units(const Op& /*op*/) const {
+    return static_cast<std::uint32_t>(unit_ends_.size());
+  }
+
+  void play(std::uint32_t unit) {
+    while (next_ < unit_ends_[unit]) perform(actions()[next_++]);
+  }
+
   void perform(const Action& action) {
     if (action.kind == Action::Kind::region) {
       const NamedRegion& region = recording_->regions[action.subject];
@@ -168,6 +174,7 @@ class RecordingScene final : public Scene {
   }
 
   std::unique_ptr<Recording> recording_ = std::make_unique<Recording>();
+  std::function<double()> reader_;
   std::string shown_;
   std::vector<std::size_t> unit_ends_;
 

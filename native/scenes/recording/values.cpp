@@ -12,7 +12,7 @@ constexpr std::size_t most_listed = 100;  // regions, and elements of one region
 constexpr std::uint32_t most_lanes = 16;  // of a field that is an array
 constexpr std::uint32_t longest_text = 200;
 
-void write_value(Json& json, const Type& type, const std::uint8_t* bytes) {
+void write_scalar(Json& json, const Type& type, const std::uint8_t* bytes) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, bytes, std::min(type.size, 8U));
   if (type.size > 8) {
@@ -31,28 +31,26 @@ void write_value(Json& json, const Type& type, const std::uint8_t* bytes) {
   }
 }
 
-void write_field(Json& json, const Field& field, const std::uint8_t* element) {
-  const std::uint8_t* const bytes = element + field.offset;
-  const Type& each = field.type->innermost();
-  const std::uint32_t count = field.type->innermost_count();
-  if (each.kind == TypeKind::text) {
-    json.value(text_in(bytes, count));
-    return;
+void write_value(Json& json, const Type& type, const std::uint8_t* bytes) {
+  if (type.innermost().kind == TypeKind::text) {
+    json.value(text_in(bytes, type.size));
+  } else if (type.kind == TypeKind::array) {
+    json.array();
+    for (std::uint32_t lane = 0; lane < std::min(type.innermost_count(), most_lanes); ++lane) {
+      write_value(json, *type.element, bytes + lane * type.element->size);
+    }
+    json.end();
+  } else if (type.kind != TypeKind::record) {
+    write_scalar(json, type, bytes);
+  } else if (type.fields.size() == 1 && *type.fields[0].name == '\0') {
+    write_value(json, *type.fields[0].type, bytes + type.fields[0].offset);
+  } else {
+    json.object();
+    for (const Field& field : type.fields) {
+      write_value(json.key(field.name), *field.type, bytes + field.offset);
+    }
+    json.end();
   }
-  if (count > 1) json.array();
-  for (std::uint32_t lane = 0; lane < std::min(count, most_lanes); ++lane) {
-    write_value(json, each, bytes + lane * each.size);
-  }
-  if (count > 1) json.end();
-}
-
-void write_element(Json& json, const Type& type, const std::uint8_t* element) {
-  if (type.fields.size() == 1 && *type.fields.front().name == '\0') {
-    return write_field(json, type.fields.front(), element);
-  }
-  json.object();
-  for (const Field& field : type.fields) write_field(json.key(field.name), field, element);
-  json.end();
 }
 
 }  // namespace
@@ -82,7 +80,7 @@ void write_regions(Json& json, const RecordingView& view) {
     json.field("address", hex(region.address)).field("count", region.count());
     json.key("elements").array();
     for (std::uint32_t i = 0; i < region.count() && i < most_listed; ++i) {
-      write_element(json, *region.type, view.contents[index] + i * region.type->size);
+      write_value(json, *region.type, view.contents[index] + i * region.type->size);
     }
     json.end().end();
   }
