@@ -144,18 +144,24 @@ export class Player extends Playhead {
   editor(): (ops: () => string) => void {
     let kept: string | undefined;
     let made: string | undefined;
+    const series = Symbol();
     return (ops) =>
-      this.coalesce(kept === undefined ? 'scenario' : 'step', async (run, task) => {
-        const { session } = run;
-        const text = ops();
-        if (text === '') return;
-        const lost = session.steps - entryStep(session);
-        const undoable = kept === undefined || lost > 0;
-        // Ticks that were played since the last call stay.
-        if (kept === undefined || session.ops !== made) kept = opsBefore(session);
-        await this.edit(run, joinOps(kept, text), lost, task, undoable);
-        made = session.ops;
-      });
+      void this.move(
+        kept === undefined ? 'scenario' : 'step',
+        0,
+        async (run, task) => {
+          const { session } = run;
+          const text = ops();
+          if (text === '') return;
+          const lost = session.steps - entryStep(session);
+          const undoable = kept === undefined || lost > 0;
+          // Ticks that were played since the last call stay.
+          if (kept === undefined || session.ops !== made) kept = opsBefore(session);
+          await this.edit(run, joinOps(kept, text), lost, task, undoable);
+          made = session.ops;
+        },
+        { series },
+      );
   }
 
   private readonly open: Opener = (scenario, task) =>

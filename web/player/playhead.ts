@@ -10,6 +10,7 @@ import type { Position, Scenario, Snapshot } from '../engine/types.ts';
 import type { Variant } from '../engine/variant.ts';
 import type { Offer } from './notice.ts';
 import { joinOps, withMoreTicks } from './op-text.ts';
+import { Queue } from './queue.ts';
 import type { Run } from './run.ts';
 
 /** `scenario` is a change that Back should undo; playing on is only a `step`. */
@@ -22,12 +23,20 @@ export interface Pointed {
 
 type Work = (run: Run, task: Task) => Promise<void>;
 
+interface MoveOptions {
+  /** It never gives the page a turn. */
+  unbroken?: boolean;
+  /** See `Queue.add`. */
+  series?: unknown;
+}
+
 export function samePlace(one: Pointed | undefined, other: Pointed | undefined): boolean {
   const [a, b] = [one?.range, other?.range];
   return one?.variant === other?.variant && a?.address === b?.address && a?.size === b?.size;
 }
 
 export const TRANSITION_MS = 320;
+const SCRUB = 'scrub';
 
 export class Playhead {
   /** The current step of each variant. */
@@ -46,10 +55,16 @@ export class Playhead {
   hover: Pointed | undefined;
   protected run: Run | undefined;
   private readonly listeners = new Set<(change: Change) => void>();
-  private queue: Promise<unknown> = Promise.resolve();
-  private work = new AbortController();
-  private latest: Work | undefined;
-  private scrubbing = false;
+  private readonly queue = new Queue({
+    progressed: (share) => {
+      this.progress = share;
+      this.notify('status');
+    },
+    failed: (error) => {
+      this.progress = undefined;
+      this.report(isAbort(error) ? undefined : error);
+    },
+  });
   /** The step on screen, kept during a move for a program that may ask. It can be large. */
   private held: Snapshot | undefined;
   private watched = false;
@@ -115,12 +130,12 @@ export class Playhead {
   }
 
   cancel(): void {
-    this.work.abort();
+    this.queue.cancel();
   }
 
   /** Resolves once all that was asked for so far is done or has failed. */
   async rested(): Promise<void> {
-    await this.queue;
+    await this.queue.rested();
   }
 
   snapshot(): Snapshot {
@@ -146,13 +161,8 @@ export class Playhead {
 
   /** For a dragged scrubber: a newer target replaces one that has not been reached. */
   scrub(step: number): void {
-    if (this.scrubbing) this.cancel();
-    this.coalesce('step', async (run, task) => {
-      this.scrubbing = true;
-      await run.seek(step, task).finally(() => {
-        this.scrubbing = false;
-      });
-    });
+    this.queue.cancel(SCRUB);
+    void this.move('step', 0, (run, task) => run.seek(step, task), { series: SCRUB });
   }
 
   /** Moves forwards; a simulation grows past its end. It never yields, so play can always be read. */
@@ -163,7 +173,7 @@ export class Playhead {
       if (beyond > 0 && this.endless) await session.setOps(withMoreTicks(session, beyond), task);
       else await run.seek(session.step + steps, task);
     };
-    return this.move('step', transition, work, false);
+    return this.move('step', transition, work, { unbroken: true });
   }
 
   /**
@@ -175,7 +185,7 @@ export class Playhead {
       const text = this.endless && session.step === session.steps ? ops() : '';
       if (text !== '') await session.setOps(joinOps(session.ops, text), task);
     };
-    void this.move('step', 0, work, false);
+    void this.move('step', 0, work, { unbroken: true });
   }
 
   /** Goes to the nearest step, before or after this one, that meets the watch; says if none does. */
@@ -197,20 +207,9 @@ export class Playhead {
     return this.run;
   }
 
-  protected coalesce(change: Change, work: Work): void {
-    const waiting = this.latest !== undefined;
-    this.latest = work;
-    if (waiting) return;
-    void this.move(change, 0, async (run, task) => {
-      const latest = this.latest;
-      this.latest = undefined;
-      await latest?.(run, task);
-    });
-  }
-
   /** The present run stays until the new one stands. */
   protected replaceRun(work: (task: Task) => Promise<Run | undefined>): Promise<void> {
-    return this.enqueue(async (task) => {
+    return this.queue.add(async (task) => {
       const run = await work(task).catch((error: unknown) => this.comeBack(error, task));
       if (!run) return;
       if (run.session !== this.session) this.pin = this.hover = undefined;
@@ -219,17 +218,20 @@ export class Playhead {
     });
   }
 
-  protected move(change: Change, transition: number, work: Work, mayYield = true): Promise<void> {
-    return this.enqueue(async (task) => {
+  protected move(
+    change: Change,
+    transition: number,
+    work: Work,
+    { unbroken = false, series }: MoveOptions = {},
+  ): Promise<void> {
+    return this.queue.add(async (task) => {
       const run = this.loaded();
-      this.leave(mayYield && (this.watched || change === 'scenario'));
+      this.leave(!unbroken && (this.watched || change === 'scenario'));
       const started = performance.now();
-      await work(run, { ...task, unbroken: !mayYield }).catch((error: unknown) =>
-        this.comeBack(error, task),
-      );
+      await work(run, { ...task, unbroken }).catch((error: unknown) => this.comeBack(error, task));
       this.workTime = performance.now() - started;
       this.arrive(change, transition);
-    });
+    }, series);
   }
 
   protected leave(withSnapshot: boolean): void {
@@ -237,9 +239,9 @@ export class Playhead {
     this.moving = true;
   }
 
-  /** After a failed move the run stands where it stood, unless the next move is already waiting. */
+  /** After a failed move the run stands where it stood, unless a scrub is about to move it. */
   private async comeBack(error: unknown, { onProgress }: Task): Promise<never> {
-    if (this.moving && !(isAbort(error) && this.latest)) {
+    if (this.moving && !(isAbort(error) && this.queue.isNext(SCRUB))) {
       await this.session?.seek(this.step, { onProgress });
       this.arrive('step', 0);
     }
@@ -251,27 +253,5 @@ export class Playhead {
     [this.moving, this.progress, this.transition] = [false, undefined, transition];
     if (change === 'scenario') this.error = this.remedy = undefined;
     this.notify(change);
-  }
-
-  /** A failure is shown whether or not the caller awaits it. */
-  private enqueue(work: (task: Task) => Promise<void>): Promise<void> {
-    const result = this.queue.then(async () => {
-      this.work = new AbortController();
-      const started = performance.now();
-      const onProgress = (share: number): void => {
-        if (performance.now() - started < 250) return;
-        this.progress = share;
-        this.notify('status');
-      };
-      try {
-        await work({ signal: this.work.signal, onProgress });
-      } catch (error) {
-        this.progress = undefined;
-        this.report(isAbort(error) ? undefined : error);
-        throw error;
-      }
-    });
-    this.queue = result.catch(() => {});
-    return result;
   }
 }
