@@ -4,6 +4,7 @@ import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { build, type InlineConfig, type Plugin } from 'vite';
 import { root } from '../shell.ts';
+import { leanThree } from './lean-three.ts';
 import { publicFolder } from './public-files.ts';
 
 export const distFolder = join(root, 'dist');
@@ -70,7 +71,11 @@ const bundleAgain: Plugin = {
   },
 };
 
-function bundle({ build: options, ...config }: InlineConfig): ReturnType<typeof build> {
+function bundle({
+  build: options,
+  plugins = [],
+  ...config
+}: InlineConfig): ReturnType<typeof build> {
   return build({
     ...{
       root,
@@ -81,6 +86,7 @@ function bundle({ build: options, ...config }: InlineConfig): ReturnType<typeof 
       worker: { format: 'es' },
     },
     ...config,
+    plugins: [leanThree, ...plugins],
     build: {
       ...{ outDir: distFolder, emptyOutDir: false, target: 'es2022', reportCompressedSize: false },
       // Inlined files and injected preloads break under a strict content security policy.
