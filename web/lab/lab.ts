@@ -15,7 +15,11 @@ import { AddressBar, type Addressed } from './address-bar.ts';
 import { InspectorPane } from './inspector.ts';
 import { OpBox } from './op-box.ts';
 import { LAB_PANES, type LabPane } from './pane-names.ts';
+import { PaneSizes } from './pane-sizes.ts';
 import { recall, remember } from './preferences.ts';
+
+/** The style sheets change at the same width. */
+export const narrowWindow = matchMedia('(max-width: 1099px)');
 
 export class Lab implements Addressed {
   readonly player = new Player(pageHost);
@@ -26,6 +30,9 @@ export class Lab implements Addressed {
   readonly address = new AddressBar(this);
   scenes: SceneDescription[] = [];
   panes = new Set<LabPane>(LAB_PANES);
+  readonly sizes = new PaneSizes(() => this.layOut());
+  /** The card that fills the stage. */
+  enlarged: string | undefined;
   readonly ui = { search: '', menu: false, settings: false, dropping: false, notesRead: false };
   /** The reader's choice, where it differs from the system's. */
   private theme = recall('theme');
@@ -45,6 +52,7 @@ export class Lab implements Addressed {
     probes.checked = recall('probes') !== undefined;
     probes.addEventListener('change', () => remember('probes', probes.checked ? 'on' : undefined));
     darkScheme.addEventListener('change', () => this.restyle());
+    narrowWindow.addEventListener('change', () => this.stage.refresh());
     this.restyle();
     this.address.start(
       scenes.then((all) => {
@@ -114,8 +122,17 @@ export class Lab implements Addressed {
 
   togglePane(pane: LabPane): void {
     if (!this.panes.delete(pane)) this.panes.add(pane);
+    this.enlarged = undefined;
     this.stage.refresh();
     void this.address.write();
+  }
+
+  /** Without a card, all go back to their places. */
+  enlarge(card: string | undefined): void {
+    const before = this.root.querySelector('.enlarged');
+    this.enlarged = card;
+    this.stage.refresh();
+    before?.scrollIntoView({ block: 'nearest' });
   }
 
   flipTheme(): void {
@@ -127,6 +144,8 @@ export class Lab implements Addressed {
 
   private layOut(): void {
     render(this.page(this), this.root);
+    // Compare's table and a scene's listing come and go with the run.
+    if (this.enlarged && !this.root.querySelector('.enlarged')) this.enlarged = undefined;
   }
 
   private restyle(): void {

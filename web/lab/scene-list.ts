@@ -16,8 +16,18 @@ function matches(scene: SceneDescription, search: string): boolean {
     .every((word) => text.toLowerCase().includes(word));
 }
 
+/** Group by group. A group stands where its middle scene does in the scenes' own order. */
+function inReadingOrder(scenes: SceneDescription[]): SceneDescription[] {
+  const middle = ({ group }: SceneDescription): number => {
+    const members = scenes.filter((scene) => scene.group === group);
+    return members[(members.length - 1) >> 1]?.order ?? 0;
+  };
+  return [...scenes].sort((a, b) => middle(a) - middle(b) || a.group.localeCompare(b.group));
+}
+
 function list(lab: Lab): TemplateResult {
-  const { scenes, ui } = lab;
+  const { ui } = lab;
+  const scenes = inReadingOrder(lab.scenes);
   const current = scenes.findIndex(({ id }) => id === lab.player.session?.description.id);
   const link = (scene: SceneDescription, content: unknown): TemplateResult => {
     const open = (event: MouseEvent): void => {
@@ -29,11 +39,7 @@ function list(lab: Lab): TemplateResult {
       aria-current=${scene === scenes[current] ? 'page' : nothing} @click=${open}>${content}</a>`;
   };
   const found = scenes.filter((scene) => matches(scene, ui.search));
-  const middle = (group: string): number => {
-    const orders = scenes.filter((scene) => scene.group === group).map(({ order }) => order);
-    return orders[(orders.length - 1) >> 1] ?? 0;
-  };
-  const names = [...new Set(found.map(({ group }) => group))].sort((a, b) => middle(a) - middle(b));
+  const names = [...new Set(found.map(({ group }) => group))];
   const groups = names.map((group) => {
     const items = found
       .filter((scene) => scene.group === group)

@@ -7,9 +7,11 @@ export function acceptKeys(lab: Lab, root: HTMLElement): void {
   const keyFocus = new KeyFocus(root);
   document.addEventListener('keydown', (event) => {
     if (document.querySelector('dialog[open]') || lab.inspector.takesKeys) return;
-    if (keyFocus.claims(event)) return;
+    const restores = event.key === 'Escape' && lab.enlarged && !event.defaultPrevented;
+    if (!restores && keyFocus.claims(event)) return;
     const command = event.ctrlKey || event.metaKey;
-    if (command && event.key === 'z') lab.controls.undo();
+    if (restores) lab.enlarge(undefined);
+    else if (command && event.key === 'z') lab.controls.undo();
     else if (!command && event.key === '?') void openDialog(lab, 'help');
     else if (!command && event.key === '/') lab.opBox.focus();
     else {

@@ -81,8 +81,9 @@ export class Pane implements Surface {
   refresh(transition = 0): void {
     const { player } = this.around.controls;
     this.size = { width: this.frame.offsetWidth, height: this.frame.offsetHeight };
-    if (player.moving || !this.around.visible || this.size.width < 40 || this.size.height < 20)
-      return;
+    const hidden = this.size.width < 40 || this.size.height < 20;
+    if (hidden) this.shown = undefined;
+    if (hidden || player.moving || !this.around.visible) return;
     const list = this.variant.instance.draw(this.kind, this.view);
     const tween =
       transition > 0 && this.shown && !motionIsReduced() ? new Tween(this.shown, list) : undefined;

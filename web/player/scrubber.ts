@@ -71,6 +71,7 @@ export class Scrubber {
     const { theme, controls } = this.around;
     const { first, last, step } = controls.player;
     const perPixel = (last - first) / this.width;
+    const letter = context.measureText('0').width;
     // Ops too short to see are drawn together, so the cost follows the width and not the run.
     for (let start = first; start < last; ) {
       const op = session.timeline.opAt(start + 1);
@@ -85,7 +86,7 @@ export class Scrubber {
       context.roundRect(x, 2, Math.max(w, 1), BLOCK, Math.min(5, Math.max(w, 0) / 2));
       context.fill();
       context.globalAlpha = 1;
-      const room = Math.floor((w - 10) / 7.3);
+      const room = Math.floor((w - 10) / letter);
       const text = op?.name === 'say' ? '“ ”' : (op?.text.slice(0, 200) ?? '');
       if (room >= 3) {
         context.fillStyle = colourOf(theme, active ? Role.ink : Role.muted);

@@ -31,6 +31,8 @@ const KEYS: Entry[] = [
   ['Home, End', 'The start, the end'],
   ['/', 'Type ops. Tab completes, and ↑ recalls. They replace whatever follows the current op.'],
   ['Ctrl Z', 'Undo the last change'],
+  ['Escape', 'Restore an enlarged pane, or else unpin'],
+  ['drag', 'Resize the panes, at the gap between them. A double-click there resets them.'],
   [
     'click',
     'Pin a shape, byte or line in every pane, to jump to its last write, fetch or eviction',
