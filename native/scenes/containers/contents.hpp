@@ -29,6 +29,9 @@ constexpr Role value_role = Role::field0;
 constexpr Role name_role = Role::field2;
 constexpr Role link_role = Role::field3;
 constexpr Role text_role = Role::field4;
+constexpr Role size_role = Role::field1;
+constexpr Role hash_role = Role::field5;
+constexpr Role capacity_role = Role::field6;
 
 struct Held {
   std::int32_t value;
@@ -62,7 +65,7 @@ struct Contents {
 
 inline std::uint64_t tally(ContainerCounter counter) { return Probe::counted(counter); }
 
-Description describe_scene();
+Description describe_scene(std::vector<OpForm> ops);
 std::string caption_of(const Contents& contents, const Step& step);
 void draw_container(Canvas& canvas, const Contents& contents, const Step& step);
 

@@ -1,4 +1,4 @@
-// The scene's params, ops and tours.
+// The scene's params, tours and colours.
 #include "scenes/containers/contents.hpp"
 
 namespace cachewalk::container_scene {
@@ -78,7 +78,7 @@ std::vector<Preset> presets() {
 
 }  // namespace
 
-Description describe_scene() {
+Description describe_scene(std::vector<OpForm> ops) {
   return {
       .id = "containers",
       .title = "Vector, list, deque, tree",
@@ -105,32 +105,7 @@ Description describe_scene() {
               Param::choice("opens", "container|strings",
                             "The picture before the first op; then it follows the ops."),
           },
-      .ops =
-          {
-              {"insert VALUE…", "Appends whole numbers. The tree puts them in order.",
-               "insert 40 9"},
-              {"insert random N", "Appends N values, drawn from the seed.", "insert random 6"},
-              {"insert-front VALUE…", "Inserts before the first element.", "insert-front 3"},
-              {"insert-at INDEX VALUE", "Inserts before the element at that index.",
-               "insert-at 2 8"},
-              {"erase VALUE…", "Finds an element with each value, and removes it.", "erase 31"},
-              {"erase random N", "Removes N of the values that insert random added.", ""},
-              {"erase-if even|odd", "Erases while iterating, with the chosen loop.",
-               "erase-if even"},
-              {"find VALUE…", "Searches for values.", "find 24"},
-              {"find random N", "Searches for N of the values that insert random added.", ""},
-              {"get INDEX", "Reads the element at that index.", "get 3"},
-              {"iterate", "Adds up the values, from first to last.", "iterate", true},
-              {"sort", "Puts the values in order, in one step.", "sort"},
-              {"reserve N", "Gives an array room for N elements.", "reserve 20"},
-              {"hold VALUE", "Keeps a pointer, an iterator and an index to an element.", "hold 5"},
-              {"use", "Follows all three, and says what each finds.", ""},
-              {"string NAME TEXT", "Makes a string, or sets its text.", "string a Player"},
-              {"append NAME TEXT", "Adds text to a string.", ""},
-              {"view NAME START LENGTH", "Takes a view of some of a string's bytes.", ""},
-              {"read-view", "Reads through the view.", ""},
-              {"equal NAME NAME", "Compares two strings, by the chosen equality.", ""},
-          },
+      .ops = std::move(ops),
       .fields =
           {
               {"value", value_role},
@@ -147,9 +122,9 @@ Description describe_scene() {
               {"slots", link_role, "pointer"},
               {"data", link_role, "pointer"},
               {"red", Role::field5, "red or black"},
-              {"size", Role::field1},
-              {"hash", Role::field5},
-              {"capacity", Role::field6},
+              {"size", size_role},
+              {"hash", hash_role},
+              {"capacity", capacity_role},
               {"local", text_role, "characters"},
               {"text", text_role, "characters"},
           },

@@ -3,42 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "draw/widgets.hpp"
 #include "scenes/containers/picture.hpp"
 
 namespace cachewalk::container_scene {
-
-Shape Picture::item(const Item& item, Rect rect, Role role) {
-  places.push_back({&item, rect, &item});
-  return canvas.box(rect)
-      .tile(role)
-      .id(item_id, item.id)
-      .at(&item)
-      .mono()
-      .label(item.value, 16)
-      .tip(cat(item.value, " at ", hex(address_of(&item))));
-}
-
-void Picture::slot(const void* address, std::size_t size, Rect rect, bool taken) {
-  places.push_back({address, rect});
-  canvas.box(rect)
-      .stroke(Role::muted, 1, taken ? 0 : 0.55F)
-      .dashed()
-      .at_bytes(address, size)
-      .id(slot_id, address_of(address));
-}
-
-// The last one drawn, since an element is drawn over its slot.
-const Picture::Place* Picture::place_of(const void* address) const {
-  const auto found = std::find_if(places.rbegin(), places.rend(),
-                                  [&](const Place& place) { return place.address == address; });
-  return found == places.rend() ? nullptr : &*found;
-}
-
-void Picture::label(Point place, Piece text, Align align) const {
-  canvas.text(place, text, {.size = 11, .align = align});
-}
-
 namespace {
+
+constexpr float least_height_for_figures = 270;
+constexpr float least_height_for_names = 110;
 
 Role role_of(Verdict verdict) { return verdict == Verdict::valid ? Role::good : Role::bad; }
 
@@ -65,66 +37,49 @@ const void* target_of(const Contents& contents, std::size_t way) {
 void draw_handles(Picture& picture, Rect strip) {
   Canvas& canvas = picture.canvas;
   const Held& held = *picture.contents.held;
-  if (strip.w >= 600) {
-    picture.label({strip.x, strip.y + 16}, cat("held, all for ", held.value, ":"));
-    strip.cut_left(128);
+  if (!is_narrow(strip)) {
+    canvas.text({strip.x, strip.y + 16}, cat("held, all for ", held.value, ":"), {.size = 11});
+    strip.cut_left(margin_width);
   }
-  const float pitch = std::min(132.0F, (strip.w + 6) / 3);
   const std::array<std::string, 3> names{"pointer", "iterator", cat("index ", held.index)};
   constexpr std::array events{"use-pointer", "use-iterator", "use-index"};
-  for (std::size_t way = 0; way < 3; ++way) {
-    const Lead<Item>& lead = held.leads[way];
-    const Role role = role_of(lead.verdict);
-    const bool current = picture.step.is(events[way]);
-    const Rect chip{strip.x + static_cast<float>(way) * pitch, strip.y, pitch - 6, 33};
-    canvas.box(chip)
-        .fill(role, 0.1F)
-        .stroke(role, current ? 2.5F : 1)
-        .id(handle_id, way)
+  for (const auto [way, rect] :
+       Cells(canvas, strip.cut_top(card_height), strip_of(3, 1, 132, card_height))) {
+    const Role role = role_of(held.leads[way].verdict);
+    const float width = picture.step.is(events[way]) ? 2.5F : 1.25F;
+    draw_card(canvas, rect, {names[way], finding(held.leads[way], way == 2), role, way + 1})
+        .stroke(role, width)
         .click("use");
-    const TextStyle style{11, Role::muted, Align::centre, false, false, chip.w};
-    canvas.text({chip.centre().x, chip.y + 10}, names[way], style);
-    canvas.text({chip.centre().x, chip.y + 24}, finding(lead, way == 2),
-                {11, role, Align::centre, false, true, chip.w});
-    const Picture::Place* const place = picture.place_of(target_of(picture.contents, way));
-    if (place == nullptr) continue;
-    const Rect to = place->rect;
-    const Point end{to.x + to.w * (0.3F + 0.2F * static_cast<float>(way)), to.y - 1};
-    canvas.arrow(chip.bottom_centre(), end, role, current ? 2.5F : 1.25F).id(handle_id, 3 + way);
+    if (const std::optional<Rect> to = picture.place_of(target_of(picture.contents, way))) {
+      draw_link(canvas, rect, *to, {.role = role, .width = width}).id(tag_id, 2 + way);
+    }
   }
 }
 
 // The blocks that the elements on show own, from left to right by address.
 void draw_names(Picture& picture, Rect strip) {
   Canvas& canvas = picture.canvas;
-  std::vector<Picture::Place> owners = picture.places;
-  std::erase_if(owners, [](const Picture::Place& place) { return place.item == nullptr; });
-  if (picture.step.is("move-name") || picture.step.is("copy-name")) {
+  std::vector<Picture::Place> owners = picture.shown;
+  if (picture.step.is_any({"move-name", "copy-name"})) {
     const auto* const source = picture.step.value<const Item*>(2);
-    if (const Picture::Place* const left = picture.place_of(source)) {
-      canvas.box(left->rect).fill(value_role, 0.07F).mono().label(source->value, 16, Role::muted);
-      if (source->name != nullptr) owners.push_back({source, left->rect, source});
+    if (const std::optional<Rect> left = picture.place_of(source)) {
+      canvas.box(*left).fill(value_role, 0.07F).mono().label(source->value, 16, Role::muted);
+      if (source->name != nullptr) owners.push_back({source, *left});
     }
   }
-  if (owners.empty() || owners.size() > fitting(strip.w, 18)) return;
-
-  const float pitch = std::min(76.0F, strip.w / static_cast<float>(owners.size() + 1));
+  if (owners.size() > fitting(strip.w, 18)) return;
+  const Cells cells(canvas, strip, strip_of(owners.size() + 1, 1, 76, 18));
   const bool fresh_name = picture.step.is("copy-name") && picture.subject != nullptr;
   for (const Picture::Place& owner : owners) {
     const char* const name = owner.item->name;
-    const auto rank = std::ranges::count_if(
-        owners, [&](const Picture::Place& other) { return other.item->name < name; });
-    const Rect box{strip.x + static_cast<float>(rank) * pitch + 2, strip.centre().y - 9, pitch - 6,
-                   18};
-    Shape shape = canvas.box(box).tile(name_role).at_bytes(name, Item::name_size);
-    shape.id(name_id, address_of(name) * 131 + owner.item->id).tip(cat("the name ", name)).mono();
+    const auto before = [name](const Picture::Place& other) { return other.item->name < name; };
+    const Rect box = cells.at(static_cast<std::uint32_t>(std::ranges::count_if(owners, before)));
+    const std::uint64_t identity = address_of(name) * 131 + owner.item->id;
+    Shape shape = draw_tile(canvas, box, name_role).at_bytes(name, Item::name_size);
+    shape.id(name_id, identity).tip(cat("the name ", name));
     shape.label(text_width(name, 11, true) + 4 <= box.w ? name : name + 5, 11);
     if (fresh_name && name == picture.subject->name) shape.current();
-    const bool down = owner.rect.y < box.y;
-    canvas
-        .arrow(down ? owner.rect.bottom_centre() : owner.rect.top_centre(),
-               down ? box.top_centre() : box.bottom_centre(), name_role, 1)
-        .id(name_arrow_id, address_of(name) * 131 + owner.item->id);
+    draw_link(canvas, owner.rect, box, {.role = name_role, .width = 1, .identity = identity});
   }
 }
 
@@ -153,9 +108,10 @@ void draw_addresses(Picture& picture, Rect strip) {
     }
   }
   const auto taken = static_cast<std::uint64_t>(std::ranges::count(occupied, 1));
-  picture.label({title.x, title.y + 10},
-                cat("in memory: on ", counted(taken, "cache line"),
-                    title.w >= 420 ? ". The arcs are the way that a loop takes." : ""));
+  const std::string where = cat("in memory: on ", counted(taken, "cache line"));
+  const std::string whole = where + ". The arcs are the way that a loop takes.";
+  canvas.text({title.x, title.y + 10}, text_width(whole, 11) <= title.w ? whole : where,
+              {.size = 11});
   for (std::uint64_t i = 0; i < lines && line_width >= 6; ++i) {
     canvas.box({bar.x + static_cast<float>(i) * line_width, bar.y, line_width - 1.5F, bar.h})
         .radius(2)
@@ -199,12 +155,13 @@ void draw_footer(Canvas& canvas, const Contents& contents, Rect& area) {
   std::vector<LegendItem> legend{{"element", value_role}};
   if (contents.kind == Kind::tree) legend = {{"red (round)", Role::bad}, {"black", Role::field7}};
   if (contents.kind != Kind::tree && contents.kind != Kind::list) {
-    legend.push_back({"unused slot", Role::muted, Mark::dashed});
+    legend.push_back({"unused slot", Role::line, Mark::outline});
   }
   legend.push_back({"pointer", link_role, Mark::line});
   const bool named = contents.element != ElementKind::plain;
   if (named && contents.kind != Kind::tree) legend.push_back({"its name, on the heap", name_role});
-  if (area.w < 600 || area.h < 270) return draw_legend(canvas, area, legend);
+  if (is_narrow(area) || area.h < least_height_for_figures)
+    return draw_legend(canvas, area, legend);
 
   const auto stat = [](ContainerCounter counter, const char* label) {
     return Stat{compact(tally(counter)), label};
@@ -222,8 +179,7 @@ void draw_footer(Canvas& canvas, const Contents& contents, Rect& area) {
 std::string summary(const Picture& picture) {
   const Contents& contents = picture.contents;
   const std::string size = counted(contents.items.size(), "element");
-  const std::size_t shown =
-      picture.places.size() - std::ranges::count(picture.places, nullptr, &Picture::Place::item);
+  const std::size_t shown = picture.shown.size();
   if (shown < contents.items.size()) return cat(shown, " of ", size, " shown");
   if (contents.array != nullptr)
     return cat(size, " · room for ", grouped(contents.array->buffer().size()));
@@ -240,27 +196,33 @@ float narrowest_cell(const Contents& contents) {
   return std::max(text_width(cat(low), 11, true), text_width(cat(high), 11, true)) + 10;
 }
 
-void draw_cursor(Picture& picture) {
+void mark_subject(Picture& picture) {
   const Step& step = picture.step;
-  const Picture::Place* const place = picture.place_of(step.value<const void*>(1));
-  if (place == nullptr || step.is("grow")) return;
+  const std::optional<Rect> place = picture.place_of(step.value<const void*>(1));
+  if (!place || step.is("grow")) return;
   Role role = step.is("found") ? Role::good : Role::accent;
   if (step.is("skip")) role = Role::bad;
   if (std::string_view(step.event.name).starts_with("use-")) role = role_of(step.value<Verdict>(2));
-  picture.canvas.box(place->rect.inset(-2.5F)).radius(8).stroke(role, 2).id(cursor_id);
-  if (place->rect.h < 34 || !(step.is("test") || step.is("skip") || step.is("resume"))) return;
-  const Point top = place->rect.top_centre();
-  const Rect tag{top.x - 11, std::max(0.0F, top.y - 9), 22, 15};
-  picture.canvas.box(tag).radius(4).fill(role).id(cursor_id, 2).mono().label("it", 11, Role::paper);
+  draw_cursor(picture.canvas, *place, role);
+  if (place->h < 34 || !step.is_any({"test", "skip", "resume"})) return;
+  const Rect tag{place->centre().x - 11, std::max(0.0F, place->y - 9), 22, 15};
+  picture.canvas.box(tag).radius(4).fill(role).id(tag_id).mono().label("it", 11, Role::paper);
 }
 
-void draw_fault(Canvas& canvas, Rect strip, bool nodes) {
-  strip = {strip.x, strip.y, std::min(strip.w, 240.0F), 22};
-  canvas.box(strip)
+void draw_fault(Canvas& canvas, Rect strip, Kind kind) {
+  const bool nodes = kind == Kind::tree || kind == Kind::list;
+  canvas.box({strip.x, strip.y, std::min(strip.w, 240.0F), 22})
       .tile(Role::bad)
-      .id(cursor_id, 2)
+      .id(tag_id)
       .strong()
       .label(nodes ? "✗ it points at a freed node" : "✗ it points at no element", 12);
+}
+
+// What the container needs for its second row or its depth, before the addresses get any room.
+float least_height(const Contents& contents, const Step& step) {
+  if (contents.kind == Kind::tree) return 280;
+  if (contents.kind == Kind::pointers && !step.is("visit")) return 168;
+  return contents.array != nullptr && !contents.array->old_buffer().empty() ? 138 : 76;
 }
 
 }  // namespace
@@ -268,34 +230,21 @@ void draw_fault(Canvas& canvas, Rect strip, bool nodes) {
 void draw_container(Canvas& canvas, const Contents& contents, const Step& step) {
   Picture picture{canvas, contents, step, contents.subject(step), narrowest_cell(contents)};
   Rect area = canvas.area();
-
-  if (area.h >= 210) draw_footer(canvas, contents, area);
+  if (!is_low(area.inset(0, legend_height))) draw_footer(canvas, contents, area);
   const Rect handles = area.cut_top(contents.held ? std::clamp(area.h * 0.26F, 42.0F, 58.0F) : 0);
-  const bool tree = contents.kind == Kind::tree;
-  if (step.is("stale-iterator"))
-    draw_fault(canvas, area.cut_top(26), tree || contents.kind == Kind::list);
-  const bool named = contents.element != ElementKind::plain && !tree && area.h >= 110 &&
-                     contents.kind != Kind::pointers;
-  // The other kinds need the room for a second row, or for the tree's depth.
-  float needed = contents.kind == Kind::list ? 120 : 130;
-  if (contents.kind == Kind::pointers) needed = step.is("visit") ? 130 : 220;
-  if (tree) needed = 330;
-  const bool growing = contents.array != nullptr && !contents.array->old_buffer().empty();
-  if (growing) needed = 190;
-  if (contents.held) needed += 40;
-  const bool mapped = !named && area.h >= needed;
-  const Rect addresses = area.cut_bottom(mapped ? std::clamp(area.h * 0.34F, 52.0F, 110.0F) : 0);
+  if (step.is("stale-iterator")) draw_fault(canvas, area.cut_top(26), contents.kind);
+  const bool named = contents.element != ElementKind::plain && area.h >= least_height_for_names &&
+                     contents.kind != Kind::tree && contents.kind != Kind::pointers;
+  const auto [body, addresses] = split(
+      area, {grow(least_height(contents, step)), optional(52, 110).weighted(0.4F).when(!named)});
 
-  if (tree) {
-    draw_tree(picture, area);
-  } else {
-    const Rect names = draw_sequence(picture, area, named ? std::min(70.0F, area.h * 0.33F) : 0);
-    if (named) draw_names(picture, names);
-  }
-  if (mapped && !contents.items.empty()) draw_addresses(picture, addresses);
+  const Rect names = draw_kind(picture, body, named ? std::min(70.0F, area.h * 0.33F) : 0);
   canvas.note(summary(picture));
-  draw_cursor(picture);
+  mark_subject(picture);
   if (contents.held) draw_handles(picture, handles);
+  // These come last, as the two above find their places by address.
+  if (named) draw_names(picture, names);
+  if (!addresses.empty() && !contents.items.empty()) draw_addresses(picture, addresses);
 }
 
 }  // namespace cachewalk::container_scene

@@ -4,51 +4,49 @@
 #include "scenes/containers/contents.hpp"
 
 namespace cachewalk {
-namespace container_scene {
 
-inline Type with_item(Type type, std::size_t offset) {
-  for (Field field : {CACHEWALK_FIELD(Item, value), CACHEWALK_FIELD(Item, id),
-                      CACHEWALK_FIELD(Item, name), CACHEWALK_FIELD(Item, movable)}) {
-    field.offset += static_cast<std::uint32_t>(offset);
-    type.fields.push_back(field);
-  }
-  return type;
+inline Type describe(Of<container_scene::Item> /*type*/) {
+  using container_scene::Item;
+  return {"Item",
+          sizeof(Item),
+          {CACHEWALK_FIELD(Item, value), CACHEWALK_FIELD(Item, id), CACHEWALK_FIELD(Item, name),
+           CACHEWALK_FIELD(Item, movable)}};
 }
 
-// A plain element has no name, and those bytes stand for the rest of an object. The element is
-// last in T.
+inline Type describe(Of<ListNode<container_scene::Item>> /*type*/) {
+  using Node = ListNode<container_scene::Item>;
+  return {"Node",
+          sizeof(Node),
+          {CACHEWALK_FIELD(Node, previous), CACHEWALK_FIELD(Node, next),
+           CACHEWALK_FIELD(Node, element)}};
+}
+
+inline Type describe(Of<TreeNode<container_scene::Item>> /*type*/) {
+  using Node = TreeNode<container_scene::Item>;
+  return {"Node",
+          sizeof(Node),
+          {CACHEWALK_FIELD(Node, child), CACHEWALK_FIELD(Node, parent), CACHEWALK_FIELD(Node, red),
+           CACHEWALK_FIELD(Node, element)}};
+}
+
+namespace container_scene {
+
+// A plain element has no name, and those bytes stand for the rest of an object.
 template <class T>
 const Type& plain_type_of() {
   static const Type plain = [] {
     Type type = type_of<T>();
-    type.fields.pop_back();
-    const std::uint32_t offset = type.fields.back().offset;
-    type.fields.back() = {"rest", offset, &scalar_type(TypeKind::raw, type.size - offset)};
+    if constexpr (std::is_same_v<T, Item>) {
+      constexpr std::uint32_t offset = offsetof(Item, name);
+      type.fields.pop_back();
+      type.fields.back() = {"rest", offset, &scalar_type(TypeKind::raw, type.size - offset)};
+    } else {
+      type.fields.back().type = &plain_type_of<Item>();
+    }
     return type;
   }();
   return plain;
 }
 
 }  // namespace container_scene
-
-inline Type describe(Of<container_scene::Item> /*type*/) {
-  return container_scene::with_item({"Item", sizeof(container_scene::Item)}, 0);
-}
-
-inline Type describe(Of<ListNode<container_scene::Item>> /*type*/) {
-  using Node = ListNode<container_scene::Item>;
-  return container_scene::with_item(
-      {"Node", sizeof(Node), {CACHEWALK_FIELD(Node, previous), CACHEWALK_FIELD(Node, next)}},
-      offsetof(Node, element));
-}
-
-inline Type describe(Of<TreeNode<container_scene::Item>> /*type*/) {
-  using Node = TreeNode<container_scene::Item>;
-  return container_scene::with_item(
-      {"Node",
-       sizeof(Node),
-       {CACHEWALK_FIELD(Node, child), CACHEWALK_FIELD(Node, parent), CACHEWALK_FIELD(Node, red)}},
-      offsetof(Node, element));
-}
-
 }  // namespace cachewalk

@@ -1,8 +1,8 @@
-// What the drawings of the six containers share: the look of an element, and a record of where
-// each was put, for the arrows that are drawn afterwards.
+// What the drawings of the six containers share: the look of an element, and a list of those shown.
 #pragma once
 
-#include "draw/widgets.hpp"
+#include "draw/cells.hpp"
+#include "draw/links.hpp"
 #include "scenes/containers/contents.hpp"
 
 namespace cachewalk::container_scene {
@@ -11,22 +11,20 @@ enum Id : std::uint8_t {
   item_id = 1,
   slot_id,
   pointer_id,
-  arrow_id,
-  back_arrow_id,
   frame_id,
-  cursor_id,
+  tag_id,
   name_id,
-  name_arrow_id,
-  handle_id,
   mark_id,
-  jump_id,
+  jump_id
 };
 
+inline constexpr float margin_width = 128;  // at the left of a wide pane, for what a row belongs to
+
 struct Picture {
+  // An element, and the box that shows it or points to it.
   struct Place {
-    const void* address;
+    const Item* item;
     Rect rect;
-    const Item* item = nullptr;  // null for a slot that holds none
   };
 
   Canvas& canvas;
@@ -34,16 +32,34 @@ struct Picture {
   const Step& step;
   const Item* subject;
   float narrowest;  // the least width that holds a value
-  std::vector<Place> places;
+  std::vector<Place> shown;
 
-  Shape item(const Item& item, Rect rect, Role role = value_role);
-  void slot(const void* address, std::size_t size, Rect rect, bool taken);
-  [[nodiscard]] const Place* place_of(const void* address) const;
-  void label(Point place, Piece text, Align align = Align::left) const;
+  Shape draw_item(const Item& item, Rect rect, Role role = value_role) {
+    shown.push_back({&item, rect});
+    return draw_tile(canvas, rect, role)
+        .id(item_id, item.id)
+        .at(&item)
+        .label(item.value, 16)
+        .tip(cat(item.value, " at ", hex(address_of(&item))));
+  }
+  [[nodiscard]] std::optional<Rect> place_of(const void* address) const {
+    return address == nullptr ? std::nullopt : canvas.place_of(address_of(address));
+  }
 };
 
+// One row of cells without numbers, from the left.
+inline CellsOptions strip_of(std::size_t count, float narrowest, float widest, float height) {
+  return {.count = static_cast<std::uint32_t>(count),
+          .narrowest = narrowest,
+          .widest = widest,
+          .lowest = height,
+          .highest = height,
+          .most_rows = 1,
+          .numbered = false,
+          .align = Align::left};
+}
+
 // Keeps a strip of the height `names` free just above the elements, and returns it.
-Rect draw_sequence(Picture& picture, Rect area, float names);
-void draw_tree(Picture& picture, Rect area);
+Rect draw_kind(Picture& picture, Rect area, float names);
 
 }  // namespace cachewalk::container_scene

@@ -43,13 +43,7 @@ void choose(AnyContainer& any, Kind kind, double growth) {
   }
 }
 
-std::int32_t value_in(const Op& op, std::size_t index) {
-  return static_cast<std::int32_t>(op.integer(index, -largest_value, largest_value));
-}
-
-std::uint32_t index_in(const Op& op, std::size_t index) {
-  return static_cast<std::uint32_t>(op.integer(index, 0, most_elements));
-}
+enum class Purpose : std::uint8_t { insert, insert_front, find, erase, hold, reserve, sort, other };
 
 // "item 12", without a std::string, which must not be alive across a step.
 std::array<char, Item::name_size> name_for(std::int32_t value) {
@@ -60,7 +54,7 @@ std::array<char, Item::name_size> name_for(std::int32_t value) {
 
 class ContainersScene final : public Scene {
  public:
-  static Description description() { return describe_scene(); }
+  static Description description();
 
   explicit ContainersScene(const Setup& setup)
       : kind_(setup.params.choice<Kind>("kind")),
@@ -69,53 +63,12 @@ class ContainersScene final : public Scene {
         first_capacity_(setup.params.integer("reserve")),
         on_strings_(setup.params.text("opens") == "strings") {
     choose(any_, kind_, setup.params.number("growth"));
-
     set(setup.params);
   }
 
   void set(const Params& params) override {
     buggy_ = params.text("loop") == "buggy";
     strings_.equality = params.choice<Equality>("equality");
-  }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (Strings::takes(op)) return Strings::plan(op);
-    if (op.is("iterate") || op.is("sort") || op.is("use")) {
-      op.expect(0);
-    } else if (op.is("reserve") || op.is("get") || op.is("hold") || op.is("erase-if")) {
-      op.expect(1);
-      if (op.is("erase-if")) (void)op.choice(0, "even|odd");
-      if (op.is("hold")) value_in(op, 0);
-      if (op.is("reserve") || op.is("get")) index_in(op, 0);
-    } else if (op.is("insert-at")) {
-      op.expect(2);
-      index_in(op, 0);
-      value_in(op, 1);
-    } else {
-      if (const auto count = op.random_count(most_elements)) return *count;
-      op.expect(1, Op::any_number);
-      for (std::size_t i = 0; i < op.args.size(); ++i) value_in(op, i);
-      return static_cast<std::uint32_t>(op.args.size());
-    }
-    return 1;
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    if (tracer->state.steps + stepless_work_ + (unit == 0 ? least_work(op) : 0) > most_work) {
-      fail("a run is limited to 5,000,000 moves and comparisons");
-    }
-    on_strings_ = Strings::takes(op);
-    if (on_strings_) return strings_.run(op);
-    inserting_ = op.name.starts_with("insert");
-    std::visit(
-        [&](auto& own) {
-          reserving_ = true;
-          reserve(own.container, std::exchange(first_capacity_, 0));
-          reserving_ = op.is("reserve");
-          apply(own, op, unit);
-          if (own.held) own.held->review(op.is("sort"));
-        },
-        any_);
   }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
@@ -182,89 +135,138 @@ class ContainersScene final : public Scene {
   }
 
  private:
-  // A low estimate for the ops that take quadratic time, so that they are refused before they
-  // begin.
-  [[nodiscard]] std::uint64_t least_work(const Op& op) const {
-    const bool shifts = op.is("insert-front") && (kind_ == Kind::vector || kind_ == Kind::pointers);
-    const bool searches = (op.is("find") || op.is("erase")) && kind_ != Kind::tree;
-    if (!shifts && !searches) return 0;
-    const std::uint64_t count = op.random_count(most_elements).value_or(0);
-    const std::uint64_t size =
-        std::visit([](const auto& own) { return own.container.size(); }, any_);
-    return shifts ? count * (size + count / 2) : count * size / 5;
-  }
-
-  template <class Container>
-  void apply(Holding<Container>& own, const Op& op, std::uint32_t unit) {
-    Container& container = own.container;
-    if (op.is("hold") || op.is("use")) stepless_work_ += container.size() / checks_in_a_move;
-    if (inserting_) {
-      insert(container, op, unit);
-    } else if (op.is("iterate")) {
-      result_ = sum_values<Probe>(container);
-    } else if (op.is("sort")) {
-      stepless_work_ += std::uint64_t{container.size()} * std::bit_width(container.size());
-      container.sort();
-    } else if (reserving_) {
-      reserve(container, index_in(op, 0));
-    } else if (op.is("get")) {
-      result_ = read_at<Probe>(container, checked_index(op, container.size(), false));
-    } else if (op.is("erase-if")) {
-      if (container.size() > most_to_filter) fail("erase-if is limited to 3,000 elements");
-      const bool odd = op.word(0) == "odd";
-      buggy_ ? erase_if_buggy<Probe>(container, odd) : erase_if_fixed<Probe>(container, odd);
-    } else if (op.is("use")) {
-      if (!own.held) fail("nothing is held yet. First write: hold VALUE");
-      own.held->use();
-    } else {
-      const auto it = find_value<Probe>(container, sought(op, unit));
-      if (it == container.end()) return;
-      if (op.is("erase")) container.erase(it);
-      if (op.is("hold")) own.held.emplace(container, it).announce();
+  // `coming` is work that the op is sure to add.
+  void check_work(std::uint64_t coming = 0) const {
+    if (tracer->state.steps + stepless_work_ + coming > most_work) {
+      fail("a run is limited to 5,000,000 moves and comparisons");
     }
   }
 
-  template <class Container>
-  void insert(Container& container, const Op& op, std::uint32_t unit) {
-    if (container.size() == most_elements) fail("a container is limited to 100,000 elements");
-    std::uint32_t index = op.is("insert-front") ? 0 : container.size();
-    std::int32_t value = 0;
-    if (op.is("insert-at")) {
-      index = checked_index(op, container.size(), true);
-      value = value_in(op, 1);
-    } else if (const auto count = op.random_count(most_elements)) {
-      std::uint32_t limit = 100;
-      while (limit < 4 * *count) limit *= 10;
-      value = drawn_.emplace_back(static_cast<std::int32_t>(random_.below(limit)));
-    } else {
-      value = value_in(op, unit);
-    }
-    if (kind_ == Kind::tree) index = container.size();  // it would pass a position over
-    const std::array name = name_for(value);
-    const char* const text = element_ == ElementKind::plain ? nullptr : name.data();
-    container.emplace(iterator_at<Probe>(container, index), value, ++arrivals_, text,
-                      element_ != ElementKind::copyable);
+  [[nodiscard]] std::uint32_t size() const {
+    return std::visit([](const auto& own) { return own.container.size(); }, any_);
+  }
+
+  // Runs one unit: `act` takes whichever Holding is in use.
+  template <class Act>
+  void on_container(Purpose purpose, Act act) {
+    check_work();
+    on_strings_ = false;
+    inserting_ = purpose <= Purpose::insert_front;
+    const auto unit = [&](auto& own) {
+      reserving_ = true;
+      make_room(own.container, std::exchange(first_capacity_, 0));
+      reserving_ = purpose == Purpose::reserve;
+      act(own);
+      if (own.held) own.held->review(purpose == Purpose::sort);
+    };
+    std::visit(unit, any_);
   }
 
   template <class Container>
-  static void reserve(Container& container, std::uint32_t capacity) {
+  static void make_room(Container& container, std::uint32_t capacity) {
     if constexpr (requires { container.reserve(capacity); }) container.reserve(capacity);
   }
 
-  static std::uint32_t checked_index(const Op& op, std::uint32_t size, bool end_allowed) {
-    const std::uint32_t index = index_in(op, 0);
-    if (index < size || (end_allowed && index == size)) return index;
-    fail(cat("there is no index ", index, " among ", counted(size, "element")));
+  void check_index(std::uint32_t index, std::uint32_t end) const {
+    if (index >= end) fail(cat("there is no index ", index, " among ", counted(size(), "element")));
   }
 
-  std::int32_t sought(const Op& op, std::uint32_t unit) {
-    if (op.is("hold") || !op.random_count(most_elements)) return value_in(op, unit);
+  void insert_at(std::uint32_t index, std::int32_t value) {
+    if (size() == most_elements) fail("a container is limited to 100,000 elements");
+    check_index(index, size() + 1);
+    if (kind_ == Kind::tree) index = size();  // it would pass a position over
+    const std::array name = name_for(value);
+    const char* const text = element_ == ElementKind::plain ? nullptr : name.data();
+    on_container(Purpose::insert, [&](auto& own) {
+      own.container.emplace(iterator_at<Probe>(own.container, index), value, ++arrivals_, text,
+                            element_ != ElementKind::copyable);
+    });
+  }
+
+  void search(Purpose purpose, std::int32_t value) {
+    on_container(purpose, [&](auto& own) {
+      if (purpose == Purpose::hold) stepless_work_ += size() / checks_in_a_move;
+      const auto it = find_value<Probe>(own.container, value);
+      if (it == own.container.end()) return;
+      if (purpose == Purpose::erase) own.container.erase(it);
+      if (purpose == Purpose::hold) own.held.emplace(own.container, it).announce();
+    });
+  }
+
+  template <Purpose purpose>
+  void with_value(std::int32_t value) {
+    if (purpose > Purpose::insert_front) return search(purpose, value);
+    insert_at(purpose == Purpose::insert ? size() : 0, value);
+  }
+
+  // This and the next refuse work of quadratic time before it begins, by a low estimate.
+  template <Purpose purpose>
+  void with_new_value(OpProgress op) {
+    const bool shifts =
+        purpose == Purpose::insert_front && (kind_ == Kind::vector || kind_ == Kind::pointers);
+    if (shifts && op.done == 0) check_work(std::uint64_t{op.units} * (size() + op.units / 2));
+    std::uint32_t limit = 100;
+    while (limit < 4 * op.units) limit *= 10;
+    with_value<purpose>(drawn_.emplace_back(static_cast<std::int32_t>(random_.below(limit))));
+  }
+
+  template <Purpose purpose>
+  void with_drawn_value(OpProgress op) {
+    if (kind_ != Kind::tree && op.done == 0) check_work(std::uint64_t{op.units} * size() / 5);
     if (drawn_.empty()) fail("it picks among the values of \"insert random\", and none is left");
     std::swap(drawn_[random_.below(static_cast<std::uint32_t>(drawn_.size()))], drawn_.back());
     const std::int32_t value = drawn_.back();
-    if (op.is("erase")) drawn_.pop_back();
-    return value;
+    if (purpose == Purpose::erase) drawn_.pop_back();
+    search(purpose, value);
   }
+
+  void erase_if(bool odd) {
+    if (size() > most_to_filter) fail("erase-if is limited to 3,000 elements");
+    on_container(Purpose::erase, [&](auto& own) {
+      buggy_ ? erase_if_buggy<Probe>(own.container, odd)
+             : erase_if_fixed<Probe>(own.container, odd);
+    });
+  }
+
+  void get(std::uint32_t index) {
+    check_index(index, size());
+    on_container(Purpose::other,
+                 [&](auto& own) { result_ = read_at<Probe>(own.container, index); });
+  }
+
+  void iterate() {
+    on_container(Purpose::other, [&](auto& own) { result_ = sum_values<Probe>(own.container); });
+  }
+
+  void sort() {
+    on_container(Purpose::sort, [](auto& own) { own.container.sort(); });
+    stepless_work_ += std::uint64_t{size()} * std::bit_width(size());
+  }
+
+  void reserve(std::uint32_t capacity) {
+    on_container(Purpose::reserve, [&](auto& own) { make_room(own.container, capacity); });
+  }
+
+  void use() {
+    on_container(Purpose::other, [&](auto& own) {
+      if (!own.held) fail("nothing is held yet. First write: hold VALUE");
+      stepless_work_ += size() / checks_in_a_move;
+      own.held->use();
+    });
+  }
+
+  Strings& strings() {
+    check_work();
+    on_strings_ = true;
+    return strings_;
+  }
+  void assign(std::string_view name, std::string_view text) { strings().assign(name, text); }
+  void append(std::string_view name, std::string_view text) { strings().append(name, text); }
+  void view(std::string_view name, std::uint32_t start, std::uint32_t length) {
+    strings().take_view(name, start, length);
+  }
+  void read_view() { strings().read_view(); }
+  void equal(std::string_view first, std::string_view second) { strings().compare(first, second); }
 
   static std::vector<Metric> counters() {
     std::vector<Metric> all;
@@ -341,6 +343,54 @@ class ContainersScene final : public Scene {
   bool inserting_ = false;
   bool reserving_ = false;
 };
+
+Description ContainersScene::description() {
+  using Self = ContainersScene;
+  const auto value = whole<std::int32_t>(-largest_value, largest_value);
+  const auto index = whole(0, most_elements);
+  const auto byte = whole(0, Strings::longest_text);
+  return describe_scene({
+      op("insert VALUE…", "Appends whole numbers. The tree puts them in order.", "insert 40 9")
+          .each(value, &Self::with_value<Purpose::insert>),
+      op("insert random N", "Appends N values, drawn from the seed.", "insert random 6")
+          .times(most_elements, &Self::with_new_value<Purpose::insert>),
+      op("insert-front VALUE…", "Inserts before the first element.", "insert-front 3")
+          .each(value, &Self::with_value<Purpose::insert_front>),
+      op("insert-front random N", "Does so for N values, drawn from the seed.")
+          .times(most_elements, &Self::with_new_value<Purpose::insert_front>),
+      op("insert-at INDEX VALUE", "Inserts before the element at that index.", "insert-at 2 8")
+          .once(&Self::insert_at, index, value),
+      op("erase VALUE…", "Finds an element with each value, and removes it.", "erase 31")
+          .each(value, &Self::with_value<Purpose::erase>),
+      op("erase random N", "Removes N of the values that insert random added.")
+          .times(most_elements, &Self::with_drawn_value<Purpose::erase>),
+      op("erase-if even|odd", "Erases while iterating, with the chosen loop.", "erase-if even")
+          .once(&Self::erase_if, choice<bool>("even|odd")),
+      op("find VALUE…", "Searches for values.", "find 24")
+          .each(value, &Self::with_value<Purpose::find>),
+      op("find random N", "Searches for N of the values that insert random added.")
+          .times(most_elements, &Self::with_drawn_value<Purpose::find>),
+      op("get INDEX", "Reads the element at that index.", "get 3").once(&Self::get, index),
+      op("iterate", "Adds up the values, from first to last.", "iterate")
+          .once(&Self::iterate)
+          .walking(),
+      op("sort", "Puts the values in order, in one step.", "sort").once(&Self::sort),
+      op("reserve N", "Gives an array room for N elements.", "reserve 20")
+          .once(&Self::reserve, index),
+      op("hold VALUE", "Keeps a pointer, an iterator and an index to an element.", "hold 5")
+          .once(&Self::with_value<Purpose::hold>, value),
+      op("use", "Follows all three, and says what each finds.").once(&Self::use),
+      op("string NAME TEXT", "Makes a string, or sets its text.", "string a Player")
+          .once(&Self::assign, &Strings::name_in, &Strings::text_in),
+      op("append NAME TEXT", "Adds text to a string.")
+          .once(&Self::append, &Strings::name_in, &Strings::text_in),
+      op("view NAME START LENGTH", "Takes a view of some of a string's bytes.")
+          .once(&Self::view, &Strings::name_in, byte, byte),
+      op("read-view", "Reads through the view.").once(&Self::read_view),
+      op("equal NAME NAME", "Compares two strings, by the chosen equality.")
+          .once(&Self::equal, &Strings::name_in, &Strings::name_in),
+  });
+}
 
 }  // namespace
 

@@ -18,7 +18,6 @@ namespace {
 
 constexpr std::size_t most_strings = 8;
 constexpr std::size_t longest_name = 24;
-constexpr std::size_t longest_text = 1000;
 
 const Type& spilled_type() {
   static const Type type = [] {
@@ -30,7 +29,7 @@ const Type& spilled_type() {
 }
 
 void check_length(std::size_t bytes) {
-  if (bytes > longest_text) fail("a string is limited to 1,000 bytes");
+  if (bytes > Strings::longest_text) fail("a string is limited to 1,000 bytes");
 }
 
 std::string character(const String* string, std::size_t index) {
@@ -40,23 +39,15 @@ std::string character(const String* string, std::size_t index) {
 
 }  // namespace
 
-bool Strings::takes(const Op& op) {
-  return op.is("string") || op.is("append") || op.is("view") || op.is("read-view") ||
-         op.is("equal");
+std::string_view Strings::name_in(const Op& op, std::size_t index) {
+  const std::string& name = op.word(index);
+  if (name.empty() || name.size() > longest_name) fail("a string's name takes 1 to 24 bytes");
+  return name;
 }
 
-std::uint32_t Strings::plan(const Op& op) {
-  if (op.is("read-view")) {
-    op.expect(0);
-    return 1;
-  }
-  op.expect(op.is("view") ? 3 : 2);
-  if (op.word(0).empty() || op.word(0).size() > longest_name) {
-    fail("a string's name takes 1 to 24 bytes");
-  }
-  check_length(op.word(1).size());
-  for (std::size_t i = 1; op.is("view") && i < 3; ++i) (void)op.integer(i, 0, longest_text);
-  return 1;
+std::string_view Strings::text_in(const Op& op, std::size_t index) {
+  check_length(op.word(index).size());
+  return op.word(index);
 }
 
 NamedString& Strings::named(std::string_view name, bool may_add) {
@@ -75,33 +66,40 @@ void Strings::hash_if_needed(NamedString& entry) const {
   entry.string->rehash();
 }
 
-void Strings::run(const Op& op) {
-  if (op.is("read-view")) {
-    if (!view_) fail("there is no view yet. First write: view NAME START LENGTH");
-    view_->read();
-    return;
-  }
-  NamedString& entry = named(op.word(0), op.is("string"));
-  String& string = *entry.string;
-  if (op.is("view")) {
-    const auto start = static_cast<std::uint32_t>(op.integer(1, 0, longest_text));
-    const auto size = static_cast<std::uint32_t>(op.integer(2, 0, longest_text));
-    if (start + size > string.size) {
-      fail(cat(quoted(op.word(0)), " has only ", counted(string.size, "byte")));
-    }
-    view_.emplace(string, start, size).announce();
-  } else if (op.is("equal")) {
-    NamedString& other = named(op.word(1), false);
-    hash_if_needed(entry);
-    hash_if_needed(other);
-    equal_ = equal_strings(string, *other.string, equality);
-  } else {
-    if (op.is("append")) check_length(string.size + op.word(1).size());
-    entry.hashed = false;
-    if (op.is("string") && view_ && view_->owner == &string) view_->overwritten = true;
-    op.is("append") ? string.append(op.word(1)) : string.assign(op.word(1));
-    hash_if_needed(entry);
-  }
+void Strings::assign(std::string_view name, std::string_view text) {
+  NamedString& entry = named(name, true);
+  entry.hashed = false;
+  if (view_ && view_->owner == entry.string) view_->overwritten = true;
+  entry.string->assign(text);
+  hash_if_needed(entry);
+}
+
+void Strings::append(std::string_view name, std::string_view text) {
+  NamedString& entry = named(name);
+  check_length(entry.string->size + text.size());
+  entry.hashed = false;
+  entry.string->append(text);
+  hash_if_needed(entry);
+}
+
+void Strings::take_view(std::string_view name, std::uint32_t start, std::uint32_t size) {
+  const String& string = *named(name).string;
+  if (start + size > string.size)
+    fail(cat(quoted(name), " has only ", counted(string.size, "byte")));
+  view_.emplace(string, start, size).announce();
+}
+
+void Strings::read_view() {
+  if (!view_) fail("there is no view yet. First write: view NAME START LENGTH");
+  view_->read();
+}
+
+void Strings::compare(std::string_view first, std::string_view second) {
+  NamedString& one = named(first);
+  NamedString& other = named(second);
+  hash_if_needed(one);
+  hash_if_needed(other);
+  equal_ = equal_strings(*one.string, *other.string, equality);
 }
 
 std::string Strings::name_of(const String* string) const {

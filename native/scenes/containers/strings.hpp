@@ -16,9 +16,17 @@ struct NamedString {
 
 class Strings {
  public:
-  static bool takes(const Op& op);
-  static std::uint32_t plan(const Op& op);
-  void run(const Op& op);
+  static constexpr std::size_t longest_text = 1000;
+
+  // Readers for the op table.
+  static std::string_view name_in(const Op& op, std::size_t index);
+  static std::string_view text_in(const Op& op, std::size_t index);
+
+  void assign(std::string_view name, std::string_view text);
+  void append(std::string_view name, std::string_view text);
+  void take_view(std::string_view name, std::uint32_t start, std::uint32_t size);
+  void read_view();
+  void compare(std::string_view first, std::string_view second);
 
   [[nodiscard]] std::string caption(const Step& step) const;
   void draw(Canvas& canvas, const Step& step) const;  // in string_drawing.cpp
@@ -28,7 +36,7 @@ class Strings {
   Equality equality = Equality::characters;
 
  private:
-  NamedString& named(std::string_view name, bool may_add);
+  NamedString& named(std::string_view name, bool may_add = false);
   void hash_if_needed(NamedString& entry) const;
   [[nodiscard]] std::string name_of(const String* string) const;
 
