@@ -81,7 +81,7 @@ void draw_pointees(Picture& picture, Rect area, const std::vector<Picture::Place
       split(area, {grow(14), grow(20, 34), optional(16).when(!pointers.empty())});
   if (!title.empty())
     picture.canvas.text({title.x, title.y + 10}, "the elements, by address", {.size = 11});
-  CellsOptions options = strip_of(pointers.size(), picture.narrowest + 3, 64, row.h);
+  CellsOptions options = strip_of(pointers.size(), picture.narrowest, 64, row.h);
   options.focus = rank_of(picture.subject);
   const Cells cells(picture.canvas, row, options);
   for (const auto [item, from] : pointers) {
@@ -114,8 +114,11 @@ Rect draw_array(Picture& picture, Rect area, const Vector<T, Probe>& array, floa
   std::uintptr_t focus = slot_in(buffer.data(), picture.step.value<const T*>(1));
   if (focus >= buffer.size() && picture.subject != nullptr) focus = subject_index(picture);
   CellsOptions options = rows_of(buffer.size(), focus, picture.narrowest, of_pointers ? 64 : 78);
-  options.numbered = !of_pointers;
-  if (of_pointers) options.highest = 30;
+  if (of_pointers) {  // in one row, as their arrows would cross a second
+    options.highest = 30;
+    options.most_rows = 1;
+    options.numbered = false;
+  }
   const Cells cells(canvas, rows, options);
   std::vector<Picture::Place> pointers = draw_slots(picture, array, buffer, cells);
   if (!object.empty())
@@ -123,6 +126,7 @@ Rect draw_array(Picture& picture, Rect area, const Vector<T, Probe>& array, floa
   if (!old_rows.empty()) {
     options.count = static_cast<std::uint32_t>(old.size());
     options.widest = cells.pitch();
+    options.most_rows = 1;
     options.numbered = false;
     Rect room = old_rows;
     const float end = room.cut_right(66).x;

@@ -36,10 +36,12 @@ struct Picture {
 
   Shape draw_item(const Item& item, Rect rect, Role role = value_role) {
     shown.push_back({&item, rect});
+    // The size at which the widest value would fit, so that neighbours match.
+    const float size = std::min(16.0F, 11 * (rect.w - 7) / (narrowest - 10));
     return draw_tile(canvas, rect, role)
         .id(item_id, item.id)
         .at(&item)
-        .label(item.value, 16)
+        .label(item.value, size)
         .tip(cat(item.value, " at ", hex(address_of(&item))));
   }
   [[nodiscard]] std::optional<Rect> place_of(const void* address) const {

@@ -122,7 +122,7 @@ class StringDrawing {
       if (i > string.size) continue;
       const bool fresh = step_.is("write") && involves(string) && i >= focus(string);
       const bool passed = comparing && i < focus(string);
-      shape.stroke(Role::none)
+      shape.stroke(Role::line, 1, 0)
           .fill(fresh ? Role::accent : text_role,
                 i == string.size ? 0.08F : (passed ? 0.5F : 0.25F));
       shape.label(glyph(string.data[i]), 15, i == string.size ? Role::muted : Role::ink);
