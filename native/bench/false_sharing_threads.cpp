@@ -13,25 +13,22 @@ class Counting final : public Kernel {
   static constexpr std::uint32_t chunk = 32;
 
   Counting(const KernelSetup& setup, Sharing kind, std::uint32_t threads, std::uint32_t alignment)
-      : work_({kind, threads, chunk, alignment}), pool_(threads), turns_(setup.size) {}
+      : work_({kind, threads, chunk, alignment}), pool_(threads), adds_(setup.size) {}
 
   void run() override {
-    pool_.on_each_thread([this](std::uint32_t thread) {
-      const WorkShape shape{work_.shape.kind, work_.shape.threads, chunk};
-      for (std::uint32_t turn = 0; turn < turns_; ++turn) work_.add(shape.index_for(thread, turn));
-    });
+    pool_.on_each_thread([this](std::uint32_t thread) { work_.run(thread, 0, adds_); });
   }
 
   [[nodiscard]] std::uint64_t result() const override {
     std::uint64_t sum = 0;
-    for (std::uint32_t i = 0; i < work_.shape.values(); ++i) sum += work_.load(i);
+    for (std::uint32_t i = 0; i < work_.shape.values(); ++i) sum += work_[i];
     return sum;
   }
 
  private:
   SharedWork<NullProbe> work_;
   ThreadPool pool_;
-  std::uint32_t turns_;
+  std::uint32_t adds_;
 };
 
 template <Sharing kind, std::uint32_t alignment = 64>

@@ -58,7 +58,7 @@ std::string of_fill(const Turn& turn, const Step& step) {
 std::string of_access(const MachineView& machine, const Turn& turn) {
   const std::string deed = cat("Core ", bold(turn.core),
                                turn.write ? " adds one: " : " reads: ", machine.name_of(turn.index),
-                               " is ", bold(machine.value(turn.index)));
+                               " is ", bold(machine.value(turn.index).load()));
   if (turn.before == Mesi::invalid) return deed + ". For those 4 bytes, a whole line had to move.";
   if (turn.write && turn.before == Mesi::shared) {
     return deed + ". Its copy is the only one now, and Modified.";

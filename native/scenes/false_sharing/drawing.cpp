@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "draw/grid.hpp"
+#include "draw/looks.hpp"
 #include "draw/widgets.hpp"
 #include "scenes/false_sharing/machine_view.hpp"
 
@@ -11,55 +13,101 @@ namespace {
 enum ShapeKind : std::uint8_t { copy_frame = 1, copy_word, copy_state, turn_mark, turn_link };
 
 constexpr float memory_width = 64;
+constexpr float least_height_with_key = 240;
+constexpr float tallest_line = 76;
+
+void draw_key(Canvas& canvas, Rect& area) {
+  const bool wide = area.w > 640;
+  const char* const meanings[] = {"Invalid: no copy", "Shared: may read", "Exclusive: only copy",
+                                  "Modified: only copy, changed"};
+  std::vector<LegendItem> items;
+  for (const Mesi state : {Mesi::modified, Mesi::exclusive, Mesi::shared, Mesi::invalid}) {
+    items.push_back({wide ? meanings[static_cast<int>(state)] : name_of(state), role_of(state),
+                     state == Mesi::invalid ? LegendItem::Mark::dashed : LegendItem::Mark::tile});
+  }
+  if (wide) items.push_back({"miss", Role::bad, LegendItem::Mark::miss});
+  draw_legend(canvas, area, items);
+}
+
+// A lane for each core and a column for each turn. A stroke joins two turns if the line passed.
+void draw_turns(Canvas& canvas, Rect area, const MachineView& machine) {
+  draw_heading(canvas, area, "Turns",
+               cat("lines passed between cores: ", grouped(count_of(BusCounter::transfers))));
+  const auto count = static_cast<std::uint32_t>(machine.history.size());
+  const Grid grid(area, {.rows = {.count = machine.shape.threads, .least = 1, .names = 46},
+                         .columns = {std::max(count, 16U), count, 13, unlimited}});
+  for (std::uint32_t core = 0; core < machine.shape.threads; ++core) {
+    const float y = grid.row_name(core).centre().y;
+    canvas.text({area.x, y}, cat("core ", core), {.size = 11, .ink = field_role(core)});
+    canvas.line({grid.bounds().x, y}, {area.right(), y}, Role::line);
+  }
+  const auto turns = machine.history.last(std::min(count, grid.columns().size()));
+  const auto place = [&](std::uint32_t i) {
+    return grid.at(turns[i].core, grid.columns().first + i).centre();
+  };
+  const std::uint32_t number = machine.turns - turns.size();
+  for (std::uint32_t i = 0; i < turns.size(); ++i) {
+    if (turns[i].before != Mesi::invalid || turns[i].holders == 0) continue;
+    std::uint32_t after = i;  // just after the last turn on this line
+    while (after > 0 && turns[after - 1].line != turns[i].line) --after;
+    if (after == 0) continue;
+    canvas.line(place(after - 1), place(i), Role::bad, 1.2F).id(turn_link, number + i);
+  }
+  for (std::uint32_t i = 0; i < turns.size(); ++i) {
+    const Turn& turn = turns[i];
+    const bool miss = turn.before == Mesi::invalid;
+    Shape mark = miss ? draw_miss_mark(canvas, place(i))
+                      : canvas.circle(place(i), 3.5F).fill(field_role(turn.core));
+    mark.id(turn_mark, number + i)
+        .at(&machine.value(turn.index))
+        .tip(cat(turn.write ? "add to " : "read of ", machine.name_of(turn.index),
+                 miss ? ": a miss" : ": a hit"));
+  }
+}
+
+// "values[1, 3…]"
+std::string values_of(const MachineView& machine, std::uint32_t core) {
+  const WorkShape& shape = machine.shape;
+  if (shape.kind == Sharing::shared) return machine.name_of(0);
+  if (!shape.is_array() || shape.chunk == 1) return machine.name_of(core);
+  if (shape.kind == Sharing::interleaved) {
+    return cat("values[", core, ", ", core + shape.threads, "…]");
+  }
+  return cat("values[", core * shape.chunk, "…", (core + 1) * shape.chunk - 1, "]");
+}
 
 class CoresPicture {
  public:
-  CoresPicture(Canvas& canvas, const MachineView& machine, const Step& step)
-      : canvas_(canvas), machine_(machine), step_(step), turn_(machine.turn_at(step)) {}
+  CoresPicture(Canvas& canvas, const MachineView& machine, const Step& step, Rect caches, Rect bus)
+      : canvas_(canvas),
+        machine_(machine),
+        step_(step),
+        turn_(machine.turn_at(step)),
+        caches_(caches),
+        bus_(bus),
+        roomy_(caches.h >= 90),
+        gap_(is_narrow(caches) ? 6 : 16),
+        grid_({caches.x - gap_ / 2, caches.y, caches.w + gap_, caches.h - (roomy_ ? 8.0F : 4.0F)},
+              {.rows = {static_cast<std::uint32_t>(machine.lines.size()), machine.line_in_hand(),
+                        15, tallest_line},
+               .columns = {cores(), 0, 1, unlimited, roomy_ ? 44.0F : 22.0F},
+               .gap = 0}) {}
 
   void draw() {
-    canvas_.note(cat(counted(cores(), "core"), " · ", machine_.line_words * 4, "-byte lines"));
-    Rect area = canvas_.area();
-    if (area.h >= 240) draw_key(area);
-    if (area.h >= 200) {
-      // The lanes take what a few tall lines leave over.
-      const float spare = area.h - 150 - 56.0F * machine_.lines.size();
-      draw_history(area.cut_bottom(20 + std::clamp(spare / cores(), 14.0F, 36.0F) * cores()));
-      area.cut_bottom(6);
-    }
-    const float bus_height = std::clamp(area.h * 0.3F, 30.0F, 90.0F);
-    roomy_ = area.h - bus_height >= 90;
-    const float heading = roomy_ ? 44 : 22;
-    const float room = area.h - bus_height - heading - (roomy_ ? 8 : 4);
-    rows_ = std::min<std::uint32_t>(machine_.lines.size(), fitting(room, 15));
-    pitch_ = std::min(room / rows_, 76.0F);
-    if (!machine_.history.empty()) {
-      const std::uint32_t page = machine_.history.back().line / rows_ * rows_;
-      first_line_ = std::min<std::uint32_t>(page, machine_.lines.size() - rows_);
-    }
-    const float height = heading + rows_ * pitch_ + (roomy_ ? 8 : 4);
-    area.cut_top((area.h - bus_height - height) / 2);
-    cores_ = area.cut_top(height);
-    heading_ = heading;
-    bus_ = area.cut_top(bus_height);
     draw_bus();
     for (std::uint32_t core = 0; core < cores(); ++core) draw_core(core);
-    for (std::uint32_t line = first_line_; line < first_line_ + rows_; ++line) draw_copies(line);
+    for (auto line = grid_.rows().first; line < grid_.rows().end; ++line) draw_copies(line);
   }
 
  private:
   [[nodiscard]] std::uint32_t cores() const { return machine_.shape.threads; }
   [[nodiscard]] Rect core_box(std::uint32_t core) const {
-    const float gap = cores_.w > 500 ? 16 : 6;
-    const float width = (cores_.w + gap) / cores() - gap;
-    return {cores_.x + core * (width + gap), cores_.y, width, cores_.h};
+    const Rect name = grid_.column_name(core).inset(gap_ / 2, 0);
+    return {name.x, caches_.y, name.w, caches_.h};
   }
   [[nodiscard]] Rect row_of(std::uint32_t core, std::uint32_t line) const {
-    const Rect box = core_box(core);
-    const float margin = box.w > 150 ? 10 : 4;
-    const float gap = pitch_ > 30 ? 6 : 2;
-    return {box.x + margin, box.y + heading_ + (line - first_line_) * pitch_ + gap / 2,
-            box.w - 2 * margin, pitch_ - gap};
+    const Rect cell = grid_.at(line, core).inset(gap_ / 2, 0);
+    return cell.inset(cell.w > 150 ? 10 : 4, cell.h > 30 ? 3 : 1);
   }
   // Memory hangs below the bus, if there is room for it.
   [[nodiscard]] bool shows_memory() const { return bus_.h >= 50; }
@@ -73,19 +121,6 @@ class CoresPicture {
     if (turn_ == nullptr || turn_->line != line || turn_->before != Mesi::invalid) return false;
     const auto valid = [](Mesi state) { return state != Mesi::invalid; };
     return step_.is("invalidate") && std::ranges::none_of(machine_.lines[line].state, valid);
-  }
-
-  void draw_key(Rect& area) {
-    const bool wide = area.w > 640;
-    const char* const meanings[] = {"Invalid: no copy", "Shared: may read", "Exclusive: only copy",
-                                    "Modified: only copy, changed"};
-    std::vector<LegendItem> items;
-    for (const Mesi state : {Mesi::modified, Mesi::exclusive, Mesi::shared, Mesi::invalid}) {
-      items.push_back({wide ? meanings[static_cast<int>(state)] : name_of(state), role_of(state),
-                       state == Mesi::invalid ? LegendItem::Mark::dashed : LegendItem::Mark::tile});
-    }
-    if (wide) items.push_back({"miss", Role::bad, LegendItem::Mark::miss});
-    draw_legend(canvas_, area, items);
   }
 
   void draw_bus() {
@@ -135,26 +170,19 @@ class CoresPicture {
         .stroke(active ? Role::accent : Role::line, active ? 1.5F : 1)
         .tip(cat("Click for core ", core, "'s next add"))
         .click(cat("add ", core));
-    const Rect row = row_of(core, first_line_);
+    const Rect row = row_of(core, grid_.rows().first);
     canvas_.text({row.x, box.y + (roomy_ ? 16 : 12)}, cat("Core ", core),
                  {.size = roomy_ ? 13.0F : 11.0F,
                   .ink = field_role(core),
                   .strong = true,
                   .most_width = row.w});
     if (roomy_) {
-      const WorkShape& shape = machine_.shape;
-      const std::uint32_t first = shape.index_for(core, 0);
-      std::string task = machine_.name_of(first);
-      if (shape.is_array() && shape.chunk > 1) {
-        task = shape.kind == Sharing::chunks
-                   ? cat("values[", first, "…", first + shape.chunk - 1, "]")
-                   : cat("values[", first, ", ", first + cores(), "…]");
-      }
+      std::string task = values_of(machine_, core);
       if (text_width("adds to " + task, 11) < row.w) task = "adds to " + task;
       if (text_width(task, 11) > row.w) task.erase(0, task.find('['));
       canvas_.text({row.x, box.y + 33}, task, {.size = 11, .most_width = row.w});
     }
-    for (std::uint32_t line = first_line_; line < first_line_ + rows_; ++line) {
+    for (auto line = grid_.rows().first; line < grid_.rows().end; ++line) {
       if (machine_.lines[line].state[core] == Mesi::invalid) draw_vacancy(core, line);
     }
   }
@@ -255,10 +283,10 @@ class CoresPicture {
   }
 
   Shape draw_value(Rect cell, std::uint32_t index, std::uint32_t core) {
-    const std::uint32_t& value = machine_.value(index);
-    const Role role = machine_.role_of(index);
-    const bool mine = machine_.shape.kind == Sharing::shared || machine_.shape.owner(index) == core;
-    Shape shape = canvas_.box(cell).fill(role, mine ? 0.45F : 0.2F).at(&value);
+    const std::uint32_t value = machine_.value(index);
+    const Role role = machine_.owner_of(index).role;
+    const bool mine = machine_.shape.kind == Sharing::shared || role == field_role(core);
+    Shape shape = canvas_.box(cell).fill(role, mine ? 0.45F : 0.2F).at(&machine_.value(index));
     if (cell.w > 8) shape.stroke(role, 1, mine ? 1 : 0.5F);
     if (const std::string text = compact(value); text_width(text, 11, true) + 2 < cell.w) {
       shape.mono().label(text, 16);
@@ -266,67 +294,36 @@ class CoresPicture {
     shape.tip(cat(machine_.name_of(index), " = ", value));
     if (core < most_cores) shape.click(cat("write ", core, " ", index));
     const bool touched = (step_.is("add") || step_.is("load")) && turn_->core == core;
-    return touched && turn_->index == index ? shape.current() : shape;
-  }
-
-  // A lane for each core and a column for each turn. A stroke joins two turns if the line passed.
-  void draw_history(Rect area) {
-    const Rect title = area.cut_top(18);
-    canvas_.text({title.x, title.y + 8},
-                 cat(area.w > 420 ? "Turns so far. " : "",
-                     "Lines passed between cores: ", grouped(count_of(BusCounter::transfers))),
-                 {.size = 11});
-    const float lane = area.h / cores();
-    const Rect names = area.cut_left(46);
-    const auto y_of = [&](std::uint32_t core) { return area.y + (core + 0.5F) * lane; };
-    for (std::uint32_t core = 0; core < cores(); ++core) {
-      canvas_.text({names.x, y_of(core)}, cat("core ", core),
-                   {.size = 11, .ink = field_role(core)});
-      canvas_.line({area.x, y_of(core)}, {area.right(), y_of(core)}, Role::line);
-    }
-    const auto turns =
-        machine_.history.last(std::min<std::size_t>(machine_.history.size(), fitting(area.w, 13)));
-    const float pitch = area.w / std::max<float>(turns.size(), std::min(16.0F, area.w / 16));
-    const auto place = [&](std::size_t i) {
-      return Point{area.x + (i + 0.5F) * pitch, y_of(turns[i].core)};
-    };
-    const std::uint32_t number = machine_.turns - turns.size();
-    for (std::size_t i = 0; i < turns.size(); ++i) {
-      if (turns[i].before != Mesi::invalid || turns[i].holders == 0) continue;
-      std::size_t after = i;  // just after the last turn on this line
-      while (after > 0 && turns[after - 1].line != turns[i].line) --after;
-      if (after == 0) continue;
-      canvas_.line(place(after - 1), place(i), Role::bad, 1.2F).id(turn_link, number + i);
-    }
-    for (std::size_t i = 0; i < turns.size(); ++i) {
-      const Turn& turn = turns[i];
-      const bool miss = turn.before == Mesi::invalid;
-      Shape mark = miss ? draw_miss_mark(canvas_, place(i))
-                        : canvas_.circle(place(i), 3.5F).fill(field_role(turn.core));
-      mark.id(turn_mark, number + i)
-          .at(&machine_.value(turn.index))
-          .tip(cat(turn.write ? "add to " : "read of ", machine_.name_of(turn.index),
-                   miss ? ": a miss" : ": a hit"));
-    }
+    if (touched && turn_->index == index) draw_cursor(canvas_, cell);
+    return shape;
   }
 
   Canvas& canvas_;
   const MachineView& machine_;
   const Step& step_;
   const Turn* turn_;
-  Rect cores_;
+  Rect caches_;
   Rect bus_;
-  bool roomy_ = false;
-  float heading_ = 0;
-  float pitch_ = 0;
-  std::uint32_t rows_ = 1;
-  std::uint32_t first_line_ = 0;
+  bool roomy_;  // a core has room to say what it adds to
+  float gap_;   // between cores
+  Grid grid_;   // a row for each line, and a column for each core
 };
 
 }  // namespace
 
 void draw_cores(Canvas& canvas, const MachineView& machine, const Step& step) {
-  CoresPicture(canvas, machine, step).draw();
+  const std::uint32_t cores = machine.shape.threads;
+  canvas.note(cat(counted(cores, "core"), " · ", machine.line_words * 4, "-byte lines"));
+  Rect area = canvas.area();
+  if (area.h >= least_height_with_key) draw_key(canvas, area);
+  const auto lines = static_cast<float>(machine.lines.size());
+  const Share margin = grow().weighted(0.01F);
+  const Share lanes = optional(26 + 14.0F * cores, 26 + 36.0F * cores).when(!is_low(area));
+  auto [above, caches, bus, below, turns] = split(
+      area, {margin, grow(60, 52 + tallest_line * lines).weighted(1.5F + lines), grow(30, 90), margin, lanes});
+  CoresPicture(canvas, machine, step, caches, bus).draw();
+  turns.cut_top(6);
+  if (!turns.empty()) draw_turns(canvas, turns, machine);
 }
 
 }  // namespace cachewalk::sharing

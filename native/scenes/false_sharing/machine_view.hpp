@@ -6,10 +6,11 @@
 #include <string>
 
 #include "draw/canvas.hpp"
+#include "engine/description.hpp"
 #include "engine/text.hpp"
 #include "memory/step.hpp"
 #include "memory/tracer.hpp"
-#include "structures/caches/mesi.hpp"
+#include "scenes/false_sharing/mesi.hpp"
 #include "structures/caches/shared_work.hpp"
 
 namespace cachewalk::sharing {
@@ -26,21 +27,30 @@ struct Turn {
 
 struct MachineView {
   WorkShape shape;
-  const std::uint32_t* words;
+  const Count* words;
   std::uint32_t stride;
   std::uint32_t line_words;
   std::span<const LineCopies> lines;
   std::span<const Turn> history;  // the latest turns; the last is this step's, if it has one
   std::uint32_t turns;            // since the start
 
-  [[nodiscard]] const std::uint32_t& value(std::uint32_t index) const {
-    return words[index * stride];
-  }
+  [[nodiscard]] const Count& value(std::uint32_t index) const { return words[index * stride]; }
   [[nodiscard]] std::string name_of(std::uint32_t index) const {
     return cat(shape.is_array() ? "values[" : "counters[", index, "]");
   }
-  [[nodiscard]] Role role_of(std::uint32_t index) const {
-    return shape.kind == Sharing::shared ? Role::field7 : field_role(shape.owner(index));
+  // A value has the colour of the core that adds to it.
+  [[nodiscard]] const FieldRole& owner_of(std::uint32_t index) const {
+    static constexpr FieldRole owners[] = {{"", Role::field0, "core 0's"},
+                                           {"", Role::field1, "core 1's"},
+                                           {"", Role::field2, "core 2's"},
+                                           {"", Role::field3, "core 3's"},
+                                           {"", Role::field7, "everybody's"}};
+    if (shape.kind == Sharing::shared) return owners[most_cores];
+    return owners[shape.kind == Sharing::chunks ? index / shape.chunk : index % shape.threads];
+  }
+  // That of the latest turn.
+  [[nodiscard]] std::uint32_t line_in_hand() const {
+    return history.empty() ? 0 : history.back().line;
   }
   // Null at the steps that the engine makes, which have no source line.
   [[nodiscard]] const Turn* turn_at(const Step& step) const {

@@ -8,9 +8,11 @@
 
 namespace cachewalk {
 
+inline Type describe(Of<Count> /*type*/) { return type_of<std::uint32_t>(); }
+
 template <std::uint32_t Alignment>
 Type describe(Of<PaddedCounter<Alignment>> /*type*/) {
-  return {"PaddedCounter", Alignment, {field_of<std::uint32_t>("value", 0)}};
+  return {"PaddedCounter", Alignment, {field_of<Count>("value", 0)}};
 }
 
 namespace {
@@ -22,13 +24,22 @@ constexpr std::size_t remembered_turns = 96;
 
 class FalseSharingScene;
 
-// Sends the work's accesses through the protocol, on behalf of the core whose turn it is.
-struct CoreProbe : TracingProbe {
-  static void read(const void* place, std::size_t size);
-  static void write(const void* place, std::size_t size);
+// A thread's loop announces each access before it makes it. The protocol's steps come first, and
+// the loop's own step ends the unit, so that it shows the new value.
+struct CoreProbe : ArenaProbe {
+  static void step(Event event, const Count* place);
 
   // Each unit sets this before it runs, so it is no part of a keyframe.
   static inline FalseSharingScene* scene = nullptr;
+};
+
+// The protocol's steps belong to the statement that waits for them.
+struct BusProbe : TracingProbe {
+  template <class... Values>
+  static void step(Event event, Values... values) {
+    const Event& waiting = tracer->state.mark;
+    TracingProbe::step({event.name, waiting.file, waiting.line}, values...);
+  }
 };
 
 WorkShape shape_of(const Params& params) {
@@ -53,47 +64,20 @@ class FalseSharingScene final : public Scene {
         line_words_(std::max(1U, tracer->state.cache.line_size() / 4)),
         lines_((work_.shape.values() * work_.stride() - 1) / line_words_ + 1),
         burst_(setup.params.integer("burst")),
-        random_(setup.seed) {
-    const char* const owners[] = {"core0", "core1", "core2", "core3"};
-    for (std::uint32_t core = 0; core < most_cores; ++core) {
-      owned_[core] = {"", work_.stride() * 4, {field_of<std::uint32_t>(owners[core], 0)}};
-    }
-  }
+        random_(setup.seed) {}
 
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (op.is("run")) {
-      if (const auto count = op.random_count(most_adds)) return *count;
-      op.expect(1);
-      return static_cast<std::uint32_t>(op.integer(0, 0, most_adds)) * work_.shape.threads;
-    }
-    if (op.is("add")) {
-      op.expect(1, Op::any_number);
-      for (std::size_t i = 0; i < op.args.size(); ++i) (void)core_in(op, i);
-      return static_cast<std::uint32_t>(op.args.size());
-    }
-    op.expect(2);
-    (void)core_in(op, 0);
-    (void)index_in(op);
-    return 1;
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    if (op.is("read") || op.is("write"))
-      return take_turn(core_in(op, 0), index_in(op), op.is("write"));
-    const std::uint32_t core = op.is("add") ? core_in(op, unit) : scheduled(op, unit);
-    take_turn(core, work_.shape.index_for(core, adds_[core]++), true);
-  }
-
-  void flush() { std::ranges::fill(lines_, LineCopies{}); }
-
-  // The engine's cache stands for all the cores' together: it misses when the core in turn does.
-  void access(const void* place, std::size_t size) {
-    const Turn& turn = history_.back();
+  void access(Event event, const Count* place) {
+    const auto word = static_cast<std::uint32_t>(place - &work_[0]);
+    const Turn& turn = remember({core_, word / work_.stride(), word / line_words_,
+                                 std::string_view(event.name) == "add"});
+    // The engine's cache stands for all the cores' together: it misses when the core in turn does.
     if (turn.before == Mesi::invalid) tracer->state.cache.invalidate(address_of(place));
-    TracingProbe::access(address_of(place), size, turn.write);
-    const std::uint32_t word = turn.index * work_.stride() % line_words_;
-    SnoopingBus<TracingProbe> bus(lines_);
-    turn.write ? bus.write(turn.core, turn.line, word) : bus.read(turn.core, turn.line, word);
+    TracingProbe::access(address_of(place), sizeof(Count), turn.write);
+    tracer->state.mark = event;
+    SnoopingBus<BusProbe> bus(lines_);
+    turn.write ? bus.write(core_, turn.line, word % line_words_)
+               : bus.read(core_, turn.line, word % line_words_);
+    TracingProbe::step(event);
   }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
@@ -106,7 +90,7 @@ class FalseSharingScene final : public Scene {
 
   void state(Json& json) const override {
     json.key("values").array();
-    for (std::uint32_t i = 0; i < work_.shape.values(); ++i) json.value(work_[i]);
+    for (std::uint32_t i = 0; i < work_.shape.values(); ++i) json.value(work_[i].load());
     json.end().key("lines").array();
     for (const LineCopies& line : lines_) {
       std::string letters;
@@ -128,41 +112,58 @@ class FalseSharingScene final : public Scene {
             {"lines passed between cores", figure(BusCounter::transfers)}};
   }
 
-  void refine(Element& element) const override {
-    if (work_.shape.kind == Sharing::shared) return;
-    element.type = &owned_[work_.shape.owner(static_cast<std::uint32_t>(element.index))];
+  [[nodiscard]] const FieldRole* field_colour(const Cell& cell) const override {
+    return &view().owner_of(static_cast<std::uint32_t>(cell.element.index));
   }
 
  private:
   [[nodiscard]] std::uint32_t core_in(const Op& op, std::size_t argument) const {
     return static_cast<std::uint32_t>(op.integer(argument, 0, work_.shape.threads - 1));
   }
-  [[nodiscard]] std::uint32_t index_in(const Op& op) const {
-    return static_cast<std::uint32_t>(op.integer(1, 0, work_.shape.values() - 1));
+  [[nodiscard]] std::uint32_t index_in(const Op& op, std::size_t argument) const {
+    return static_cast<std::uint32_t>(op.integer(argument, 0, work_.shape.values() - 1));
+  }
+  [[nodiscard]] std::uint32_t adds_of_all(const Op& op) const {
+    return op.count(most_adds) * work_.shape.threads;
   }
 
   // Each core has `burst_` adds in a row; in the last round, those that are left.
-  std::uint32_t scheduled(const Op& op, std::uint32_t unit) {
+  void add_in_turn(const Op& op, std::uint32_t unit) {
     const std::uint32_t cores = work_.shape.threads;
-    if (op.random_count(most_adds)) return random_.below(cores);
-    const auto each = static_cast<std::uint32_t>(op.integer(0, 0, most_adds));
     const std::uint32_t done = unit / (burst_ * cores) * burst_;
-    return (unit - done * cores) / std::min(burst_, each - done);
+    add((unit - done * cores) / std::min(burst_, op.count(most_adds) - done));
+  }
+  void add_at_random() { add(random_.below(work_.shape.threads)); }
+  void add(std::uint32_t core) {
+    switch_to(core);
+    work_.run(core, adds_[core]++, 1);
+  }
+  void read(std::uint32_t core, std::uint32_t index) {
+    switch_to(core);
+    read_once(work_[index], CoreProbe{});
+  }
+  void write(std::uint32_t core, std::uint32_t index) {
+    switch_to(core);
+    add_once(work_[index], CoreProbe{});
+  }
+  void flush() { std::ranges::fill(lines_, LineCopies{}); }
+
+  void switch_to(std::uint32_t core) {
+    core_ = core;
+    CoreProbe::scene = this;
   }
 
-  void take_turn(std::uint32_t core, std::uint32_t index, bool write) {
-    const std::uint32_t line = index * work_.stride() / line_words_;
-    Turn turn{core, index, line, write, lines_[line].state[core]};
+  const Turn& remember(Turn turn) {
+    const auto& copies = lines_[turn.line].state;
+    turn.before = copies[turn.core];
     for (std::uint32_t other = 0; other < most_cores; ++other) {
-      if (other != core && lines_[line].state[other] != Mesi::invalid) turn.holders |= 1U << other;
+      if (other != turn.core && copies[other] != Mesi::invalid) turn.holders |= 1U << other;
     }
     if (history_.size() == 2 * remembered_turns) {
       history_.erase(history_.begin(), history_.begin() + remembered_turns);
     }
-    history_.push_back(turn);
     ++turns_;
-    CoreProbe::scene = this;
-    write ? work_.add(index) : (void)work_.load(index);
+    return history_.emplace_back(turn);
   }
 
   [[nodiscard]] MachineView view() const {
@@ -176,15 +177,15 @@ class FalseSharingScene final : public Scene {
   std::uint32_t burst_;
   Random random_;
   std::uint32_t adds_[most_cores]{};
+  std::uint32_t core_ = 0;  // whose turn it is
   std::uint32_t turns_ = 0;
   NoteVector<Turn> history_;
-  Type owned_[most_cores];  // a value, in the name and colour of the core that adds to it
 };
 
-void CoreProbe::read(const void* place, std::size_t size) { scene->access(place, size); }
-void CoreProbe::write(const void* place, std::size_t size) { scene->access(place, size); }
+void CoreProbe::step(Event event, const Count* place) { scene->access(event, place); }
 
 Description FalseSharingScene::description() {
+  using Self = FalseSharingScene;
   return {
       .id = "false-sharing",
       .title = "False sharing",
@@ -208,20 +209,17 @@ Description FalseSharingScene::description() {
           },
       .ops =
           {
-              op("flush").once(&FalseSharingScene::flush),
-              {"run N", "Each core makes its next N adds, in turns.", "run 4"},
-              {"run random N", "N adds in all, by cores drawn from the seed.", "run random 8"},
-              {"add CORE…", "These cores make their next add, in this order.", "add 0 0 1 0"},
-              {"read CORE INDEX", "That core loads any value.", "read 1 0"},
-              {"write CORE INDEX", "That core adds one to any value.", "write 0 0"},
-          },
-      .fields =
-          {
-              {"core0", Role::field0, "core 0's"},
-              {"core1", Role::field1, "core 1's"},
-              {"core2", Role::field2, "core 2's"},
-              {"core3", Role::field3, "core 3's"},
-              {"counters", Role::field7, "everybody's"},
+              op("run N", "Each core makes its next N adds, in turns.", "run 4")
+                  .units(&Self::adds_of_all, &Self::add_in_turn),
+              op("run random N", "N adds in all, by cores drawn from the seed.", "run random 8")
+                  .times(most_adds, &Self::add_at_random),
+              op("add CORE…", "These cores make their next add, in this order.", "add 0 0 1 0")
+                  .each(&Self::core_in, &Self::add),
+              op("read CORE INDEX", "That core loads any value.", "read 1 0")
+                  .once(&Self::read, &Self::core_in, &Self::index_in),
+              op("write CORE INDEX", "That core adds one to any value.", "write 0 0")
+                  .once(&Self::write, &Self::core_in, &Self::index_in),
+              op("flush").once(&Self::flush),
           },
       .presets =
           {

@@ -1,4 +1,4 @@
-#include "structures/caches/mesi.hpp"
+#include "scenes/false_sharing/mesi.hpp"
 
 #include <gtest/gtest.h>
 
