@@ -34,7 +34,7 @@ void draw_turns(Canvas& canvas, Rect area, const MachineView& machine) {
   draw_heading(canvas, area, "Turns",
                cat("lines passed between cores: ", grouped(count_of(BusCounter::transfers))));
   const auto count = static_cast<std::uint32_t>(machine.history.size());
-  const Grid grid(area, {.rows = {.count = machine.shape.threads, .least = 1, .names = 46},
+  const Grid grid(area, {.rows = {.count = machine.shape.threads, .least = 0, .names = 46},
                          .columns = {std::max(count, 16U), count, 13, unlimited}});
   for (std::uint32_t core = 0; core < machine.shape.threads; ++core) {
     const float y = grid.row_name(core).centre().y;
@@ -90,7 +90,7 @@ class CoresPicture {
         grid_({caches.x - gap_ / 2, caches.y, caches.w + gap_, caches.h - (roomy_ ? 8.0F : 4.0F)},
               {.rows = {static_cast<std::uint32_t>(machine.lines.size()), machine.line_in_hand(),
                         15, tallest_line},
-               .columns = {cores(), 0, 1, unlimited, roomy_ ? 44.0F : 22.0F},
+               .columns = {cores(), 0, 0, unlimited, roomy_ ? 44.0F : 22.0F},
                .gap = 0}) {}
 
   void draw() {

@@ -29,7 +29,6 @@ class FalseSharingScene;
 struct CoreProbe : ArenaProbe {
   static void step(Event event, const Count* place);
 
-  // Each unit sets this before it runs, so it is no part of a keyframe.
   static inline FalseSharingScene* scene = nullptr;
 };
 
@@ -64,7 +63,9 @@ class FalseSharingScene final : public Scene {
         line_words_(std::max(1U, tracer->state.cache.line_size() / 4)),
         lines_((work_.shape.values() * work_.stride() - 1) / line_words_ + 1),
         burst_(setup.params.integer("burst")),
-        random_(setup.seed) {}
+        random_(setup.seed) {
+    CoreProbe::scene = this;
+  }
 
   void access(Event event, const Count* place) {
     const auto word = static_cast<std::uint32_t>(place - &work_[0]);
@@ -135,23 +136,18 @@ class FalseSharingScene final : public Scene {
   }
   void add_at_random() { add(random_.below(work_.shape.threads)); }
   void add(std::uint32_t core) {
-    switch_to(core);
+    core_ = core;
     work_.run(core, adds_[core]++, 1);
   }
   void read(std::uint32_t core, std::uint32_t index) {
-    switch_to(core);
+    core_ = core;
     read_once(work_[index], CoreProbe{});
   }
   void write(std::uint32_t core, std::uint32_t index) {
-    switch_to(core);
+    core_ = core;
     add_once(work_[index], CoreProbe{});
   }
   void flush() { std::ranges::fill(lines_, LineCopies{}); }
-
-  void switch_to(std::uint32_t core) {
-    core_ = core;
-    CoreProbe::scene = this;
-  }
 
   const Turn& remember(Turn turn) {
     const auto& copies = lines_[turn.line].state;

@@ -22,7 +22,7 @@ void draw_states(Canvas& canvas, const MachineView& machine, const Step& step) {
   const Count* const bytes = machine.words + line * machine.line_words;
   draw_heading(canvas, area, cat("Each core's copy of line ", line), hex(address_of(bytes)));
   const Grid grid({area.x - 3, area.y, area.w + 6, area.h - 3},
-                  {.rows = {.count = cores, .least = 1, .most = 30},
+                  {.rows = {.count = cores, .least = 0, .most = 30},
                    .columns = {.count = 4, .most = unlimited, .names = 22}});
   for (std::uint32_t column = 0; column < 4; ++column) {
     const auto state = static_cast<Mesi>(3 - column);
@@ -31,7 +31,7 @@ void draw_states(Canvas& canvas, const MachineView& machine, const Step& step) {
     canvas.box({name.x, area.y, name.w, area.h}).fill(role, 0.07F).stroke(role, 1, 0.6F);
     const bool fits = text_width("Exclusive", 11) + 6 < name.w;
     canvas.box(name).strong().label(fits ? name_of(state) : letter_of(state), 12, role);
-    for (std::uint32_t core = grid.rows().first; core < grid.rows().end; ++core) {
+    for (std::uint32_t core = 0; core < cores; ++core) {
       if (machine.lines[line].state[core] != state) continue;
       const Rect token = grid.at(core, column).inset(7, 0);
       draw_tile(canvas, token, field_role(core))

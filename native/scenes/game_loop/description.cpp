@@ -1,4 +1,6 @@
-// The scene's params, ops and presets.
+// The scene's params and presets.
+#include <utility>
+
 #include "scenes/game_loop/loop_view.hpp"
 
 namespace cachewalk::loop_scene {
@@ -20,7 +22,7 @@ std::string tour(const Params& params) {
 
 }  // namespace
 
-Description loop_description() {
+Description loop_description(std::vector<OpForm> ops) {
   return {
       .id = "game-loop",
       .title = "The game loop",
@@ -36,7 +38,6 @@ Description loop_description() {
               Param::choice("kind", "fixed|variable|polling|timers|distance",
                             "A runner under a fixed or a variable step; or guards under a fixed "
                             "step, polled, woken by timers and events, or polled by distance."),
-
               Param::integer("maxTicks", 5, 0, 1000, "The cap on ticks in one frame; 0 for none.")
                   .live(),
               Param::flag("interpolate", true, "Whether to draw between the last two ticks.")
@@ -47,38 +48,13 @@ Description loop_description() {
                   .live(),
               Param::integer("count", 48, 1, 10'000, "How many guards there are."),
           },
-      .ops =
-          {
-              {"frame MS…", "Runs a frame of each length, in milliseconds.", "frame 16 50 4"},
-              {"frames N PACE",
-               "Runs N frames: steady (16 ms), uneven (5 to 50), slow (110 to 150), or of a "
-               "length.",
-               "frames 10 uneven"},
-              {"walk",
-               "Runs a frame as long as one tick, with a step for each guard that it visits.",
-               "walk", true},
-              {"hit GUARD…", "Hits guards, numbered from 0, who must then raise the alarm.",
-               "hit 7"},
-              {"player X Y", "Moves the player among the guards, who stand one unit apart.",
-               "player 9 1.5"},
-          },
+      .ops = std::move(ops),
       .fields =
           {
               {"step", Role::field4},
               {"accumulator", Role::field2},
-              {"previous.x", Role::field3, "previous x, y, vx, vy"},
-              {"previous.y", Role::field3, "previous x, y, vx, vy"},
-              {"previous.vx", Role::field3, "previous x, y, vx, vy"},
-              {"previous.vy", Role::field3, "previous x, y, vx, vy"},
-              {"current.x", Role::field1, "current x, y, vx, vy"},
-              {"current.y", Role::field1, "current x, y, vx, vy"},
-              {"current.vx", Role::field1, "current x, y, vx, vy"},
-              {"current.vy", Role::field1, "current x, y, vx, vy"},
-              {"drawn.x", Role::field0, "drawn x, y"},
-              {"drawn.y", Role::field0, "drawn x, y"},
               {"x", Role::field0, "position"},
               {"y", Role::field0, "position"},
-
               {"due", Role::field3, "due tick"},
               {"period", Role::field7},
               {"hit", Role::field5},
@@ -101,19 +77,16 @@ Description loop_description() {
                "loop ran five ticks and dropped the rest. The game lost that time, but went on.\""},
               {"spiral", "The spiral of death, and the cap", "tickCost=8",
                "frames 3 10; mark heavy; set tickCost=26; frames 9 10; say \"A tick now takes 26 "
-               "ms "
-               "to simulate 20. Without a cap each frame owes more ticks than the last; with one, "
-               "the game slows down but frames stay short.\"",
+               "ms to simulate 20. Without a cap each frame owes more ticks than the last; with "
+               "one, the game slows down but frames stay short.\"",
                "maxTicks=0,2"},
               {"variable", "A variable step drifts", "kind=variable",
                "frames 18 10; mark slow; frames 5 40; say \"The same jump reaches 90 at 100 frames "
-               "a "
-               "second, but only 64 at 25. With a fixed step it reaches 80 on both machines.\""},
+               "a second, but only 64 at 25. With a fixed step it reaches 80 on both machines.\""},
               {"polling", "Polling against timers and events", "kind=polling",
                "frames 6 20; hit 32; mark hit; frames 8 20; say \"The same guards did the same "
-               "things "
-               "at the same ticks. Polling asked all 48 every time; timers and events woke only "
-               "those with work.\"",
+               "things at the same ticks. Polling asked all 48 every time; timers and events woke "
+               "only those with work.\"",
                "kind=polling,timers", "512,2,64"},
               {"timers", "Inside a tick with timers", "kind=timers",
                "frames 3 20; hit 5 30; mark hit; walk; walk; walk; walk", "", "512,2,64"},

@@ -3,12 +3,12 @@
 #include <cmath>
 #include <optional>
 
+#include "memory/step_filter.hpp"
 #include "scenes/game_loop/loop_view.hpp"
 #include "scenes/game_loop/memory_types.hpp"
 #include "structures/basics/random.hpp"
 
 namespace cachewalk {
-
 namespace {
 
 using namespace loop_scene;
@@ -18,19 +18,11 @@ constexpr std::uint32_t most_frames = 100'000;  // in one op
 constexpr std::uint64_t longest_frame = 2'000'000;
 
 class GameLoopScene;
-// Each unit sets this before it runs, so it is no part of a keyframe.
 GameLoopScene* running = nullptr;
-bool report(std::string_view event, std::array<std::uint32_t, 3> values);
 
 // Every step goes into the journal; the scene then says whether the timeline stops at it.
-struct Probe : TracingProbe {
-  template <class... Values>
-  static void step(Event event, Values... values) {
-    if (report(event.name, {static_cast<std::uint32_t>(values)...})) {
-      TracingProbe::step(event, values...);
-    }
-  }
-};
+bool keeps(const StepCall& step);
+using Probe = Filtered<TracingProbe, keeps>;
 
 std::uint32_t microseconds(double milliseconds) {
   return static_cast<std::uint32_t>(std::lround(milliseconds * 1000));
@@ -45,53 +37,38 @@ void append(NoteVector<Record>& records, const Record& record, std::size_t kept)
 
 class GameLoopScene final : public Scene {
  public:
-  static Description description() { return loop_description(); }
+  static Description description() {
+    using Self = GameLoopScene;
+    return loop_description({
+        op("frame MS…", "Runs a frame of each length, in milliseconds.", "frame 16 50 4")
+            .each(real(0, 1000), &Self::frame_of_length),
+        op("frames N PACE",
+           "Runs N frames: steady (16 ms), uneven (5 to 50), slow (110 to 150), or of a length.",
+           "frames 10 uneven")
+            .units(frames_in, &Self::frame_at_pace),
+        op("walk", "Runs a frame as long as one tick, with a step for each guard that it visits.",
+           "walk")
+            .once(&Self::walk)
+            .walking(),
+        op("hit GUARD…", "Hits guards, numbered from 0, who must then raise the alarm.", "hit 7")
+            .each(&Self::guard_in, &Self::hit),
+        op("player X Y", "Moves the player among the guards, who stand one unit apart.",
+           "player 9 1.5")
+            .once(&Self::move_player, real(-1000, 1000), real(-1000, 1000)),
+    });
+  }
 
   explicit GameLoopScene(const Setup& setup)
       : kind_(setup.params.choice<Kind>("kind")),
         count_(setup.params.integer("count")),
         random_(setup.seed),
         fixed_(microseconds(setup.params.number("step"))) {
+    running = this;
     GameLoopScene::set(setup.params);
     if (kind_ >= Kind::polling) {
       post_guards(setup.seed);
     } else {
       jumper_.emplace();
-    }
-  }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (op.is("frames")) {
-      op.expect(1, 2);
-      Random unused(0);
-      (void)frame_length(op, unused);
-      return op.integer(0, 0, most_frames);
-    }
-    if (op.is("walk") || op.is("player")) {
-      op.expect(op.is("walk") ? 0 : 2);
-      for (std::size_t i = 0; i < op.args.size(); ++i) (void)op.number(i, -1000, 1000);
-      return 1;
-    }
-    op.expect(1, Op::any_number);
-    for (std::size_t i = 0; i < op.args.size(); ++i) {
-      op.is("hit") ? (void)op.integer(i, 0, count_ - 1) : (void)op.number(i, 0, 1000);
-    }
-    return op.args.size();
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    running = this;
-    walking_ = op.is("walk");
-    if (op.is("hit")) {
-      if (guards_) guards_->hit(op.integer(unit, 0, count_ - 1));
-    } else if (op.is("player")) {
-      yard_.player = {std::clamp<float>(op.number(0), -0.5F, yard_.columns - 0.5F),
-                      std::clamp<float>(op.number(1), -0.5F, yard_.rows - 0.5F)};
-      if (kind_ == Kind::distance) sort_into_bands();
-    } else if (op.is("frames")) {
-      frame(frame_length(op, random_));
-    } else {
-      frame(walking_ ? fixed_.clock().step : microseconds(op.number(unit, 0, 1000)));
     }
   }
 
@@ -102,22 +79,23 @@ class GameLoopScene final : public Scene {
   }
 
   // Notes a step, and returns whether to show it. Among guards, frames are not the subject.
-  bool note(std::string_view event, std::array<std::uint32_t, 3> values) {
-    if (event == "idle" || event == "look" || event == "alarm") {
-      note_visit(event, values[0], values[1]);
-      return walking_ || (event != "idle" && count_ <= most_shown_guards);
+  bool note(const StepCall& step) {
+    const auto first = step.value<std::uint32_t>(0);
+    if (step.is_any({"idle", "look", "alarm"})) {
+      note_visit(step);
+      return walking_ || (!step.is("idle") && count_ <= most_shown_guards);
     }
-    if (event == "frame") {
-      note_frame(values[0], values[1]);
+    if (step.is("frame")) {
+      note_frame(first, step.value<std::uint32_t>(1));
       return !guards_;
     }
-    if (event == "draw") {
+    if (step.is("draw")) {
       note_drawing();
-      return !guards_ || values[0] == 0;
+      return !guards_ || first == 0;
     }
-    if (event == "tick") note_tick(values[0]);
-    if (event == "drop") journal_.dropped += journal_.frames.back().dropped = values[0];
-    return event == "rearm" ? walking_ : started_;
+    if (step.is("tick")) note_tick(first);
+    if (step.is("drop")) journal_.dropped += journal_.frames.back().dropped = first;
+    return walking_ || !step.is("rearm");
   }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
@@ -171,7 +149,7 @@ class GameLoopScene final : public Scene {
   }
 
   void refine(Element& element) const override {
-    if (jumper_) return tell_states_apart(element);
+    if (!guards_) return;
     if (const auto* timer = element.as<GuardTimer>()) element.identity = timer->guard + 1;
     const auto& [near, middle, far] = guards_->bands;
     for (const auto* ids : {&guards_->events, &near, &middle, &far}) {
@@ -179,6 +157,15 @@ class GameLoopScene final : public Scene {
         continue;
       element.vacant = element.index >= ids->size();
     }
+  }
+
+  // The runner's three copies have the same fields, and each needs a colour of its own.
+  [[nodiscard]] const FieldRole* field_colour(const Cell& cell) const override {
+    static constexpr FieldRole copies[] = {{"previous", Role::field3, "previous x, y, vx, vy"},
+                                           {"current", Role::field1, "current x, y, vx, vy"},
+                                           {"drawn", Role::field0, "drawn x, y"}};
+    const auto* copy = std::ranges::find(copies, std::string_view(cell.element.name), &FieldRole::name);
+    return copy == std::end(copies) ? nullptr : copy;
   }
 
   [[nodiscard]] std::string field_text(const Cell& cell) const override {
@@ -219,13 +206,39 @@ class GameLoopScene final : public Scene {
     journal_.visits.resize(count_);
     if (kind_ != Kind::distance) return;
     for (auto& band : guards_->bands) band.reserve(count_);
-    running = this;
-    started_ = false;
     sort_into_bands();
-    started_ = true;
   }
 
   void sort_into_bands() { guards_->sort_into_bands(yard_.player.x, yard_.player.y, yard_.near); }
+
+  [[nodiscard]] std::uint32_t guard_in(const Op& op, std::size_t index) const {
+    return static_cast<std::uint32_t>(op.integer(index, 0, count_ - 1));
+  }
+  void hit(std::uint32_t guard) {
+    if (guards_) guards_->hit(guard);
+  }
+
+  void move_player(double x, double y) {
+    yard_.player = {std::clamp<float>(x, -0.5F, yard_.columns - 0.5F),
+                    std::clamp<float>(y, -0.5F, yard_.rows - 0.5F)};
+    if (kind_ == Kind::distance) sort_into_bands();
+  }
+
+  void walk() {
+    walking_ = true;
+    frame(fixed_.clock().step);
+    walking_ = false;
+  }
+
+  void frame_of_length(double length) { frame(microseconds(length)); }
+  void frame_at_pace(const Op& op, std::uint32_t /*unit*/) { frame(frame_length(op, random_)); }
+
+  static std::uint32_t frames_in(const Op& op) {
+    op.expect(1, 2);
+    Random unused(0);
+    (void)frame_length(op, unused);
+    return op.integer(0, 0, most_frames);
+  }
 
   static std::uint32_t frame_length(const Op& op, Random& random) {
     if (op.args.size() == 2 && parse_number(op.word(1))) return microseconds(op.number(1, 0, 1000));
@@ -293,13 +306,13 @@ class GameLoopScene final : public Scene {
     journal_.judder = std::max(journal_.judder, std::fabs(moved - lasted));
   }
 
-  void note_visit(std::string_view event, std::uint32_t guard, std::uint32_t late) {
+  void note_visit(const StepCall& step) {
     using What = GuardVisit::What;
-    const What what = event == "idle" ? What::idle : event == "look" ? What::look : What::alarm;
-    journal_.visits[guard] = {guards_->now, what};
+    const What what = step.is("idle") ? What::idle : step.is("look") ? What::look : What::alarm;
+    journal_.visits[step.value(0)] = {guards_->now, what};
     ++(what == What::idle ? journal_.pending.idle : journal_.pending.useful);
     ++(what == What::idle ? journal_.idle : journal_.useful);
-    journal_.ticks_late += late;
+    journal_.ticks_late += step.value(1);
   }
 
   // How far the variable step's runner is above the fixed step's, at the same moment.
@@ -352,7 +365,6 @@ class GameLoopScene final : public Scene {
   Journal journal_;
   std::uint32_t tick_cost_ = 0;
   std::uint64_t owed_ = 0;  // what the last frame's ticks add to the next
-  bool started_ = true;     // false while the constructor runs code that has steps
   bool walking_ = false;
   bool hung_ = false;
   // Beside a variable step, a fixed one runs untraced, up to a tick ahead.
@@ -361,9 +373,7 @@ class GameLoopScene final : public Scene {
   NoteVector<ScreenPlace> reference_ = NoteVector<ScreenPlace>(1);
 };
 
-bool report(std::string_view event, std::array<std::uint32_t, 3> values) {
-  return running->note(event, values);
-}
+bool keeps(const StepCall& step) { return running->note(step); }
 
 }  // namespace
 

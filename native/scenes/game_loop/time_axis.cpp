@@ -1,7 +1,9 @@
 // Frames, the accumulator and ticks along one axis of real time, over the runner that they move.
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
+#include "draw/looks.hpp"
 #include "draw/widgets.hpp"
 #include "scenes/game_loop/loop_view.hpp"
 
@@ -34,66 +36,60 @@ constexpr float tallest_jump = 104;
 class TimeAxis {
  public:
   TimeAxis(Canvas& canvas, const LoopView& loop, const Step& step)
-      : canvas_(canvas), loop_(loop), journal_(loop.journal), step_(step), area_(canvas.area()) {}
+      : canvas_(canvas), loop_(loop), journal_(loop.journal), step_(step), wide_(!is_narrow(canvas.area())) {}
 
   void draw() {
     canvas_.note(cat(counted(journal_.frame_count, "frame"), " · ",
                      counted(journal_.tick_count, "tick"), " · simulated times"));
-    const bool fixed = loop_.kind == Kind::fixed;
-    const bool roomy = area_.h >= 220;
-    if (roomy) draw_footer();
-    gutter_ = area_.w >= 560 ? 84 : area_.w >= 340 || !roomy ? 46 : 0;
-    const float row = area_.h >= 380 ? 32 : roomy ? 24 : 18;
-    const Rect scale = area_.cut_top(roomy ? 17 : 0);
-    const Rect frames = take_row(row, "frames");
-    Rect saved;
-    if (fixed && roomy) saved = take_row(area_.h * 0.24F, gutter_ == 46 ? "saved" : "accumulator");
-    const Rect ticks = take_row(row, "ticks");
-    const Rect world = take_row(area_.h - (gutter_ == 0 ? 19.0F : 4.0F), "world");
+    Rect area = canvas_.area();
+    const bool roomy = !is_low(area);
+    if (roomy) draw_key(area);
+    const Rect names = area.cut_left(wide_ ? 84 : 46);
+    const Share row = grow(18, 32).weighted(0.1F);
+    const Share savings = optional(30, unlimited).weighted(0.4F).when(roomy && loop_.kind == Kind::fixed);
+    const auto [scale, frames, saved, ticks, world] =
+        split(area, {optional(12).when(roomy), row, savings, row, grow(60)}, 5);
+    const auto name = [&](Rect part, const char* text) {
+      if (part.empty()) return;
+      canvas_.text({names.x, part.centre().y}, text, {.size = wide_ ? 12.0F : 11.0F, .strong = true});
+    };
+    name(scale, wide_ ? "real time" : "time");
+    name(frames, "frames");
+    name(saved, wide_ ? "accumulator" : "saved");
+    name(ticks, "ticks");
+    name(world, "world");
     choose_window(frames);
 
-    if (roomy) draw_scale(scale, ticks.bottom());
+    if (!scale.empty()) draw_scale(scale, ticks.bottom());
     canvas_.clip({left_ - 2, 0, width_ + 14, world.y});
     draw_frames(frames);
-    if (saved.h > 0) draw_saved(saved);
+    if (!saved.empty()) draw_saved(saved);
     draw_ticks(ticks);
     if (journal_.frames.empty()) {
       canvas_.box(frames).label("pictures, drawn as fast as possible", 12, Role::muted);
       canvas_.box(ticks).label("steps that move the world on", 12, Role::muted);
     }
-    canvas_.clip({left_ - 10, world.y - 4, width_ + 22, world.h + 10});
-    draw_world(world);
+    canvas_.clip({left_ - 10, world.y - 4, width_ + 22, world.h + 6});
+    draw_world({world.x, world.y, world.w, world.h - 4});
     canvas_.unclip();
   }
 
  private:
-  void draw_footer() {
+  void draw_key(Rect& area) {
     using Mark = LegendItem::Mark;
-    const bool wide = area_.w >= 560;
     std::vector<LegendItem> legend{
-        {wide ? "where a frame drew the runner" : "drawn", frame_role},
-        {wide ? "where a tick left it" : "at a tick", tick_role, Mark::dot}};
+        {wide_ ? "where a frame drew the runner" : "drawn", frame_role},
+        {wide_ ? "where a tick left it" : "at a tick", tick_role, Mark::dot}};
     if (loop_.kind == Kind::variable) {
-      legend.push_back({wide ? "with a fixed step" : "fixed step", Role::muted, Mark::dashed});
+      legend.push_back({wide_ ? "with a fixed step" : "fixed step", Role::muted, Mark::dashed});
     } else {
-      legend.push_back({wide ? "time saved up" : "saved", saved_role, Mark::solid});
+      legend.push_back({wide_ ? "time saved up" : "saved", saved_role, Mark::solid});
     }
     if (loop_.kind == Kind::fixed && !loop_.interpolates) {
       legend.push_back({"drawn twice", Role::bad, Mark::outline});
     }
     if (journal_.dropped > 0) legend.push_back({"dropped", Role::bad, Mark::hatched});
-    draw_legend(canvas_, area_, legend);
-  }
-
-  // Its title stands to its left, or on a phone above it.
-  Rect take_row(float height, const char* title) {
-    const Rect above = area_.cut_top(gutter_ == 0 ? 15 : 0);
-    Rect row = area_.cut_top(height);
-    area_.cut_top(gutter_ == 0 ? 2 : 5);
-    canvas_.text({row.x, gutter_ == 0 ? above.y + 7 : row.centre().y}, title,
-                 {.size = gutter_ > 46 ? 12.0F : 11.0F, .strong = true});
-    row.cut_left(gutter_);
-    return row;
+    draw_legend(canvas_, area, legend);
   }
 
   // The window widens when frames grow long, and moves on by halves so that things keep still.
@@ -102,13 +98,10 @@ class TimeAxis {
     width_ = std::max(row.w, 1.0F);
     const double step = loop_.kind == Kind::fixed ? loop_.clock.step : 20'000;
     span_ = std::max(step * std::clamp(width_ / 24.0, 10.0, 15.0), 160'000.0);
-    if (loop_.kind == Kind::variable && width_ >= 480) span_ = 400'000;
-    const std::size_t count = journal_.frames.size();
+    if (loop_.kind == Kind::variable && wide_) span_ = 400'000;
+    const std::size_t count = std::min<std::size_t>(journal_.frames.size(), wide_ ? 5 : 3);
     double recent = 0;
-    for (std::size_t i = count - std::min<std::size_t>(count, width_ < 280 ? 3 : 5); i < count;
-         ++i) {
-      recent += journal_.frames[i].elapsed;
-    }
+    for (const FrameRecord& frame : std::span(journal_.frames).last(count)) recent += frame.elapsed;
     while (span_ < recent * 1.15) span_ *= 1.5;
     start_ = window_start(static_cast<double>(journal_.real_time));
   }
@@ -132,10 +125,18 @@ class TimeAxis {
     return {from + gap, row.y, x_of(end) - from - 2 * gap, row.h};
   }
 
-  static void label_time(Shape shape, Rect rect, std::uint64_t time) {
-    const std::string number = milliseconds(time);
-    const float width = text_width(number, 11);
-    if (width + 4 <= rect.w) shape.label(width + 34 <= rect.w ? number + " ms" : number, 12);
+  // A frame or a tick. The scale's lines do not show through it.
+  Shape draw_block(Rect rect, Role role, Id kind, std::uint64_t number, std::uint64_t length) {
+    canvas_.box(rect).fill(Role::paper).id(kind, number * 2 + 1);
+    Shape shape = draw_tile(canvas_, rect, role).id(kind, number * 2);
+    const std::string text = milliseconds(length);
+    const float width = text_width(text, 11, true);
+    if (width + 3 <= rect.w) shape.label(width + 36 <= rect.w ? text + " ms" : text, 12);
+    return shape;
+  }
+
+  Shape draw_dropped(Rect rect) {
+    return draw_spent(canvas_, rect).fill(Role::bad, 0.6F).stroke(Role::bad);
   }
 
   void draw_scale(Rect row, float bottom) {
@@ -143,12 +144,10 @@ class TimeAxis {
     for (int i = 0; length_of(static_cast<double>(every)) < 72; ++i) {
       every = i % 3 == 1 ? every * 5 / 2 : every * 2;
     }
-    if (gutter_ > 46) canvas_.text({row.x, row.y + 7}, "real time", {.size = 11});
     auto time = (static_cast<std::uint64_t>(start_) + every - 1) / every * every;
     for (; x_of(time) <= left_ + width_ - 50; time += every) {
       const float x = x_of(time);
-      canvas_.line({x, row.y + 2}, {x, gutter_ == 0 ? row.bottom() : bottom}, Role::line)
-          .id(scale_id, time);
+      canvas_.line({x, row.y + 2}, {x, bottom}, Role::line).id(scale_id, time);
       canvas_.text({x + 4, row.y + 7}, cat(grouped(time / 1000), " ms"), {.size = 11})
           .id(scale_id, time + 1);
     }
@@ -159,12 +158,10 @@ class TimeAxis {
     for (const FrameRecord& frame : journal_.frames) {
       const Rect rect = block(row, frame.end, frame.elapsed);
       if (rect.w <= 0) continue;
-      canvas_.box(rect).fill(Role::paper).id(frame_id, frame.number * 2ULL + 1);
-      Shape shape = canvas_.box(rect).tile(frame_role).id(frame_id, frame.number * 2ULL);
-      shape.tip(cat("frame ", frame.number, ": ", milliseconds(frame.elapsed), " ms, then ",
-                    counted(frame.ticks, "tick")));
-      label_time(shape, rect, frame.elapsed);
-      if (step_.is("frame") && frame.number == journal_.frame_count) shape.current();
+      draw_block(rect, frame_role, frame_id, frame.number, frame.elapsed)
+          .tip(cat("frame ", frame.number, ": ", milliseconds(frame.elapsed), " ms, then ",
+                   counted(frame.ticks, "tick")));
+      if (step_.is("frame") && frame.number == journal_.frame_count) draw_cursor(canvas_, rect);
       const Rect cost = block(row, frame.end - frame.elapsed + frame.ticking, frame.ticking);
       if (cost.w <= 0) continue;
       canvas_.box({cost.x, row.bottom() - 4, cost.w, 4})
@@ -223,24 +220,17 @@ class TimeAxis {
     for (const TickRecord& tick : journal_.ticks) {
       const Rect rect = block(row, tick.end, tick.length);
       if (rect.w <= 0) continue;
-      canvas_.box(rect).fill(Role::paper).id(tick_id, tick.number * 2ULL + 1);
-      Shape shape = canvas_.box(rect).tile(tick_role).id(tick_id, tick.number * 2ULL);
+      Shape shape = draw_block(rect, tick_role, tick_id, tick.number, tick.length);
       shape.tip(cat("tick ", tick.number, ", run by frame ", tick.frame));
-      label_time(shape, rect, tick.length);
       if (tick.number != journal_.tick_count) continue;
       shape.at(loop_.current);
-      if (step_.is("tick")) shape.current();
+      if (step_.is("tick")) draw_cursor(canvas_, rect);
     }
     for (const FrameRecord& frame : journal_.frames) {
       const Rect rect = block(row, frame.end - frame.saved % loop_.clock.step, frame.dropped);
       if (rect.w <= 0) continue;
-      Shape gap = canvas_.box(rect)
-                      .fill(Role::bad, 0.6F)
-                      .hatched()
-                      .stroke(Role::bad)
-                      .id(gap_id, frame.number);
-      gap.tip(cat(milliseconds(frame.dropped), " ms dropped"));
-      if (step_.is("drop") && frame.number == journal_.frame_count) gap.current();
+      draw_dropped(rect).id(gap_id, frame.number).tip(cat(milliseconds(frame.dropped), " ms dropped"));
+      if (step_.is("drop") && frame.number == journal_.frame_count) draw_cursor(canvas_, rect);
     }
     // The accumulator is just the time by which the ticks lag behind the frames.
     const std::uint32_t saved = loop_.clock.accumulator;
@@ -326,7 +316,7 @@ class TimeAxis {
       if (latest || place.y <= before.y || place.y < ticks[i + 1].place.y) continue;
       const float room = to_pane({}).y - at.y;
       if (at.x < labelled + 64 || at.x > left_ + width_ - 20 || room < radius + 22) continue;
-      const std::string height = cat(width_ >= 480 ? "height " : "", std::lround(place.y));
+      const std::string height = cat(wide_ ? "height " : "", std::lround(place.y));
       canvas_
           .text({at.x, at.y + std::max(radius + 12, room * 0.4F)}, height,
                 {11, tick_role, Align::centre})
@@ -339,8 +329,7 @@ class TimeAxis {
   const LoopView& loop_;
   const Journal& journal_;
   const Step& step_;
-  Rect area_;
-  float gutter_ = 0;
+  bool wide_;
   float left_ = 0;
   float width_ = 0;
   double start_ = 0;  // the window, in microseconds

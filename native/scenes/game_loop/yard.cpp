@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "draw/cells.hpp"
 #include "draw/widgets.hpp"
 #include "scenes/game_loop/loop_view.hpp"
 
@@ -10,7 +11,6 @@ namespace {
 
 enum Id : std::uint8_t {
   guard_id = 1,
-  cursor_id,
   player_id,
   ring_id,
   timer_id,
@@ -23,20 +23,25 @@ constexpr Role look_role = Role::field1;
 constexpr Role hit_role = Role::field5;
 constexpr Role timer_role = Role::field3;
 constexpr std::size_t most_tiles = 600;
+constexpr float least_height_with_chart = 220;
 
 // Where the parts of the pane go. A part with no height is left out.
 struct Parts {
   Parts(const View& view, const LoopView& loop) {
-    Rect area = Canvas(view).area();
-    const bool roomy = area.h >= 220;
-    const bool wide = area.w >= 620;
-    legend = area.cut_bottom(!roomy ? 0 : 22);
-    Rect lower = area.cut_bottom(roomy ? std::max(wide ? 58.0F : 44.0F, area.h * 0.21F) : 0);
-    stats = wide && roomy ? lower.cut_right(270) : area.cut_bottom(20);
-    chart = lower;
-    if (loop.kind == Kind::timers && area.h >= 120) heap = area.cut_bottom(44);
-    field = area;
+    const Rect area = Canvas(view).area();
+    const bool charted = area.h >= least_height_with_chart;
+    const bool beside = charted && !is_narrow(area);  // the totals, which are otherwise one line
+    const auto parts = split(area, {grow(56), optional(44).when(loop.kind == Kind::timers),
+                                    exactly(20).when(!beside),
+                                    exactly(std::max(58.0F, area.h * 0.21F)).when(charted),
+                                    exactly(22).when(charted)});
+    field = parts[0];
     field.h -= 4;
+    heap = parts[1];
+    chart = parts[3];
+    stats = beside ? chart.cut_right(270) : parts[2];
+    if (beside) chart.w -= 20;
+    legend = parts[4];
     const auto columns = static_cast<float>(loop.yard.columns);
     const auto rows = static_cast<float>(loop.yard.rows);
     pitch.y = std::clamp(std::min(field.w / columns, field.h / rows), 0.1F, 90.0F);
@@ -59,26 +64,24 @@ class YardDrawing {
  public:
   YardDrawing(Canvas& canvas, const LoopView& loop, const Step& step)
       : canvas_(canvas), loop_(loop), journal_(loop.journal), parts_(canvas.view(), loop) {
-    for (const char* event : {"idle", "look", "alarm", "rearm", "hit"}) {
-      if (step.is(event)) focus_ = step.value(0);
-    }
+    if (step.is_any({"idle", "look", "alarm", "rearm", "hit"})) focus_ = step.value(0);
   }
 
   void draw() {
     canvas_.note(cat(counted(loop_.guards.size(), "guard"), " · tick ", grouped(loop_.now)));
     if (loop_.kind == Kind::distance) draw_rings();
     loop_.guards.size() <= most_tiles ? draw_tiles() : draw_map();
-    if (focus_ >= 0) canvas_.box(rect_of(loop_.guards[focus_]).inset(-2)).current().id(cursor_id);
+    if (focus_ >= 0) draw_cursor(canvas_, rect_of(loop_.guards[focus_]));
     if (loop_.kind == Kind::distance) draw_player();
-    if (parts_.heap.h > 0) draw_heap(parts_.heap);
-    if (parts_.chart.h > 0) draw_chart(parts_.chart);
+    if (!parts_.heap.empty()) draw_heap(parts_.heap);
+    if (!parts_.chart.empty()) draw_chart(parts_.chart);
     draw_totals(parts_.stats);
-    if (parts_.legend.h == 0) return;
+    if (parts_.legend.empty()) return;
     using Mark = LegendItem::Mark;
     std::vector<LegendItem> items{{"asked for nothing", idle_role},
                                   {"looked around", look_role, Mark::solid},
                                   {"hit", hit_role, Mark::hatched}};
-    if (parts_.legend.w >= 440) items.push_back({"raised the alarm", hit_role, Mark::solid});
+    if (!is_narrow(parts_.legend)) items.push_back({"raised the alarm", hit_role, Mark::solid});
     if (parts_.legend.w >= 700 && has_numbers()) {
       items.push_back({"not touched; numbers are ticks to wait", Role::muted, Mark::outline});
     }
@@ -108,8 +111,8 @@ class YardDrawing {
       const Guard& guard = loop_.guards[id];
       const Role role = outcome(id);
       const bool busy = !guard.hit && (role == look_role || role == hit_role);
-      Shape tile = canvas_.box(rect_of(guard)).id(guard_id, id).at(&guard).mono();
-      role == Role::none ? tile.fill(Role::paper).stroke(Role::line) : tile.tile(role);
+      Shape tile = draw_tile(canvas_, rect_of(guard), role).id(guard_id, id).at(&guard);
+      if (role == Role::none) tile.fill(Role::paper).stroke(Role::line);
       if (busy) tile.fill(role);
       if (guard.hit) tile.fill(hit_role, 0.7F).hatched().stroke(hit_role, 1.5F);
       tile.tip(cat("guard ", id, ", due at tick ", guard.due, ". Click to hit it."));
@@ -155,38 +158,35 @@ class YardDrawing {
   }
 
   void draw_heap(Rect rect) {
-    const Rect title = rect.cut_top(17);
-    canvas_.text(
-        {title.x, title.y + 8},
-        rect.w >= 420 ? "the heap of timers, by tick: the soonest is first" : "the heap of timers",
-        {.size = 11, .ink = timer_role});
-    if (loop_.events > 0) {
-      canvas_.text({title.right(), title.y + 8}, cat(counted(loop_.events, "event"), " queued"),
-                   {11, hit_role, Align::right});
-    }
-    const float least = std::max(30.0F, text_width(cat(loop_.now + 80), 11, true) + 10);
-    const std::size_t shown = std::min<std::size_t>(loop_.timers.size(), fitting(rect.w, least));
-    const float pitch = std::min(60.0F, rect.w / static_cast<float>(shown));
-    for (const GuardTimer& timer : loop_.timers.first(shown)) {
-      Shape cell =
-          canvas_.box({rect.cut_left(pitch).x, rect.y, pitch - 3, 21}).tile(timer_role).mono();
-      cell.label(timer.due, 11).id(timer_id, timer.guard).at(&timer);
-      cell.tip(cat("guard ", timer.guard, " at tick ", timer.due));
-      if (timer.guard == focus_) cell.current();
+    const std::string queued = cat(counted(loop_.events, "event"), " queued");
+    const float right = loop_.events > 0 ? text_width(queued, 11) : 0;
+    if (right > 0) canvas_.text({rect.right(), rect.y + 8}, queued, {11, hit_role, Align::right});
+    Rect title{rect.x, rect.y, rect.w - right, rect.h};
+    draw_heading(canvas_, title, "heap of timers", is_narrow(rect) ? "" : "by tick: the soonest is first");
+    rect.cut_top(heading_height);
+    const Cells row(canvas_, rect,
+                    {.count = static_cast<std::uint32_t>(loop_.timers.size()),
+                     .narrowest = std::max(30.0F, text_width(cat(loop_.now + 80), 11, true) + 10),
+                     .most_rows = 1,
+                     .numbered = false,
+                     .align = Align::left});
+    for (const auto [index, cell] : row) {
+      const GuardTimer& timer = loop_.timers[index];
+      draw_tile(canvas_, cell, timer_role)
+          .label(timer.due, 11)
+          .id(timer_id, timer.guard)
+          .at(&timer)
+          .tip(cat("guard ", timer.guard, " at tick ", timer.due));
+      if (timer.guard == focus_) row.cursor(index, Role::accent, 1);
     }
   }
 
   // All kinds share one scale, on which asking every guard is the full height.
   void draw_chart(Rect rect) {
-    if (parts_.stats.y == rect.y) rect.w -= 20;
-    const Rect title = rect.cut_top(18);
-    const bool by_distance = loop_.kind == Kind::distance && rect.w >= 440;
-    canvas_.text(
-        {title.x, title.y + 8},
-        by_distance
-            ? "visits in each tick: all of the inner ring, 1 in 4 of the outer, 1 in 8 beyond"
-            : cat("visits in each tick, out of ", grouped(loop_.guards.size())),
-        {.size = 11, .most_width = rect.w});
+    const char* const rule = "all of the inner ring, 1 in 4 of the outer, 1 in 8 beyond";
+    const bool by_distance = loop_.kind == Kind::distance && text_width(rule, 11) + 130 < rect.w;
+    draw_heading(canvas_, rect, "visits in each tick",
+                 by_distance ? rule : cat("out of ", grouped(loop_.guards.size())));
     canvas_.box(rect).fill(Role::surface, 0.6F).radius(2);
     const std::size_t room = std::min(fitting(rect.w, 12), 32U);
     const float pitch = rect.w / static_cast<float>(room);
@@ -221,8 +221,8 @@ class YardDrawing {
     const std::string wasted = visits == 0 ? "0 %" : percent(journal_.idle, visits);
     if (rect.h < 30) {
       std::string text = cat(compact(visits), " visits, ", wasted, " for nothing");
-      if (journal_.ticks_late > 0 && rect.w >= 300)
-        text += cat(", ", compact(journal_.ticks_late), " ticks late");
+      const std::string late = cat(text, ", ", compact(journal_.ticks_late), " ticks late");
+      if (journal_.ticks_late > 0 && text_width(late, 12) <= rect.w) text = late;
       canvas_.text({rect.x, rect.centre().y}, text, {.size = 12, .ink = Role::ink});
       return;
     }
