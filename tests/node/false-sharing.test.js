@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import threads from '../../web/measure/loaders/threads.ts';
@@ -67,6 +68,19 @@ test('each core adds to its own values, whatever the turns', async () => {
   assert.deepEqual(await values({ kind: 'shared' }, 'run 7'), [14]);
   assert.deepEqual(await values({ kind: 'interleaved', chunk: 3 }, 'add 1 1'), [0, 1, 0, 1, 0, 0]);
   assert.deepEqual(await values({ kind: 'chunks', chunk: 2 }, 'add 1 1 1'), [0, 0, 2, 1]);
+});
+
+test("every step of a turn, the protocol's too, stands in that kind's loop", async () => {
+  for (const kind of KINDS) {
+    const session = await open(sharing({ kind }, 'run 1'));
+    for (let step = 1; step <= session.steps; step++) {
+      await session.seek(step);
+      const { file, line } = session.snapshot().source;
+      const lines = readFileSync(new URL(`../../${file}`, import.meta.url), 'utf8').split('\n');
+      const owner = lines.slice(0, line).findLast((text) => text.startsWith('void '));
+      assert.ok(owner.startsWith(`void count_${kind}(`), `${kind}, step ${step}: ${owner}`);
+    }
+  }
 });
 
 test('the smallest and the largest lines can be drawn', async () => {

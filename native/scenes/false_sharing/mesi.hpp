@@ -89,8 +89,7 @@ class SnoopingBus {
     return held;
   }
 
-  void invalidate_others(std::uint32_t core, std::uint32_t line,
-                         std::uint32_t word) {
+  void invalidate_others(std::uint32_t core, std::uint32_t line, std::uint32_t word) {
     LineCopies& copies = lines[line];
     for (std::uint32_t other = 0; other < most_cores; ++other) {
       const Mesi was = copies.state[other];

@@ -69,8 +69,8 @@ class FalseSharingScene final : public Scene {
 
   void access(Event event, const Count* place) {
     const auto word = static_cast<std::uint32_t>(place - &work_[0]);
-    const Turn& turn = remember({core_, word / work_.stride(), word / line_words_,
-                                 std::string_view(event.name) == "add"});
+    const Turn& turn = remember(
+        {core_, word / work_.stride(), word / line_words_, std::string_view(event.name) == "add"});
     // The engine's cache stands for all the cores' together: it misses when the core in turn does.
     if (turn.before == Mesi::invalid) tracer->state.cache.invalidate(address_of(place));
     TracingProbe::access(address_of(place), sizeof(Count), turn.write);

@@ -164,7 +164,8 @@ class GameLoopScene final : public Scene {
     static constexpr FieldRole copies[] = {{"previous", Role::field3, "previous x, y, vx, vy"},
                                            {"current", Role::field1, "current x, y, vx, vy"},
                                            {"drawn", Role::field0, "drawn x, y"}};
-    const auto* copy = std::ranges::find(copies, std::string_view(cell.element.name), &FieldRole::name);
+    const auto* copy =
+        std::ranges::find(copies, std::string_view(cell.element.name), &FieldRole::name);
     return copy == std::end(copies) ? nullptr : copy;
   }
 

@@ -36,7 +36,11 @@ constexpr float tallest_jump = 104;
 class TimeAxis {
  public:
   TimeAxis(Canvas& canvas, const LoopView& loop, const Step& step)
-      : canvas_(canvas), loop_(loop), journal_(loop.journal), step_(step), wide_(!is_narrow(canvas.area())) {}
+      : canvas_(canvas),
+        loop_(loop),
+        journal_(loop.journal),
+        step_(step),
+        wide_(!is_narrow(canvas.area())) {}
 
   void draw() {
     canvas_.note(cat(counted(journal_.frame_count, "frame"), " · ",
@@ -46,12 +50,14 @@ class TimeAxis {
     if (roomy) draw_key(area);
     const Rect names = area.cut_left(wide_ ? 84 : 46);
     const Share row = grow(18, 32).weighted(0.1F);
-    const Share savings = optional(30, unlimited).weighted(0.4F).when(roomy && loop_.kind == Kind::fixed);
+    const Share savings =
+        optional(30, unlimited).weighted(0.4F).when(roomy && loop_.kind == Kind::fixed);
     const auto [scale, frames, saved, ticks, world] =
         split(area, {optional(12).when(roomy), row, savings, row, grow(60)}, 5);
     const auto name = [&](Rect part, const char* text) {
       if (part.empty()) return;
-      canvas_.text({names.x, part.centre().y}, text, {.size = wide_ ? 12.0F : 11.0F, .strong = true});
+      canvas_.text({names.x, part.centre().y}, text,
+                   {.size = wide_ ? 12.0F : 11.0F, .strong = true});
     };
     name(scale, wide_ ? "real time" : "time");
     name(frames, "frames");
@@ -229,7 +235,9 @@ class TimeAxis {
     for (const FrameRecord& frame : journal_.frames) {
       const Rect rect = block(row, frame.end - frame.saved % loop_.clock.step, frame.dropped);
       if (rect.w <= 0) continue;
-      draw_dropped(rect).id(gap_id, frame.number).tip(cat(milliseconds(frame.dropped), " ms dropped"));
+      draw_dropped(rect)
+          .id(gap_id, frame.number)
+          .tip(cat(milliseconds(frame.dropped), " ms dropped"));
       if (step_.is("drop") && frame.number == journal_.frame_count) draw_cursor(canvas_, rect);
     }
     // The accumulator is just the time by which the ticks lag behind the frames.

@@ -9,14 +9,7 @@
 namespace cachewalk::loop_scene {
 namespace {
 
-enum Id : std::uint8_t {
-  guard_id = 1,
-  player_id,
-  ring_id,
-  timer_id,
-  idle_id,
-  useful_id
-};
+enum Id : std::uint8_t { guard_id = 1, player_id, ring_id, timer_id, idle_id, useful_id };
 
 constexpr Role idle_role = Role::field2;
 constexpr Role look_role = Role::field1;
@@ -31,10 +24,9 @@ struct Parts {
     const Rect area = Canvas(view).area();
     const bool charted = area.h >= least_height_with_chart;
     const bool beside = charted && !is_narrow(area);  // the totals, which are otherwise one line
-    const auto parts = split(area, {grow(56), optional(44).when(loop.kind == Kind::timers),
-                                    exactly(20).when(!beside),
-                                    exactly(std::max(58.0F, area.h * 0.21F)).when(charted),
-                                    exactly(22).when(charted)});
+    const auto parts = split(
+        area, {grow(56), optional(44).when(loop.kind == Kind::timers), exactly(20).when(!beside),
+               exactly(std::max(58.0F, area.h * 0.21F)).when(charted), exactly(22).when(charted)});
     field = parts[0];
     field.h -= 4;
     heap = parts[1];
@@ -162,7 +154,8 @@ class YardDrawing {
     const float right = loop_.events > 0 ? text_width(queued, 11) : 0;
     if (right > 0) canvas_.text({rect.right(), rect.y + 8}, queued, {11, hit_role, Align::right});
     Rect title{rect.x, rect.y, rect.w - right, rect.h};
-    draw_heading(canvas_, title, "heap of timers", is_narrow(rect) ? "" : "by tick: the soonest is first");
+    draw_heading(canvas_, title, "heap of timers",
+                 is_narrow(rect) ? "" : "by tick: the soonest is first");
     rect.cut_top(heading_height);
     const Cells row(canvas_, rect,
                     {.count = static_cast<std::uint32_t>(loop_.timers.size()),

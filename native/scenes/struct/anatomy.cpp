@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "draw/field_colours.hpp"
 #include "engine/text.hpp"
 #include "memory/failure.hpp"
 
@@ -9,7 +10,7 @@ namespace cachewalk::struct_scene {
 namespace {
 
 constexpr std::size_t most_slots = 4000;
-constexpr std::uint32_t field_colours = 7;  // the eighth, grey, is the vptr's
+constexpr std::size_t most_siblings = 64;  // among more, nearly every colour is taken twice anyway
 
 Bits bits_of(const Member& member) {
   if (member.kind == Member::Kind::bit_field) return member.width;
@@ -47,6 +48,17 @@ bool gather_leaves(const Described& part, const std::string& path, Bits at, int&
     }
   }
   return true;
+}
+
+// A vptr stays grey.
+void colour_slots(std::vector<Slot>& slots) {
+  std::vector<std::string_view> siblings;
+  for (const Slot& slot : slots) {
+    if (!slot.is_vptr() && slots.size() <= most_siblings) siblings.emplace_back(slot.name);
+  }
+  for (Slot& slot : slots) {
+    if (!slot.is_vptr()) slot.role = role_of_field(slot.name, siblings);
+  }
 }
 
 // Stable, and quick for what is nearly in order already.
@@ -87,6 +99,7 @@ Anatomy::Anatomy(Target target, const Verdict& verdict)
       slot.name = cat(slot.owner, "::", slot.name);
     }
   }
+  colour_slots(slots);
   declared = arranged(abi::declared_order(*declaration));
   smallest = smallest_order(target, *declaration);
 }
@@ -118,7 +131,6 @@ void Anatomy::open(const Described& part, Slot place, bool shares_unit) {
   place.part = &part;
   place.range.count = is_base ? part.declaration->extent.base_size * 8 : bits_of(part.member);
   place.unit = static_cast<std::uint32_t>(units.size() - 1);
-  if (!place.is_vptr()) place.role = field_role(slots.size() % field_colours);
   int budget = 96;
   if (is_base || !gather_leaves(part, place.name, 0, budget, place.leaves)) {
     place.leaves = {{place.name, {0, place.range.count}, &part}};

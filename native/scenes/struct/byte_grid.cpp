@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "memory/arena.hpp"
+#include "draw/looks.hpp"
 
 namespace cachewalk::struct_scene {
 namespace {
@@ -138,7 +138,7 @@ void ByteGrid::draw_empty(BitRange range) const {
       const BitRange part = BitRange{at, step}.within(range);
       if (part.count == 0) continue;
       each_rect(part, [this](Rect rect, BitRange /*part*/, std::uint32_t /*piece*/) {
-        canvas_->box(rect).radius(3).stroke(Role::line);
+        draw_vacant(*canvas_, rect);
       });
     }
   }
@@ -150,7 +150,7 @@ void ByteGrid::draw_padding(const std::vector<BitRange>& taken, Bits end, bool t
     const std::string full = cat(amount(gap.count), tail ? " of tail padding" : " of padding");
     bool labelled = false;
     each_rect(gap, [&](Rect rect, BitRange part, std::uint32_t /*piece*/) {
-      Shape shape = canvas_->box(rect).radius(3).fill(Role::muted, 0.5F).hatched();
+      Shape shape = draw_spent(*canvas_, rect);
       shape.id(gap_id, part.first * 2 + (travels ? 1 : 0))
           .tip(cat(full, " from byte ", gap.offset()));
       if (linked) shape.at_bytes(view_.arrays[0] + part.offset(), part.bytes());
@@ -183,7 +183,7 @@ void ByteGrid::draw_field(std::uint32_t index, BitRange range, bool ghost, bool 
   bool labelled = false;
   each_rect(range, [&](Rect rect, BitRange /*part*/, std::uint32_t piece) {
     rect = in_lane(rect, index);
-    Shape shape = canvas_->box(rect).radius(3).tile(slot.role).tip(slot_tip(slot, range));
+    Shape shape = canvas_->box(rect).tile(slot.role).tip(slot_tip(slot, range));
     if (ghost) {
       shape.fill(slot.role, 0.06F).stroke(slot.role, 1, 0.4F);
     } else {
@@ -198,7 +198,7 @@ void ByteGrid::draw_field(std::uint32_t index, BitRange range, bool ghost, bool 
     }
     labelled = true;
     const std::string full =
-        slot.is_bit_field() ? cat(slot.name, " : ", range.count) : declarator_of(slot);
+        slot.is_bit_field() ? cat(slot.name, " : ", range.count) : declarator_of(slot, slot.name);
     const bool roomy = text_width(full, 13) + 16 < rect.w && !slot.part->spelling.empty();
     shape.label(roomy ? full : slot.name, 13, ghost ? Role::muted : Role::ink);
   });

@@ -44,11 +44,12 @@ constexpr Scalar scalars[] = {
 
 // What a row comes to. A fault spreads to the rows that use it, and no further.
 struct Node : Described {
-  enum class Sort : std::uint8_t { nothing, type, constant, member, check, cautions };
+  enum class Sort : std::uint8_t { nothing, type, constant, member, check, cautions, source };
 
   Sort sort = Sort::nothing;
   Constant value;
   std::vector<std::string> cautions;
+  Source source;
   std::string fault;
 };
 
@@ -93,6 +94,9 @@ class Evaluation {
     } else if (kind == "cautions") {
       for (std::size_t cell = 2; cell < row_->size(); ++cell) node_.cautions.push_back(text(cell));
       node_.sort = Sort::cautions;
+    } else if (kind == "source") {
+      node_.source = {text(3), line(), static_cast<std::uint32_t>(row_->integer(2, 0, 0x7fffffff))};
+      node_.sort = Sort::source;
     } else if (kind != "type" && kind != "assume") {
       node_.value = expression(kind);
       node_.sort = Sort::constant;
@@ -103,6 +107,12 @@ class Evaluation {
   [[nodiscard]] bool given(std::size_t cell) const { return !text(cell).empty(); }
   [[nodiscard]] bool flagged(std::size_t cell, std::string_view flag) const {
     return std::ranges::count(split(text(cell), ' '), flag) > 0;
+  }
+  // A row's place is empty, or as in "line 12, column 3".
+  [[nodiscard]] std::uint32_t line() const {
+    if (!text(1).starts_with("line ")) return 0;
+    const std::string_view number = split(text(1), ',').front().substr(5);
+    return static_cast<std::uint32_t>(parse_integer(number).value_or(0));
   }
   [[nodiscard]] bool failed() const { return !node_.fault.empty(); }
   void refuse(std::string_view why) {
@@ -124,6 +134,7 @@ class Evaluation {
   Member& copy_type(std::size_t cell, Sort sort) {
     static_cast<Described&>(node_) = use(cell, Sort::type);
     node_.sort = sort;
+    node_.line = line();
     return node_.member;
   }
   Bytes alignment(std::size_t cell) {
@@ -248,7 +259,7 @@ class Evaluation {
   }
 
   void record() {
-    if (row_->size() > most_members + 11) return refuse("a class is limited to 2,000 members");
+    if (row_->size() > most_members + 12) return refuse("a class is limited to 2,000 members");
     Declaration made;
     made.name = text(2);
     made.is_union = flagged(3, "union");
@@ -265,9 +276,10 @@ class Evaluation {
     made.access_after = text(9);
     for (std::size_t cell = 10; cell < row_->size(); ++cell) {
       const Sort sort = earlier(*row_, cell).sort;
-      const bool is_remark = sort == Sort::check || sort == Sort::cautions;
+      const bool is_remark = sort == Sort::check || sort == Sort::cautions || sort == Sort::source;
       const Node& part = use(cell, is_remark ? sort : Sort::member);
       if (sort == Sort::cautions) made.cautions = part.cautions;
+      if (sort == Sort::source) made.source = part.source;
       if (is_remark || failed()) continue;
       if (!part.member.is_data() && !made.parts.empty() && made.parts.back().member.is_data()) {
         row_->reject("bases must come before fields");

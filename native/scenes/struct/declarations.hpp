@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "memory/type.hpp"
-#include "structures/layout/field_order.hpp"
+#include "scenes/struct/abi/field_order.hpp"
 
 namespace cachewalk::struct_scene {
 
@@ -40,12 +40,21 @@ struct Described {
   std::string spelling;  // of its type
   std::string access;
   std::string code;
+  std::uint32_t line = 0;      // on which its declaration begins
   std::uint32_t position = 0;  // of its code in the user's text
   abi::Ties ties;              // as its row gives them: `after` counts fields only
 };
 
+// The user's whole text, and the lines in it of the class that they chose.
+struct Source {
+  std::string text;
+  std::uint32_t opening = 0;
+  std::uint32_t closing = 0;
+};
+
 struct Declaration : abi::Record {
   std::string name;
+  Source source;
   std::string opening;  // its code up to the fields
   std::string closing;
   std::string access_before;  // in force where the fields go, and needed after them

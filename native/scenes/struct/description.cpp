@@ -1,6 +1,7 @@
-#include "scenes/struct/description.hpp"
+// The scene's params and presets.
+#include <utility>
 
-#include "scenes/struct/declarations.hpp"
+#include "scenes/struct/struct_view.hpp"
 
 namespace cachewalk::struct_scene {
 namespace {
@@ -71,14 +72,14 @@ std::vector<Preset> presets() {
 
 }  // namespace
 
-Description describe_scene() {
+Description describe_scene(std::vector<OpForm> ops) {
   return {
       .id = "struct",
       .title = "Struct padding",
       .lesson = "The order of a struct's fields decides how many of its bytes are padding.",
       .group = "Layout",
       .order = 20,
-      .source = "native/structures/layout/itanium_layout.hpp",
+      .source = declarations_name,
       .cache = "512,8,64",
       .variants = "layout=aos,split,soa",
       .input = "declarations",
@@ -104,15 +105,7 @@ Description describe_scene() {
               Param::text("defines", "", "Macros from elsewhere: WITH_EDITOR=1,MAX_BONES=64,API=.")
                   .of_data(),
           },
-      .ops =
-          {
-              {"reorder", "Moves the fields into the smallest order, and gives the code.",
-               "reorder"},
-              {"loop FIELD…", "Reads these fields of every element. A part, as in pos.x, will do.",
-               "loop alive health"},
-              {"lay-out", "Lays the struct out again, in the order in which it is declared.",
-               "lay-out"},
-          },
+      .ops = std::move(ops),
       .presets = presets(),
       .leeway =
           {

@@ -4,16 +4,19 @@
 #include <cmath>
 #include <numeric>
 
+#include "draw/grid.hpp"
+#include "draw/looks.hpp"
 #include "draw/widgets.hpp"
 #include "scenes/struct/byte_grid.hpp"
 
 namespace cachewalk::struct_scene {
 namespace {
 
-constexpr float title_height = 18;
+constexpr float least_height_with_key = 250;
+constexpr float least_width_of_two = 290;
+constexpr float least_width_with_alignments = 420;
 constexpr float array_height = 60;
-constexpr float target_row = 18;
-constexpr float targets_height = 6 + title_height + target_count * target_row;
+constexpr float targets_height = 6 + heading_height + target_count * 18;
 
 class LayoutDrawing {
  public:
@@ -23,36 +26,29 @@ class LayoutDrawing {
         slots_(view.anatomy->slots),
         goal_(*view.goal),
         current_(member_placed(step)),
-        area_(canvas.area()),
-        two_(view.phase == Phase::reordering && goal_.order != view.anatomy->declared.order) {}
+        area_(canvas.area()) {}
 
   void draw() {
     canvas_.note(cat(view_.target_name(), " · ", grouped(goal_.extent.size), " B · aligned to ",
                      goal_.extent.align));
     draw_assumptions();
-    const bool has_table = area_.w >= 600;
-    const bool roomy = area_.h >= 230;
-    if (has_table)
-      draw_table(area_.cut_left(std::clamp(std::round(area_.w * 0.3F), 215.0F, 320.0F)));
-    if (has_table) area_.cut_left(22);
+    const auto [table, rest] =
+        split_across(area_, {optional(215, 320).weighted(0.2F), grow(360)}, 22);
+    area_ = rest;
+    if (!table.empty()) draw_table(table);
     // Where there is no table to name the colours, a legend does.
-    const bool has_key = !has_table && slots_.size() <= 8 && area_.h >= 250;
+    const bool has_key = table.empty() && slots_.size() <= 8 && area_.h >= least_height_with_key;
     Canvas unseen(canvas_.view());
     const float key_height = has_key ? draw_key(unseen, area_) : 0;
     area_.h -= key_height;
-    two_ &= area_.w >= 290;
-    Rect room = area_;
-    room.cut_top(title_height);
-    if (two_) room.w = (room.w - 14) / 2;
     // The bytes get what the rest leaves them. If that is too little, the pane scrolls.
-    const bool has_array =
-        view_.count > 0 && area_.h >= targets_height + array_height + (area_.w < 400 ? 150 : 110);
-    room.h -= (roomy ? targets_height : 0) + (has_array ? array_height : 0);
-    area_.cut_top(title_height + std::max(draw_bytes(room), std::min(room.h, taken_ + 24)));
-    if (has_array) draw_array(area_.cut_top(array_height));
-    if (roomy)
-      draw_targets(
-          area_.cut_top(targets_height + std::clamp(area_.h - targets_height, 0.0F, 40.0F)));
+    const auto [room, targets, array] = split(
+        area_, {grow(120), optional(targets_height), optional(array_height).when(view_.count > 0)});
+    const float taken = draw_bytes(room);
+    area_.cut_top(std::clamp(room.h, taken, taken + 24));
+    if (!array.empty()) draw_array(area_.cut_top(array.h));
+    if (!targets.empty())
+      draw_targets(area_.cut_top(std::clamp(area_.h, targets.h, targets.h + 40)));
     area_.h = std::max(area_.h, 0.0F) + key_height;
     if (has_key) draw_key(canvas_, area_);
     canvas_.need_height(area_.bottom() + 10);
@@ -64,10 +60,6 @@ class LayoutDrawing {
   }
   [[nodiscard]] BitRange range_of(const Slot& slot) const {
     return slot.range.moved(view_.places[slot.member]);
-  }
-  void title(Rect rect, const std::string& text, Role ink = Role::muted) {
-    canvas_.text({rect.x, rect.y + 8}, text,
-                 {.size = 12, .ink = ink, .strong = ink == Role::ink, .most_width = rect.w});
   }
 
   // What the sizes rest on, besides the text and the target.
@@ -95,7 +87,7 @@ class LayoutDrawing {
   void draw_table(Rect rect) {
     const Declaration& type = view_.declaration();
     std::vector<LegendItem> legend{{"padding", Role::muted, LegendItem::Mark::hatched}};
-    if (rect.h >= 230) legend.push_back({"cache line's edge", Role::ink, LegendItem::Mark::dashed});
+    if (!is_low(rect)) legend.push_back({"cache line's edge", Role::ink, LegendItem::Mark::dashed});
 
     const std::size_t shown = std::min<std::size_t>(slots_.size(), 200);
     const float extra = 22 + 26;
@@ -113,8 +105,9 @@ class LayoutDrawing {
       canvas_.text({row.right() - figures - 4, row.centre().y}, offset, style);
       canvas_.text({row.right() - 4, row.centre().y}, size, style);
     };
-    const Rect head = rect.cut_top(title_height);
-    title({head.x, head.y, head.w - 2 * figures - 4, head.h}, type.name, Role::ink);
+    const Rect head = rect.cut_top(heading_height - 1);
+    Rect name_room{head.x, head.y, head.w - 2 * figures - 4, head.h};
+    draw_heading(canvas_, name_room, type.name);
     cells(head.moved(0, -1), "offset", "size", false, Role::muted);
     canvas_.line({head.x, head.bottom()}, {head.right(), head.bottom()}, Role::line);
     rect.cut_top(4);
@@ -152,41 +145,46 @@ class LayoutDrawing {
                 {.size = 11, .most_width = row.w - name - 7})
           .id(row_id, index * 4 + 3);
     }
-    if (shown < slots_.size()) title(rect, cat("and ", slots_.size() - shown, " more"));
+    if (shown < slots_.size())
+      draw_paragraph(canvas_, rect, cat("and ", slots_.size() - shown, " more"));
   }
 
-  static std::string summary(const Arrangement& arrangement, float room) {
-    const std::string size = amount(arrangement.extent.size * 8);
-    const std::string full = cat(
-        size, ", ", arrangement.padding == 0 ? "no" : cat(grouped(arrangement.padding), " of them"),
-        " padding");
-    return text_width(full, 12) < room ? full : cat(grouped(arrangement.extent.size), " B");
+  // Over the bytes: what they are, and once that is known, how many.
+  void head_bytes(Rect& room, const std::string& name, const Arrangement* whole) {
+    if (whole == nullptr) return draw_heading(canvas_, room, name);
+    const std::string full =
+        cat(amount(whole->extent.size * 8), ", ",
+            whole->padding == 0 ? "no" : cat(grouped(whole->padding), " of them"), " padding");
+    const bool fits = text_width(name, 12.5F) + 8 + text_width(full, 11) <= room.w;
+    draw_heading(canvas_, room, name, fits ? full : cat(grouped(whole->extent.size), " B"));
   }
 
-  float draw_bytes(Rect room) {
+  // While fields are reordered, the declared order stands beside them. Returns the height taken.
+  float draw_bytes(Rect area) {
     const Arrangement& declared = view_.anatomy->declared;
-    const Bytes row_bytes = ByteGrid::row_bytes_for(view_, two_ ? declared : goal_, room);
+    const bool two = view_.phase == Phase::reordering && goal_.order != declared.order &&
+                     area.w >= least_width_of_two;
+    auto [beside, room] = split_across(area, {grow().when(two), grow()}, 14);
+    head_bytes(room, two ? "reordered" : cat(view_.declaration().name, " on ", view_.target_name()),
+               view_.settled ? &goal_ : nullptr);
+    const Bytes row_bytes = ByteGrid::row_bytes_for(view_, two ? declared : goal_, room);
     ByteGrid grid(view_, goal_, row_bytes);
     std::size_t rows = grid.row_count();
-    std::string heading = cat(view_.declaration().name, " on ", view_.target_name());
-    if (two_) {
+    float height = 0;
+    if (two) {
       ByteGrid before(view_, declared, row_bytes);
       rows = std::max(rows, before.row_count());
-      title(room.moved(0, -title_height), cat("as declared: ", summary(declared, room.w - 80)));
-      taken_ = before.place(canvas_, room, rows);
+      head_bytes(beside, "as declared", &declared);
+      height = before.place(canvas_, beside, rows);
       before.linked = !view_.settled && view_.count > 0;
       before.draw_padding(declared.ranges, declared.extent.size * 8, false);
       for (std::uint32_t i = 0; i < slots_.size(); ++i) {
         before.draw_field(i, declared.ranges[i], placed(slots_[i]), false);
       }
-      room = room.moved(room.w + 14, 0);
-      heading = "reordered";
     } else {
       grid.origins = origins_;
     }
-    if (view_.settled) heading += ": " + summary(goal_, room.w - text_width(heading, 13) - 16);
-    title(room.moved(0, -title_height), heading, Role::ink);
-    taken_ = std::max(taken_, grid.place(canvas_, room, rows));
+    height = std::max(height, grid.place(canvas_, room, rows));
     grid.linked = view_.count > 0 && (view_.settled || view_.phase == Phase::laying_out);
 
     std::vector<BitRange> taken;
@@ -201,7 +199,7 @@ class LayoutDrawing {
       if (placed(slots_[i]))
         grid.draw_field(i, range_of(slots_[i]), false, slots_[i].member == current_);
     }
-    return taken_;
+    return heading_height + height;
   }
 
   // One struct to scale, without labels. `limit` cuts it off.
@@ -250,9 +248,9 @@ class LayoutDrawing {
                      : cat("each lies across ", abi::round_up(size, line) / line,
                            crossing > 0 ? cat(" or ", abi::round_up(size, line) / line + 1) : "");
     rect.cut_top(6);
-    title(rect.cut_top(title_height + 2),
-          cat(rect.w < 400 ? "in " : "an array of them in ", line,
-              rect.w < 400 ? " B lines: " : "-byte cache lines: ", verdict));
+    draw_heading(canvas_, rect, is_narrow(rect) ? "array" : "an array of them",
+                 cat("in ", line, is_narrow(rect) ? " B lines: " : "-byte cache lines: ", verdict));
+    rect.cut_top(1);
     const Bytes wanted =
         std::max<Bytes>(fitting(rect.w, 128) * line, abi::round_up(2 * size, line));
     const Bytes span = std::min(wanted, abi::round_up(size * view_.count, line));
@@ -277,21 +275,21 @@ class LayoutDrawing {
 
   void draw_targets(Rect rect) {
     rect.cut_top(6);
-    title(rect.cut_top(title_height), "the same code on each target");
-    const float pitch = std::floor(rect.h / target_count);
+    draw_heading(canvas_, rect, "the same code on each target");
     Bytes largest = 1;
     for (const Arrangement& each : view_.arrangements)
       largest = std::max(largest, each.extent.size);
-    const bool wide = rect.w >= 420;
+    const bool wide = rect.w >= least_width_with_alignments;
     const float figures =
         text_width(cat(grouped(largest), wide ? " B, align 16" : " B"), 11, true) + 12;
-    for (std::size_t target = 0; target < target_count; ++target) {
+    const Grid grid(rect,
+                    {.rows = {target_count, 0, 0}, .columns = {1, 0, 0, unlimited}, .gap = 0});
+    for (auto [target, column, row] : grid) {
       const Anatomy& anatomy = view_.anatomies[target];
       const abi::Extent& extent = view_.arrangements[target].extent;
       const Role ink = &anatomy == view_.anatomy ? Role::ink : Role::muted;
-      Rect row = rect.cut_top(pitch);
-      Shape back = canvas_.box({row.x - 4, row.y, row.w + 8, row.h}).radius(4);
-      if (&anatomy == view_.anatomy) back.fill(Role::surface).id(cursor_id);
+      Shape back = canvas_.box(row.inset(-4, 0)).radius(4);
+      if (&anatomy == view_.anatomy) back.fill(Role::surface).id(target_id);
       anatomy.works() ? back.click(cat("set target=", target_names[target]))
                       : back.tip(anatomy.fault);
       canvas_.text({row.cut_left(84).x, row.centre().y}, target_names[target],
@@ -307,8 +305,7 @@ class LayoutDrawing {
                    cat(grouped(extent.size), " B", wide ? cat(", align ", extent.align) : ""),
                    {.size = 11, .ink = ink, .mono = true});
       const float width = row.w * static_cast<float>(extent.size) / static_cast<float>(largest);
-      draw_bar(target, {row.x, row.y + 3, width, row.h - 6}, row.right(),
-               static_cast<std::uint32_t>(target));
+      draw_bar(target, {row.x, row.y + 3, width, row.h - 6}, row.right(), target);
     }
   }
 
@@ -318,8 +315,6 @@ class LayoutDrawing {
   const Arrangement& goal_;
   std::uint32_t current_;
   Rect area_;
-  bool two_;  // the declared order stands beside the new one
-  float taken_ = 0;
   std::vector<Point> origins_;
 };
 

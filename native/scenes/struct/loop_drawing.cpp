@@ -2,6 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "draw/grid.hpp"
+#include "draw/looks.hpp"
+#include "draw/ranking.hpp"
 #include "draw/widgets.hpp"
 #include "memory/arena.hpp"
 #include "scenes/struct/struct_view.hpp"
@@ -11,7 +14,7 @@ namespace {
 
 constexpr float label_height = 15;
 constexpr float least_pitch = 34;
-constexpr float pass_row = 18;
+constexpr float least_height_with_choices = 230;
 
 struct Line {
   std::uint32_t array;
@@ -26,20 +29,18 @@ class LoopDrawing {
   void draw() {
     canvas_.note(cat(layout_names[static_cast<std::size_t>(view_.layout)], " · ",
                      counted(view_.count, "element"), " · a box is a ", view_.line, "-byte line"));
-    const bool roomy = area_.h >= 230;
+    const bool roomy = area_.h >= least_height_with_choices;
     if (roomy) draw_choices();
-    if (area_.h >= 180) draw_key();
+    if (!is_low(area_)) draw_key();
     draw_passes(roomy ? 3 : 1);
     const std::vector<Line> lines = choose_lines();
-    const std::size_t rows = (lines.size() + columns_ - 1) / columns_;
-    const float pitch = std::min(62.0F, std::floor(area_.h / static_cast<float>(rows)));
-    const float width = (area_.w + 8) / static_cast<float>(columns_);
-    const float top = area_.y + std::floor((area_.h - pitch * static_cast<float>(rows)) / 2);
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      const std::size_t row = i / columns_;
+    const auto rows = static_cast<std::uint32_t>((lines.size() + columns_ - 1) / columns_);
+    const float spare = std::max(0.0F, area_.h - 62 * static_cast<float>(rows));
+    const Grid grid(area_.inset(-4, spare / 2),
+                    {.rows = {rows, 0, 0, 62}, .columns = {columns_, 0, 0, unlimited}, .gap = 0});
+    for (std::uint32_t i = 0; i < lines.size(); ++i) {
       draw_line(lines[i],
-                {area_.x + static_cast<float>(i % columns_) * width,
-                 top + static_cast<float>(row) * pitch, width - 8, pitch - (pitch > 44 ? 7 : 3)});
+                grid.at(i / columns_, i % columns_).inset(4, grid.pitch().y > 44 ? 3 : 1.5F));
     }
   }
 
@@ -65,18 +66,13 @@ class LoopDrawing {
   void draw_choices() {
     Rect row = area_.cut_top(22);
     area_.cut_top(6);
-    if (row.w >= 480) {
-      for (std::size_t i = layout_names.size(); i-- > 0;) {
-        const bool chosen = i == static_cast<std::size_t>(view_.layout);
-        const char* const title = std::array{"AoS", "hot/cold", "SoA"}[i];
-        canvas_.box(row.cut_right(text_width(title, 12) + 18))
-            .radius(11)
-            .fill(Role::surface, chosen ? 1 : 0)
-            .stroke(chosen ? Role::ink : Role::line)
-            .label(title, 12, chosen ? Role::ink : Role::muted)
-            .control()
-            .click(cat("set layout=", layout_names[i], "; ", view_.loop_op()));
-        row.cut_right(5);
+    if (!is_narrow(row)) {
+      const std::array titles{"AoS", "hot/cold", "SoA"};
+      for (std::size_t i = titles.size(); i-- > 0;) {
+        Rect room = row.cut_right(button_width(titles[i])).moved(6, 0);
+        Shape button = draw_button(canvas_, room, titles[i],
+                                   cat("set layout=", layout_names[i], "; ", view_.loop_op()));
+        if (i == static_cast<std::size_t>(view_.layout)) button.stroke(Role::ink, 1.5F);
       }
       canvas_.text({row.cut_left(88).x, row.centre().y}, "the loop reads");
     }
@@ -111,40 +107,27 @@ class LoopDrawing {
                                   {"padding", Role::muted, Mark::hatched},
                                   {"miss", Role::bad, Mark::miss}};
     if (any_straddles()) items.push_back({"lies across two lines", Role::bad, Mark::outline});
-    if (area_.w >= 600)
+    if (!is_narrow(area_))
       items.push_back({"a cache line that the loop has needed", Role::ink, Mark::outline});
     draw_legend(canvas_, area_, items);
   }
 
   void draw_passes(std::size_t most) {
     const auto shown = view_.passes.last(std::min(most, view_.passes.size()));
-    Rect rect = area_.cut_bottom(pass_row * static_cast<float>(shown.size()));
-    area_.cut_bottom(4);
     // One scale for every way of storing the struct, so that Compare's bars can be compared.
     const Bytes size = std::min<Bytes>(view_.anatomy->declared.extent.size, view_.line);
     Bytes longest = abi::round_up(size * view_.count, view_.line) / view_.line;
     for (const Pass& pass : shown) longest = std::max<Bytes>(longest, pass.misses);
-    const bool wide = rect.w >= 480;
+    std::vector<Rank> ranks;
     for (const Pass& pass : shown) {
-      Rect row = rect.cut_top(pass_row);
-      const Role ink = &pass == &shown.back() ? Role::ink : Role::muted;
       const char* const name = std::array{pass.reordered ? "reordered" : "as declared", "hot/cold",
                                           "SoA"}[static_cast<std::size_t>(pass.layout)];
-      const Rect label = row.cut_left(wide ? 210 : 118);
-      canvas_.text({label.x, row.centre().y},
-                   cat(name, ", ", grouped(pass.stride), wide ? " B an element" : " B"),
-                   {.ink = ink, .most_width = label.w - 4});
-      const float width =
-          std::max(2.0F, (row.w - (wide ? 170.0F : 86.0F)) * static_cast<float>(pass.misses) /
-                             static_cast<float>(longest));
-      canvas_.box({row.x, row.y + 4, width, row.h - 8})
-          .radius(2)
-          .fill(Role::bad, ink == Role::ink ? 0.9F : 0.45F)
-          .id(pass_id, static_cast<std::uint64_t>(&pass - view_.passes.data()));
-      canvas_.text({row.x + width + 6, row.centre().y},
-                   cat(counted(pass.misses, "miss", "misses"), wide ? ", simulated" : ""),
-                   {.ink = ink});
+      ranks.push_back(
+          {cat(name, ", ", grouped(pass.stride), is_narrow(area_) ? " B" : " B an element"),
+           counted(pass.misses, "miss", "misses"), pass.misses, longest});
     }
+    Rect rect = area_.cut_bottom(ranking_height(area_.w, ranks.size()));
+    draw_ranking(canvas_, rect, "each loop's simulated misses", ranks);
   }
 
   // All the lines if they fit, or else a few of each array, around the element in hand.
@@ -248,8 +231,7 @@ class LoopDrawing {
     const std::uint64_t address = address_of(view_.arrays[line.array] + line.offset);
     Shape frame = canvas_.box(rect).radius(4).id(line_id, address);
     needed ? frame.stroke(Role::ink, 1.5F, 0.8F) : frame.stroke(Role::line);
-    for (const Rect mark : marks_)
-      canvas_.box(mark.inset(-2)).radius(3).current().id(cursor_id, ++cursors_);
+    for (const Rect mark : marks_) draw_cursor(canvas_, mark, Role::accent, cursors_++);
     marks_.clear();
 
     const Rect corner = label.cut_right(14);

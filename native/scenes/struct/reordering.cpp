@@ -2,14 +2,11 @@
 
 #include <algorithm>
 #include <span>
-#include <utility>
 
 #include "engine/text.hpp"
 
 namespace cachewalk::struct_scene {
 namespace {
-
-constexpr std::size_t comment_width = 42;  // what its pane shows on a phone
 
 std::vector<abi::Ties> ties_of(const Declaration& declaration) {
   const Order fields = abi::declared_order(declaration);
@@ -127,31 +124,6 @@ std::vector<std::string> cautions_of(const Declaration& declaration, const Order
           "its reverse: ",
           swaps, count > 6 ? ", and more." : "."));
   return cautions;
-}
-
-std::string code_of(const Declaration& declaration, const Order& order) {
-  std::string code;
-  for (const std::string& caution : cautions_of(declaration, order)) {
-    std::string line = "// Check:";
-    for (const std::string_view word : split(caution, ' ')) {
-      if (line.size() + word.size() >= comment_width) code += std::exchange(line, "//") + "\n";
-      line += cat(" ", word);
-    }
-    code += line + "\n";
-  }
-  code += declaration.opening + "\n";
-  std::string_view access = declaration.access_before;
-  const auto switch_to = [&](std::string_view wanted) {
-    if (!wanted.empty() && wanted != access) code += cat(wanted, ":\n");
-    access = wanted;
-  };
-  for (const std::uint32_t i : order) {
-    if (declaration.parts[i].ties.joined) continue;  // the first of those joined has their code
-    switch_to(declaration.parts[i].access);
-    code += declaration.parts[i].code + "\n";
-  }
-  switch_to(declaration.access_after);
-  return code + declaration.closing + "\n";
 }
 
 }  // namespace cachewalk::struct_scene

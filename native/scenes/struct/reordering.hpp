@@ -1,4 +1,4 @@
-// A class's fields in a smaller order that its code can bear, and that code.
+// A class's fields in a smaller order that its code can bear.
 #pragma once
 
 #include <string>
@@ -21,8 +21,5 @@ std::string restraint_of(const Declaration& declaration);
 
 // What its author should check before taking `order`.
 std::vector<std::string> cautions_of(const Declaration& declaration, const Order& order);
-
-// The declaration with its fields in `order`, below its cautions.
-std::string code_of(const Declaration& declaration, const Order& order);
 
 }  // namespace cachewalk::struct_scene

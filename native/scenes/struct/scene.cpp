@@ -4,14 +4,23 @@
 #include <optional>
 
 #include "panes/scene.hpp"
-#include "scenes/struct/description.hpp"
 #include "scenes/struct/struct_view.hpp"
 
 namespace cachewalk {
 namespace {
 
 using namespace struct_scene;
-using Probe = TracingProbe;
+
+// Puts each step of the layout and of the loop on its line of the code that is shown.
+struct Probe : TracingProbe {
+  template <class... Values>
+  static void step(const char* name, Values... values) {
+    TracingProbe::step(code->placed({Event(name), {StepCall::pack(values)...}}), values...);
+  }
+
+  // Each unit sets this before it runs, so it is no part of a keyframe.
+  static inline const Code* code = nullptr;
+};
 
 constexpr Bytes most_array_bytes = Bytes{64} << 20;
 constexpr std::size_t most_readings = 64;
@@ -33,12 +42,27 @@ struct Derived {
   std::array<Arrangement, target_count> arrangements;
   Arrangement smallest;
   std::optional<Storage> storage;
+  Code declared;
+  Code reordered;
+  Code loop;
   std::vector<std::vector<std::string>> field_lists{1};  // only ever added to
 };
 
 class StructScene final : public Scene {
  public:
-  static Description description() { return describe_scene(); }
+  static Description description() {
+    using Self = StructScene;
+    return describe_scene({
+        op("reorder", "Moves the fields into the smallest order, and gives the code.", "reorder")
+            .once(&Self::reorder),
+        op("loop FIELD…", "Reads these fields of every element. A part, as in pos.x, will do.",
+           "loop alive health")
+            .units(&Self::units_of_loop, &Self::run_loop),
+        op("lay-out", "Lays the struct out again, in the order in which it is declared.", "lay-out")
+            .once(&Self::lay_out_as_declared),
+        op("load").once(&Self::lay_out_as_declared),
+    });
+  }
 
   explicit StructScene(const Setup& setup)
       : declarations_(std::make_unique<Declarations>(setup.data)),
@@ -60,23 +84,6 @@ class StructScene final : public Scene {
     places_.assign(anatomy().declaration->members.size(), abi::unplaced);
   }
 
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (!op.is("loop")) {
-      op.expect(0);
-      return 1;
-    }
-    op.expect(1, most_readings);
-    return count_ + 1;
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    if (op.is("reorder")) return reorder();
-    if (!op.is("loop")) return lay_out_as_declared();
-    if (unit == 0) return begin_loop(op);
-    loop_.visit(columns_);
-    passes_.back().misses = tracer->state.misses - misses_before_;
-  }
-
   void set(const Params& params) override {
     layout_ = params.choice<Layout>("layout");
     const std::size_t target = params.choice("target");
@@ -84,7 +91,7 @@ class StructScene final : public Scene {
     if (!anatomies_[target].works()) fail(fault_on(target));
     phase_ = Phase::laying_out;
     store({target, choice_.ordered_for});
-    places_.assign(arrangement().places.begin(), arrangement().places.end());
+    settle(arrangement());
   }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
@@ -108,7 +115,7 @@ class StructScene final : public Scene {
     }
     json.end().list("assumptions", declarations_->assumptions);
     if (type.uses_library) json.field("library", library_of(anatomy().target));
-    if (choice_.ordered_for) json.field("code", code_of(type, arrangement().order));
+    if (choice_.ordered_for) json.field("code", derived().reordered.text);
     if (phase_ != Phase::looping) return;
     json.key("loop").object().list("fields", derived().field_lists[choice_.field_list]);
     json.field("layout", layout_names[static_cast<std::size_t>(choice_.layout)]);
@@ -131,26 +138,31 @@ class StructScene final : public Scene {
     }
   }
 
+  // Raw bytes have no value to show.
   [[nodiscard]] std::string field_text(const Cell& cell) const override {
+    return cell.type->kind == TypeKind::raw ? cell.field->name : "";
+  }
+
+  // A field keeps its colour in whichever array it is stored, and its parts share it.
+  [[nodiscard]] const FieldRole* field_colour(const Cell& cell) const override {
     for (const StoredArray& array : derived().storage->arrays) {
-      if (&array.type != cell.element.type) continue;
-      if (std::ranges::count(array.opaque, cell.field->name) > 0) return cell.field->name;
+      if (&array.type == cell.record) return &array.colours[cell.field - array.type.fields.data()];
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] std::string document(std::string_view name) const override {
+    for (const Code* code : {&derived().declared, &derived().reordered, &derived().loop}) {
+      if (name == code->name) return code->text;
     }
     return {};
   }
 
-  [[nodiscard]] const char* source() const override {
-    if (phase_ == Phase::looping) return "native/structures/layout/field_loop.hpp";
-    const bool microsoft = anatomy().target == Target::windows_x64;
-    return microsoft ? "native/structures/layout/microsoft_layout.hpp" : nullptr;
-  }
-
   [[nodiscard]] Listing listing() const override {
-    const Declaration& type = *anatomy().declaration;
     if (!choice_.ordered_for) return {};
-    return {cat(type.name, " in ", amount(arrangement().extent.size * 8), " on ",
+    return {cat(anatomy().declaration->name, " in ", amount(arrangement().extent.size * 8), " on ",
                 target_names[choice_.target]),
-            code_of(type, arrangement().order)};
+            derived().reordered.text};
   }
 
  private:
@@ -182,7 +194,12 @@ class StructScene final : public Scene {
     for (const std::string& path : known.field_lists[choice_.field_list]) {
       readings.push_back(anatomy().reading(path));
     }
-    known.storage.emplace(anatomy(), known.arrangements[choice_.target], choice_.layout, readings);
+    const Arrangement& stored = known.arrangements[choice_.target];
+    known.storage.emplace(anatomy(), stored, choice_.layout, readings);
+    const Declaration& type = *anatomy().declaration;
+    known.declared = declared_code(type);
+    known.reordered = reordered_code(type, (choice_.ordered_for ? stored : known.smallest).order);
+    known.loop = loop_code(anatomy(), stored.order, *known.storage, choice_.layout, count_);
     return known;
   }
 
@@ -208,10 +225,21 @@ class StructScene final : public Scene {
     Probe::worked(total / 16);
   }
 
+  [[nodiscard]] const Code& code_of(const Arrangement& goal) const {
+    return goal.order == anatomy().declared.order ? derived().declared : derived().reordered;
+  }
+
   void lay_out(const Arrangement& goal) {
     settled_ = false;
+    Probe::code = &code_of(goal);
     abi::lay_out<Probe>(anatomy().target, *anatomy().declaration, goal.order, places_);
     settled_ = true;
+  }
+
+  // Comes to the end of a layout without its steps.
+  void settle(const Arrangement& goal) {
+    places_.assign(goal.places.begin(), goal.places.end());
+    tracer->state.mark = code_of(goal).placed({});
   }
 
   void lay_out_as_declared() {
@@ -226,7 +254,7 @@ class StructScene final : public Scene {
     if (anatomy().smallest.fields != anatomy().declared.order) {
       lay_out(derived().smallest);
     } else {
-      places_.assign(anatomy().declared.places.begin(), anatomy().declared.places.end());
+      settle(anatomy().declared);
     }
     store({choice_.target, choice_.target});
   }
@@ -243,7 +271,19 @@ class StructScene final : public Scene {
     return static_cast<std::uint32_t>(index);
   }
 
-  void begin_loop(const Op& op) {
+  [[nodiscard]] std::uint32_t units_of_loop(const Op& op) const {
+    op.expect(1, most_readings);
+    return count_ + 1;
+  }
+
+  void run_loop(const Op& op, std::uint32_t unit) {
+    if (unit == 0) prepare_loop(op);
+    Probe::code = &derived().loop;
+    unit == 0 ? loop_.begin(count_) : loop_.visit(columns_);
+    passes_.back().misses = tracer->state.misses - misses_before_;
+  }
+
+  void prepare_loop(const Op& op) {
     store({choice_.target, choice_.ordered_for, layout_, list_fields(op)});
     if (arrays_.empty()) fail("a loop's arrays are limited to 64 MiB; give a lower count");
     phase_ = Phase::looping;
@@ -259,7 +299,6 @@ class StructScene final : public Scene {
     for (const StoredArray& array : storage.arrays) pass.stride += array.hot ? array.stride : 0;
     passes_.push_back(pass);
     misses_before_ = tracer->state.misses;
-    loop_.begin(count_);
   }
 
   void write_layout(Json& json, std::size_t target) const {
@@ -280,7 +319,7 @@ class StructScene final : public Scene {
     }
     json.end().key("bases").array();
     for (std::size_t i = 0; i < arranged.places.size(); ++i) {
-      const Described& part = each.declaration->parts[i];
+      const auto& part = each.declaration->parts[i];
       if (part.member.kind != Member::Kind::base) continue;
       json.object().field("name", part.name).field("offset", arranged.places[i] / 8).end();
     }

@@ -27,6 +27,24 @@ std::uint64_t value_for(const Described& part, std::uint64_t noise) {
   return std::bit_cast<std::uint32_t>(static_cast<float>(small));
 }
 
+Field field_for(const Leaf& leaf, BitRange range) {
+  const Described& part = *leaf.part;
+  Field field{leaf.path.c_str(), static_cast<std::uint32_t>(range.offset())};
+  const auto bytes = static_cast<std::uint32_t>(range.bytes());
+  const auto lane = static_cast<std::uint32_t>(std::min<Bytes>(part.lane, bytes));
+  if (part.member.kind != Member::Kind::bit_field) {
+    field.type = &array_type(scalar_type(part.kind, lane), bytes / lane);
+  } else if (range.count > 64) {
+    field.type = &scalar_type(TypeKind::raw, bytes);
+  } else {
+    const bool is_char = part.kind == TypeKind::text;
+    field.type = &scalar_type(is_char ? TypeKind::unsigned_integer : part.kind, lane);
+    field.bit_offset = static_cast<std::uint8_t>(range.first % 8);
+    field.bit_width = static_cast<std::uint8_t>(range.count);
+  }
+  return field;
+}
+
 void write_bits(std::uint8_t* element, BitRange range, std::uint64_t value) {
   for (Bits bit = range.first; bit < range.end(); ++bit, value >>= 1) {
     const auto mask = static_cast<std::uint8_t>(1U << (bit % 8));
@@ -92,21 +110,14 @@ void Storage::add_struct(std::string name, const std::vector<std::uint32_t>& uni
 
 void Storage::describe(StoredArray& array) const {
   std::vector<BitRange> taken;
-  std::vector<Field>& fields = array.type.fields;
   array.type.size = static_cast<std::uint32_t>(array.stride);
   for (const std::uint32_t i : array.slots) {
     const Slot& slot = anatomy_->slots[i];
     taken.push_back(homes[i].range);
     for (const Leaf& leaf : slot.leaves) {
-      const BitRange range = leaf.range.moved(homes[i].range.first);
-      const bool whole = leaf.part->member.kind != Member::Kind::bit_field;
-      const Bytes lane = whole ? std::min(leaf.part->lane, range.bytes()) : range.bytes();
-      if (lane == 0) continue;
-      const Type& each =
-          scalar_type(whole ? leaf.part->kind : TypeKind::raw, static_cast<std::uint32_t>(lane));
-      fields.push_back({leaf.path.c_str(), static_cast<std::uint32_t>(range.offset()),
-                        &array_type(each, static_cast<std::uint32_t>(range.bytes() / lane))});
-      if (whole && each.kind == TypeKind::raw) array.opaque.push_back(leaf.path.c_str());
+      if (leaf.part->lane == 0 || leaf.range.count == 0) continue;
+      array.type.fields.push_back(field_for(leaf, leaf.range.moved(homes[i].range.first)));
+      array.colours.push_back({leaf.path.c_str(), slot.role, slot.name.c_str()});
     }
   }
   array.gaps = gaps_between(std::move(taken), {0, array.stride * 8});

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/description.hpp"
 #include "scenes/struct/anatomy.hpp"
 
 namespace cachewalk::struct_scene {
@@ -19,8 +20,8 @@ struct StoredArray {
   bool hot = false;
   std::vector<std::uint32_t> slots;
   std::vector<BitRange> gaps;
-  Type type;                        // for the memory pane
-  std::vector<const char*> opaque;  // the names of its fields that have no value to show
+  Type type;                       // for the memory pane
+  std::vector<FieldRole> colours;  // for each of its fields, that of the slot that holds it
 };
 
 class Storage {

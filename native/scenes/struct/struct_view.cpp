@@ -31,27 +31,14 @@ const char* library_of(Target target) {
   return target == Target::wasm32 ? "Emscripten's libc++" : "libstdc++";
 }
 
-std::string declarator_of(const Slot& slot) {
-  const std::string_view type = slot.part->spelling;
-  const std::size_t bounds = type.ends_with(']') ? type.find('[') : type.size();
-  if (type.empty() || bounds > type.size()) return slot.name;
-  return cat(type.substr(0, bounds), " ", slot.name, type.substr(bounds));
-}
-
 std::string slot_tip(const Slot& slot, BitRange range) {
   const std::string what =
-      cat(declarator_of(slot), slot.owner.empty() ? "" : ", from ", slot.owner);
+      cat(declarator_of(slot, slot.name), slot.owner.empty() ? "" : ", from ", slot.owner);
   if (slot.is_bit_field()) {
     return cat(what, ": ", counted(range.count, "bit"), " from bit ", range.first % 8, " of byte ",
                range.offset());
   }
   return cat(what, ": ", amount(range.count), " at offset ", range.offset());
-}
-
-std::uint32_t member_placed(const Step& step) {
-  const bool places =
-      step.is("field") || step.is("bit-field") || step.is("base") || step.is("vptr");
-  return places ? step.value<std::uint32_t>(0) : ~0U;
 }
 
 }  // namespace cachewalk::struct_scene

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "draw/canvas.hpp"
-#include "memory/step.hpp"
-#include "scenes/struct/storage.hpp"
-#include "structures/layout/field_loop.hpp"
+#include "engine/description.hpp"
+#include "scenes/struct/code.hpp"
+#include "scenes/struct/field_loop.hpp"
 
 namespace cachewalk::struct_scene {
 
@@ -53,25 +53,21 @@ struct StructView {
 enum Id : std::uint8_t {
   field_id = 1,
   gap_id,
-  cursor_id,
+  target_id,
   bar_id,
   row_id,
   piece_id,
   read_id,
-  line_id,
-  pass_id
+  line_id
 };
 
 // "7 bytes", or "3 bits" where that is not a whole number of bytes.
 std::string amount(Bits bits);
 // The standard library that a target's std:: types are taken from.
 const char* library_of(Target target);
-// "float tint[4]"
-std::string declarator_of(const Slot& slot);
 std::string slot_tip(const Slot& slot, BitRange range);
-// The member that a step of the layout has just placed, or ~0U.
-std::uint32_t member_placed(const Step& step);
 
+Description describe_scene(std::vector<OpForm> ops);
 std::string caption_of(const StructView& view, const Step& step);
 void draw_layout(Canvas& canvas, const StructView& view, const Step& step);
 void draw_loop(Canvas& canvas, const StructView& view, const Step& step);

@@ -20,6 +20,9 @@ import { type Statement, statementsOf } from './statements.ts';
 import { splitAtCommas, type Token, textOf } from './tokens.ts';
 import { HARMLESS_MACRO, isCapitals } from './words.ts';
 
+/** Embeds store the rows, so of a longer text the source pane gets only the chosen class. */
+const LONGEST_SHOWN = 50_000;
+
 /** What a class needs of the file that it stands in. */
 export interface Surroundings {
   resolver: Resolver;
@@ -190,6 +193,9 @@ export class ClassType implements Type {
     });
     if (listing?.cautions.length)
       memberRows.push(rows.add('cautions', undefined, ...listing.cautions));
+    const { source } = file.text;
+    if (isChosen && source.length <= LONGEST_SHOWN)
+      memberRows.push(rows.add('source', whole.first, (body.close ?? body).line, source));
     return rows.add(
       'record',
       site.place,

@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <span>
 
-#include "structures/layout/record.hpp"
+#include "scenes/struct/abi/record.hpp"
 
 namespace cachewalk::abi {
 
@@ -75,8 +75,8 @@ class MicrosoftLayout {
   void place_bits(std::uint32_t i) {
     const Member& field = member(i);
     const Bits from = record_.is_union ? 0 : out_.cursor;
-    const bool joins = !record_.is_union && out_.open_unit == field.size &&
-                       from + field.width <= out_.size * 8;
+    const bool joins =
+        !record_.is_union && out_.open_unit == field.size && from + field.width <= out_.size * 8;
     if (field.width == 0 ? out_.open_unit == 0 : joins) {
       places_[i] = from;
     } else if (record_.is_union) {
@@ -147,9 +147,7 @@ class MicrosoftLayout {
     const Bytes pack = record_.packed ? 1 : record_.pack;
     return pack > 0 && pack <= 8 ? std::min(align, pack) : align;
   }
-  [[nodiscard]] const Member& member(std::uint32_t i) const {
-    return record_.members[i];
-  }
+  [[nodiscard]] const Member& member(std::uint32_t i) const { return record_.members[i]; }
 
   static constexpr Probe probe{};
   const Record& record_;

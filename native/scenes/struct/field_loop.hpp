@@ -21,9 +21,7 @@ struct Column {
   [[nodiscard]] const std::uint8_t* at(std::uint32_t element) const {
     return array + std::size_t{element} * stride + first_bit / 8;
   }
-  [[nodiscard]] std::uint32_t bytes() const {
-    return (first_bit % 8 + bits + 7) / 8;
-  }
+  [[nodiscard]] std::uint32_t bytes() const { return (first_bit % 8 + bits + 7) / 8; }
 };
 
 template <class Probe>
@@ -50,8 +48,7 @@ class FieldLoop {
 
  private:
   // A field of any width, folded into a number.
-  static std::uint32_t value(const std::uint8_t* bytes, std::uint32_t shift,
-                             std::uint32_t bits) {
+  static std::uint32_t value(const std::uint8_t* bytes, std::uint32_t shift, std::uint32_t bits) {
     std::uint32_t folded = 0;
     for (std::uint32_t at = 0; at < bits; at += 8, ++bytes) {
       const std::uint32_t width = bits - at < 8 ? bits - at : 8;

@@ -4,22 +4,17 @@
 #include <algorithm>
 
 #include "memory/probe.hpp"
-#include "structures/layout/itanium_layout.hpp"
-#include "structures/layout/microsoft_layout.hpp"
+#include "scenes/struct/abi/itanium_layout.hpp"
+#include "scenes/struct/abi/microsoft_layout.hpp"
 
 namespace cachewalk::abi {
 
-enum class Target : std::uint8_t {
-  linux_x64,
-  windows_x64,
-  linux_arm64,
-  wasm32
-};
+enum class Target : std::uint8_t { linux_x64, windows_x64, linux_arm64, wasm32 };
 
 // Fills in `places`, taking the fields in the order given.
 template <class Probe = NullProbe>
-Extent lay_out(Target target, const Record& record,
-               std::span<const std::uint32_t> fields, std::span<Bits> places) {
+Extent lay_out(Target target, const Record& record, std::span<const std::uint32_t> fields,
+               std::span<Bits> places) {
   std::ranges::fill(places, unplaced);
   if (target == Target::windows_x64) {
     return MicrosoftLayout<Probe>(record, places).lay_out(fields);
@@ -39,8 +34,7 @@ inline std::vector<std::uint32_t> declared_order(const Record& record) {
 // Lays a record out as it is declared, and keeps the result in it.
 inline void complete(Target target, Record& record) {
   record.places.resize(record.members.size());
-  record.extent =
-      lay_out(target, record, declared_order(record), record.places);
+  record.extent = lay_out(target, record, declared_order(record), record.places);
 }
 
 }  // namespace cachewalk::abi

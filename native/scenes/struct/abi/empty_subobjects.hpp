@@ -6,15 +6,14 @@
 #include <algorithm>
 #include <span>
 
-#include "structures/layout/record.hpp"
+#include "scenes/struct/abi/record.hpp"
 
 namespace cachewalk::abi {
 
 class EmptySubobjects {
  public:
   // Whether `part`, put at `offset`, would clash with those already placed.
-  bool clash(const Record& whole, std::span<const Bits> places,
-             const Member& part, Bytes offset) {
+  bool clash(const Record& whole, std::span<const Bits> places, const Member& part, Bytes offset) {
     if (part.record == nullptr || !part.record->holds_empty) return false;
     for (std::size_t i = 0; i < places.size(); ++i) {
       if (places[i] == unplaced) continue;
@@ -29,8 +28,7 @@ class EmptySubobjects {
  private:
   // Calls `test` with each object of `part` that lies over [from, to).
   template <class Test>
-  bool any_object(const Member& part, Bytes at, Bytes from, Bytes to,
-                  Test test) {
+  bool any_object(const Member& part, Bytes at, Bytes from, Bytes to, Test test) {
     if (part.record == nullptr || !part.record->holds_empty) return false;
     const Bytes each = std::max<Bytes>(1, part.record->extent.size);
     const Bytes end = std::min(to, at + part.size);
@@ -54,8 +52,7 @@ class EmptySubobjects {
     return any_object(a, a_at, b_at, b_at + b.size, test);
   }
 
-  bool holds(const Member& part, Bytes part_at, const Record& wanted,
-             Bytes wanted_at) {
+  bool holds(const Member& part, Bytes part_at, const Record& wanted, Bytes wanted_at) {
     const auto test = [&](const Record& record, Bytes at) {
       if (&record == &wanted) return at == wanted_at;
       for (std::size_t i = 0; i < record.members.size(); ++i) {

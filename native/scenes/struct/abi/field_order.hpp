@@ -12,16 +12,16 @@
 #include <algorithm>
 #include <map>
 
+#include "scenes/struct/abi/record_layout.hpp"
 #include "structures/basics/random.hpp"
-#include "structures/layout/record_layout.hpp"
 
 namespace cachewalk::abi {
 
 // What holds a field back, so that the code around it keeps its meaning.
 struct Ties {
   std::vector<std::uint32_t> after;  // earlier fields that must stay so
-  bool joined = false;  // it stays right behind the field before it
-  bool pinned = false;  // no field may pass it, either way
+  bool joined = false;               // it stays right behind the field before it
+  bool pinned = false;               // no field may pass it, either way
 };
 
 struct Ordering {
@@ -71,21 +71,17 @@ class OrderSearch {
   void gather_runs() {
     std::vector<std::uint8_t> tied(ties_.size());
     for (std::size_t i = 0; i < ties_.size(); ++i) {
-      for (const std::uint32_t other : ties_[i].after)
-        tied[i] = tied[other] = 1;
+      for (const std::uint32_t other : ties_[i].after) tied[i] = tied[other] = 1;
     }
     std::uint32_t stage = 0;
     for (std::uint32_t i = 0; i < ties_.size(); ++i) {
       if (!record_.members[i].is_data()) continue;
       Run run = run_of(i, end_of_run(i) - i, tied);
-      const bool pinned =
-          std::ranges::any_of(ties_.subspan(i, run.count), &Ties::pinned);
+      const bool pinned = std::ranges::any_of(ties_.subspan(i, run.count), &Ties::pinned);
       run.stage = pinned ? stage + 1 : stage;
       stage += pinned ? 2 : 0;
       stages_.insert(stages_.end(), run.count, run.stage);
-      const auto after = [&run](const Run& other) {
-        return other.align < run.align;
-      };
+      const auto after = [&run](const Run& other) { return other.align < run.align; };
       runs_.insert(std::ranges::find_if(runs_, after), run);
       bits_left_ += run.bits;
       i += run.count - 1;
@@ -98,8 +94,7 @@ class OrderSearch {
     do {
       std::uint32_t row = end;
       bool meant = false;
-      for (; row < all.size() && all[row].kind == Member::Kind::bit_field;
-           ++row) {
+      for (; row < all.size() && all[row].kind == Member::Kind::bit_field; ++row) {
         meant |= !all[row].named;
       }
       end = meant ? row : end + 1;
@@ -118,11 +113,10 @@ class OrderSearch {
       } else if (!field.may_overlap) {
         run.bits += field.size * 8;
       }
-      const bool unique = count > 1 || field.record != nullptr ||
-                          field.packed || field.required + field.align_as > 0 ||
-                          tied[i] != 0;
-      run.kind = mix(mix(mix(field.size) + field.width) + field.align) +
-                 (unique ? mix(first + 1) : 0);
+      const bool unique = count > 1 || field.record != nullptr || field.packed ||
+                          field.required + field.align_as > 0 || tied[i] != 0;
+      run.kind =
+          mix(mix(mix(field.size) + field.width) + field.align) + (unique ? mix(first + 1) : 0);
     }
     return run;
   }
@@ -131,9 +125,8 @@ class OrderSearch {
   void extend(std::uint64_t used) {
     if (order_.size() == stages_.size()) return offer();
     const Extent so_far = measure();
-    const Bytes least = round_up(
-        record_.extent.vptr_room + bytes_for(so_far.cursor + bits_left_),
-        rounding());
+    const Bytes least =
+        round_up(record_.extent.vptr_room + bytes_for(so_far.cursor + bits_left_), rounding());
     // The same fields may have ended sooner in another order.
     const Bits end = so_far.cursor;
     const std::uint64_t unit = so_far.open_unit * (1 + so_far.size);

@@ -12,8 +12,8 @@
 #include <algorithm>
 #include <span>
 
-#include "structures/layout/empty_subobjects.hpp"
-#include "structures/layout/record.hpp"
+#include "scenes/struct/abi/empty_subobjects.hpp"
+#include "scenes/struct/abi/record.hpp"
 
 namespace cachewalk::abi {
 
@@ -67,8 +67,7 @@ class ItaniumLayout {
       end_ = std::max(end_, offset + field.size);
       out_.cursor = data_end() * 8;  // bit-fields do not run on past it
     } else {
-      const Bytes size =
-          field.may_overlap ? field.record->extent.base_size : field.size;
+      const Bytes size = field.may_overlap ? field.record->extent.base_size : field.size;
       out_.cursor = std::max(out_.cursor, (offset + size) * 8);
       padded_end_ = std::max(padded_end_, offset + field.size);
     }
@@ -140,9 +139,7 @@ class ItaniumLayout {
     return part.record == nullptr || part.record->dynamic;
   }
   [[nodiscard]] Bytes data_end() const { return bytes_for(out_.cursor); }
-  [[nodiscard]] const Member& member(std::uint32_t i) const {
-    return record_.members[i];
-  }
+  [[nodiscard]] const Member& member(std::uint32_t i) const { return record_.members[i]; }
 
   static constexpr Probe probe{};
   const Record& record_;
