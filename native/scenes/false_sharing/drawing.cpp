@@ -320,8 +320,8 @@ void draw_cores(Canvas& canvas, const MachineView& machine, const Step& step) {
   const Share margin = grow().weighted(0.01F);
   const Share lanes = optional(26 + 14.0F * cores, 26 + 36.0F * cores).when(!is_low(area));
   auto [above, caches, bus, below, turns] =
-      split(area, {margin, grow(60, 52 + tallest_line * lines).weighted(1.5F + lines), grow(30, 90),
-                   margin, lanes});
+      split(area, {margin, grow(90, 52 + tallest_line * lines).weighted(1.5F + lines),
+                   grow(is_low(area) ? 30 : 50, 90), margin, lanes});
   CoresPicture(canvas, machine, step, caches, bus).draw();
   turns.cut_top(6);
   if (!turns.empty()) draw_turns(canvas, turns, machine);

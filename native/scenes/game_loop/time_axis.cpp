@@ -32,6 +32,7 @@ constexpr Role frame_role = Role::field0;
 constexpr Role tick_role = Role::field1;
 constexpr Role saved_role = Role::field2;
 constexpr float tallest_jump = 104;
+constexpr double jump_time = 2e6 * Runner::jump / Runner::gravity;  // in microseconds
 
 class TimeAxis {
  public:
@@ -105,7 +106,7 @@ class TimeAxis {
     const double step = loop_.kind == Kind::fixed ? loop_.clock.step : 20'000;
     span_ = std::max(step * std::clamp(width_ / 24.0, 10.0, 15.0), 160'000.0);
     if (loop_.kind == Kind::variable && wide_) span_ = 400'000;
-    const std::size_t count = std::min<std::size_t>(journal_.frames.size(), wide_ ? 5 : 3);
+    const std::size_t count = std::min<std::size_t>(journal_.frames.size(), wide_ ? 5 : 4);
     double recent = 0;
     for (const FrameRecord& frame : std::span(journal_.frames).last(count)) recent += frame.elapsed;
     while (span_ < recent * 1.15) span_ *= 1.5;
@@ -324,7 +325,8 @@ class TimeAxis {
       if (latest || place.y <= before.y || place.y < ticks[i + 1].place.y) continue;
       const float room = to_pane({}).y - at.y;
       if (at.x < labelled + 64 || at.x > left_ + width_ - 20 || room < radius + 22) continue;
-      const std::string height = cat(wide_ ? "height " : "", std::lround(place.y));
+      const std::string height =
+          cat(length_of(jump_time) >= 240 ? "height " : "", std::lround(place.y));
       canvas_
           .text({at.x, at.y + std::max(radius + 12, room * 0.4F)}, height,
                 {11, tick_role, Align::centre})

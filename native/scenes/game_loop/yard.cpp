@@ -25,8 +25,9 @@ struct Parts {
     const bool charted = area.h >= least_height_with_chart;
     const bool beside = charted && !is_narrow(area);  // the totals, which are otherwise one line
     const auto parts = split(
-        area, {grow(56), optional(44).when(loop.kind == Kind::timers), exactly(20).when(!beside),
-               exactly(std::max(58.0F, area.h * 0.21F)).when(charted), exactly(22).when(charted)});
+        area,
+        {grow(56), optional(44, 50).when(loop.kind == Kind::timers), exactly(20).when(!beside),
+         exactly(std::max(58.0F, area.h * 0.21F)).when(charted), exactly(22).when(charted)});
     field = parts[0];
     field.h -= 4;
     heap = parts[1];

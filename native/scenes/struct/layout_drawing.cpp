@@ -152,11 +152,13 @@ class LayoutDrawing {
   // Over the bytes: what they are, and once that is known, how many.
   void head_bytes(Rect& room, const std::string& name, const Arrangement* whole) {
     if (whole == nullptr) return draw_heading(canvas_, room, name);
-    const std::string full =
-        cat(amount(whole->extent.size * 8), ", ",
-            whole->padding == 0 ? "no" : cat(grouped(whole->padding), " of them"), " padding");
-    const bool fits = text_width(name, 12.5F) + 8 + text_width(full, 11) <= room.w;
-    draw_heading(canvas_, room, name, fits ? full : cat(grouped(whole->extent.size), " B"));
+    const Bytes size = whole->extent.size;
+    const std::string sized = cat(name, ": ", amount(size * 8));
+    const std::string padding =
+        cat(whole->padding == 0 ? "no" : cat(grouped(whole->padding), " of them"), " padding");
+    if (text_width(sized, 12.5F) + 8 + text_width(padding, 11) <= room.w)
+      return draw_heading(canvas_, room, sized, padding);
+    draw_heading(canvas_, room, cat(name, ": ", grouped(size), " B"));
   }
 
   // While fields are reordered, the declared order stands beside them. Returns the height taken.

@@ -142,7 +142,7 @@ class LoopDrawing {
     const std::uint32_t most_columns = fitting(area_.w + 8, 68);
 
     while (columns_ < most_columns &&
-           total > Bytes{columns_} * fitting(area_.h, columns_ * 130 < area_.w ? 46 : least_pitch))
+           total > Bytes{columns_} * fitting(area_.h, columns_ * 130 < area_.w ? 42 : least_pitch))
       ++columns_;
     if (total > Bytes{columns_} * rows) columns_ = fitting(area_.w + 8, 96);
     const Bytes room = Bytes{columns_} * rows;
