@@ -25,9 +25,9 @@ struct Parts {
     const bool charted = area.h >= least_height_with_chart;
     const bool beside = charted && !is_narrow(area);  // the totals, which are otherwise one line
     const auto parts = split(
-        area,
-        {grow(56), optional(44, 50).when(loop.kind == Kind::timers), exactly(20).when(!beside),
-         exactly(std::max(58.0F, area.h * 0.21F)).when(charted), exactly(22).when(charted)});
+        area, {grow(56), optional(44, 50).when(loop.kind == Kind::timers),
+               exactly(20).when(!beside), exactly(std::max(58.0F, area.h * 0.21F)).when(charted),
+               exactly(legend_height).when(charted)});
     field = parts[0];
     field.h -= 4;
     heap = parts[1];
@@ -73,12 +73,11 @@ class YardDrawing {
     using Mark = LegendItem::Mark;
     std::vector<LegendItem> items{{"asked for nothing", idle_role},
                                   {"looked around", look_role, Mark::solid},
-                                  {"hit", hit_role, Mark::hatched}};
-    if (!is_narrow(parts_.legend)) items.push_back({"raised the alarm", hit_role, Mark::solid});
-    if (parts_.legend.w >= 700 && has_numbers()) {
+                                  {"hit", hit_role, Mark::hatched},
+                                  {"raised the alarm", hit_role, Mark::solid}};
+    if (has_numbers())
       items.push_back({"not touched; numbers are ticks to wait", Role::muted, Mark::outline});
-    }
-    draw_legend(canvas_, parts_.legend, items);
+    draw_legend(canvas_, parts_.legend, items, 1);
   }
 
  private:
@@ -160,7 +159,7 @@ class YardDrawing {
     rect.cut_top(heading_height);
     const Cells row(canvas_, rect,
                     {.count = static_cast<std::uint32_t>(loop_.timers.size()),
-                     .narrowest = std::max(30.0F, text_width(cat(loop_.now + 80), 11, true) + 10),
+                     .narrowest = pitch_for(cat(loop_.now + 80)),
                      .most_rows = 1,
                      .numbered = false,
                      .align = Align::left});

@@ -49,7 +49,7 @@ class FixedStep {
       world.tick(step);
       probe.store(accumulator, accumulator - step);
       ++ticks;
-      probe.step("tick", step, accumulator);
+      probe.step("tick", step, accumulator);  // mark: world.tick(step) ...
     }
 
     // What is left over says how far we are on the way to the next tick.

@@ -71,7 +71,7 @@ class Guards {
     const bool already = probe.load(guards[id].hit);
     probe.store(guards[id].hit, true);
     if (schedule_ == Schedule::timers && !already) events.push_back(id);
-    probe.step("hit", id, already);
+    probe.step("hit", id, already);  // mark: .hit, true) ...
   }
 
   // Sorted once for each move, so that a tick need not touch far guards.
@@ -99,6 +99,7 @@ class Guards {
     const bool is_due = probe.load(guards[id].due) <= now;
     if (was_hit) raise_alarm(id);
     if (is_due) look_around(id);
+    // mark: was_hit = ...
     if (!was_hit && !is_due) probe.step("idle", id);
   }
 
