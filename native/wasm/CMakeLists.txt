@@ -11,7 +11,7 @@ set_source_files_properties(${CMAKE_SOURCE_DIR}/native/memory/cache.cpp
 # Figures download these, and compiling them for size costs a run little of its time.
 set(SMALL_SOURCES draw/* engine/cache_spec engine/description engine/examples engine/op*
     engine/params engine/plan panes/cache_pane panes/memory_rows panes/reports wasm/exports
-    scenes/*/captions scenes/*/description scenes/kahn/*)
+    scenes/*/captions scenes/*/description scenes/kahn/* scenes/robin_hood/*drawing)
 list(TRANSFORM SMALL_SOURCES REPLACE ".+" "${CMAKE_SOURCE_DIR}/native/\\0.cpp")
 file(GLOB SMALL_SOURCES CONFIGURE_DEPENDS ${SMALL_SOURCES})
 list(FILTER SMALL_SOURCES EXCLUDE REGEX "draw/(canvas|overview)")

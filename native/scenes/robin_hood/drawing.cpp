@@ -18,6 +18,8 @@ constexpr float least_hand = 24;  // over each row, for the key in hand
 constexpr float titled_hand = 36;
 constexpr float old_array_height = heading_height + 23;
 constexpr float part_gap = 6;
+constexpr float least_table_height = 130;  // beside which the other parts may show
+constexpr float least_low_table_height = 100;
 
 // What a step is doing, as far as the picture goes.
 struct Action {
@@ -285,10 +287,12 @@ void draw_table(Canvas& canvas, const TableView& table, const Step& step) {
   const float whole = Cells::height_of_all(pane.w, options);
   const bool all_fit = whole + (table.rehashing() ? old_array_height + part_gap : 0) <= pane.h;
   if (!all_fit && !is_low(pane)) {
-    options.above = titled_hand;
+    options.above = titled_hand + (is_tall(pane) ? length_height : 0);
     options.lowest = table.chained() ? node_height : node_height + length_height;
   }
-  float least = std::max(all_fit ? whole : 0, is_low(pane) ? 100.0F : 130.0F);
+  float least =
+      std::max(all_fit ? whole : 0, is_low(pane) ? least_low_table_height : least_table_height);
+  // Wrapped rows of chains need more than their one node each.
   if (table.chained() && is_narrow(pane) && !table.rehashing()) least += 2 * node_pitch;
   const auto [slots, old_array, footer] =
       split(pane,

@@ -7,7 +7,6 @@
 namespace cachewalk::hash_scene {
 namespace {
 
-constexpr float legend_line = 22;
 constexpr float figures_height = 48;
 
 // Goes by the mean probe length of the keys in slots `begin` to `end`.
@@ -52,17 +51,17 @@ OverviewOptions map_of(const TableView& table) {
 }
 
 Share footer_share(Rect pane, const TableView& table) {
-  if (is_tall(pane)) return optional(legend_line + 2 * figures_height);
+  if (is_tall(pane)) return optional(legend_height + 2 * figures_height);
   // The old array takes the figures' room while there is one.
   const float figures = table.rehashing() ? 0 : figures_height;
-  return optional(legend_line + figures + (is_narrow(pane) ? legend_line : 0));
+  return optional(legend_height + figures + (is_narrow(pane) ? legend_height : 0));
 }
 
 // The histogram stands beside the legend and the figures, or in a narrow pane over the legend.
 void draw_footer(Canvas& canvas, Rect area, const TableView& table) {
   const bool narrow = is_narrow(area);
   const std::vector<LegendItem> legend = legend_of(table, !narrow);
-  if (area.h < legend_line + figures_height) return draw_legend(canvas, area, legend);
+  if (area.h < legend_height + figures_height) return draw_legend(canvas, area, legend);
   if (narrow) draw_legend(canvas, area, legend);
   const std::vector<std::uint32_t> counts = table.probe_lengths();
   const float wanted = std::max(130.0F, 30 * static_cast<float>(counts.size()));
