@@ -80,8 +80,9 @@ struct OpForm {
   OpForm&& once(void (Scene::*act)(Values...), Readers... readers) && {
     const auto read_all = [readers...](const Scene& scene, const Op& op) {
       op.expect(op.keywords + (0 + ... + is_needed(readers)), op.keywords + sizeof...(readers));
-      [[maybe_unused]] std::size_t index = op.keywords;
-      return std::tuple<std::decay_t<Values>...>{read(readers, scene, op, index++)...};
+      // Braces read in order. A bare `index++` there would draw a false warning from g++ 12.
+      [[maybe_unused]] auto next = [index = op.keywords]() mutable { return index++; };
+      return std::tuple<std::decay_t<Values>...>{read(readers, scene, op, next())...};
     };
     return bind<Scene>(
         [read_all](const Scene& scene, const Op& op) { return read_all(scene, op), 1; },
