@@ -49,6 +49,22 @@ test('the switch works by keyboard, and the lab remembers it', async ({ page, op
   await expect(listing(page)).not.toContainText('probe.');
 });
 
+test('80 columns fit the pane in a window of 1440 px', async ({ page, openLab }) => {
+  await openLab(LAB);
+  await page.evaluate(() => document.fonts.ready);
+  const heights = await listing(page).evaluate((pane) => {
+    // Headless browsers hide the scrollbar that a reader has.
+    pane.style.paddingRight = '11px';
+    const [full, short] = pane.querySelectorAll('code div');
+    full.textContent = 'x '.repeat(39).padEnd(80, 'x');
+    short.textContent = 'x';
+    return [...pane.querySelectorAll('code div')].map((line) =>
+      Math.round(line.getBoundingClientRect().height),
+    );
+  });
+  expect(new Set(heights).size).toBe(1);
+});
+
 test("a scene's own document is shown as it is, with no switch", async ({ page, openLab }) => {
   await openLab('scene=trace&data=+L+10,4%0A+S+22,1%0A');
   await seek(page, 'start:store');
