@@ -131,7 +131,7 @@ export function* arrayLabels(draft: Draft): Iterable<Edit> {
     } else if (initialised !== undefined) {
       if (!isArray(initialised) && !members.includes(initialised)) continue;
       yield dropItem(second ? label : around);
-    } else if (isArray(field(declaration, 'type')?.text)) {
+    } else if (isArray(field(declaration, 'type')?.text) && !isArray(label.text.split('(')[0])) {
       if (!second) yield replace(list);
       else yield replace(range(label.startIndex, second.startIndex), '/*alignment=*/');
     }

@@ -86,6 +86,13 @@ describe('folding', () => {
     await assert.rejects(fold('a.hpp', withBody('seen = ++n;')), /`seen`, but more is set/);
   });
 
+  test('an array of Arrays keeps every element, and loses only their labels', async () => {
+    const withList = (probe, list) =>
+      `struct A {\n  using Row = Array<int${probe}>;\n  Row rows[2]{${list}};\n};\n`;
+    const { text } = await fold('a.hpp', withList(', Probe', 'Row("a", 64), Row("b", 64)'));
+    assert.equal(text, withList('', 'Row(64), Row(64)'));
+  });
+
   test('what it cannot fold safely is refused, with its place', async () => {
     const refused = (message, ...lines) => assert.rejects(folded(...lines), message);
     await refused(/example\.hpp:3: .*`advance\(\)`/, 'a();', 'if (advance()) probe.step("x");');
