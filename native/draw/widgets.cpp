@@ -136,6 +136,14 @@ Shape draw_miss_mark(Canvas& canvas, Point centre) {
   return canvas.polygon({{x, y - 4.5F}, {x + 5, y + 4}, {x - 5, y + 4}}).fill(Role::bad);
 }
 
+float* interleave(Canvas& canvas, std::size_t count, std::initializer_list<Channel*> channels) {
+  float* const room = canvas.floats(count * channels.size()).data();
+  const auto stride = static_cast<std::uint32_t>(channels.size() * sizeof(float));
+  const float* next = room;
+  for (Channel* const channel : channels) *channel = {next++, stride};
+  return room;
+}
+
 Viewport::Viewport(const View& view, Rect frame, double x0, double y0, double x1, double y1,
                    bool y_up)
     : y_sign(y_up ? -1 : 1) {

@@ -33,7 +33,8 @@ struct Stat {
   Role ink = Role::ink;
 };
 
-// A row of large figures over small labels, 40 px high.
+inline constexpr float stats_height = 40;
+// A row of large figures over small labels.
 void draw_stats(Canvas& canvas, Rect row, const std::vector<Stat>& stats);
 
 // Bars for 0, 1, 2…, under a title. The last bar takes in whatever does not fit.
@@ -42,6 +43,10 @@ void draw_histogram(Canvas& canvas, Rect rect, std::string_view title,
 
 // The triangle that marks a miss wherever one is shown.
 Shape draw_miss_mark(Canvas& canvas, Point centre);
+
+// For a population whose values do not lie in memory as they are drawn. Points `channels` at new
+// room, for the caller to fill: a float for each channel, for each of `count` entities in turn.
+float* interleave(Canvas& canvas, std::size_t count, std::initializer_list<Channel*> channels);
 
 // Fits a rectangle of a scene's own space into one of the pane, then applies the reader's pan and
 // zoom, if the scene has called canvas.allow(Navigation::pan).
