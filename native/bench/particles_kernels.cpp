@@ -2,16 +2,17 @@
 #include "bench/kernel.hpp"
 #include "memory/probe.hpp"
 #include "structures/particles/arrays.hpp"
+#include "structures/particles/blocks.hpp"
+#include "structures/particles/groups.hpp"
 #include "structures/particles/objects.hpp"
-#include "structures/particles/passes.hpp"
 #include "structures/particles/structs.hpp"
 
 namespace cachewalk {
 namespace {
 
 using namespace particles;
-using Soa = ColumnWorld<0, NullProbe>;
-using Aosoa = ColumnWorld<aosoa_block, NullProbe>;
+using Soa = ArrayWorld<NullProbe>;
+using Aosoa = BlockWorld<NullProbe>;
 
 enum class Pass : std::uint8_t { update, positions, random };
 
@@ -31,7 +32,7 @@ class Particles final : public Kernel {
     } else if constexpr (pass == Pass::positions) {
       sum_ += world_.template count_in_sky<NullProbe>();
     } else {
-      sum_ += read_at_random<NullProbe>(world_, Random(random_.next()));
+      sum_ += world_.template read_at_random<NullProbe>(Random(random_.next()));
     }
   }
   [[nodiscard]] std::uint64_t result() const override { return checksum(world_) + sum_; }
@@ -49,10 +50,10 @@ class Stream final : public Kernel {
 
   void run() override {
     for (const Kind kind : {smoke, fire}) {
-      float* const begin = world_.group(kind).place(0, 0);
-      const float* const end = begin + world_.group(kind).floats();
+      const std::span<float> floats = world_.store.floats(kind);
+      const float* const end = floats.data() + floats.size();
       // Columns are whole lines long.
-      for (float* line = begin; line < end; line += 16) {
+      for (float* line = floats.data(); line < end; line += 16) {
         for (int i = 0; i < 16; i += simd_lanes) store4(line + i, load4(line + i) + 1.0F);
       }
     }

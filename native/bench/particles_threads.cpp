@@ -6,7 +6,6 @@
 #include "bench/thread_pool.hpp"
 #include "memory/probe.hpp"
 #include "structures/particles/arrays.hpp"
-#include "structures/particles/passes.hpp"
 
 namespace cachewalk {
 namespace {
@@ -23,29 +22,29 @@ class PooledParticles final : public Kernel {
 
   void run() override {
     world_.fleet.clock.advance();
-    update<smoke>();
-    update<fire>();
+    update(smoke);
+    update(fire);
     world_.fleet.fly<NullProbe>();
   }
   [[nodiscard]] std::uint64_t result() const override { return checksum(world_); }
 
  private:
-  template <Kind kind>
-  void update() {
+  void update(Kind kind) {
     std::atomic<std::uint32_t> births = 0;
-    pool_(world_.group(kind).size(), [&](std::uint32_t begin, std::uint32_t end) {
+    pool_(world_.store.size(kind), [&](std::uint32_t begin, std::uint32_t end) {
       std::uint32_t* const slots = faded_.data() + begin;
       std::uint32_t count = 0;
-      world_.update_chunk<NullProbe, kind>(begin, end,
-                                           [&](std::uint32_t slot) { slots[count++] = slot; });
+      world_.update_chunk<NullProbe>(kind, begin, end,
+                                     [&](std::uint32_t slot) { slots[count++] = slot; });
       if (count == 0) return;
       const std::uint32_t first = births.fetch_add(count);
-      for (std::uint32_t i = 0; i < count; ++i)
-        world_.respawn<NullProbe, kind>(slots[i], first + i);
+      for (std::uint32_t i = 0; i < count; ++i) {
+        world_.store.respawn<NullProbe>(kind, slots[i], world_.fleet, first + i);
+      }
     });
   }
 
-  ColumnWorld<0, NullProbe> world_;
+  ArrayWorld<NullProbe> world_;
   std::vector<std::uint32_t> faded_;  // each chunk lists its own, from where it begins
   ThreadPool pool_;
 };

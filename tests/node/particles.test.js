@@ -7,7 +7,7 @@ import { WasmKernel } from '../../web/measure/kernel.ts';
 import threads from '../../web/measure/loaders/threads.ts';
 import planner from '../../web/measure/plans/particles.ts';
 import { Role } from '../../web/render/theme.ts';
-import { assertRefused, open, snapshotOf, stateOf } from './support.js';
+import { assertRefused, open, plainSourceOf, snapshotOf, stateOf } from './support.js';
 
 const LAYOUTS = ['oop', 'oop-pool', 'aos', 'aos-grouped', 'soa', 'aosoa'];
 const VIEW = { width: 830, height: 330 };
@@ -113,6 +113,50 @@ test('a walk has a step for each particle or SIMD group, or for those asked for'
   assert.equal(await steps({ layout: 'soa' }, 'set simd=false; walk'), 1 + 160 + 1);
   assert.equal(await steps({ layout: 'soa' }, 'walk 8 16'), 2 + 1);
   assert.equal(await steps({ layout: 'aos', access: 'random' }, 'walk 5 100'), 5 + 1);
+});
+
+test('each layout opens on its plain file, where a walk marks the statement that moves', async () => {
+  for (const [layout, name, statement] of [
+    ['oop', 'objects.hpp', 'p->update();'],
+    ['oop-pool', 'objects.hpp', 'p->update();'],
+    ['aos', 'structs.hpp', 'p.x += p.vx;'],
+    ['aos-grouped', 'groups.hpp', 'p.x += p.vx;'],
+    ['soa', 'arrays.hpp', 'x[i] += vx[i];'],
+    ['aosoa', 'blocks.hpp', 'b.x[i] += b.vx[i];'],
+  ]) {
+    for (const simd of [true, false]) {
+      const session = await open(particles({ count: 21, layout, simd }, 'walk; tick'));
+      await session.seek(0);
+      const opened = await plainSourceOf(session);
+      assert.equal(opened.name, name);
+      assert.ok(opened.text.includes(statement), layout);
+      for (let step = 1; step <= session.steps; step++) {
+        await session.seek(step);
+        const shown = await plainSourceOf(session);
+        const expected = session.snapshot().event === 'clean-up' ? 'if (p->alive) {' : statement;
+        assert.deepEqual([shown.name, shown.marked], [name, expected], `${layout}, step ${step}`);
+      }
+    }
+  }
+});
+
+test("a reading pass marks its read, in the layout's own file", async () => {
+  for (const layout of LAYOUTS) {
+    for (const [access, statement] of [
+      ['positions', /^inside \+= .*in_sky\(|\) inside \+= in_sky\(/],
+      ['random', /^sum \+= digest\(/],
+    ]) {
+      const session = await open(particles({ count: 21, layout, access }, 'walk'));
+      await session.seek(0);
+      const { name } = await plainSourceOf(session);
+      for (const step of [1, 'end']) {
+        await session.seek(step);
+        const shown = await plainSourceOf(session);
+        assert.equal(shown.name, name);
+        assert.match(shown.marked, statement);
+      }
+    }
+  }
 });
 
 test('a click finds a particle’s bytes, and any of those bytes finds the particle', async () => {

@@ -5,6 +5,7 @@ import { InputError } from '../../web/engine/errors.ts';
 import { nodeHost, sceneDescriptions } from '../../web/engine/node-host.ts';
 import { presetScenario } from '../../web/engine/scenario.ts';
 import { Session } from '../../web/engine/session.ts';
+import { shownSource } from '../../web/engine/source.ts';
 
 export const open = (scenario, options) => Session.open(nodeHost, scenario, options);
 
@@ -15,6 +16,15 @@ export async function snapshotOf(scenario, at = 'end') {
 }
 
 export const stateOf = async (scenario, at) => (await snapshotOf(scenario, at)).state;
+
+/** The plain file that the source pane shows now: its name, its text and the marked code. */
+export async function plainSourceOf({ variants: [{ instance }] }) {
+  const { source } = instance.moment();
+  const { text, marked: [first, last] = [1, 0] } = await shownSource(nodeHost, instance, source);
+  const lines = text.split('\n').slice(first - 1, last);
+  const marked = lines.map((line) => line.trim()).join('\n');
+  return { name: source.file.split('/').at(-1), text, marked };
+}
 
 export function assertRefused(scenario, pattern) {
   return assert.rejects(open(scenario), (error) => {

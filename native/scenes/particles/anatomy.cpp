@@ -9,6 +9,10 @@
 namespace cachewalk::particles {
 namespace {
 
+// From this size on, a field's tile holds its value and has its name under it.
+constexpr float named_pitch = 42;
+constexpr float named_height = 76;
+
 struct Part {
   const char* name;
   std::uint64_t address;
@@ -33,10 +37,13 @@ std::vector<Part> parts_of(const Spot& spot) {
   }
   for (std::uint32_t f = 0; f < field_count; ++f) {
     const float* const place = spot.first + f * spot.stride;
-    parts.push_back({field_names[f], address_of(place), 4, role_of_field(f), short_number(*place)});
+    parts.push_back(
+        {field_names[f], address_of(place), 4, colour_of_field(f), short_number(*place)});
   }
-  if (spot.tag != nullptr)
-    parts.push_back({"kind", address_of(spot.tag), 1, tag_role, cat(+*spot.tag)});
+  if (spot.tag != nullptr) {
+    parts.push_back(
+        {"kind", address_of(spot.tag), 1, tag_role, spot.kind == fire ? "fire" : "smoke"});
+  }
   return parts;
 }
 
@@ -69,12 +76,12 @@ void draw_anatomy(Canvas& canvas, Rect sky, Point anchor, const Moment& moment, 
   std::uint32_t lines = 1;
   for (std::size_t i = 1; i < parts.size(); ++i) lines += line_of(i) != line_of(i - 1);
 
-  const float gap = sky.w >= 560 ? 10 : 7;
+  const float gap = is_narrow(sky) ? 7 : 10;
   const float gaps = static_cast<float>(lines - 1) * gap + 24;
   const auto count = static_cast<float>(parts.size());
-  const float pitch = std::clamp((sky.w - 12 - gaps) / count, 4.0F, 50.0F);
-  const bool named = pitch >= 38 && sky.h >= 160;
-  const float height = named ? 76 : 46;
+  const float pitch = std::clamp((sky.w - 12 - gaps) / count, 4.0F, 56.0F);
+  const bool named = pitch >= named_pitch && sky.h >= 2 * named_height;
+  const float height = named ? named_height : 46;
   const float width = pitch * count + gaps;
   const bool below = anchor.y < sky.centre().y;
   const Rect card{sky.centre().x - width / 2, below ? sky.bottom() - height - 6 : sky.y + 6, width,
@@ -102,11 +109,13 @@ void draw_anatomy(Canvas& canvas, Rect sky, Point anchor, const Moment& moment, 
     const bool read = std::ranges::any_of(step.accesses, [&](const Access& access) {
       return part.address - access.address < access.size;
     });
-    Shape tile = canvas.box({x, top, pitch - 1, tile_height}).radius(2).at(part.address, part.size);
-    tile.fill(part.role, visited && !read ? 0.14F : 0.5F).tip(part.name);
+    const Rect rect{x, top, pitch - 1, tile_height};
+    // Without an outline, which would compete with that of its cache line.
+    Shape tile = canvas.box(rect).radius(2).at(part.address, part.size).tip(part.name);
+    tile.fill(part.role, visited && !read ? 0.14F : 0.5F);
     if (named) {
       tile.mono().label(part.value, 12);
-      canvas.text({x + pitch / 2, top + 37}, part.name,
+      canvas.text({rect.centre().x, top + 37}, part.name,
                   {.size = 11, .align = Align::centre, .most_width = pitch + 6});
     }
     x += pitch;

@@ -5,8 +5,9 @@
 #include "engine/simulation.hpp"
 #include "scenes/particles/world.hpp"
 #include "structures/particles/arrays.hpp"
+#include "structures/particles/blocks.hpp"
+#include "structures/particles/groups.hpp"
 #include "structures/particles/objects.hpp"
-#include "structures/particles/passes.hpp"
 #include "structures/particles/structs.hpp"
 
 // Both compilers give the right offsets for a class with virtual functions but no virtual base.
@@ -16,56 +17,61 @@ namespace cachewalk::particles {
 namespace {
 
 // Adds the twelve fields, each `lanes` floats long and `stride` floats from the one before.
-Type with_particle(Type type, std::uint32_t offset, std::uint32_t lanes = 1,
-                   std::uint32_t stride = 1) {
+Type with_particle(Type type, std::uint32_t lanes = 1, std::uint32_t stride = 1) {
   for (std::uint32_t f = 0; f < field_count; ++f) {
-    type.fields.push_back(
-        {field_names[f], offset + f * stride * 4, &array_type(type_of<float>(), lanes)});
+    type.fields.push_back({field_names[f], f * stride * 4, &array_type(type_of<float>(), lanes)});
   }
   return type;
 }
 
-// Adds `floats` members of a Course or, with four, of the Motion that it begins with.
-Type with_course(Type type, std::uint32_t offset, std::uint32_t floats) {
-  const std::array names{"x", "y", "vx", "vy", "altitude", "stiffness"};
-  for (std::uint32_t i = 0; i < floats; ++i) {
-    type.fields.push_back(field_of<float>(names[i], offset + i * sizeof(float)));
-  }
-  return type;
-}
-
-Type object_type(std::uint32_t size) {
-  return with_particle(
-      {"Particle",
-       size,
-       {field_of<std::uintptr_t>("vptr", 0), CACHEWALK_FIELD(ParticleObject, census),
-        CACHEWALK_FIELD(ParticleObject, alive)}},
-      offsetof(ParticleObject, body));
-}
+Field vptr() { return field_of<std::uintptr_t>("vptr", 0); }
 
 }  // namespace
 
-Type describe(Of<Particle> /*type*/) { return with_particle({"Particle", sizeof(Particle)}, 0); }
-Type describe(Of<ParticleObject> /*type*/) { return object_type(sizeof(ParticleObject)); }
-Type describe(Of<PoolSlot> /*type*/) { return object_type(sizeof(PoolSlot)); }
-Type describe(Of<Motion> /*type*/) { return with_course({"Emitter", sizeof(Motion)}, 0, 4); }
+using Slot = PoolSlot<ParticleObject>;
+
+Type describe(Of<Kind> /*type*/) { return enumeration<Kind>("Kind", {"smoke", "fire"}); }
+Type describe(Of<Particle> /*type*/) { return with_particle({"Particle", sizeof(Particle)}); }
+Type describe(Of<TaggedParticle> /*type*/) {
+  return with_particle(
+      {"Particle", sizeof(TaggedParticle), {CACHEWALK_FIELD(TaggedParticle, kind)}});
+}
 Type describe(Of<Census> /*type*/) {
   return {"Census", sizeof(Census), {CACHEWALK_FIELD(Census, faded)}};
 }
-Type describe(Of<TaggedParticle> /*type*/) {
-  return with_particle(
-      {"Particle", sizeof(TaggedParticle), {CACHEWALK_FIELD(TaggedParticle, kind)}}, 0);
+Type describe(Of<ParticleObject> /*type*/) {
+  return {"ParticleObject",
+          sizeof(ParticleObject),
+          {vptr(), CACHEWALK_FIELD(ParticleObject, census), CACHEWALK_FIELD(ParticleObject, alive),
+           CACHEWALK_FIELD(ParticleObject, body)}};
 }
-Type describe(Of<Rocket> /*type*/) {
-  return with_course({"Rocket", sizeof(Rocket), {CACHEWALK_FIELD(Rocket, emitters)}}, 0, 6);
+Type describe(Of<Slot> /*type*/) {
+  return {"PoolSlot", sizeof(Slot), type_of<ParticleObject>().fields};
 }
-Type describe(Of<RocketObject> /*type*/) {
-  return with_course({"Rocket", sizeof(RocketObject), {CACHEWALK_FIELD(RocketObject, emitter)}}, 0,
-                     6);
+Type describe(Of<Motion> /*type*/) {
+  return {"Motion",
+          sizeof(Motion),
+          {CACHEWALK_FIELD(Motion, x), CACHEWALK_FIELD(Motion, y), CACHEWALK_FIELD(Motion, vx),
+           CACHEWALK_FIELD(Motion, vy)}};
+}
+Type describe(Of<Course> /*type*/) {
+  return {"Course",
+          sizeof(Course),
+          {CACHEWALK_FIELD(Course, motion), CACHEWALK_FIELD(Course, altitude),
+           CACHEWALK_FIELD(Course, stiffness)}};
 }
 Type describe(Of<EmitterObject> /*type*/) {
-  return with_course({"Emitter", sizeof(EmitterObject), {field_of<std::uintptr_t>("vptr", 0)}},
-                     offsetof(EmitterObject, motion), 4);
+  return {"Emitter", sizeof(EmitterObject), {vptr(), CACHEWALK_FIELD(EmitterObject, motion)}};
+}
+Type describe(Of<Rocket> /*type*/) {
+  return {"Rocket",
+          sizeof(Rocket),
+          {CACHEWALK_FIELD(Rocket, course), CACHEWALK_FIELD(Rocket, emitters)}};
+}
+Type describe(Of<RocketObject> /*type*/) {
+  return {"Rocket",
+          sizeof(RocketObject),
+          {CACHEWALK_FIELD(RocketObject, course), CACHEWALK_FIELD(RocketObject, emitter)}};
 }
 
 namespace {
@@ -91,35 +97,34 @@ const std::array<Vtable, 4>& vtables() {
       next = address + slots * sizeof(void*);
       return Vtable{vptr_of(&object), address, name, slots};
     };
-    return std::array{entry(ParticleOfKind<smoke>(nullptr, {}), "smoke vtable", 4),
-                      entry(ParticleOfKind<fire>(nullptr, {}), "fire vtable", 4),
+    return std::array{entry(Smoke(nullptr, {}), "smoke vtable", 4),
+                      entry(Fire(nullptr, {}), "fire vtable", 4),
                       entry(EmitterOfKind<smoke>(), "emitter vtable", 3),
                       entry(EmitterOfKind<fire>(), "emitter vtable", 3)};
   }();
   return all;
 }
 
-// Each unit sets this before it runs, so it is no part of a keyframe.
-Window open_window;
-
-struct WindowedTick : TracedTick {
+struct VtableProbe : TracingProbe {
   static void dispatch(const void* object, std::size_t slot) {
     read(object, sizeof(void*));
     const Vtable& vtable = *std::ranges::find(vtables(), vptr_of(object), &Vtable::real);
     access(vtable.address + slot * sizeof(void*), sizeof(void*), false);
   }
-
-  // A visit's step begins with the visit's number and how many particles it covers.
-  template <class... Values>
-  [[gnu::always_inline]] static void step(Event event, Values... values) {
-    if constexpr (sizeof...(values) >= 2) {
-      const std::array visit{static_cast<std::uint32_t>(values)...};
-      if (visit[0] >= open_window.end) return;
-      if (visit[0] + visit[1] <= open_window.begin) return tracer->pass_over();
-    }
-    TracedTick::step(event, values...);
-  }
 };
+
+// Each unit sets this before it runs, so it is no part of a keyframe.
+Window open_window;
+
+// A visit's step begins with the visit's number and how many particles it covers.
+[[gnu::always_inline]] inline bool is_in_window(const StepCall& step) {
+  if (step.is("tick") || step.is("clean-up")) return is_step_of_tick<true>(step);
+  const auto first = step.value<std::uint32_t>(0);
+  if (first >= open_window.end) return false;
+  if (first + step.value<std::uint32_t>(1) > open_window.begin) return true;
+  tracer->pass_over();
+  return false;
+}
 
 template <class Real>
 class WorldOf final : public World {
@@ -131,16 +136,16 @@ class WorldOf final : public World {
     rockets = opening.rockets;
     if constexpr (has_columns) {
       for (const Kind kind : {smoke, fire}) {
-        const std::uint32_t stride = real_.group(kind).stride();
-        const std::uint32_t lanes = std::min(stride, real_.group(kind).size());
-        blocks_[kind] = with_particle({"Columns", field_count * stride * 4}, 0, lanes, stride);
+        const std::uint32_t stride = real_.store.stride(kind);
+        const std::uint32_t lanes = std::min(stride, real_.store.size(kind));
+        blocks_[kind] = with_particle({"Columns", field_count * stride * 4}, lanes, stride);
       }
     }
   }
 
   std::uint32_t tick(Pattern pattern, bool traced, Window window) override {
     open_window = window;
-    return traced ? run<WindowedTick>(pattern) : run<UntracedTick>(pattern);
+    return traced ? run<Filtered<VtableProbe, is_in_window>>(pattern) : run<UntracedTick>(pattern);
   }
   void use_simd([[maybe_unused]] bool simd) override {
     if constexpr (has_columns) real_.simd = simd;
@@ -154,10 +159,11 @@ class WorldOf final : public World {
   void add_regions([[maybe_unused]] std::vector<Region>& regions) const override {
     if constexpr (has_columns) {
       for (const Kind kind : {smoke, fire}) {
-        const float* const data = real_.group(kind).place(0, 0);
-        regions.push_back({address_of(data), real_.group(kind).floats() * sizeof(float),
-                           &blocks_[kind], kind == smoke ? "smoke" : "fire",
-                           reinterpret_cast<const std::uint8_t*>(data)});
+        const std::span<const float> floats = real_.store.floats(kind);
+        if (floats.empty()) continue;
+        regions.push_back({address_of(floats.data()), floats.size_bytes(), &blocks_[kind],
+                           kind == smoke ? "smoke" : "fire",
+                           reinterpret_cast<const std::uint8_t*>(floats.data())});
       }
     } else if constexpr (std::is_same_v<Real, ObjectWorld<ArenaProbe>>) {
       for (const Vtable& each : vtables()) {
@@ -176,7 +182,7 @@ class WorldOf final : public World {
     }
     real_.template tick<ArenaProbe>();
     if (pattern == Pattern::positions) return real_.template count_in_sky<Probe>();
-    return read_at_random<Probe>(real_, real_.fleet.clock.for_reading());
+    return real_.template read_at_random<Probe>(real_.fleet.clock.for_reading());
   }
 
   Real real_;
@@ -198,16 +204,16 @@ World* make_world(Layout layout, std::uint64_t seed, std::uint32_t count) {
     case Layout::aos_grouped:
       return make<GroupedWorld<ArenaProbe>>(opening);
     case Layout::soa:
-      return make<ColumnWorld<0, ArenaProbe>>(opening, true);
+      return make<ArrayWorld<ArenaProbe>>(opening, true);
     case Layout::aosoa:
-      return make<ColumnWorld<aosoa_block, ArenaProbe>>(opening, true);
+      return make<BlockWorld<ArenaProbe>>(opening, true);
     default:
       return make<ObjectWorld<ArenaProbe>>(opening, layout == Layout::oop_pool);
   }
 }
 
 void refine_pool_slot(Element& element) {
-  if (element.as<PoolSlot>() == nullptr) return;
+  if (element.as<Slot>() == nullptr) return;
   element.vacant = element.bytes[offsetof(ParticleObject, alive)] == 0;
 }
 

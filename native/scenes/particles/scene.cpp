@@ -2,7 +2,6 @@
 #include "panes/scene.hpp"
 #include "engine/simulation.hpp"
 #include "scenes/particles/world.hpp"
-#include "structures/particles/passes.hpp"
 
 namespace cachewalk {
 namespace {
@@ -12,16 +11,6 @@ using namespace particles;
 constexpr std::uint32_t most_particles = 2'000'000;
 // A walk of no more particles than this is shown up close.
 constexpr std::uint32_t close_walk = 64;
-
-Window window_of(const Op& op, std::uint32_t count) {
-  if (!op.is("walk")) return {};
-  op.expect(0, 2);
-  if (op.args.empty()) return {0, count};
-  const auto length = static_cast<std::uint32_t>(op.integer(0, 1, most_particles));
-  const auto first =
-      static_cast<std::uint32_t>(op.args.size() > 1 ? op.integer(1, 0, count - 1) : 0);
-  return {first, first + length};
-}
 
 Cost cost_so_far() {
   const Cache& cache = tracer->state.cache;
@@ -58,26 +47,6 @@ class ParticlesScene final : public Scene {
   }
   ParticlesScene(const ParticlesScene&) = delete;
   ~ParticlesScene() override { world_->~World(); }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    (void)window_of(op, known_.count);
-    return op.is("walk") ? 1 : Ticks::plan(op);
-  }
-
-  void run(const Op& op, std::uint32_t /*unit*/) override {
-    window_ = window_of(op, known_.count);
-    tracing_ = ticks_.begin(op);
-    if (tracing_) {
-      start_ = cost_so_far();
-      known_.traced_tick = ticks_.number();
-      known_.pattern = pattern_;
-      update_unseen_ |= pattern_ != Pattern::update;
-    }
-    const std::uint32_t result = world_->tick(pattern_, tracing_, window_);
-    in_sky_ = pattern_ == Pattern::positions ? std::optional(result) : std::nullopt;
-    if (tracing_) known_.cost = cost_since(start_);
-    tracing_ = false;
-  }
 
   void set(const Params& params) override {
     pattern_ = params.choice<Pattern>("access");
@@ -119,13 +88,11 @@ class ParticlesScene final : public Scene {
   }
 
   void draw_cache(Canvas& canvas, const Run& run) const override {
-    draw_cache_pane(canvas, run, cache_scope());
-  }
-
-  [[nodiscard]] std::string cache_scope() const {
-    const std::string ticks = ticks_.cache_scope();
-    if (!update_unseen_) return ticks;
-    return cat(ticks, ticks.empty() ? "" : " ", "Before a reading pass, the update is not traced.");
+    std::string scope = ticks_.cache_scope();
+    if (update_unseen_) {
+      scope += cat(scope.empty() ? "" : " ", "Before a reading pass, the update is not traced.");
+    }
+    draw_cache_pane(canvas, run, scope);
   }
 
   [[nodiscard]] Reaction react(const Gesture& gesture, const View& view) const override {
@@ -136,12 +103,37 @@ class ParticlesScene final : public Scene {
   }
 
   [[nodiscard]] const char* source() const override {
-    return std::array{
-        "native/structures/particles/objects.hpp", "native/structures/particles/structs.hpp",
-        "native/structures/particles/arrays.hpp"}[static_cast<std::size_t>(known_.layout) / 2];
+    constexpr std::array files{
+        "native/structures/particles/objects.hpp", "native/structures/particles/objects.hpp",
+        "native/structures/particles/structs.hpp", "native/structures/particles/groups.hpp",
+        "native/structures/particles/arrays.hpp",  "native/structures/particles/blocks.hpp"};
+    return files[static_cast<std::size_t>(known_.layout)];
   }
 
  private:
+  [[nodiscard]] Window window_of(const Op& walk) const {
+    walk.expect(0, 2);
+    if (walk.args.empty()) return {0, known_.count};
+    const std::uint32_t length = whole(1, most_particles)(walk, 0);
+    const std::uint32_t first = walk.args.size() > 1 ? whole(0, known_.count - 1)(walk, 1) : 0;
+    return {first, first + length};
+  }
+
+  void tick(const Op& op, std::uint32_t /*unit*/) {
+    window_ = op.is("walk") ? window_of(op) : Window{};
+    tracing_ = ticks_.begin(op);
+    if (tracing_) {
+      start_ = cost_so_far();
+      known_.traced_tick = ticks_.number();
+      known_.pattern = pattern_;
+      update_unseen_ |= pattern_ != Pattern::update;
+    }
+    const std::uint32_t result = world_->tick(pattern_, tracing_, window_);
+    in_sky_ = pattern_ == Pattern::positions ? std::optional(result) : std::nullopt;
+    if (tracing_) known_.cost = cost_since(start_);
+    tracing_ = false;
+  }
+
   [[nodiscard]] Moment moment() const {
     Moment now = known_;
     now.world = world_;
@@ -166,7 +158,7 @@ std::vector<FieldRole> field_roles() {
   std::vector<FieldRole> roles;
   const std::array legends{"position", "velocity", "scale, opacity, rotation", "rates of change"};
   for (std::uint32_t f = 0; f < field_count; ++f) {
-    const Role role = role_of_field(f);
+    const Role role = colour_of_field(f);
     roles.push_back(
         {field_names[f], role, legends[static_cast<int>(role) - static_cast<int>(Role::field0)]});
   }
@@ -184,8 +176,18 @@ std::vector<FieldRole> field_roles() {
 
 Description ParticlesScene::description() {
   std::vector<OpForm> ops = Ticks::ops(
-      {{"walk N [FIRST]", "The same as walk, but only N particles, from FIRST on, get steps.",
-        "walk 8 100", true}});
+      &ParticlesScene::tick,
+      {op("walk N [FIRST]", "The same as walk, but only N particles, from FIRST on, get steps.",
+          "walk 8 100")
+           .walking()});
+  // No keyword tells the two forms of `walk` apart, so each has to take the other's values.
+  const auto one_tick = [](const ParticlesScene& scene, const Op& walk) {
+    (void)scene.window_of(walk);
+    return 1;
+  };
+  for (OpForm& form : ops) {
+    if (form.walks) std::move(form).units(one_tick, &ParticlesScene::tick);
+  }
   return {
       .id = "particles",
       .title = "Particles",
@@ -221,15 +223,12 @@ Description ParticlesScene::description() {
                "layout=oop,aos,soa"},
               {"churn", "How a heap scatters", "count=400",
                "say \"The objects were allocated in a row, so the first tick goes through memory "
-               "in "
-               "order.\"; walk 6 200; tick 120; say \"Nobody shuffled anything. Particles died, "
-               "and "
-               "new ones were given their holes.\"; mark scattered; walk 6 200; tick 30"},
-              {"pool", "What a pool does and does not mend", "count=400",
+               "in order.\"; walk 6 200; tick 120; say \"Nobody shuffled anything. Particles died, "
+               "and new ones were given their holes.\"; mark scattered; walk 6 200; tick 30"},
+              {"pool", "What a pool does and does not fix", "count=400",
                "tick 120; reset-counters; mark pooled; tick 30; say \"The pool saves the headers "
-               "and "
-               "aligns each object. The pointers, the virtual calls and the second pass remain.\"; "
-               "tick 30",
+               "and aligns each object. The pointers, the virtual calls and the second pass "
+               "remain.\"; tick 30",
                "layout=oop,oop-pool,aos-grouped"},
               {"positions", "Reading positions only", "count=400 access=positions",
                "say \"A pass such as culling needs only x and y: 8 bytes of 48. Whatever turns red "
@@ -248,8 +247,8 @@ Description ParticlesScene::description() {
                "layout=oop-pool,aos,aos-grouped"},
               {"simd", "Four at a time", "count=400 layout=soa",
                "tick 10; mark lanes; walk 20; say \"SIMD does a quarter of the loads, but fetches "
-               "the "
-               "same lines. What it saves is instructions, which only Measure can show.\"; tick 30",
+               "the same lines. What it saves is instructions, which only Measure can show.\"; "
+               "tick 30",
                "simd=false,true"},
               {"million", "A million particles", "count=1000000 layout=soa", "trace; tick 5", "",
                "32K,8,64"},

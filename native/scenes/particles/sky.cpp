@@ -16,17 +16,27 @@ constexpr Role fire_role = Role::bad;
 // The fields that drawing needs come first in a particle.
 constexpr std::uint32_t drawn_fields = changing_fields;
 
+constexpr float bar_height = 32;
+// In this width the four figures and the bar fit side by side.
+constexpr float figures_width = 365;
+constexpr float bar_width = 240;
+
 // The sky is stretched to fill whatever the figures leave of the pane.
 struct Frame {
   Rect sky;
   Rect figures;
+  Rect bar;
   Point scale;
 
-  explicit Frame(const View& view) : sky{10, 2, view.width - 20, view.height - 8} {
-    const bool roomy = view.height >= 230;
-    figures = sky.cut_bottom(roomy ? (view.width >= 640 ? 50.0F : 88.0F) : 52.0F);
-    figures = {figures.x + 4, figures.y + 6, figures.w - 8, figures.h - 6};
-    sky.h = std::max(sky.h, 20.0F);
+  explicit Frame(Rect area) {
+    const bool beside = area.w >= figures_width + bar_width;
+    const auto [top, middle, bottom] =
+        split(area, {grow(130), optional(bar_height).when(!beside), exactly(stats_height)}, 6);
+    sky = top;
+    figures = bottom;
+    bar = middle;
+    if (beside) bar = figures.cut_right(std::max(area.w * 0.4F, area.w - 470)).moved(0, 3);
+    if (bar.empty()) bar = figures.cut_top(27);
     scale = {sky.w / sky_width, sky.h / sky_height};
   }
 
@@ -82,21 +92,16 @@ void draw_particles(Canvas& canvas, const Frame& frame, const Moment& moment) {
   const auto layer = [&](Kind kind, Role role, float size, float opacity) {
     const Sprites& run = runs[kind];
     if (run.count == 0) return;
-    const auto field = [&run](std::uint32_t f) {
-      return Channel{run.first + f * run.across, run.along * 4};
-    };
     Population all = frame.population();
     all.count = run.count;
     all.sprite = kind == smoke ? Population::Sprite::smoke : Population::Sprite::glow;
     all.size_scale *= size * std::max(crowd, smallest);
     all.opacity_scale = std::min(1.0F, opacity * sparse * std::min(1.0F, crowd / smallest));
-    all.x = field(0);
-    all.y = field(1);
-    all.dx = field(2);
-    all.dy = field(3);
-    all.size = field(4);
-    all.opacity = field(5);
-    all.angle = field(6);
+    const std::array channels{&all.x,    &all.y,       &all.dx,   &all.dy,
+                              &all.size, &all.opacity, &all.angle};
+    for (std::uint32_t f = 0; f < drawn_fields; ++f) {
+      *channels[f] = {run.first + f * run.across, run.along * 4};
+    }
     canvas.population(all, role);
   };
   layer(smoke, smoke_role, 1.5F, 0.26F);
@@ -113,13 +118,11 @@ struct Hull {
 // Rockets are made of sprites, so that they move between ticks exactly as their flames do.
 void draw_hulls(Canvas& canvas, const Frame& frame, const World& world, std::span<const Hull> hull,
                 Population::Sprite sprite, Role role) {
-  constexpr std::uint32_t each = 5;
   Population all = frame.population();
   all.count = world.rockets * hull.size();
   all.sprite = sprite;
   all.size_scale *= world.rockets > 12 ? 0.9F : 1.3F;
-  float* const room = canvas.floats(std::size_t{all.count} * each).data();
-  float* next = room;
+  float* next = interleave(canvas, all.count, {&all.x, &all.y, &all.dx, &all.dy, &all.size});
   for (std::uint32_t i = 0; i < world.rockets; ++i) {
     const auto [x, y, vx, vy] = world.course(i).motion;
     const Point shown{vx * frame.scale.x, vy * frame.scale.y};
@@ -129,8 +132,6 @@ void draw_hulls(Canvas& canvas, const Frame& frame, const World& world, std::spa
       next = std::ranges::copy(values, next).out;
     }
   }
-  const std::array channels{&all.x, &all.y, &all.dx, &all.dy, &all.size};
-  for (std::uint32_t c = 0; c < each; ++c) *channels[c] = {room + c, each * 4};
   canvas.population(all, role);
 }
 
@@ -178,28 +179,23 @@ void draw_bar(Canvas& canvas, Rect rect, const Moment& moment, const Step& step)
   canvas.line({mark, track.y - 2}, {mark, track.bottom() + 2}, Role::ink, 1.5F);
 }
 
-void draw_figures(Canvas& canvas, Rect rect, const Moment& moment, const Step& step) {
-  if (moment.traced_tick == 0) {
-    rect.h = std::min(rect.h, 44.0F);
-    draw_legend(canvas, rect,
-                {{"rocket", Role::ink, LegendItem::Mark::dot},
-                 {"fire", fire_role, LegendItem::Mark::dot},
-                 {"smoke", smoke_role, LegendItem::Mark::dot}});
-    canvas.text({rect.x, rect.y + 11}, "Click a particle to find its bytes.",
-                {.ink = Role::ink, .control = true});
-    return;
-  }
-  const Cost& cost = moment.cost;
+void draw_key(Canvas& canvas, const Frame& frame) {
+  Rect rect{frame.sky.x, frame.sky.bottom() + 6, frame.sky.w, stats_height};
+  draw_legend(canvas, rect,
+              {{"rocket", Role::ink, LegendItem::Mark::dot},
+               {"fire", fire_role, LegendItem::Mark::dot},
+               {"smoke", smoke_role, LegendItem::Mark::dot}});
+  draw_paragraph(canvas, rect, "Click a particle to find its bytes.",
+                 {.ink = Role::ink, .control = true});
+}
 
-  const bool wide = rect.w >= 612;
-  const Rect bar = wide ? rect.cut_right(std::max(rect.w * 0.4F, rect.w - 470)).moved(0, 3)
-                        : rect.cut_top(rect.h > 60 ? 38 : 27);
-  draw_bar(canvas, bar, moment, step);
+void draw_figures(Canvas& canvas, Rect rect, const Moment& moment) {
+  const Cost& cost = moment.cost;
   const std::string lines = compact(cost.bytes_fetched / moment.line_size);
   const std::string calls = compact(cost.virtual_calls);
   const std::string branches = compact(cost.type_branches);
-  if (rect.h < 40) {
-    canvas.text({rect.x, rect.y + 11},
+  if (rect.h < stats_height) {
+    canvas.text({rect.x, rect.y + 10},
                 cat(lines, " lines · ", calls, " virtual calls · ", branches, " branches"),
                 {.size = 11});
     return;
@@ -209,7 +205,7 @@ void draw_figures(Canvas& canvas, Rect rect, const Moment& moment, const Step& s
   std::vector<Stat> stats{{lines, "lines fetched"},
                           {calls, "virtual calls", alarm(cost.virtual_calls)},
                           {branches, "type branches", alarm(cost.type_branches)}};
-  if (wide && cost.bytes_fetched > 0) {
+  if (rect.w >= figures_width && cost.bytes_fetched > 0) {
     const std::uint64_t used = std::min(cost.bytes_used, cost.bytes_fetched);
     stats.insert(stats.begin() + 1, {percent(used, cost.bytes_fetched), "of bytes used"});
   }
@@ -234,23 +230,26 @@ void draw_chosen(Canvas& canvas, const Frame& frame, const Moment& moment, const
   for (std::uint32_t lane = 0; lane < visit.lanes; ++lane) {
     canvas.circle(ring_of(visit.first + lane), 8).current().id(ring_id, lane);
   }
-  if (visit.lanes > 0)
-    draw_anatomy(canvas, frame.sky, ring_of(visit.first), moment, step, visit.first);
+  if (visit.lanes == 0) return;
+  draw_anatomy(canvas, frame.sky, ring_of(visit.first), moment, step, visit.first);
 }
 
 }  // namespace
 
 void draw_sky(Canvas& canvas, const Moment& moment, const Step& step) {
-  const Frame frame(canvas.view());
+  const Frame frame(canvas.area());
   canvas.box(frame.sky).fill(Role::field0, 0.07F).picks(1);
   canvas.clip(frame.sky);
   draw_particles(canvas, frame, moment);
   draw_rockets(canvas, frame, *moment.world);
   canvas.unclip();
   draw_chosen(canvas, frame, moment, step);
-  draw_figures(canvas, frame.figures, moment, step);
   std::string note = cat(counted(moment.count, "particle"), " · tick ", grouped(moment.tick));
-  if (moment.traced_tick > 0) {
+  if (moment.traced_tick == 0) {
+    draw_key(canvas, frame);
+  } else {
+    draw_bar(canvas, frame.bar, moment, step);
+    draw_figures(canvas, frame.figures, moment);
     note += moment.traced_tick == moment.tick
                 ? " · simulated costs"
                 : cat(" · simulated costs of tick ", grouped(moment.traced_tick));
@@ -259,7 +258,7 @@ void draw_sky(Canvas& canvas, const Moment& moment, const Step& step) {
 }
 
 std::optional<Spot> particle_near(const Moment& moment, const View& view, Point point) {
-  const Frame frame(view);
+  const Frame frame(Canvas(view).area());
   std::optional<Spot> nearest;
   float least = 40 * 40;
   for (std::uint32_t i = 0; i < moment.world->size(); ++i) {

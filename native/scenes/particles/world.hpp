@@ -9,7 +9,8 @@
 #include "draw/canvas.hpp"
 #include "memory/step.hpp"
 #include "panes/memory_map.hpp"
-#include "structures/particles/rules.hpp"
+#include "structures/particles/rockets.hpp"
+#include "structures/particles/spot.hpp"
 
 namespace cachewalk::particles {
 
@@ -48,7 +49,7 @@ inline constexpr std::array<const char*, field_count> field_names{
 inline constexpr Role pointer_role = Role::field6;
 inline constexpr Role tag_role = Role::field7;
 
-constexpr Role role_of_field(std::uint32_t field) {
+constexpr Role colour_of_field(std::uint32_t field) {
   if (field < 4) return field < 2 ? Role::field0 : Role::field1;
   return field < changing_fields ? Role::field2 : Role::field3;
 }

@@ -1,154 +1,138 @@
-// Particles field by field: a struct of arrays, or an array of such structs.
-// A pass fetches only the fields that it uses, and one SIMD instruction moves
-// four particles. The price is that one particle is spread over many lines.
+// Particles as a struct of arrays: an array of x, an array of y, and so on.
+// A pass fetches only the fields that it uses. The price is that one particle
+// is spread over twelve cache lines.
+//
+// Neighbours in an array hold the same field, so the same loop can move four
+// particles with each instruction. For that a Real is a Float4, not a float.
 #pragma once
 
-#include "structures/basics/simd.hpp"
-#include "structures/particles/columns.hpp"
-#include "structures/particles/fleet.hpp"
+#include "structures/basics/lanes.hpp"
+#include "structures/particles/field_store.hpp"
 
 namespace cachewalk::particles {
 
-inline constexpr std::uint32_t aosoa_block = 8;
+template <class Real>
+struct Columns {
+  Real *x, *y, *vx, *vy, *scale, *opacity, *rotation;
+  Real *ax, *ay, *growth, *fade, *spin;
+};
 
-// Each kind has columns of its own. Indices count the smoke first.
-template <std::uint32_t block, class Memory>
-class ColumnWorld {
+template <class Memory>
+class ArrayWorld {
  public:
-  using Group = Columns<ParticleOf, block, Memory>;
-
-  ColumnWorld(const Opening& opening, bool use_simd)
-      : fleet(opening),
-        simd(use_simd),
-        groups_{Group(opening.count_of(smoke)), Group(opening.count_of(fire))} {
-    std::uint32_t filled[2]{};
-    for (std::uint32_t i = 0; i < opening.count; ++i) {
-      const Kind kind = opening.kind(i);
-      groups_[kind].template store<Memory>(filled[kind]++, opening.particle(i));
-    }
-  }
-  ColumnWorld(const ColumnWorld&) = delete;
-  ~ColumnWorld() {
-    for (const Group& group : groups_) group.release();
-  }
-
-  // Advances one kind's particles from `begin`, a multiple of four, up to
-  // `end`, and calls `faded` with each that has faded, in order. It touches
-  // nothing else, so threads can take a chunk each and respawn afterwards.
-  template <class Probe, Kind kind, class Faded>
-  void update_chunk(std::uint32_t begin, std::uint32_t end, Faded faded) const {
-    const Group group = groups_[kind];
-    const std::uint32_t first = first_index(kind);
-    const Advance<kind> move;
-    std::uint32_t i = begin;
-    for (const auto last = simd_end(begin, end); i < last; i += simd_lanes) {
-      const auto four =
-          group.template modify<Probe, Float4, changing_fields>(i, move);
-      const std::uint32_t dead = lane_bits(four.opacity <= 0.0F);
-      for (auto lanes = dead; lanes != 0; lanes &= lanes - 1) {
-        faded(i + std::countr_zero(lanes));
-      }
-      Probe::step("update", first + i, simd_lanes, dead);
-    }
-    for (; i < end; ++i) {
-      const auto one =
-          group.template modify<Probe, float, changing_fields>(i, move);
-      if (one.opacity <= 0) faded(i);
-      Probe::step("update", first + i, 1, one.opacity <= 0);
+  // Moves particles of one kind, and calls `replace` for each that has faded.
+  template <class Probe, class Real>
+  void update(Kind kind, std::uint32_t begin, std::uint32_t end, auto replace) {
+    const std::uint32_t first = store.first_of(kind);  // probe only
+    const std::uint32_t lanes = lanes_of<Real>;        // probe only
+    const auto [x, y, vx, vy, scale, opacity, rotation, ax, ay, growth, fade,
+                spin] = columns<Real>(kind);
+    const float drag = drag_on(kind);
+    for (std::uint32_t i = begin; i < end; ++i) {
+      opacity[i] += fade[i];
+      const auto faded = opacity[i] <= 0.0F;
+      vx[i] = vx[i] * drag + ax[i];
+      x[i] += vx[i];
+      vy[i] = vy[i] * drag + ay[i];
+      y[i] += vy[i];
+      scale[i] += growth[i];
+      rotation[i] += spin[i];
+      report_columns<Probe>(x[i], y[i]);
+      for_each_where(faded, i, replace);
+      // mark: x[i] += vx[i]
+      Probe::step("update", first + i * lanes, lanes, any(faded));
     }
   }
 
   template <class Probe>
   void tick() {
     fleet.clock.advance();
-    update<Probe, smoke>();
-    update<Probe, fire>();
+    for (const Kind kind : {smoke, fire}) {
+      std::uint32_t births = 0;
+      update_chunk<Probe>(kind, 0, store.size(kind), [&](std::uint32_t i) {
+        store.template respawn<Probe>(kind, i, fleet, births++);
+      });
+    }
     fleet.template fly<Probe>();
-    Probe::step("tick");
+    Probe::step("tick");  // mark: x[i] += vx[i]
   }
 
-  // Gives a faded particle's slot to the tick's birth number `birth`.
-  template <class Probe, Kind kind>
-  [[gnu::noinline]] void respawn(std::uint32_t slot,
-                                 std::uint32_t birth) const {
-    const Group group = groups_[kind];
-    group.template store<Probe>(slot, fleet.template spawn<Probe, kind>(birth));
+  // `begin` is a multiple of four. Chunks share nothing that they write.
+  template <class Probe>
+  void update_chunk(Kind kind, std::uint32_t begin, std::uint32_t end,
+                    auto replace) {
+    const std::uint32_t rest = simd ? end - end % 4 : begin;
+    update<Probe, Float4>(kind, begin / 4, rest / 4, replace);
+    update<Probe, float>(kind, rest, end, replace);
+  }
+
+  // A pass that needs only positions, as culling does.
+  template <class Probe, class Real>
+  [[nodiscard]] std::uint32_t count_in_sky(Kind kind, std::uint32_t begin,
+                                           std::uint32_t end) const {
+    const std::uint32_t first = store.first_of(kind);  // probe only
+    const Real* x = columns<Real>(kind).x;
+    const Real* y = columns<Real>(kind).y;
+    Whole<Real> inside{};
+#ifdef __clang__  // or it would use SIMD unasked
+#pragma clang loop vectorize(disable)
+#endif
+    for (std::uint32_t i = begin; i < end; ++i) {
+      Probe::read(&x[i], sizeof(Real));
+      Probe::read(&y[i], sizeof(Real));
+      inside += one_if(in_sky(x[i], y[i]));
+      Probe::step("position", first + i * lanes_of<Real>, lanes_of<Real>);
+    }
+    return sum_of_lanes(inside);
   }
 
   template <class Probe>
   [[nodiscard]] std::uint32_t count_in_sky() const {
-    std::uint32_t inside = 0;
-    Int4 inside_by_lane{};
+    std::uint32_t count = 0;
     for (const Kind kind : {smoke, fire}) {
-      const Group group = groups_[kind];
-      const std::uint32_t first = first_index(kind);
-      std::uint32_t i = 0;
-      for (const auto last = simd_end(0, group.size()); i < last; i += 4) {
-        const Float4 x = group.template get<Probe, Float4>(0, i);
-        inside_by_lane -= in_sky(x, group.template get<Probe, Float4>(1, i));
-        Probe::step("position", first + i, simd_lanes);
-      }
-#ifdef __clang__  // or it would use SIMD here unasked
-#pragma clang loop vectorize(disable)
-#endif
-      for (; i < group.size(); ++i) {
-        const float x = group.template get<Probe>(0, i);
-        inside += in_sky(x, group.template get<Probe>(1, i));
-        Probe::step("position", first + i, 1);
-      }
+      const std::uint32_t fours = simd ? store.size(kind) / 4 : 0;
+      count += count_in_sky<Probe, Float4>(kind, 0, fours);
+      count += count_in_sky<Probe, float>(kind, 4 * fours, store.size(kind));
     }
-    Probe::step("tick");
-    return inside + sum_of_lanes(inside_by_lane);
+    Probe::step("tick");  // mark: inside +=
+    return count;
   }
 
+  // A pass that jumps about, as code that follows references does.
   template <class Probe>
-  [[nodiscard]] Particle fetch(std::uint32_t index) const {
-    const Kind kind = kind_at(index);
-    return groups_[kind].template load<Probe>(index - first_index(kind));
+  [[nodiscard]] std::uint32_t read_at_random(Random random) const {
+    std::uint32_t sum = 0;
+    for (std::uint32_t n = 0; n < size(); ++n) {
+      const std::uint32_t i = random.below(size());
+      sum += digest(gather<Probe>(spot(i)));  // a float from each column
+      Probe::step("fetch", n, 1, i);
+    }
+    Probe::step("tick");  // mark: sum +=
+    return sum;
   }
+
+  ArrayWorld(const Opening& opening, bool use_simd)
+      : fleet(opening), store(opening), simd(use_simd) {}
 
   [[nodiscard]] std::uint32_t size() const {
-    return groups_[smoke].size() + groups_[fire].size();
+    return store.size(smoke) + store.size(fire);
   }
-  [[nodiscard]] Spot spot(std::uint32_t index) const {
-    const Kind kind = kind_at(index);
-    const Group& group = groups_[kind];
-    return {kind, group.place(0, index - first_index(kind)), group.stride()};
-  }
-  [[nodiscard]] const Group& group(Kind kind) const { return groups_[kind]; }
+  [[nodiscard]] Spot spot(std::uint32_t i) const { return store.spot(i); }
 
   Fleet<Memory> fleet;
+  FieldStore<0, Memory> store;
   bool simd;
 
  private:
-  template <Kind kind>
-  struct Advance {
-    [[gnu::always_inline]] void operator()(auto& particle) const {
-      advance<kind>(particle);
-    }
-  };
-
-  // A slot is refilled at once, while its lines are still in the cache.
-  template <class Probe, Kind kind>
-  void update() const {
-    std::uint32_t births = 0;
-    update_chunk<Probe, kind>(0, groups_[kind].size(), [&](std::uint32_t slot) {
-      respawn<Probe, kind>(slot, births++);
-    });
+  template <class Real>
+  [[nodiscard]] Columns<Real> columns(Kind kind) const {
+    const auto at = [&](std::uint32_t field) {
+      float* const floats = store.floats(kind).data();
+      return reinterpret_cast<Real*>(floats + field * store.stride(kind));
+    };
+    return {at(0), at(1), at(2), at(3), at(4),  at(5),
+            at(6), at(7), at(8), at(9), at(10), at(11)};
   }
-
-  [[nodiscard]] std::uint32_t simd_end(std::uint32_t begin,
-                                       std::uint32_t end) const {
-    return simd ? end - (end - begin) % simd_lanes : begin;
-  }
-  [[nodiscard]] Kind kind_at(std::uint32_t index) const {
-    return static_cast<Kind>(index >= groups_[smoke].size());
-  }
-  [[nodiscard]] std::uint32_t first_index(Kind kind) const {
-    return kind * groups_[smoke].size();
-  }
-
-  Group groups_[2];
 };
 
 }  // namespace cachewalk::particles

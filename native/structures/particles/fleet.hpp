@@ -25,11 +25,11 @@ class Fleet {
   }
 
   // The particle that is birth number `birth` of its kind in this tick.
-  template <class Probe, Kind kind>
-  [[nodiscard, gnu::always_inline]] Particle spawn(std::uint32_t birth) const {
+  template <class Probe>
+  [[nodiscard]] Particle spawn(Kind kind, std::uint32_t birth) const {
     const Rocket& rocket = rockets_[clock.turn(birth, rockets_.size())];
     const Motion& emitter = emitters_[Probe::load(rocket.emitters[kind])];
-    return emit<kind>(Probe::load(emitter), clock.for_birth(kind, birth));
+    return emit(kind, Probe::load(emitter), clock.for_birth(kind, birth));
   }
 
   template <class Probe>

@@ -10,7 +10,7 @@
 namespace cachewalk::particles {
 
 struct EmitterObject {
-  static constexpr std::size_t spawn_slot = 2;
+  static constexpr std::size_t spawn_slot = 2;  // probe only
 
   virtual ~EmitterObject() = default;
   [[nodiscard]] virtual Particle spawn(Random random) const = 0;

@@ -6,6 +6,8 @@
 #pragma once
 
 #include "structures/particles/object_fleet.hpp"
+#include "structures/particles/object_pool.hpp"
+#include "structures/particles/spot.hpp"
 
 namespace cachewalk::particles {
 
@@ -15,7 +17,8 @@ struct Census {
 };
 
 struct ParticleObject {
-  static constexpr std::size_t update_slot = 2;  // after the two destructors
+  // probe only: in the vtable, `update` comes after the two destructors
+  static constexpr std::size_t update_slot = 2;
 
   ParticleObject(Census* census, const Particle& body)
       : census(census), body(body) {}
@@ -23,61 +26,46 @@ struct ParticleObject {
   virtual void update() = 0;
   [[nodiscard]] virtual Kind kind() const = 0;
 
+  void die(Kind kind) {
+    alive = false;
+    ++census->faded[kind];
+  }
+
   Census* census;
   bool alive = true;
   Particle body;
 };
 
-template <Kind own_kind>
-struct ParticleOfKind final : ParticleObject {
+struct Smoke final : ParticleObject {
   using ParticleObject::ParticleObject;
   void update() override {
-    advance<own_kind>(body);
-    if (body.opacity > 0) return;
-    alive = false;
-    ++census->faded[own_kind];
+    advance(body, drag_on(smoke));
+    if (body.opacity <= 0) die(smoke);
   }
-  [[nodiscard]] Kind kind() const override { return own_kind; }
+  [[nodiscard]] Kind kind() const override { return smoke; }
 };
 
-// A pool's slot holds one object, and has a cache line to itself.
-union alignas(64) PoolSlot {
-  PoolSlot* next_free;
-  unsigned char object[sizeof(ParticleObject)];
+struct Fire final : ParticleObject {
+  using ParticleObject::ParticleObject;
+  void update() override {
+    advance(body, drag_on(fire));
+    if (body.opacity <= 0) die(fire);
+  }
+  [[nodiscard]] Kind kind() const override { return fire; }
 };
 
 template <class Memory>
 class ObjectWorld {
  public:
-  ObjectWorld(const Opening& opening, bool pooled)
-      : fleet(opening),
-        census_(new (Memory::template allocate<Census>(1, "census")) Census{}) {
-    particles_.reserve(opening.count);
-    if (pooled) {
-      pool_ = Memory::template allocate<PoolSlot>(opening.count, "pool");
-      for (auto i = opening.count; i-- > 0;) give_back<Memory>(&pool_[i]);
-    }
-    for (std::uint32_t i = 0; i < opening.count; ++i) {
-      add<Memory>(opening.kind(i), opening.particle(i));
-    }
-  }
-  ObjectWorld(const ObjectWorld&) = delete;
-  ~ObjectWorld() {
-    for (ParticleObject* particle : particles_) destroy<Memory>(particle);
-    Memory::release(pool_);
-    census_->~Census();
-    Memory::release(census_);
-  }
-
   template <class Probe>
   void tick() {
     fleet.clock.advance();
     Probe::store(*census_, {});
     for (std::uint32_t i = 0; i < particles_.size(); ++i) {
-      ParticleObject* const particle = Probe::load(particles_[i]);
-      particle->update();
-      report_update<Probe>(*particle);
-      Probe::step("update", i, 1, !particle->alive);
+      ParticleObject* p = Probe::load(particles_[i]);
+      p->update();
+      report_update<Probe>(*p);
+      Probe::step("update", i, 1, !p->alive);
     }
     erase_the_dead<Probe>();
     for (const Kind kind : {smoke, fire}) {
@@ -87,31 +75,57 @@ class ObjectWorld {
       }
     }
     fleet.template fly<Probe>();
-    Probe::step("tick");
+    Probe::step("tick");  // mark: p->update()
   }
 
+  // A pass that needs only positions, as culling does.
   template <class Probe>
   [[nodiscard]] std::uint32_t count_in_sky() const {
     std::uint32_t inside = 0;
     for (std::uint32_t i = 0; i < particles_.size(); ++i) {
-      const Particle& body = Probe::load(particles_[i])->body;
-      Probe::read(&body.x, 2 * sizeof(float));
-      inside += in_sky(body.x, body.y);
+      const ParticleObject* p = Probe::load(particles_[i]);
+      Probe::read(&p->body.x, 2 * sizeof(float));
+      inside += in_sky(p->body.x, p->body.y);
       Probe::step("position", i, 1);
     }
-    Probe::step("tick");
+    Probe::step("tick");  // mark: inside +=
     return inside;
   }
 
+  // A pass that jumps about, as code that follows references does.
   template <class Probe>
-  [[nodiscard]] Particle fetch(std::uint32_t index) const {
-    return Probe::load(Probe::load(particles_[index])->body);
+  [[nodiscard]] std::uint32_t read_at_random(Random random) const {
+    std::uint32_t sum = 0;
+    for (std::uint32_t n = 0; n < size(); ++n) {
+      const std::uint32_t i = random.below(size());
+      sum += digest(Probe::load(Probe::load(particles_[i])->body));
+      Probe::step("fetch", n, 1, i);
+    }
+    Probe::step("tick");  // mark: sum +=
+    return sum;
+  }
+
+  ObjectWorld(const Opening& opening, bool pooled)
+      : fleet(opening),
+        census_(new (Memory::template allocate<Census>(1, "census")) Census{}),
+        pooled_(pooled) {
+    particles_.reserve(opening.count);
+    if (pooled) pool_.reserve(opening.count);
+    for (std::uint32_t i = 0; i < opening.count; ++i) {
+      add<Memory>(opening.kind(i), opening.particle(i));
+    }
+  }
+  ObjectWorld(const ObjectWorld&) = delete;
+  ~ObjectWorld() {
+    for (ParticleObject* p : particles_) destroy<Memory>(p);
+    census_->~Census();
+    Memory::release(census_);
   }
 
   [[nodiscard]] std::uint32_t size() const { return particles_.size(); }
-  [[nodiscard]] Spot spot(std::uint32_t index) const {
-    ParticleObject* const& owner = particles_[index];
-    return {.kind = owner->kind(), .first = &owner->body.x, .pointer = &owner};
+  [[nodiscard]] Spot spot(std::uint32_t i) const {
+    ParticleObject* const& p = particles_[i];
+    return {.kind = p->kind(), .first = &p->body.x, .pointer = &p};
   }
 
   ObjectFleet<Memory> fleet;
@@ -122,47 +136,45 @@ class ObjectWorld {
   void erase_the_dead() {
     const std::uint32_t before = particles_.size();
     std::uint32_t kept = 0;
-    for (ParticleObject* const& owner : particles_) {
-      ParticleObject* const particle = Probe::load(owner);
-      if (Probe::load(particle->alive)) {
-        Probe::store(particles_[kept++], particle);
+    for (std::uint32_t i = 0; i < before; ++i) {
+      ParticleObject* p = Probe::load(particles_[i]);
+      if (Probe::load(p->alive)) {
+        Probe::store(particles_[kept++], p);
       } else {
-        destroy<Probe>(particle);
+        destroy<Probe>(p);
       }
     }
     particles_.resize(kept);
-    Probe::step("clean-up", before - kept);
+    Probe::step("clean-up", before - kept);  // mark: p->alive
   }
 
   template <class Probe>
   void add(Kind kind, const Particle& body) {
-    void* place = free_;
-    if (pool_ != nullptr) {
-      free_ = Probe::load(free_->next_free);
-    } else {
-      place = Memory::template allocate<ParticleObject>(1, "particle");
-    }
+    void* const place = find_place<Probe>();
     if (kind == smoke) {
-      particles_.push_back(new (place) ParticleOfKind<smoke>(census_, body));
+      particles_.push_back(new (place) Smoke(census_, body));
     } else {
-      particles_.push_back(new (place) ParticleOfKind<fire>(census_, body));
+      particles_.push_back(new (place) Fire(census_, body));
     }
     Probe::write(place, sizeof(ParticleObject));
     Probe::write(&particles_.back(), sizeof(void*));
   }
 
   template <class Probe>
-  void destroy(ParticleObject* particle) {
-    report_virtual_call<Probe>(particle, 0);
-    particle->~ParticleObject();
-    if (pool_ == nullptr) return Memory::release(particle);
-    give_back<Probe>(reinterpret_cast<PoolSlot*>(particle));
+  void* find_place() {
+    if (pooled_) return pool_.template take<Probe>();
+    return Memory::template allocate<ParticleObject>(1, "particle");
   }
 
   template <class Probe>
-  void give_back(PoolSlot* slot) {
-    Probe::store(slot->next_free, free_);
-    free_ = slot;
+  void destroy(ParticleObject* p) {
+    report_virtual_call<Probe>(p, 0);
+    p->~ParticleObject();
+    if (pooled_) {
+      pool_.template give_back<Probe>(p);
+    } else {
+      Memory::release(p);
+    }
   }
 
   // A virtual function cannot be a template, so its caller tells the probe.
@@ -178,9 +190,9 @@ class ObjectWorld {
   }
 
   Census* census_;
+  bool pooled_;
   Array<ParticleObject*, Memory> particles_{"pointers"};
-  PoolSlot* pool_ = nullptr;
-  PoolSlot* free_ = nullptr;
+  ObjectPool<ParticleObject, Memory> pool_;
 };
 
 }  // namespace cachewalk::particles

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "structures/particles/rules.hpp"
+#include "structures/particles/rockets.hpp"
 
 namespace cachewalk::particles {
 
@@ -43,8 +43,17 @@ class Opening {
                                      std::uint32_t age = 0) const {
     return history_[(rocket + 1) * longest_life - 1 - age];
   }
+  // Draws until it finds a survivor, which gives the ages of a steady state.
   [[nodiscard]] Particle particle(std::uint32_t index) const {
-    return kind(index) == fire ? aged<fire>(index) : aged<smoke>(index);
+    const Kind own_kind = kind(index);
+    for (Random random = clock.for_birth(own_kind, index);;) {
+      const std::uint32_t age = random.below(longest_life);
+      const Motion& from = course(index / 4 % rockets, age).motion;
+      Particle p = emit(own_kind, from, Random(random.next()));
+      if (p.opacity + p.fade * static_cast<float>(age) < 0.001F) continue;
+      for (std::uint32_t t = 0; t < age; ++t) advance(p, drag_on(own_kind));
+      return p;
+    }
   }
 
   Clock clock;
@@ -52,20 +61,6 @@ class Opening {
   std::uint32_t rockets;
 
  private:
-  // Draws until it finds a survivor, which gives the ages of a steady state.
-  template <Kind kind>
-  [[nodiscard]] Particle aged(std::uint32_t index) const {
-    for (Random random = clock.for_birth(kind, index);;) {
-      const std::uint32_t age = random.below(longest_life);
-      const Motion& from = course(index / 4 % rockets, age).motion;
-      Particle particle = emit<kind>(from, Random(random.next()));
-      if (particle.opacity + particle.fade * static_cast<float>(age) < 0.001F)
-        continue;
-      for (std::uint32_t t = 0; t < age; ++t) advance<kind>(particle);
-      return particle;
-    }
-  }
-
   std::vector<Course> history_;
 };
 

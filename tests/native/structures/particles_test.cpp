@@ -5,15 +5,16 @@
 
 #include "memory/probe.hpp"
 #include "structures/particles/arrays.hpp"
+#include "structures/particles/blocks.hpp"
+#include "structures/particles/groups.hpp"
 #include "structures/particles/objects.hpp"
-#include "structures/particles/passes.hpp"
 #include "structures/particles/structs.hpp"
 
 namespace cachewalk::particles {
 namespace {
 
-using Soa = ColumnWorld<0, NullProbe>;
-using Aosoa = ColumnWorld<aosoa_block, NullProbe>;
+using Soa = ArrayWorld<NullProbe>;
+using Aosoa = BlockWorld<NullProbe>;
 constexpr std::uint32_t ticks = longest_life + 20;
 
 // After each tick: the checksum, and how many particles are in the sky.
@@ -45,6 +46,25 @@ TEST(Particles, EveryLayoutHasTheSameHistoryWithAndWithoutSimd) {
   }
 }
 
+template <class World, class... Options>
+void expect_random_reads_of_own_particles(Options... options) {
+  const World world(Opening(2, 37), options...);
+  Random random(5);
+  std::uint32_t expected = 0;
+  for (std::uint32_t n = 0; n < world.size(); ++n) {
+    expected += digest(gather<NullProbe>(world.spot(random.below(world.size()))));
+  }
+  EXPECT_EQ(world.template read_at_random<NullProbe>(Random(5)), expected);
+}
+
+TEST(Particles, ARandomPassReadsEveryFieldOfTheParticlesThatItPicks) {
+  expect_random_reads_of_own_particles<ObjectWorld<NullProbe>>(false);
+  expect_random_reads_of_own_particles<TaggedWorld<NullProbe>>();
+  expect_random_reads_of_own_particles<GroupedWorld<NullProbe>>();
+  expect_random_reads_of_own_particles<Soa>(true);
+  expect_random_reads_of_own_particles<Aosoa>(true);
+}
+
 TEST(Particles, TheChecksumNoticesEveryFieldAndTheKind) {
   const Particle particle = Opening(1, 4).particle(0);
   EXPECT_NE(hash_of(smoke, particle), hash_of(fire, particle));
@@ -61,7 +81,7 @@ TEST(Particles, EveryParticleFadesAndIsReplacedWithinTheLongestLife) {
   for (std::uint32_t tick = 0; tick < longest_life; ++tick) {
     world.tick<NullProbe>();
     for (std::uint32_t i = 0; i < world.size(); ++i) {
-      const float opacity = world.fetch<NullProbe>(i).opacity;
+      const float opacity = gather<NullProbe>(world.spot(i)).opacity;
       ASSERT_GT(opacity, 0);
       if (opacity == 1) replaced[i] = true;
     }
@@ -72,9 +92,10 @@ TEST(Particles, EveryParticleFadesAndIsReplacedWithinTheLongestLife) {
 TEST(Particles, ObjectsBeginInOrderAndScatterByChurnAlone) {
   ObjectWorld<NullProbe> world(Opening(1, 400), true);
   const auto in_order = [&world] {
+    constexpr std::size_t slot = sizeof(PoolSlot<ParticleObject>) / sizeof(float);
     std::uint32_t count = 0;
     for (std::uint32_t i = 1; i < world.size(); ++i) {
-      count += world.spot(i).first == world.spot(i - 1).first + sizeof(PoolSlot) / sizeof(float);
+      count += world.spot(i).first == world.spot(i - 1).first + slot;
     }
     return count;
   };

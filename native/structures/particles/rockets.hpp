@@ -1,6 +1,5 @@
-// The rockets demo of Vittorio Romeo's CppCon 2025 keynote, written afresh:
-// the rules that every layout obeys. Rockets cross the sky, each with a smoke
-// and a fire emitter. Each particle that fades is replaced in the same tick.
+// Where particles come from. Rockets cross the sky, each with a smoke and a
+// fire emitter, and each particle that fades is replaced in the same tick.
 //
 // Layouts visit particles in different orders, so nothing may depend on order:
 // a new particle follows from the tick and its number among that tick's births.
@@ -12,53 +11,9 @@
 #include <cstdint>
 
 #include "structures/basics/random.hpp"
+#include "structures/particles/particle.hpp"
 
 namespace cachewalk::particles {
-
-// The one field list. T is a float for one particle, and Float4 for four.
-template <class T>
-struct ParticleOf {
-  T x, y, vx, vy, scale, opacity, rotation;  // these change
-  T ax, ay, growth, fade, spin;              // these are the rates of change
-};
-using Particle = ParticleOf<float>;
-inline constexpr std::uint32_t field_count = 12;
-inline constexpr std::uint32_t changing_fields = 7;
-
-enum Kind : std::uint8_t { smoke, fire };
-enum class Counter : std::uint8_t { virtual_calls, type_branches };
-
-inline constexpr float sky_width = 1000;
-inline constexpr float sky_height = 480;
-inline constexpr std::uint32_t longest_life = 180;  // in ticks
-
-template <Kind kind, class T>
-[[gnu::always_inline]] inline void advance(ParticleOf<T>& p) {
-  if constexpr (kind == smoke) {  // the air slows it
-    p.vx *= 0.96F;
-    p.vy *= 0.96F;
-  }
-  p.vx += p.ax;
-  p.vy += p.ay;
-  p.x += p.vx;
-  p.y += p.vy;
-  p.scale += p.growth;
-  p.opacity += p.fade;
-  p.rotation += p.spin;
-}
-
-// What `advance` touches of a particle whose fields lie together. As in
-// Cachegrind, to read and then write a place is one access.
-template <class Probe>
-[[gnu::always_inline]] inline void report_advance(const Particle& p) {
-  Probe::write(&p.x, changing_fields * sizeof(float));
-  Probe::read(&p.ax, (field_count - changing_fields) * sizeof(float));
-}
-
-template <class T>
-[[gnu::always_inline]] inline auto in_sky(T x, T y) {
-  return (x >= 0.0F) & (x <= sky_width) & (y >= 0.0F) & (y <= sky_height);
-}
 
 class Clock {
  public:
@@ -113,7 +68,7 @@ struct Course {
 
 // A new particle, from somewhere on the stretch that the emitter last covered.
 template <Kind kind>
-[[gnu::always_inline]] inline Particle emit(const Motion& from, Random random) {
+Particle emit(const Motion& from, Random random) {
   // Two draws give eight 16-bit numbers, each made into one from -1 to 1.
   const std::array draws{random.next(), random.next()};
   const auto dice = std::bit_cast<std::array<std::int16_t, 8>>(draws);
@@ -137,29 +92,8 @@ template <Kind kind>
           .spin = 0.03F * roll(3)};
 }
 
-// A checksum is the wrapping sum of these, which no order can change.
-inline std::uint64_t hash_of(Kind kind, const Particle& particle) {
-  const auto words = std::bit_cast<std::array<std::uint64_t, 6>>(particle);
-  std::uint64_t hash = kind;
-  for (const std::uint64_t word : words) hash = mix(hash + word);
-  return hash;
+inline Particle emit(Kind kind, const Motion& from, Random random) {
+  return kind == fire ? emit<fire>(from, random) : emit<smoke>(from, random);
 }
-
-// Where a particle lies: its field f is first[f * stride].
-struct Spot {
-  Kind kind;
-  const float* first;
-  std::uint32_t stride = 1;
-  const void* pointer = nullptr;  // the one that owns it, if it is an object
-  const Kind* tag = nullptr;      // if it has one
-
-  [[nodiscard]] Particle particle() const {
-    std::array<float, field_count> fields{};
-    for (std::uint32_t f = 0; f < field_count; ++f) {
-      fields[f] = first[f * stride];
-    }
-    return std::bit_cast<Particle>(fields);
-  }
-};
 
 }  // namespace cachewalk::particles
