@@ -4,11 +4,15 @@
 #include <utility>
 
 #include "bench/kernel.hpp"
-#include "structures/boids/boids.hpp"
+#include "structures/boids/flock_simd.hpp"
 
 namespace cachewalk {
 
-template <template <class> class Store, class Threads = boids::OneThread>
+struct OneThread {
+  static void tick(auto& flock) { boids::tick_by_method(flock, NullProbe{}); }
+};
+
+template <template <class> class Store, class Threads = OneThread>
 class FlockKernel final : public Kernel {
  public:
   static constexpr double density = 20;
@@ -24,7 +28,7 @@ class FlockKernel final : public Kernel {
   void run() override {
     if (ticks_ == ticks_a_flight) restart();
     ++ticks_;
-    flock_.tick(NullProbe{}, threads_);
+    threads_.tick(flock_);
   }
 
   [[nodiscard]] std::uint64_t result() const override { return flock_.checksum(); }
@@ -56,7 +60,7 @@ class FlockKernel final : public Kernel {
     return all;
   }
 
-  boids::Flock<Store, NullProbe> flock_;
+  boids::Flock<Store<NullProbe>, NullProbe> flock_;
   Threads threads_;
   std::vector<boids::Boid> start_;
   std::uint32_t ticks_ = 0;

@@ -7,7 +7,7 @@ import threads from '../../web/measure/loaders/threads.ts';
 import { simulationOf } from '../../web/measure/plan.ts';
 import planner from '../../web/measure/plans/boids.ts';
 import { playNatively } from './native-twin.js';
-import { assertRefused, open, snapshotOf, stateOf } from './support.js';
+import { assertRefused, open, plainSourceOf, snapshotOf, stateOf } from './support.js';
 
 const VARIANTS = ['brute', 'grid', 'quadtree'].flatMap((search) =>
   ['aos', 'soa'].flatMap((layout) =>
@@ -60,6 +60,22 @@ test('tick, walk and trace are the same tick, above the traced count too', async
 test('a walk has a step for each boid, or for each group of four and the boids left over', async () => {
   assert.equal((await open(boids({ count: 42 }, 'walk'))).steps, 42 + 1);
   assert.equal((await open(boids({ count: 42, simd: true }, 'walk'))).steps, 10 + 2 + 1);
+});
+
+test('a tick, a walk and a look mark the three rules, in a file without lanes or threads', async () => {
+  for (const [ops, at] of [
+    ['tick', 'end'],
+    ['walk', 1],
+    ['look', 'end'],
+    ['set simd=true; look', 'end'],
+  ]) {
+    const session = await open(boids({ count: 42 }, ops));
+    await session.seek(at);
+    const { name, text, marked } = await plainSourceOf(session);
+    assert.equal(name, 'boids.hpp', ops);
+    assert.match(marked, /\.separation =.*\.alignment =.*\.cohesion =/s, ops);
+    assert.doesNotMatch(text, /Float4|Int4|lane|mask|thread|atomic/i);
+  }
 });
 
 test('the seed, each weight and the predator change the flight', async () => {

@@ -120,7 +120,7 @@ std::string caption_of(const FlockView& flock, const Step& step) {
                bold(counted(flock.survey->nodes.size(), "node")),
                " of the quadtree. The rest of the flock is never read.");
   }
-  if (step.is("accept") || step.is("reject")) return of_candidate(flock, step);
+  if (is_candidate_step(step)) return of_candidate(flock, step);
   if (step.is("scan")) return of_scan(flock, step);
   if (step.is("steer")) return of_steer(flock, step);
   if (!step.is("forces")) return {};

@@ -1,5 +1,5 @@
-// The scene's params, ops, tour and presets.
-#include "engine/simulation.hpp"
+// The scene's params, tour and presets.
+#include "engine/text.hpp"
 #include "scenes/boids/flock_view.hpp"
 
 namespace cachewalk::boids {
@@ -54,16 +54,6 @@ Description scene_description() {
               Param::number("density", 6, 1, 50,
                             "Neighbours each, while evenly spread. It sets the world's size."),
           },
-      .ops = Ticks::ops({
-          {"predator X Y", "Puts the predator there. In play it follows the pointer.",
-           "predator 200 120"},
-          {"predator off", "Takes it away.", "predator off"},
-          {"select ID", "Follows one boid's searches and forces, as a click does.", "select 0"},
-          {"select at X Y", "The same for the boid nearest to a point.", "select at 100 80"},
-          {"select none", "Shows the flock alone.", "select none"},
-          {"look", "Steps through the selected boid's search, and moves nothing.", "look"},
-          {"look each", "The same, with a step for each candidate.", "look each"},
-      }),
       .fields =
           {
               {"x", Role::field0, "position"},

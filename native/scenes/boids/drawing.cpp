@@ -1,6 +1,7 @@
 // The structure pane: the world, a lens on one boid's search, and the array that they lie in.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/text.hpp"
 #include "scenes/boids/flock_view.hpp"
@@ -9,14 +10,22 @@ namespace cachewalk::boids {
 namespace {
 
 enum ShapeKind : std::uint32_t { in_lens = 1, in_array, circle, link, force, marker };
+enum class Seen : std::uint8_t { unread, rejected, accepted };
 
 // A boid's colour says which quarter of the array it lies in.
 constexpr std::uint32_t quarters = 4;
 constexpr Role colours[quarters] = {Role::field2, Role::field3, Role::field4, Role::field6};
 // More candidates than this are drawn without tips and links.
 constexpr std::size_t most_shapes = 240;
+// In a lower lens the names of the forces would hide the boids.
+constexpr float height_for_names = 110;
 
 Role colour_of(std::uint32_t slot, std::uint32_t count) { return colours[slot * quarters / count]; }
+
+Range slots_of(std::uint32_t quarter, std::uint32_t count) {
+  const auto start = [count](std::uint32_t i) { return (i * count + quarters - 1) / quarters; };
+  return {start(quarter), start(quarter + 1)};
+}
 
 bool overlap(Rect a, Rect b) {
   return a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom();
@@ -32,7 +41,7 @@ class FlockPicture {
     if (!flock.survey) return;
     met_ = flock.survey->candidates;
     if (!flock.searched || step.is("cells") || step.is("query")) met_ = {};
-    if (step.is("accept") || step.is("reject") || step.is("scan")) {
+    if (is_candidate_step(step) || step.is("scan")) {
       met_ = met_.first(step.value<std::size_t>(1));
     }
   }
@@ -42,10 +51,10 @@ class FlockPicture {
     canvas_.note(cat(counted(flock_.count, "boid"), " · ",
                      searches[static_cast<int>(flock_.method.search)],
                      flock_.method.sorted ? " · sorted" : "", flock_.method.simd ? " · SIMD" : ""));
-    if (stage_.world.w > 0) draw_world();
-    if (stage_.lens.w > 0) draw_lens();
-    if (stage_.stats.w > 0) draw_figures();
-    if (stage_.strip.w > 0) draw_array();
+    if (!stage_.world.empty()) draw_world();
+    if (!stage_.lens.empty()) draw_lens();
+    if (!stage_.stats.empty()) draw_figures();
+    if (!stage_.strip.empty()) draw_array();
   }
 
  private:
@@ -57,7 +66,7 @@ class FlockPicture {
     return flock_.survey && slot - flock_.survey->first < flock_.survey->lanes;
   }
   [[nodiscard]] bool is_current(std::uint32_t slot) const {
-    return (step_.is("accept") || step_.is("reject")) && step_.value(0) == slot;
+    return is_candidate_step(step_) && step_.value(0) == slot;
   }
 
   void draw_run(std::uint32_t begin, std::uint32_t end, float opacity) {
@@ -88,11 +97,10 @@ class FlockPicture {
     // In a walk, those that have had their turn are bright.
     const std::uint32_t done =
         step_.is("steer") ? flock_.survey->first + flock_.survey->lanes : flock_.count;
-    for (std::uint32_t quarter = 0, begin = 0; quarter < quarters; ++quarter) {
-      const std::uint32_t end = ((quarter + 1) * flock_.count + quarters - 1) / quarters;
+    for (std::uint32_t quarter = 0; quarter < quarters; ++quarter) {
+      const auto [begin, end] = slots_of(quarter, flock_.count);
       draw_run(begin, std::min(end, done), 1);
       draw_run(std::max(begin, done), end, 0.3F);
-      begin = end;
     }
     for (std::uint32_t i = 0; flock_.survey && i < flock_.survey->lanes; ++i) {
       const float radius = std::max(5.0F, sight * static_cast<float>(map.scale));
@@ -146,21 +154,18 @@ class FlockPicture {
   }
 
   void draw_grid_lines(const Viewport& map) {
-    const Rect seen = stage_.lens;
-    const auto [left, top] = map.to_pane(0, 0);
-    const auto [right, bottom] = map.to_pane(flock_.rules.world.x, flock_.rules.world.y);
-    const float pitch = sight * static_cast<float>(map.scale);
-    const float width = pitch / static_cast<float>(flock_.method.slices);
-    const auto first = [](float cells) { return std::max(0, static_cast<int>(cells)); };
-    for (int i = first((seen.x - left) / width); left + i * width < std::min(seen.right(), right);
-         ++i) {
-      canvas_.line({left + i * width, std::max(top, seen.y)},
-                   {left + i * width, std::min(bottom, seen.bottom())}, Role::line);
+    const Rect lens = stage_.lens;
+    const auto [width, height] = flock_.rules.world;
+    const double left = std::max(0.0, map.x_at({lens.x, lens.y}));
+    const double top = std::max(0.0, map.y_at({lens.x, lens.y}));
+    const double right = std::min<double>(width, map.x_at({lens.right(), lens.bottom()}));
+    const double bottom = std::min<double>(height, map.y_at({lens.right(), lens.bottom()}));
+    const double slice = double{sight} / flock_.method.slices;
+    for (auto i = static_cast<int>(std::ceil(left / slice)); i * slice < right; ++i) {
+      canvas_.line(map.to_pane(i * slice, top), map.to_pane(i * slice, bottom), Role::line);
     }
-    for (int i = first((seen.y - top) / pitch); top + i * pitch < std::min(seen.bottom(), bottom);
-         ++i) {
-      canvas_.line({std::max(left, seen.x), top + i * pitch},
-                   {std::min(right, seen.right()), top + i * pitch}, Role::line);
+    for (auto i = static_cast<int>(std::ceil(top / sight)); i * sight < bottom; ++i) {
+      canvas_.line(map.to_pane(left, i * sight), map.to_pane(right, i * sight), Role::line);
     }
   }
 
@@ -198,16 +203,13 @@ class FlockPicture {
     }
     draw_close_boids(map, std::clamp(radius / 8.5F, 4.0F, 9.0F));
     const bool decided = is_search_step(step_) ? step_.is("forces") : flock_.searched;
-    if (lens.h >= 170) {
-      const std::string title = cat("boid ", flock_.now[survey.slot].id, ", close up");
-      label(title, {lens.x, lens.y}, lens, Role::muted);
-    }
+    const std::string title = cat("boid ", flock_.now[survey.slot].id, ", close up");
+    if (!is_low(lens)) label(title, {lens.x, lens.y}, lens, Role::muted);
     if (decided) draw_forces(lens.centre(), radius * 1.25F);
     canvas_.unclip();
   }
 
   void draw_close_boids(const Viewport& map, float size) {
-    enum class Seen : std::uint8_t { unread, rejected, accepted };
     std::vector<Seen> seen(flock_.count);
     for (const auto [slot, near] : met_) {
       seen[slot] = std::max(seen[slot], near ? Seen::accepted : Seen::rejected);
@@ -217,8 +219,7 @@ class FlockPicture {
       if (!is_searcher(slot) && stage_.lens.contains(place_of(map, slot))) slots.push_back(slot);
     }
     if (slots.size() > most_shapes) {
-      draw_crowd(map, slots, size,
-                 [&](std::uint32_t slot) { return seen[slot] == Seen::accepted; });
+      draw_crowd(map, slots, size, seen);
       slots.clear();
     }
     for (const std::uint32_t slot : slots) {
@@ -237,30 +238,21 @@ class FlockPicture {
   }
 
   void draw_crowd(const Viewport& map, const std::vector<std::uint32_t>& slots, float size,
-                  auto accepted) {
-    constexpr std::uint32_t values = 6;
-    float* const first = canvas_.floats(slots.size() * values).data();
-    float* next = first;
-    for (const std::uint32_t slot : slots) {
-      const auto [position, velocity, id] = flock_.now[slot];
-      const auto tint =
-          static_cast<int>(colour_of(slot, flock_.count)) - static_cast<int>(colours[0]);
-      for (const float value : {position.x, position.y, velocity.x, velocity.y,
-                                accepted(slot) ? 1.0F : 0.25F, static_cast<float>(tint)}) {
-        *next++ = value;
-      }
-    }
-    const auto channel = [first](int i) { return Channel{first + i, values * sizeof(float)}; };
+                  const std::vector<Seen>& seen) {
     Population crowd{.count = static_cast<std::uint32_t>(slots.size()),
                      .sprite = Population::Sprite::dart,
                      .size_scale = 1.5F * size,
-                     .motion_scale = 0,
-                     .x = channel(0),
-                     .y = channel(1),
-                     .dx = channel(2),
-                     .dy = channel(3),
-                     .opacity = channel(4),
-                     .tint = channel(5)};
+                     .motion_scale = 0};
+    float* next =
+        interleave(canvas_, crowd.count,
+                   {&crowd.x, &crowd.y, &crowd.dx, &crowd.dy, &crowd.opacity, &crowd.tint});
+    for (const std::uint32_t slot : slots) {
+      const auto [at, velocity, id] = flock_.now[slot];
+      const float opacity = seen[slot] == Seen::accepted ? 1 : 0.25F;
+      const auto tint = static_cast<float>(static_cast<int>(colour_of(slot, flock_.count)) -
+                                           static_cast<int>(colours[0]));
+      for (const float value : {at.x, at.y, velocity.x, velocity.y, opacity, tint}) *next++ = value;
+    }
     map.place(crowd);
     canvas_.population(crowd, colours[0]);
   }
@@ -286,7 +278,7 @@ class FlockPicture {
       const float beyond = std::max(0.0F, longest * 0.8F - length);
       const Point place{tip.x + out.x * (beyond + text_width(names[i], 11) / 2 + 6),
                         tip.y + out.y * (beyond + 11)};
-      if (stage_.lens.h >= 110) label(names[i], place, stage_.lens, inks[i]);
+      if (stage_.lens.h >= height_for_names) label(names[i], place, stage_.lens, inks[i]);
     }
   }
 
@@ -318,11 +310,12 @@ class FlockPicture {
     Rect room = stage_.stats;
     if (room.w > room.h * 2) return draw_stats(canvas_, room, stats);
     for (const Stat& stat : stats) {
-      if (room.h >= 40) draw_stats(canvas_, room.cut_top(50), {stat});
+      if (room.h >= stats_height) draw_stats(canvas_, room.cut_top(50), {stat});
     }
-    if (room.h >= 66)
-      draw_paragraph(canvas_, room, "Click a boid to see how it finds its neighbours.",
-                     {.control = true});
+    constexpr float hint_height = 66;
+    if (room.h < hint_height) return;
+    draw_paragraph(canvas_, room, "Click a boid to see how it finds its neighbours.",
+                   {.control = true});
   }
 
   [[nodiscard]] std::string array_title(float room) const {
@@ -346,14 +339,13 @@ class FlockPicture {
     canvas_.text({heading.x, heading.centre().y + 1}, array_title(heading.w), {.size = 11});
     const float pitch = strip.w / static_cast<float>(flock_.count);
     const Rect bar = strip.cut_bottom(6);
-    for (std::uint32_t quarter = 0, begin = 0; quarter < quarters; ++quarter) {
-      const std::uint32_t end = ((quarter + 1) * flock_.count + quarters - 1) / quarters;
+    for (std::uint32_t quarter = 0; quarter < quarters; ++quarter) {
+      const auto [begin, end] = slots_of(quarter, flock_.count);
       if (begin == end) continue;
       canvas_.box({bar.x + begin * pitch, bar.y, (end - begin) * pitch, bar.h})
           .radius(0)
           .fill(colour_of(begin, flock_.count), 0.6F)
           .tip(cat("slots ", grouped(begin), " to ", grouped(end - 1)));
-      begin = end;
     }
     if (!flock_.survey) return;
     const auto mark = [&](std::uint32_t slot, float height) {

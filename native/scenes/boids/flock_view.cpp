@@ -35,11 +35,4 @@ std::optional<std::uint32_t> FlockView::owner_of(std::uint64_t address) const {
   return std::nullopt;
 }
 
-bool is_search_step(const Step& step) {
-  for (const char* event : {"cells", "query", "accept", "reject", "scan", "forces"}) {
-    if (step.is(event)) return true;
-  }
-  return false;
-}
-
 }  // namespace cachewalk::boids

@@ -10,7 +10,7 @@
 #include "draw/widgets.hpp"
 #include "engine/description.hpp"
 #include "memory/step.hpp"
-#include "structures/boids/boids.hpp"
+#include "structures/boids/flock_simd.hpp"
 
 namespace cachewalk::boids {
 
@@ -72,12 +72,18 @@ struct FlockView {
 };
 
 // A step of the op `look`.
-bool is_search_step(const Step& step);
+inline bool is_search_step(const Step& step) {
+  return step.is_any({"cells", "query", "accept", "reject", "scan", "forces"});
+}
+[[gnu::always_inline]] inline bool is_candidate_step(const StepCall& step) {
+  return step.is("accept") || step.is("reject");
+}
 
+// All but the ops.
 Description scene_description();
 std::string caption_of(const FlockView& flock, const Step& step);
 
-// Where things go in the structure pane. A rectangle without width is left out.
+// Where things go in the structure pane. What has no room is empty.
 struct Stage {
   Rect world;
   Rect lens;

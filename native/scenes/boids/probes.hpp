@@ -2,8 +2,7 @@
 // that owns its memory asks at run time who is watching.
 #pragma once
 
-#include <algorithm>
-#include <string_view>
+#include <vector>
 
 #include "engine/simulation.hpp"
 #include "scenes/boids/flock_view.hpp"
@@ -13,6 +12,7 @@ namespace cachewalk::boids {
 // Whoever runs the flock sets this first, so it is no part of a keyframe.
 struct Audience {
   bool cache = false;
+  bool looks = false;  // at one boid's search
   bool each_candidate = false;
   Survey* survey = nullptr;  // takes the place of the cache and the timeline
 };
@@ -38,39 +38,26 @@ struct OwnerProbe : Reporting<OwnerProbe, ArenaProbe> {
   }
 };
 
-// In a walk a boid is one step, however many candidates it tries.
-struct WalkProbe : TracedTick {
-  template <class... Values>
-  [[gnu::always_inline]] static void step(Event event, Values... values) {
-    if (!tick_is_walked || __builtin_strcmp(event.name, "steer") == 0 ||
-        __builtin_strcmp(event.name, "tick") == 0) {
-      TracedTick::step(event, values...);
-    }
-  }
-};
+template <class Entry>
+[[gnu::noinline]] void note(std::vector<Entry>& list, Entry entry) {
+  list.push_back(entry);
+}
 
-// For one boid's search.
-struct LookProbe : OwnerProbe {
-  template <class... Values>
-  static void step(Event event, Values... values) {
-    report({event, {Step::pack(values)...}});
-  }
+// In a walk a boid is one step, however many candidates it tries. The steps of its search go to a
+// look or a survey.
+[[gnu::always_inline]] inline bool is_shown(const StepCall& step) {
+  if (step.is("tick") || step.is("steer")) return is_step_of_tick<true>(step);
+  Survey* const survey = audience.survey;
+  if (survey == nullptr) return is_candidate_step(step) ? audience.each_candidate : audience.looks;
+  const auto value = [&step](std::size_t i) { return step.value<std::uint32_t>(i); };
+  if (is_candidate_step(step)) note(survey->candidates, {value(0), step.is("accept")});
+  if (step.is("cells")) note(survey->blocks, {value(0), value(1), value(2), value(3)});
+  if (step.is("query")) note(survey->queries, *step.value<const Box*>(0));
+  return false;
+}
 
- private:
-  static void report(const Step& step) {
-    const bool candidate = step.is("accept") || step.is("reject");
-    const auto value = [&step](std::size_t i) { return step.value<std::uint32_t>(i); };
-    if (audience.survey == nullptr) {
-      if (!candidate || audience.each_candidate) tracer->step(step.event, step.values);
-    } else if (candidate) {
-      audience.survey->candidates.push_back({value(0), step.is("accept")});
-    } else if (step.is("cells")) {
-      audience.survey->blocks.push_back({value(0), value(1), value(2), value(3)});
-    } else if (step.is("query")) {
-      audience.survey->queries.push_back(*step.value<const Box*>(0));
-    }
-  }
-};
+// Ticks and searches share it, since each probe costs the module a copy of every search.
+using WatchedProbe = Filtered<OwnerProbe, is_shown>;
 
 // A box to search the quadtree with, which notes the cells that the search enters.
 struct NotingBox {

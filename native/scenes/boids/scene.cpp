@@ -1,6 +1,4 @@
 // Scene boids: one flock, whose neighbours are found in three ways, in two layouts.
-#include "structures/boids/boids.hpp"
-
 #include <algorithm>
 #include <variant>
 
@@ -25,7 +23,8 @@ inline Type describe(Of<boids::Boid> /*type*/) {
 namespace {
 
 using namespace boids;
-using AnyFlock = std::variant<Flock<BoidRows, OwnerProbe>, Flock<BoidColumns, OwnerProbe>>;
+using AnyFlock = std::variant<Flock<BoidRows<OwnerProbe>, OwnerProbe>,
+                              Flock<BoidColumns<OwnerProbe>, OwnerProbe>>;
 
 // A tick cannot be interrupted, and at this count brute force makes 100 million tests in each.
 constexpr std::uint32_t most_brute = 10'000;
@@ -62,17 +61,32 @@ Buffer buffer_of(const BoidColumns<OwnerProbe>& store) {
   return {store.x.data(), store.y.data(), store.vx.data(), store.vy.data(), store.ids.data(), 1};
 }
 
-Vec2<float> point_of(const Op& op, std::size_t first) {
-  op.expect(first + 2);
-  const auto x = static_cast<float>(op.number(first, -farthest, farthest));
-  return {x, static_cast<float>(op.number(first + 1, -farthest, farthest))};
-}
-
-bool says(const Op& op, std::string_view word) { return !op.args.empty() && op.args[0] == word; }
+// Any word after `look` but "each" is refused with that word as the hint.
+bool says_each(const Op& op, std::size_t index) { return op.choice(index, "each") == 0; }
 
 class BoidsScene final : public Scene {
  public:
-  static Description description() { return scene_description(); }
+  static Description description() {
+    using Self = BoidsScene;
+    const auto place = real(-farthest, farthest);
+    Description description = scene_description();
+    description.ops = Ticks::ops(
+        &Self::tick,
+        {op("predator X Y", "Puts the predator there. In play it follows the pointer.",
+            "predator 200 120")
+             .once(&Self::place_predator, place, place),
+         op("predator off", "Takes it away.", "predator off").once(&Self::remove_predator),
+         op("select ID", "Follows one boid's searches and forces, as a click does.", "select 0")
+             .once(&Self::select, &Self::id_in),
+         op("select at X Y", "The same for the boid nearest to a point.", "select at 100 80")
+             .once(&Self::select_at, place, place),
+         op("select none", "Shows the flock alone.", "select none").once(&Self::select_none),
+         op("look", "Steps through the selected boid's search, and moves nothing.", "look")
+             .once(&Self::look, or_else(says_each, false)),
+         op("look each", "The same, with a step for each candidate.", "look each")
+             .once(&Self::look_at_each)});
+    return description;
+  }
 
   explicit BoidsScene(const Setup& setup)
       : flock_(make_flock(setup.params, setup.seed)),
@@ -81,42 +95,15 @@ class BoidsScene final : public Scene {
     set(setup.params);
   }
 
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (Ticks::takes(op)) return Ticks::plan(op);
-    if (op.is("look")) {
-      op.expect(0, 1);
-      if (!op.args.empty()) (void)op.choice(0, "each");
-    } else if (says(op, op.is("select") ? "none" : "off")) {
-      op.expect(1);
-    } else if (op.is("predator") || says(op, "at")) {
-      (void)point_of(op, op.is("select") ? 1 : 0);
-    } else {
-      op.expect(1);
-      (void)op.integer(0, 0, count_ - 1);
-    }
-    return 1;
-  }
-
-  void run(const Op& op, std::uint32_t /*unit*/) override {
-    if (!op.is("predator")) searched_ = !op.is("select");
-    if (op.is("select")) return select(op);
-    if (op.is("look")) return look(op);
-    std::visit([&](auto& flock) { op.is("predator") ? hunt(flock.rules, op) : tick(flock, op); },
-               flock_);
-  }
-
   void set(const Params& params) override {
     const Method method = method_of(params);
-    const auto apply = [&](auto& flock) {
-      flock.rules.separation = static_cast<float>(params.number("separation"));
-      flock.rules.alignment = static_cast<float>(params.number("alignment"));
-      flock.rules.cohesion = static_cast<float>(params.number("cohesion"));
-      audience = {.cache = count_ <= Ticks::most_traced};
-      if (method == flock.method()) return;
-      flock.use(method, OwnerProbe{});
-      searched_ = false;
-    };
-    std::visit(apply, flock_);
+    rules().separation = static_cast<float>(params.number("separation"));
+    rules().alignment = static_cast<float>(params.number("alignment"));
+    rules().cohesion = static_cast<float>(params.number("cohesion"));
+    if (method == view().method) return;
+    audience = {.cache = count_ <= Ticks::most_traced};
+    std::visit([&](auto& flock) { flock.use(method, OwnerProbe{}); }, flock_);
+    searched_ = false;
   }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
@@ -168,7 +155,7 @@ class BoidsScene final : public Scene {
   }
 
   [[nodiscard]] MemoryScale memory_scale(const Step& step) const override {
-    return step.is("accept") || step.is("reject") ? MemoryScale::lines : MemoryScale::whole;
+    return is_candidate_step(step) ? MemoryScale::lines : MemoryScale::whole;
   }
 
   void draw_cache(Canvas& canvas, const Run& run) const override {
@@ -191,39 +178,55 @@ class BoidsScene final : public Scene {
   }
 
  private:
-  void tick(auto& flock, const Op& op) {
+  Rules& rules() {
+    return std::visit([](auto& flock) -> Rules& { return flock.rules; }, flock_);
+  }
+
+  void tick(const Op& op, std::uint32_t /*unit*/) {
+    searched_ = true;
     audience = {.cache = ticks_.begin(op)};
-    if (audience.cache) return flock.tick(WalkProbe{});
-    flock.tick(UntracedTick{});
-    ArenaProbe::worked(flock.tested() / 8);
+    const auto fly = [](auto& flock) {
+      if (audience.cache) return tick_by_method(flock, WatchedProbe{});
+      tick_by_method(flock, UntracedTick{});
+      ArenaProbe::worked(flock.last_tick.candidates / 8);
+    };
+    std::visit(fly, flock_);
   }
 
-  static void hunt(Rules& rules, const Op& op) {
-    rules.hunted = !says(op, "off");
-    if (rules.hunted) {
-      const auto [x, y] = point_of(op, 0);
-      rules.predator = {clamped(x, 0, rules.world.x), clamped(y, 0, rules.world.y)};
-    }
-    TracingProbe::step(Event("predator", "", 0));
+  void place_predator(double x, double y) {
+    rules().hunted = true;
+    rules().predator = {clamped(static_cast<float>(x), 0, rules().world.x),
+                        clamped(static_cast<float>(y), 0, rules().world.y)};
+    TracingProbe::unmarked_step("predator");
   }
 
-  void select(const Op& op) {
-    if (says(op, "none")) {
-      selected_.reset();
-    } else if (says(op, "at")) {
-      selected_ = view().nearest(point_of(op, 1));
-    } else {
-      selected_ = static_cast<std::uint32_t>(op.integer(0, 0, count_ - 1));
-    }
-    TracingProbe::step(Event("select", "", 0));
+  void remove_predator() {
+    rules().hunted = false;
+    TracingProbe::unmarked_step("predator");
   }
 
-  void look(const Op& op) {
-    if (!selected_) selected_ = view().nearest(view().rules.world * 0.5F);
-    audience = {.cache = true, .each_candidate = !op.args.empty()};
+  [[nodiscard]] std::uint32_t id_in(const Op& op, std::size_t index) const {
+    return whole(0, count_ - 1)(op, index);
+  }
+
+  void select(std::optional<std::uint32_t> id) {
+    selected_ = id;
+    searched_ = false;
+    TracingProbe::unmarked_step("select");
+  }
+  void select_at(double x, double y) {
+    select(view().nearest({static_cast<float>(x), static_cast<float>(y)}));
+  }
+  void select_none() { select(std::nullopt); }
+
+  void look(bool each_candidate) {
+    if (!selected_) selected_ = view().nearest(rules().world * 0.5F);
+    searched_ = true;
+    audience = {.cache = true, .looks = true, .each_candidate = each_candidate};
     Survey unused;
     search_from(view().slot_of(*selected_), false, unused);
   }
+  void look_at_each() { look(true); }
 
   // Runs the search that the next tick will run for `slot`. With SIMD that is its group's, if the
   // four search together or `whole_group` asks for them anyway.
@@ -235,18 +238,21 @@ class BoidsScene final : public Scene {
       for (std::uint32_t i = 0; grouped && i < simd_lanes; ++i) {
         set_lane(places, i, flock.now.position(first + i, NullProbe{}));
       }
-      survey.shared = grouped && flock.share_a_search(places);
+      survey.shared = grouped && share_a_search(flock, places);
       survey.lanes = survey.shared || (grouped && whole_group) ? simd_lanes : 1;
       survey.slot = slot;
       survey.first = survey.lanes == 1 ? slot : first;
-      const auto keep = [&survey](const auto& decision) {
-        const auto& [separation, alignment, cohesion] = decision.forces;
-        const std::uint32_t i = survey.slot - survey.first;
-        survey.forces = {lane(separation, i), lane(alignment, i), lane(cohesion, i)};
-        survey.neighbours = decision.neighbours;
-      };
-      if (survey.lanes == 1) return keep(flock.template decide<float>(slot, LookProbe{}));
-      keep(flock.template decide<Float4>(first, LookProbe{}));
+      if (survey.lanes == 1) {
+        const Decision<float> one = decide(flock, slot, WatchedProbe{});
+        survey.forces = one.forces;
+        survey.neighbours = one.effort.neighbours;
+        return;
+      }
+      const auto [four, forces, effort] = decide_four(flock, first, WatchedProbe{});
+      const std::uint32_t i = slot - first;
+      survey.forces = {lane(forces.separation, i), lane(forces.alignment, i),
+                       lane(forces.cohesion, i)};
+      survey.neighbours = effort.neighbours;
     };
     std::visit(search, flock_);
   }
@@ -290,8 +296,8 @@ class BoidsScene final : public Scene {
 
   [[nodiscard]] FlockView view() const {
     const auto look_at = [this](const auto& flock) -> FlockView {
-      return {count_,         buffer_of(flock.now), buffer_of(flock.next), flock.rules,
-              flock.method(), ticks_.number(),      flock.tested(),        flock.pairs()};
+      return {count_,         buffer_of(flock.now), buffer_of(flock.next),      flock.rules,
+              flock.method(), ticks_.number(),      flock.last_tick.candidates, flock.pairs()};
     };
     return std::visit(look_at, flock_);
   }

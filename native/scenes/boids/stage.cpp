@@ -1,7 +1,6 @@
 // Shares out the structure pane. Where the world and the lens do not both fit, a search gets the
 // lens.
 #include <algorithm>
-#include <utility>
 
 #include "scenes/boids/flock_view.hpp"
 
@@ -9,10 +8,12 @@ namespace cachewalk::boids {
 
 Stage stage_for(Canvas& canvas, const FlockView& flock, bool close_up) {
   constexpr float gap = 10;
+  constexpr float height_for_legend = 240;
+  constexpr float narrowest_stats = 105;
   Rect area = canvas.area();
   const bool wide = area.w > area.h * 1.75F;
   const bool lens = flock.survey && (wide || close_up);
-  if (lens && area.h >= 240) {
+  if (lens && area.h >= height_for_legend) {
     using Mark = LegendItem::Mark;
     std::vector<LegendItem> legend{{"neighbour", Role::ink, Mark::solid},
                                    {"read, but too far", Role::ink, Mark::outline}};
@@ -21,22 +22,25 @@ Stage stage_for(Canvas& canvas, const FlockView& flock, bool close_up) {
     if (wide && flock.method.search != Search::brute) legend.push_back({"searched", Role::accent});
     draw_legend(canvas, area, legend);
   }
-  Stage stage;
-  stage.strip = area.cut_bottom(!flock.survey ? 21 : area.h >= 200 ? 38 : 31);
-  area.cut_bottom(6);
+  const float marks = !flock.survey ? 0 : is_low(area) ? 10 : 17;
+  const auto [top, strip] = split(area, {grow(), exactly(21 + marks)}, 6);
+  Stage stage{.lens = top, .strip = strip};
+  // The world is twice as wide as high. It gives way to the lens, but not to the figures.
   if (wide) {
-    const float beside = lens ? std::clamp(area.w - gap - 2 * area.h, area.h * 0.9F, area.h * 1.6F)
-                              : std::min(area.w - gap - 2 * area.h, 260.0F);
-    if (lens) stage.lens = area.cut_right(beside);
-    if (!lens && beside >= 105) stage.stats = area.cut_right(beside);
-    if (lens || beside >= 105) area.cut_right(gap);
-  } else if (lens) {
-    stage.lens = std::exchange(area, {});
-  } else if (area.h - area.w / 2 >= 46) {
-    stage.stats = area.cut_bottom(46);
+    const float spare = top.w - gap - 2 * top.h;
+    const auto [world, close, stats] =
+        split_across(top,
+                     {grow(), exactly(std::clamp(spare, top.h * 0.9F, top.h * 1.6F)).when(lens),
+                      exactly(std::min(spare, 260.0F)).when(!lens && spare >= narrowest_stats)},
+                     gap);
+    stage = {world, close, stats, strip};
+  } else if (!lens) {
+    const auto [world, stats] = split(top, {grow(top.w / 2), optional(stats_height)}, 6);
+    stage = {world, {}, stats, strip};
   }
-  stage.map = Viewport({}, area, 0, 0, flock.rules.world.x, flock.rules.world.y);
-  if (area.w > 0) stage.world = stage.map.to_pane(0, 0, flock.rules.world.x, flock.rules.world.y);
+  const auto [width, height] = flock.rules.world;
+  stage.map = Viewport({}, stage.world, 0, 0, width, height);
+  if (!stage.world.empty()) stage.world = stage.map.to_pane(0, 0, width, height);
   return stage;
 }
 

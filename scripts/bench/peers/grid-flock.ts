@@ -1,4 +1,4 @@
-// The rules of native/structures/boids/boid_rules.hpp as fast JavaScript is written: typed arrays, a grid
+// The rules of native/structures/boids/boids.hpp as fast JavaScript is written: typed arrays, a grid
 // by counting sort, sums in local variables, and nothing allocated in a tick.
 
 const SIGHT = 16;

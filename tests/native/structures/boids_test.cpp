@@ -1,17 +1,16 @@
-#include "structures/boids/boids.hpp"
-
 #include <gtest/gtest.h>
 
 #include <complex>
 #include <vector>
 
 #include "bench/thread_pool.hpp"
+#include "structures/boids/flock_threads.hpp"
 
 namespace cachewalk::boids {
 namespace {
 
-using Rows = Flock<BoidRows, NullProbe>;
-using Columns = Flock<BoidColumns, NullProbe>;
+using Rows = Flock<BoidRows<NullProbe>, NullProbe>;
+using Columns = Flock<BoidColumns<NullProbe>, NullProbe>;
 
 std::vector<Method> all_methods() {
   std::vector<Method> methods{{Search::grid, true, true, 3}};
@@ -29,7 +28,7 @@ std::uint64_t flight(Method method) {
   std::uint64_t history = 0;
   for (int tick = 0; tick < 300; ++tick) {
     flock.rules.hunted = tick / 50 == 2;
-    flock.tick(NullProbe{});
+    tick_by_method(flock, NullProbe{});
     history = mix(history + flock.checksum()) + flock.pairs();
   }
   return history;
@@ -48,7 +47,7 @@ TEST(Boids, PairsAndForcesAreThoseOfThePlainDefinitionInDoubles) {
   using Point = std::complex<double>;
   const auto point = [](Vec2<float> each) { return Point(each.x, each.y); };
   Columns flock(300, 20, 1, {Search::grid, true, true, 4});
-  for (int tick = 0; tick < 5; ++tick) flock.tick(NullProbe{});
+  for (int tick = 0; tick < 5; ++tick) tick_by_method(flock, NullProbe{});
   std::uint64_t sightings = 0;
   for (std::uint32_t slot = 0; slot < flock.size(); ++slot) {
     const Boid boid = flock.now.get(slot, NullProbe{});
@@ -66,12 +65,12 @@ TEST(Boids, PairsAndForcesAreThoseOfThePlainDefinitionInDoubles) {
       velocities += point(other.velocity);
       pushes -= offset / (std::norm(offset) + 1);
     }
-    const auto [separation, alignment, cohesion] = flock.decide<float>(slot, NullProbe{}).forces;
+    const auto [separation, alignment, cohesion] = decide(flock, slot, NullProbe{}).forces;
     EXPECT_LT(std::abs(point(separation) - 0.15 * pushes), 1e-3);
     EXPECT_LT(std::abs(point(alignment) - 0.1 * (velocities / count - point(boid.velocity))), 1e-4);
     EXPECT_LT(std::abs(point(cohesion) - 0.014 * offsets / count), 1e-4);
   }
-  flock.tick(NullProbe{});
+  tick_by_method(flock, NullProbe{});
   EXPECT_GT(sightings, 3000U);
   EXPECT_EQ(flock.pairs() * 2, sightings);
 }
@@ -84,7 +83,7 @@ TEST(Boids, BoidsOnOneSpotOrExactlyASightApartAreCountedAlikeByEverySearch) {
       flock.now.put(i, {{i % 2 == 0 ? 0 : sight, 0}, {0, 0}, i}, NullProbe{});
     }
     flock.use(method, NullProbe{});
-    flock.tick(NullProbe{});
+    tick_by_method(flock, NullProbe{});
     EXPECT_EQ(flock.pairs(), 2U * 66);
   }
 }
@@ -95,23 +94,25 @@ TEST(Boids, TheMethodCanChangeInFlight) {
   for (Method method : all_methods()) {
     method.slices = 1;
     changing.use(method, NullProbe{});
-    steady.tick(NullProbe{});
-    changing.tick(NullProbe{});
+    tick_by_method(steady, NullProbe{});
+    tick_by_method(changing, NullProbe{});
     EXPECT_EQ(changing.checksum(), steady.checksum());
   }
 }
 
 TEST(Boids, ThreadsChangeNothing) {
-  const Method method{Search::grid, true, true};
-  Columns alone(1003, 6, 3, method);
-  Columns pooled(1003, 6, 3, method);
   ThreadPool pool(3);
-  for (int tick = 0; tick < 5; ++tick) {
-    alone.tick(NullProbe{});
-    pooled.tick(NullProbe{}, pool);
+  for (const Method method :
+       {Method{Search::grid, true, true}, Method{Search::grid}, Method{Search::quadtree, true}}) {
+    Columns alone(1003, 6, 3, method);
+    Columns pooled(1003, 6, 3, method);
+    for (int tick = 0; tick < 5; ++tick) {
+      tick_by_method(alone, NullProbe{});
+      tick_on_threads(pooled, pool);
+    }
+    EXPECT_EQ(pooled.checksum(), alone.checksum());
+    EXPECT_EQ(pooled.pairs(), alone.pairs());
   }
-  EXPECT_EQ(pooled.checksum(), alone.checksum());
-  EXPECT_EQ(pooled.pairs(), alone.pairs());
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "structures/basics/array.hpp"
-#include "structures/boids/boid_lanes.hpp"
+#include "structures/boids/vec2.hpp"
 
 namespace cachewalk::boids {
 
