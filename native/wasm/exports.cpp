@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/op_text.hpp"
 #include "engine/run.hpp"
 #include "panes/panes.hpp"
 #include "panes/reports.hpp"
@@ -24,7 +25,8 @@ enum Slot : std::uint8_t {
   data_slot,
   argument_slot,
   compare_slot,
-  layout_slot
+  layout_slot,
+  addition_slot
 };
 enum Status : std::int8_t { failed = -1, arena_full = -2 };
 enum class Query : std::uint8_t {
@@ -37,6 +39,9 @@ enum class Query : std::uint8_t {
   inspection,
   reaction,
   document,
+  parsed_ops,
+  joined_ops,
+  op_word,
 };
 
 // The arguments that are not text. JavaScript writes them in place.
@@ -50,7 +55,7 @@ static_assert(sizeof(ShapeRecord) == 96 && offsetof(ShapeRecord, flags) == 80);
 static_assert(sizeof(Population) == 132);
 
 std::span<std::uint8_t> arena_memory;
-std::array<std::string, 6> slots;
+std::array<std::string, 7> slots;
 Arguments arguments;
 std::string reply_text;
 struct {
@@ -86,6 +91,15 @@ std::string tour_json() {
   return json.end().end().text();
 }
 
+std::string parsed_ops_json(std::string_view text) {
+  Json json;
+  json.array();
+  for (const Op& op : parse_ops(text)) {
+    json.object().field("text", op.text).field("name", op.name).list("args", op.args).end();
+  }
+  return json.end().text();
+}
+
 std::string text_of(Query query, const Run& run) {
   switch (query) {
     case Query::outline:
@@ -116,6 +130,12 @@ std::string text_of(Query query, const Run& run) {
           .end()
           .text();
     }
+    case Query::parsed_ops:
+      return parsed_ops_json(slots[argument_slot]);
+    case Query::joined_ops:
+      return join_ops(slots[argument_slot], slots[addition_slot]);
+    case Query::op_word:
+      return op_word(slots[argument_slot]);
     default:
       return scene_of(run).document(slots[argument_slot]);
   }
@@ -183,6 +203,14 @@ EMSCRIPTEN_KEEPALIVE int cw_edit() {
   });
 }
 
+// The argument slot holds the ops that are running. Replies with their text after `more` ticks.
+EMSCRIPTEN_KEEPALIVE int cw_add_ticks(std::uint32_t more) {
+  return guarded([&] {
+    answer(with_more_ticks(slots[argument_slot], live().plan(), more));
+    return 0;
+  });
+}
+
 // These two return 0 when they are done, and else one more than the unit they have reached.
 EMSCRIPTEN_KEEPALIVE int cw_advance(std::uint32_t work) {
   return guarded(
@@ -230,6 +258,10 @@ EMSCRIPTEN_KEEPALIVE int cw_series(std::size_t which) {
     reply = {series->data(), series->size()};
     return 0;
   });
+}
+
+EMSCRIPTEN_KEEPALIVE float cw_text_width(float size, bool mono) {
+  return text_width(slots[argument_slot], size, mono);
 }
 
 // Replies with a Canvas::Header, which holds until this pane is drawn again or the run moves.

@@ -100,6 +100,27 @@ test('the op box completes ops and explains them', async ({ page, openLab }) => 
   await expect(page.getByRole('combobox', { name: 'Ops' })).toHaveValue('erase ');
 });
 
+test('the op box reads quotes and comments as the engine does', async ({ page, openLab }) => {
+  await openLab(EMPTY);
+  const box = page.getByRole('combobox', { name: 'Ops' });
+  const options = page.getByRole('listbox').getByRole('option');
+  await box.fill('say "one; er');
+  await expect(options).toHaveText([/^\s*say/]);
+  await box.fill('insert 1; # then; er');
+  await expect(options).toHaveCount(0);
+  await box.fill('say "a;b"; era');
+  await page.keyboard.press('Tab');
+  await expect(box).toHaveValue('say "a;b"; erase ');
+
+  await box.fill('');
+  await box.evaluate((input) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', '# keys\r\ninsert 1; # the first\r\ninsert "#2"\r\n');
+    input.dispatchEvent(new ClipboardEvent('paste', { clipboardData, cancelable: true }));
+  });
+  await expect(box).toHaveValue('insert 1; insert "#2"');
+});
+
 test('an op in the past replaces the future, and Undo brings that back', async ({
   page,
   openLab,

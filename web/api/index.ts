@@ -13,7 +13,6 @@ import {
   PICTURE_OPTIONS,
   type PictureOptions,
 } from '../export/request.ts';
-import { joinOps, opsBefore } from '../player/op-text.ts';
 
 export { InputError } from '../engine/errors.ts';
 export { presetOf as preset } from '../engine/node-host.ts';
@@ -45,7 +44,7 @@ export async function open(scenario: Scenario): Promise<Walk> {
     },
     notes: session.notes,
     seek: (position) => session.seek(position).then(snapshot),
-    run: (ops) => session.setOps(joinOps(opsBefore(session), ops)).then(snapshot),
+    run: (ops) => session.setOps(session.withOps(ops, session.opsSoFar())).then(snapshot),
     snapshot,
   };
 }

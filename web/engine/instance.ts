@@ -40,6 +40,13 @@ export interface Reaction {
   pin: ByteRange | undefined;
 }
 
+/** An op as the parser reads it, whether or not the scene has such an op. */
+export interface ParsedOp {
+  text: string;
+  name: string;
+  args: string[];
+}
+
 export interface PlannedOp {
   number: number;
   name: string;
@@ -113,18 +120,20 @@ interface Exports {
   cw_load(seed: number, budget: number, hasData: number, traced: number): number;
   cw_read_on(): number;
   cw_edit(): number;
+  cw_add_ticks(more: number): number;
   cw_advance(work: number): number;
   cw_seek(step: number, work: number): number;
   cw_search(kind: number, from: number, forwards: number): number;
   cw_query(query: number): number;
   cw_series(which: number): number;
+  cw_text_width(size: number, mono: number): number;
   cw_draw(pane: number): number;
 }
 
-const Slot = { params: 0, cache: 1, data: 2, argument: 3, compare: 4, layout: 5 };
+const Slot = { params: 0, cache: 1, data: 2, argument: 3, compare: 4, layout: 5, addition: 6 };
 const QUERIES = [
   ...['description', 'tour', 'outline', 'moment', 'state', 'place', 'inspection', 'reaction'],
-  'document',
+  ...['document', 'parsedOps', 'joinedOps', 'opWord'],
 ] as const;
 const SERIES = ['unitEnds', 'unitMisses', 'stepMisses'] as const;
 const PIECE = 2 ** 16;
@@ -184,6 +193,31 @@ export class Instance {
   edit(ops: string): number {
     this.put(Slot.argument, ops);
     return this.call(() => this.wasm.cw_edit());
+  }
+
+  /** Throws an InputError where a quote is never closed. */
+  parseOps(text: string): ParsedOp[] {
+    this.put(Slot.argument, text);
+    return this.json('parsedOps');
+  }
+
+  joinOps(before: string, after: string): string {
+    this.put(Slot.argument, before);
+    this.put(Slot.addition, after);
+    return this.text('joinedOps');
+  }
+
+  /** `ops` are those of the last `edit`. */
+  withMoreTicks(ops: string, more: number): string {
+    this.put(Slot.argument, ops);
+    this.call(() => this.wasm.cw_add_ticks(more));
+    return this.replyText();
+  }
+
+  /** A value as one word of an op. */
+  opWord(value: string): string {
+    this.put(Slot.argument, value);
+    return this.text('opWord');
   }
 
   /** Does about `work` accesses' worth, and returns the unit reached, or undefined when done. */
@@ -260,6 +294,12 @@ export class Instance {
 
   setLayout(table: string): void {
     this.put(Slot.layout, table);
+  }
+
+  /** The estimate by which the panes lay out their own text. */
+  textWidth(text: string, size: number, mono = false): number {
+    this.put(Slot.argument, text);
+    return this.wasm.cw_text_width(size, +mono);
   }
 
   draw(pane: DrawnPane, view: View): DisplayList {

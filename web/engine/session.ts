@@ -102,6 +102,11 @@ export class Session {
     return this.timeline.steps;
   }
 
+  /** For what all variants answer alike, such as how ops are read and how wide a text is. */
+  get engine(): Instance {
+    return this.variants[0].instance;
+  }
+
   get isTour(): boolean {
     return this.scenario.ops === undefined && this.scenario.data === undefined;
   }
@@ -155,11 +160,18 @@ export class Session {
     this.running.ops = ops;
   }
 
-  /** The ops that have begun by `step`, with a tick in progress cut off there. */
-  opsUpTo(step: number): string[] {
-    return this.timeline.ops
-      .filter((op) => op.number > 0 && (op.start < step || op.end <= step))
-      .map((op) => (op.name === 'tick' && op.end > step ? `tick ${step - op.start}` : op.text));
+  /** The text of the ops up to the current step. */
+  opsSoFar(): string {
+    return this.step === this.steps ? this.ops : this.timeline.opsUpTo(this.step).join('; ');
+  }
+
+  /** The text with `more` after the ops `before`, which by default are those that are running. */
+  withOps(more: string, before = this.ops): string {
+    return this.engine.joinOps(before, more);
+  }
+
+  withMoreTicks(more: number): string {
+    return this.engine.withMoreTicks(this.ops, more);
   }
 
   async resolve(position: Position, task: Task = {}): Promise<number> {

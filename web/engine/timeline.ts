@@ -48,6 +48,27 @@ export class Timeline {
     return step === 0 ? undefined : this.ops[firstAtLeast(this.opEnds, step)];
   }
 
+  /** The ops that have begun by `step`, with a tick in progress cut off there. */
+  opsUpTo(step: number): string[] {
+    return this.ops
+      .filter((op) => op.number > 0 && (op.start < step || op.end <= step))
+      .map((op) => (op.name === 'tick' && op.end > step ? `tick ${step - op.start}` : op.text));
+  }
+
+  /** The ops that end after `step`, with what is left of a tick in progress. By default, all. */
+  opsAfter(step = -1): string[] {
+    return this.ops
+      .filter((op) => op.number > 0 && op.end > step)
+      .map((op) => (op.name === 'tick' && op.start < step ? `tick ${op.end - step}` : op.text));
+  }
+
+  /** Where ops that are entered at `step` would begin. */
+  entryStep(step: number): number {
+    const op = this.opAt(step);
+    const loaded = this.ops[0]?.number === 0 ? this.ops[0].end : 0;
+    return op?.name === 'tick' ? step : (op?.end ?? loaded);
+  }
+
   /** The step that `variant` shows at this step of the timeline. */
   stepOf(variant: Variant, step: number): number {
     if (this.variants.length === 1 || step === 0) return step;

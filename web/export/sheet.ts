@@ -33,34 +33,19 @@ const STRUCTURE_HEIGHT = 330;
 const LOWER_HEIGHT = 248;
 const CAPTION = { size: 15, line: 22, inset: GAP + 14 };
 
-function roughEms(letter: string): number {
-  if (letter >= '\u2e80' || /[mwMW%@]/.test(letter)) return 1;
-  if (/[ ijlft.,:;'!|()]/.test(letter)) return 0.36;
-  return /[A-Z]/.test(letter) ? 0.72 : 0.62;
-}
+/** An SVG is drawn in its reader's fonts, which may be wider than those the engine reckons with. */
+const FONT_ALLOWANCE = 1.06;
 
-/** Errs on the wide side; there is no text engine to ask in Node. */
-function roughWidth(text: string, size: number): number {
-  let ems = 0;
-  for (const letter of text) ems += roughEms(letter);
-  return ems * size;
-}
-
-function wrap(text: string, size: number, width: number): string[] {
-  const lines = [''];
-  const most = Math.max(1, Math.floor(width / size));
-  const pieces = text
-    .split(' ')
-    .flatMap((word) =>
-      roughWidth(word, size) > width ? (word.match(new RegExp(`.{1,${most}}`, 'gsu')) ?? []) : word,
-    );
-  for (const word of pieces) {
-    const line = lines.pop() ?? '';
-    if (line === '') lines.push(word);
-    else
-      lines.push(
-        ...(roughWidth(`${line} ${word}`, size) > width ? [line, word] : [`${line} ${word}`]),
-      );
+function wrap(text: string, width: number, widthOf: (text: string) => number): string[] {
+  const lines: string[] = [];
+  const add = (piece: string, space: string): void => {
+    const longer = `${lines.at(-1)}${space}${piece}`;
+    if (lines.length > 0 && widthOf(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push(piece);
+  };
+  for (const word of text.split(' ')) {
+    const pieces = widthOf(word) > width ? [...word] : [word];
+    for (const [index, piece] of pieces.entries()) add(piece, index === 0 ? ' ' : '');
   }
   return lines;
 }
@@ -110,6 +95,10 @@ class Sheet {
     this.y += height;
   }
 
+  widthOf(text: string, size: number): number {
+    return this.session.engine.textWidth(text, size) * FONT_ALLOWANCE;
+  }
+
   text(x: number, y: number, text: string, style: Partial<Shape> = {}): void {
     this.shapes.push({ ...BLANK, kind: Kind.text, x, y, w: this.options.width, text, ...style });
   }
@@ -124,7 +113,7 @@ class Sheet {
     };
     this.shapes.push({ ...BLANK, ...rect, ...frame, radius: 8 });
     this.text(rect.x + 14, rect.y + 17, title, { flags: Flag.strong });
-    if (roughWidth(`${title}${note}`, 12) + 44 > rect.w) return;
+    if (this.widthOf(`${title}${note}`, 12) + 44 > rect.w) return;
     this.text(rect.x + rect.w - 14, rect.y + 17, note, { align: Align.right });
   }
 
@@ -175,7 +164,7 @@ class Sheet {
     const w = this.options.width - 2 * CAPTION.inset;
     let h = 0;
     for (const text of texts) {
-      for (const line of wrap(text, CAPTION.size, w)) {
+      for (const line of wrap(text, w, (part) => this.widthOf(part, CAPTION.size))) {
         this.text(CAPTION.inset, this.y + h + 12, line, {
           w,
           fontSize: CAPTION.size,
@@ -220,6 +209,7 @@ class Sheet {
       h: TITLE + SOURCE_LINES * LINE + 8,
     };
     this.card(rect, 'SOURCE', file.split('/').at(-1) ?? '');
+    const letter = this.session.engine.textWidth('0', 12, true);
     const [from, to] = marked ?? [0, 0];
     const above = Math.max(0, Math.floor((SOURCE_LINES - 1 - (to - from)) / 2));
     const first = marked ? Math.max(1, from - above) : opening;
@@ -231,7 +221,10 @@ class Sheet {
       const current = first + index >= from && first + index <= to;
       const band = { x: rect.x + 1, y, w: rect.w - 2, h: LINE, fill: Role.accent, fillAlpha: 0.2 };
       if (current) this.shapes.push({ ...BLANK, ...band });
-      const shown = `${String(first + index).padStart(4)}  ${code}`.slice(0, (rect.w - 16) / 7.3);
+      const shown = `${String(first + index).padStart(4)}  ${code}`.slice(
+        0,
+        (rect.w - 16) / letter,
+      );
       const style = { fontSize: 12, flags: Flag.mono, ink: current ? Role.ink : Role.muted };
       this.text(rect.x + 6, y + LINE / 2, shown.replaceAll(' ', '\u00a0'), style);
     }

@@ -1,11 +1,16 @@
 // The field for ops, with completion, help on the op being typed, and earlier entries under ↑.
 import { html, nothing, type TemplateResult } from 'lit';
+import { InputError } from '../engine/errors.ts';
+import type { ParsedOp } from '../engine/instance.ts';
 import type { OpDescription } from '../engine/types.ts';
 import type { Controls } from '../player/controls.ts';
 
+/** Stands for the letter that comes next, so that the parser shows which word it would be in. */
+const CARET = '\u2038';
+
 interface Suggestion {
-  /** What replaces the word being typed. */
-  word: string;
+  /** What is missing from the word being typed. */
+  rest: string;
   shown: string;
   help: string;
 }
@@ -37,10 +42,10 @@ export class OpBox {
 
   template(): TemplateResult {
     const examples = this.ops.filter((op) => !op.common).slice(0, 2);
-    const options = this.suggestions().map(({ word, shown, help }, index) => {
+    const options = this.suggestions().map(({ rest, shown, help }, index) => {
       const pick = (event: Event): void => {
         event.preventDefault();
-        this.complete(word);
+        this.complete(rest);
       };
       return html`<li id="op-${index}" role="option" aria-selected=${index === this.chosen} @mousedown=${pick}>
         <code>${shown}</code><span>${help}</span>
@@ -68,22 +73,42 @@ export class OpBox {
     </form>`;
   }
 
+  /** Undefined while a quote is open. */
+  private parse(text: string): ParsedOp[] | undefined {
+    try {
+      return this.controls.player.session?.engine.parseOps(text);
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  }
+
+  /** The words of the op being typed, of which the last may be empty. A comment has none. */
+  private typedWords(): string[] {
+    const text = this.text + CARET;
+    const op = (this.parse(text) ?? this.parse(`${text}"`))?.at(-1);
+    const words = op ? [op.name, ...op.args] : [];
+    const last = words.pop();
+    return last?.endsWith(CARET) ? [...words, last.slice(0, -1)] : [];
+  }
+
   private suggestions(): Suggestion[] {
-    if (!this.listing) return [];
-    const words = (this.text.split(';').at(-1) ?? '').trimStart().split(/\s+/);
+    const words = this.listing ? this.typedWords() : [];
     const typed = words.at(-1) ?? '';
+    const restOf = (word: string): string => word.slice(typed.length);
     if (words.length === 1) {
-      const named = this.ops.filter(({ name }) => name.startsWith(typed));
-      return named.map(({ name, usage, help }) => ({ word: `${name} `, shown: usage, help }));
+      return this.ops
+        .filter(({ name }) => name.startsWith(typed))
+        .map(({ name, usage, help }) => ({ rest: restOf(`${name} `), shown: usage, help }));
     }
     const params = this.controls.player.session?.description.params ?? [];
     const live = params.filter(
       (param) => words[0] === 'set' && param.live && param.name.startsWith(typed),
     );
     if (live.length > 0)
-      return live.map(({ name, help }) => ({ word: `${name}=`, shown: name, help }));
+      return live.map(({ name, help }) => ({ rest: restOf(`${name}=`), shown: name, help }));
     const forms = this.ops.filter(({ name }) => name === words[0]);
-    return forms.map(({ usage, help }) => ({ word: typed, shown: usage, help }));
+    return forms.map(({ usage, help }) => ({ rest: '', shown: usage, help }));
   }
 
   private write(text: string): void {
@@ -96,29 +121,21 @@ export class OpBox {
   /** A field of one line would run pasted lines together. */
   private paste(event: ClipboardEvent): void {
     const { input } = this;
-    const lines =
-      event.clipboardData
-        ?.getData('text/plain')
-        .trim()
-        .split(/[\r\n]+/) ?? [];
-    if (!input || lines.length < 2) return;
+    const pasted = event.clipboardData?.getData('text/plain').trim() ?? '';
+    const ops = /[\r\n]/.test(pasted) && this.parse(pasted)?.map(({ text }) => text);
+    if (!input || !ops) return;
     event.preventDefault();
-    const ops = lines.map((line) => line.trim()).filter((line) => !line.startsWith('#'));
     input.setRangeText(ops.join('; '), input.selectionStart ?? 0, input.selectionEnd ?? 0, 'end');
     this.write(input.value);
   }
 
-  private complete(word: string): void {
-    this.write(this.text.slice(0, this.text.length - this.lastWord().length) + word);
-  }
-
-  private lastWord(): string {
-    return this.text.split(/[\s;]/).at(-1) ?? '';
+  private complete(rest: string): void {
+    this.write(this.text + rest);
   }
 
   private key(event: KeyboardEvent): void {
     const suggestions = this.suggestions();
-    const [typed, first, chosen] = [this.lastWord(), suggestions[0], suggestions[this.chosen]];
+    const [first, chosen] = [suggestions[0], suggestions[this.chosen]];
     if (event.key === 'ArrowDown') {
       this.chosen = Math.min(this.chosen + 1, suggestions.length - 1);
     } else if (event.key === 'ArrowUp' && this.chosen >= 0) {
@@ -127,9 +144,9 @@ export class OpBox {
       this.recalled = Math.min(this.recalled + 1, this.entered.length);
       this.write(this.entered.at(-this.recalled) ?? this.text);
     } else if ((event.key === 'Enter' || event.key === 'Tab') && chosen) {
-      this.complete(chosen.word);
-    } else if (event.key === 'Tab' && !event.shiftKey && typed && first && first.word !== typed) {
-      this.complete(first.word);
+      this.complete(chosen.rest);
+    } else if (event.key === 'Tab' && !event.shiftKey && first?.rest && this.typedWords().at(-1)) {
+      this.complete(first.rest);
     } else if (event.key === 'Escape') {
       this.input?.blur();
     } else {
@@ -143,7 +160,7 @@ export class OpBox {
     const text = this.text.trim();
     if (text === '' || this.running) return;
     this.running = true;
-    // Ops that fail stay in the field, to be mended.
+    // Ops that fail stay in the field, to be fixed.
     const ran = await this.controls.enter(text).then(
       () => true,
       () => false,

@@ -2,11 +2,17 @@
 import { failedOp } from '../engine/errors.ts';
 import type { Session } from '../engine/session.ts';
 import type { Position, Scenario } from '../engine/types.ts';
-import { opWord } from './op-text.ts';
 import { Playback } from './playback.ts';
 import type { Player } from './player.ts';
 
 const SLIDE_MS = 700;
+
+/** Whether an op up to the current step has set this param. */
+function hasSet({ timeline, step, engine }: Session, param: string): boolean {
+  return timeline.ops
+    .filter((op) => op.name === 'set' && op.end <= step)
+    .some(({ text }) => engine.parseOps(text)[0]?.args.some((arg) => arg.startsWith(`${param}=`)));
+}
 
 export class Controls {
   readonly playback: Playback;
@@ -73,17 +79,15 @@ export class Controls {
   /** A live param becomes an op in a simulation, or where an op has set it. Else the run starts again. */
   setParam(name: string, value: string): void {
     const { player } = this;
-    const { description, timeline } = player.session ?? {};
-    const live = description?.params.find((each) => each.name === name)?.live;
-    const overridden = timeline?.ops.some(
-      (op) => op.name === 'set' && op.end <= player.step && op.text.includes(`${name}=`),
-    );
+    const { session } = player;
+    const live = session?.description.params.find((each) => each.name === name)?.live;
     const now = performance.now();
     const sliding = this.lastParam?.name === name && now - this.lastParam.time < SLIDE_MS;
     const edit = (sliding && this.lastParam?.edit) || player.editor();
     this.lastParam = { name, time: now, edit };
-    if (live && (player.endless || overridden)) {
-      edit(() => (player.moments[0]?.params[name] === value ? '' : `set ${name}=${opWord(value)}`));
+    if (session && live && (player.endless || hasSet(session, name))) {
+      const op = `set ${name}=${session.engine.opWord(value)}`;
+      edit(() => (player.moments[0]?.params[name] === value ? '' : op));
     } else {
       this.change({ params: { ...this.wanted?.params, [name]: value } }, sliding);
     }

@@ -6,7 +6,6 @@ import { type OpenOptions, Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Position, Scenario } from '../engine/types.ts';
 import { counted, type Notice } from './notice.ts';
-import { entryStep, joinOps, opsBefore } from './op-text.ts';
 import { Playhead, TRANSITION_MS } from './playhead.ts';
 import { type Rerun, type RerunOptions, rerun } from './rerun.ts';
 import { type Opener, type Range, Run, type Version } from './run.ts';
@@ -110,7 +109,8 @@ export class Player extends Playhead {
   /** For a program: runs ops after the current op, in place of what followed, and stands at their end. */
   runOps(ops: string): Promise<void> {
     return this.move('scenario', 0, async (run, task) => {
-      await this.edit(run, joinOps(opsBefore(run.session), ops), 0, task);
+      const { session } = run;
+      await this.edit(run, session.withOps(ops, session.opsSoFar()), 0, task);
     });
   }
 
@@ -118,8 +118,9 @@ export class Player extends Playhead {
   enter(ops: string): Promise<void> {
     return this.move('scenario', TRANSITION_MS, async (run, task) => {
       const { session } = run;
-      const start = entryStep(session);
-      await this.edit(run, joinOps(opsBefore(session), ops), session.steps - start, task);
+      const start = session.timeline.entryStep(session.step);
+      const all = session.withOps(ops, session.opsSoFar());
+      await this.edit(run, all, session.steps - start, task);
       await run.seek(start + 1, task);
     });
   }
@@ -127,8 +128,8 @@ export class Player extends Playhead {
   /** Adds ops at the end, and stays where it is. */
   append(ops: string): Promise<void> {
     return this.move('scenario', 0, async (run, task) => {
-      const { step, ops: before } = run.session;
-      await this.edit(run, joinOps(before, ops), 0, task);
+      const { step } = run.session;
+      await this.edit(run, run.session.withOps(ops), 0, task);
       await run.seek(step, task);
     });
   }
@@ -153,11 +154,11 @@ export class Player extends Playhead {
           const { session } = run;
           const text = ops();
           if (text === '') return;
-          const lost = session.steps - entryStep(session);
+          const lost = session.steps - session.timeline.entryStep(session.step);
           const undoable = kept === undefined || lost > 0;
           // Ticks that were played since the last call stay.
-          if (kept === undefined || session.ops !== made) kept = opsBefore(session);
-          await this.edit(run, joinOps(kept, text), lost, task, undoable);
+          if (kept === undefined || session.ops !== made) kept = session.opsSoFar();
+          await this.edit(run, session.withOps(text, kept), lost, task, undoable);
           made = session.ops;
         },
         { series },

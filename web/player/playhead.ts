@@ -9,7 +9,6 @@ import type { Task } from '../engine/task.ts';
 import type { Position, Scenario, Snapshot } from '../engine/types.ts';
 import type { Variant } from '../engine/variant.ts';
 import type { Offer } from './notice.ts';
-import { joinOps, withMoreTicks } from './op-text.ts';
 import { Queue } from './queue.ts';
 import type { Run } from './run.ts';
 
@@ -170,7 +169,7 @@ export class Playhead {
     const work: Work = async (run, task) => {
       const { session } = run;
       const beyond = session.step + steps - run.last;
-      if (beyond > 0 && this.endless) await session.setOps(withMoreTicks(session, beyond), task);
+      if (beyond > 0 && this.endless) await session.setOps(session.withMoreTicks(beyond), task);
       else await run.seek(session.step + steps, task);
     };
     return this.move('step', transition, work, { unbroken: true });
@@ -183,7 +182,7 @@ export class Playhead {
   playOn(ops: () => string): void {
     const work: Work = async ({ session }, task) => {
       const text = this.endless && session.step === session.steps ? ops() : '';
-      if (text !== '') await session.setOps(joinOps(session.ops, text), task);
+      if (text !== '') await session.setOps(session.withOps(text), task);
     };
     void this.move('step', 0, work, { unbroken: true });
   }

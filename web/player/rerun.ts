@@ -5,7 +5,6 @@ import type { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
 import { counted } from './notice.ts';
-import { joinOps, opsAfter, withMoreTicks } from './op-text.ts';
 import { type Opener, Run } from './run.ts';
 
 export interface Rerun {
@@ -34,16 +33,19 @@ async function playOn(
   patience: number,
   task: Task,
 ): Promise<boolean> {
-  const [next = '', ...rest] = opsAfter(before.session, before.choice.steps);
-  const ticks = /^tick (\d+)$/.exec(next)?.[1];
-  const start = ticks ? withMoreTicks(session, Number(ticks)) : joinOps(session.ops, next);
+  const { timeline } = before.session;
+  const { steps } = before.choice;
+  const [next = '', ...rest] = timeline.opsAfter(steps);
+  const op = timeline.opAt(steps + 1);
+  const ticksLeft = op?.name === 'tick' && op.units - (steps - op.start);
+  const start = ticksLeft ? session.withMoreTicks(ticksLeft) : session.withOps(next);
   const deadline = performance.now() + patience;
   const onProgress = (share: number): void => {
     if (performance.now() > deadline) throw new TooSlow();
     task.onProgress?.(share);
   };
   try {
-    await session.setOps(joinOps(start, rest.join('; ')), { ...task, onProgress });
+    await session.setOps(session.withOps(rest.join('; '), start), { ...task, onProgress });
     return true;
   } catch (error) {
     if (error instanceof TooSlow) return false;
@@ -79,7 +81,7 @@ export async function rerun(
   const base = dropping ? { ...old.scenario, ops: '' } : choice.scenario;
   const params = { ...base.params, ...parts.params };
   const session = await open({ ...base, ...parts, params }, task);
-  const dropped = dropping ? await runWhatFits(session, opsAfter(old), task) : [];
+  const dropped = dropping ? await runWhatFits(session, old.timeline.opsAfter(), task) : [];
   const chosen = { scenario: session.scenario, steps: session.steps, range: choice.range };
 
   const played = dropping ? 0 : old.steps - choice.steps;
