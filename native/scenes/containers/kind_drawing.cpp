@@ -129,12 +129,12 @@ Rect draw_array(Picture& picture, Rect area, const Vector<T, Probe>& array, floa
     options.most_rows = 1;
     options.numbered = false;
     Rect room = old_rows;
-    const float end = room.cut_right(66).x;
+    const float end = room.cut_right(70).x;
     const Cells old_cells(canvas, room, options);
     for (const Picture::Place& pointer : draw_slots(picture, array, old, old_cells))
       pointers.push_back(pointer);
     const float width = old_cells.pitch() * static_cast<float>(old_cells.columns());
-    canvas.text({std::min(room.x + width + 14, end + 4), room.centre().y}, "old buffer",
+    canvas.text({std::min(room.x + width + 18, end + 8), room.centre().y}, "old buffer",
                 {.size = 11});
   }
   if (of_pointers) draw_pointees(picture, pointees, pointers);
@@ -142,16 +142,17 @@ Rect draw_array(Picture& picture, Rect area, const Vector<T, Probe>& array, floa
 }
 
 void draw_list(Picture& picture, Rect area) {
+  constexpr float node_share = 0.66F;  // of a cell; the rest is for its two links
   Canvas& canvas = picture.canvas;
   const std::vector<const Item*>& items = picture.contents.items;
-  CellsOptions options =
-      rows_of(items.size(), subject_index(picture), std::max(picture.narrowest, 30.0F) + 16, 128);
+  CellsOptions options = rows_of(items.size(), subject_index(picture),
+                                 std::max(picture.narrowest, 30.0F) / node_share, 128);
   options.numbered = false;
   options.below = index_height;
   const Cells cells(canvas, area, options);
   for (auto [i, rect] : cells) {
     const Item& item = *items[i];
-    rect.cut_right(std::max(13.0F, cells.pitch() * 0.34F));
+    rect.cut_right(cells.pitch() * (1 - node_share));
     picture.draw_item(item, rect);
     const std::string node = hex(address_of(&item) - offsetof(ListNode<Item>, element));
     const bool whole = text_width(node, 11, true) + 16 <= cells.pitch();
