@@ -105,6 +105,12 @@ test('of a very long text, only the chosen class is shown and stored', async () 
   assert.ok((await open({ scene: 'struct', data })).standalone().data.length < 1000);
 });
 
+test('a type that the text does not declare says so', async () => {
+  const params = { type: 'std::pair<char, int>' };
+  const steps = await everyStep({ data: 'struct S { int a; };', params, ops: '' });
+  for (const { line } of steps) assert.match(line, /^\/\/ .*pair.* is not declared in your text/);
+});
+
 test('a field has one colour in both panes, whatever its order and its array', async () => {
   const view = { width: 900, height: 700 };
   const data = 'struct V { float x, y; }; struct S { char a; V b; double c; short d; };';

@@ -160,6 +160,7 @@ class YardDrawing {
     const Cells row(canvas_, rect,
                     {.count = static_cast<std::uint32_t>(loop_.timers.size()),
                      .narrowest = pitch_for(cat(loop_.now + 80)),
+                     .highest = 22,
                      .most_rows = 1,
                      .numbered = false,
                      .align = Align::left});

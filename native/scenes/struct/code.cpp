@@ -100,6 +100,10 @@ Event Code::placed(const StepCall& step) const {
 
 Code declared_code(const Declaration& declaration) {
   const Source& source = declaration.source;
+  if (declaration.closing.empty()) {
+    return {declarations_name, cat("// ", declaration.name, " is not declared in your text.\n"), 1,
+            1};
+  }
   if (source.text.empty()) {
     Code code = reordered_code(declaration, abi::declared_order(declaration));
     code.name = declarations_name;
@@ -162,13 +166,15 @@ Code loop_code(const Anatomy& anatomy, const Order& order, const Storage& storag
   const auto name_of = [layout](const StoredArray& array) {
     return layout == Layout::aos ? "elements" : array.name;
   };
+  const Declaration& type = *anatomy.declaration;
   std::string text;
+  if (layout == Layout::aos && !type.closing.empty())
+    text = reordered_code(type, order).text + "\n";
   std::size_t opening = 0;
   for (const StoredArray& array : storage.arrays) {
     const std::string name = cat(name_of(array), "[", count, "]");
     if (layout == Layout::aos) {
-      text +=
-          cat(reordered_code(*anatomy.declaration, order).text, "\n", array.name, " ", name, ";");
+      text += cat(array.name, " ", name, ";");
     } else if (is_bare(array)) {
       text += field_code(anatomy.slots[array.slots[0]], name);
     } else {

@@ -55,8 +55,8 @@ struct Source {
 struct Declaration : abi::Record {
   std::string name;
   Source source;
-  std::string opening;  // its code up to the fields
-  std::string closing;
+  std::string opening;        // its code up to the fields
+  std::string closing;        // empty for a type from elsewhere, such as the standard library
   std::string access_before;  // in force where the fields go, and needed after them
   std::string access_after;
   std::vector<std::string> cautions;  // what to check once its fields have moved
