@@ -238,7 +238,7 @@ class TraceScene final : public Scene {
     while (replayed_ < end) {
       const Reference& next = log_->references[replayed_];
       copy_back();
-      replay(next.touch(), next.address, next.size, *this);
+      replay(next.touch(), next.address, next.size, *this, *this);
     }
     profile_->note_run(end);
     if (end < total) return;
@@ -257,7 +257,7 @@ class TraceScene final : public Scene {
   void run_typed(std::uint64_t address) {
     if (walk_.activity != Activity::typed) begin({Activity::typed});
     if (made_.size() == most_typed) made_.erase(made_.begin(), made_.begin() + most_typed / 2);
-    replay(touch, address, 1, *this);
+    replay(touch, address, 1, *this, *this);
   }
 
   // A walk's last step shows the state at its end, so that is where `sum` appears.

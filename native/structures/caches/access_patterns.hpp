@@ -102,10 +102,11 @@ double race(const double& cached, const double& distant,
 // A trace keeps nothing of a program but the addresses that it touched.
 enum class Touch : std::uint8_t { load, store, instruction };
 
-template <class Probe>
+template <class Simulator, class Probe>
 void replay(Touch touch, std::uint64_t address, std::uint32_t size,
-            Probe& probe) {
-  probe.access(address, size, touch == Touch::store);
+            Simulator& cache, Probe& probe) {
+  const bool is_write = touch == Touch::store;
+  cache.access(address, size, is_write);
   if (touch == Touch::load) probe.step("load");
   if (touch == Touch::store) probe.step("store");
   if (touch == Touch::instruction) probe.step("instruction");
