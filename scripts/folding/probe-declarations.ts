@@ -124,16 +124,19 @@ export function* arrayLabels(draft: Draft): Iterable<Edit> {
   for (const list of draft.all('argument_list', 'initializer_list')) {
     const [around, [label, second]] = [list.parent, items(list)];
     if (!around || !label) continue;
+    // A bare number would read as a size.
+    const withoutLabel = second
+      ? replace(range(label.startIndex, second.startIndex), '/*alignment=*/')
+      : dropItem(label);
     const declaration = around.type === 'init_declarator' ? around.parent : around;
     const initialised = around.type === 'field_initializer' ? items(around)[0]?.text : undefined;
     if (around.type === 'call_expression') {
-      if (isArray(calledName(around))) yield dropItem(label);
+      if (isArray(calledName(around))) yield withoutLabel;
     } else if (initialised !== undefined) {
       if (!isArray(initialised) && !members.includes(initialised)) continue;
       yield dropItem(second ? label : around);
     } else if (isArray(field(declaration, 'type')?.text) && !isArray(label.text.split('(')[0])) {
-      if (!second) yield replace(list);
-      else yield replace(range(label.startIndex, second.startIndex), '/*alignment=*/');
+      yield second ? withoutLabel : replace(list);
     }
   }
 }

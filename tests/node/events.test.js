@@ -63,3 +63,20 @@ for (const { name, code, reached } of scenes.filter(({ name }) => name !== 'reco
     );
   });
 }
+
+/** A trace's captions go by the access that was made, whatever the step is called. */
+const CAPTIONED_OTHERWISE = {
+  'structures/caches/access_patterns.hpp': ['load', 'store', 'instruction'],
+};
+
+// A caption that is reached by falling through would also speak for every event added later.
+test("each of a structure's events is named by a scene that runs it", () => {
+  const unnamed = filesIn('structures').flatMap((path) => {
+    const users = scenes.filter(({ reached }) => reached.includes(path));
+    const named = new Set(users.flatMap(({ code }) => literalsIn(code)));
+    return emittedBy(read(path))
+      .filter((event) => !named.has(event) && !CAPTIONED_OTHERWISE[path]?.includes(event))
+      .map((event) => `${path}: ${event}`);
+  });
+  assert.deepEqual([...new Set(unnamed)], []);
+});

@@ -90,7 +90,7 @@ describe('folding', () => {
     const withList = (probe, list) =>
       `struct A {\n  using Row = Array<int${probe}>;\n  Row rows[2]{${list}};\n};\n`;
     const { text } = await fold('a.hpp', withList(', Probe', 'Row("a", 64), Row("b", 64)'));
-    assert.equal(text, withList('', 'Row(64), Row(64)'));
+    assert.equal(text, withList('', 'Row(/*alignment=*/64), Row(/*alignment=*/64)'));
   });
 
   test('what it cannot fold safely is refused, with its place', async () => {

@@ -99,6 +99,7 @@ std::string change_caption(const TreeView& tree, const Step& step, const SeenNod
     return cat(capital(cell), " is down to ", bold(counted(node.count, "item")),
                ", which one leaf can hold. It takes them back and frees its children.");
   }
+  if (!step.is("grow")) return {};
   return cat(item, " lies outside the world, which doubles until it spans ",
              extent_of(tree, node.cell), ". Every cell changes, so the items are dealt out anew.");
 }
