@@ -11,9 +11,10 @@ enum Part : std::uint8_t { name_part, figure_part, track_part, bar_part, parts }
 
 constexpr float title_height = 18;
 constexpr float least_unstacked_width = 190;
+constexpr float stacked_height = 30;
 constexpr float shortest_track = 30;
 
-float row_height(float width) { return width < least_unstacked_width ? 30 : 18; }
+float row_height(float width) { return width < least_unstacked_width ? stacked_height : 18; }
 
 }  // namespace
 
@@ -27,7 +28,9 @@ std::uint32_t ranks_fitting(Rect area) {
   return static_cast<std::uint32_t>(room / row_height(area.w));
 }
 
-void draw_ranking(Canvas& canvas, Rect& area, std::string_view title, std::span<const Rank> rows) {
+void draw_ranking(Canvas& canvas, Rect& area, std::string_view title, std::span<const Rank> rows,
+                  float tallest_row) {
+  if (title.empty()) area.cut_top(-title_height);
   if (area.empty() || ranks_fitting(area) == 0) return;
   rows = rows.first(std::min<std::size_t>(rows.size(), ranks_fitting(area)));
   const Rect heading = area.cut_top(title_height);
@@ -41,13 +44,15 @@ void draw_ranking(Canvas& canvas, Rect& area, std::string_view title, std::span<
     figures = std::max(figures, text_width(row.figure, 11) + 8);
     longest = std::max(longest, static_cast<float>(std::max(row.out_of, row.count)));
   }
-  const bool stacked = area.w < least_unstacked_width;
+  const float share = area.h / static_cast<float>(std::max<std::size_t>(rows.size(), 1));
+  const float height = std::max(row_height(area.w), std::min(tallest_row, share));
+  const bool stacked = height >= stacked_height;
   names = std::max(8.0F, std::min(names, area.w - figures - (stacked ? 0 : shortest_track)));
   for (const Rank& row : rows) {
     const auto namesakes = std::ranges::count(rows.data(), &row, row.name, &Rank::name);
     const std::uint64_t which = hash_text(cat(title, row.name, namesakes)) * parts;
-    const Rect place = area.cut_top(row_height(area.w));
-    const float y = place.y + 9;
+    const Rect place = area.cut_top(height);
+    const float y = place.y + (stacked ? 9 : height / 2);
     Shape whole = canvas.box(place).at(row.address, row.bytes).tip(row.tip);
     if (row.current) whole.fill(Role::accent, 0.16F);
     canvas.text({place.x + 2, y}, row.name, {11, Role::ink, Align::left, mono, false, names - 6})

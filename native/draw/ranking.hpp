@@ -27,7 +27,10 @@ float ranking_height(float width, std::size_t rows);
 // How many rows `area` shows, which may be none.
 std::uint32_t ranks_fitting(Rect area);
 
-// Draws the first rows, as many as fit, and takes their room off the top of `area`.
-void draw_ranking(Canvas& canvas, Rect& area, std::string_view title, std::span<const Rank> rows);
+// Draws the first rows, as many as fit, and takes their room off the top of `area`. Where there is
+// room, rows grow up to `tallest_row`, and have their bars under their names. An empty title takes
+// no room.
+void draw_ranking(Canvas& canvas, Rect& area, std::string_view title, std::span<const Rank> rows,
+                  float tallest_row = 0);
 
 }  // namespace cachewalk

@@ -27,11 +27,26 @@ inline constexpr TreeHandle nil_handle = ~TreeHandle{0};
 // In order. A missing child, such as the left one of a binary node, may be `nil_handle`.
 using ChildrenOf = std::function<std::vector<TreeHandle>(TreeHandle)>;
 
-enum class TreeForm : std::uint8_t {
-  rows,     // downwards, with siblings side by side in a strip; it holds the most
-  binary,   // downwards, and in order from left to right, so a rotation moves nodes only vertically
-  columns,  // to the right, for nodes with names
-  list,     // indented, for names in a tree that is too deep for columns
+class TreeFolding;
+
+// These are objects so that a module holds the code of only those forms that its scene names.
+struct TreeForm {
+  // Downwards, with siblings side by side in a strip. It holds the most.
+  static const TreeForm rows;
+  // Downwards, and in order from left to right, so that a rotation moves nodes only vertically.
+  static const TreeForm binary;
+  // To the right, for nodes with names.
+  static const TreeForm columns;
+  // Indented, for names in a tree that is too deep for columns.
+  static const TreeForm list;
+
+  enum class Kind : std::uint8_t { rows, binary, columns, list };
+
+  Kind kind;
+  float (*draw)(Canvas&, Rect, TreeFolding&);  // returns Tree::under
+
+  bool operator==(const TreeForm&) const = default;
+  [[nodiscard]] bool is_sideways() const { return kind >= Kind::columns; }
 };
 
 struct TreePlace {
@@ -51,7 +66,8 @@ struct TreeOptions {
   std::vector<TreeHandle> also;  // these show too, unless the room is very small
   // `nil_handle` for a root. Without it, the focus is looked for among the 10,000 highest nodes.
   std::function<TreeHandle(TreeHandle)> parent_of;
-  // Within a level, the higher unfold first. At 0 a node stays folded, unless it is on the path.
+  // Within a level, the higher unfold first. At 0 a node stays folded, unless the focus is below
+  // it.
   std::function<float(TreeHandle)> interest_of;
   // For rows and lists: the width that a node needs, if that may be more than `narrowest`.
   std::function<float(TreeHandle)> width_of;

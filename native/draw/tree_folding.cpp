@@ -20,7 +20,7 @@ bool has(std::span<const TreeHandle> all, TreeHandle node) {
 std::vector<TreeHandle> TreeFolding::children(TreeHandle node) const {
   if (node == nil_handle) return {roots_.begin(), roots_.end()};
   std::vector<TreeHandle> all = children_of_(node);
-  while (options_.form == TreeForm::binary && all.size() > 2) all.pop_back();
+  while (options_.form.kind == Kind::binary && all.size() > 2) all.pop_back();
   return all;
 }
 
@@ -70,14 +70,14 @@ float TreeFolding::width_of(TreeHandle node) const {
 // In columns a first child is level with its parent. In a binary tree a lane is half a node wide,
 // since two nodes of one level have an ancestor between them; roots have none.
 std::uint32_t TreeFolding::lanes_for(std::uint32_t above, std::uint32_t count) const {
-  if (above == 0) return options_.form == TreeForm::binary ? 2 * count : count;
-  return options_.form == TreeForm::columns && nodes[above].first == 0 ? count - 1 : count;
+  if (above == 0) return options_.form.kind == Kind::binary ? 2 * count : count;
+  return options_.form.kind == Kind::columns && nodes[above].first == 0 ? count - 1 : count;
 }
 
 bool TreeFolding::has_room(std::uint32_t above, std::uint32_t count, float width) const {
   const Node& parent = nodes[above];
   if (parent.level >= most_levels_) return false;
-  if (options_.form != TreeForm::rows) return lanes + lanes_for(above, count) <= most_lanes_;
+  if (options_.form.kind != Kind::rows) return lanes + lanes_for(above, count) <= most_lanes_;
   const Level& level = levels[parent.level + 1];
   const float gaps = (level.strips - (parent.first == 0 ? 0 : 1)) * strip_gap;
   return (level.nodes + static_cast<float>(count)) * std::max(level.widest, width) + gaps <= width_;
@@ -123,12 +123,12 @@ void TreeFolding::force_also(TreeHandle node) {
   std::uint32_t above = 0;
   while (depth > 0 && (above = find(path[depth - 1])) == 0) --depth;
   if (depth == end || !has_room(above, 1, width_of(node))) return;
-  const std::uint32_t lanes_needed = options_.form == TreeForm::columns ? 1 : end - depth;
+  const std::uint32_t lanes_needed = options_.form.kind == Kind::columns ? 1 : end - depth;
   bool alone = nodes[above].level + end - depth > most_levels_ || !has_room(above, lanes_needed, 0);
   for (std::uint32_t child = nodes[above].first; child != 0; child = nodes[child].next) {
     if (!nodes[child].skips) continue;
     // Two on one side of a binary node would have no ancestor between them.
-    if (options_.form == TreeForm::binary) return;
+    if (options_.form.kind == Kind::binary) return;
     alone = true;
   }
   if (alone) depth = end - 1;
@@ -152,9 +152,11 @@ void TreeFolding::unfold(std::uint32_t index) {
     width = std::max(width, width_of(child));
   }
   const bool some =
-      is_sideways(options_.form) || static_cast<float>(count) * width > width_ - strip_gap;
+      options_.form.is_sideways() || static_cast<float>(count) * width > width_ - strip_gap;
+  const Node& node = nodes[index];
+  const bool leads_on = index == 0 || node.first != 0;
   const bool opens =
-      nodes[index].forced || (nodes[index].interest > 0 && (some || has_room(index, count, width)));
+      leads_on || (node.interest > 0 && (node.forced || some || has_room(index, count, width)));
   for (std::uint32_t slot = 0; opens && slot < all.size(); ++slot) {
     if (all[slot] == nil_handle) continue;
     if (nodes.size() > 1 && !has_room(index, 1, width)) break;
@@ -192,17 +194,17 @@ void TreeFolding::try_with(std::size_t forced, bool with_also) {
 }
 
 void TreeFolding::measure(Rect area) {
-  const TreeForm form = options_.form;
+  const Kind form = options_.form.kind;
   width_ = area.w;
-  if (is_sideways(form)) {
+  if (options_.form.is_sideways()) {
     most_lanes_ = fitting(area.h, options_.lowest + sibling_gap);
-    most_levels_ = form == TreeForm::columns
+    most_levels_ = form == Kind::columns
                        ? fitting(area.w, options_.narrowest + level_gap)
                        : std::min(most_lanes_, fitting(area.w - options_.narrowest, least_indent));
   } else {
     most_lanes_ = std::max(2U, fitting(area.w, (options_.narrowest + sibling_gap) / 2));
     most_levels_ = fitting(area.h, options_.lowest + level_gap);
-    if (form == TreeForm::binary) most_levels_ = std::min(most_levels_, most_lanes_ - 1);
+    if (form == Kind::binary) most_levels_ = std::min(most_levels_, most_lanes_ - 1);
   }
   levels = std::vector<Level>(most_levels_ + 1);
 }
@@ -214,14 +216,14 @@ void TreeFolding::shorten_path() {
   if (path_.empty()) return;
   std::uint32_t room = most_levels_;
   const auto is_real = [](TreeHandle child) { return child != nil_handle; };
-  const bool shows_children = !is_sideways(options_.form) && room > 1;
+  const bool shows_children = !options_.form.is_sideways() && room > 1;
   if (shows_children && std::ranges::any_of(children(options_.focus), is_real)) --room;
   std::uint32_t asked = 0;
   for (const TreeHandle node : options_.also) {
     if (node == nil_handle || node == options_.focus) continue;
     if (has(path_, node)) {
       ++asked;
-    } else if (options_.form == TreeForm::list && room > 1) {
+    } else if (options_.form.kind == Kind::list && room > 1) {
       --room;
     }
   }

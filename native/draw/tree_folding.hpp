@@ -10,8 +10,6 @@ inline constexpr float level_gap = 12;
 inline constexpr float strip_gap = 8;
 inline constexpr float sibling_gap = 4;  // a strip's nodes nearly touch
 
-inline bool is_sideways(TreeForm form) { return form >= TreeForm::columns; }
-
 class TreeFolding {
  public:
   // Node 0 stands above the roots. So as a child or a sibling, 0 means none.
@@ -39,12 +37,14 @@ class TreeFolding {
       : roots_(roots), children_of_(children_of), options_(options) {}
 
   void choose(Rect area);
+  [[nodiscard]] const TreeOptions& options() const { return options_; }
 
   std::vector<Node> nodes;
   std::vector<Level> levels;  // by Node::level
   std::uint32_t lanes = 0;    // the places taken across the tree, in every form but rows
 
  private:
+  using Kind = TreeForm::Kind;
   using Path = std::vector<TreeHandle>;
 
   [[nodiscard]] std::vector<TreeHandle> children(TreeHandle node) const;

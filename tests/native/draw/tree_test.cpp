@@ -9,7 +9,7 @@
 namespace cachewalk {
 namespace {
 
-constexpr TreeForm forms[] = {TreeForm::rows, TreeForm::binary, TreeForm::columns, TreeForm::list};
+const TreeForm forms[] = {TreeForm::rows, TreeForm::binary, TreeForm::columns, TreeForm::list};
 constexpr View pane{.width = 1200, .height = 700};
 
 // A node's handle is its index.
@@ -175,10 +175,10 @@ TEST(Tree, ABinaryTreeIsInOrderFromLeftToRight) {
   }
 }
 
-TEST(Tree, ANodeWithoutInterestUnfoldsOnlyOnThePath) {
+TEST(Tree, ANodeWithoutInterestUnfoldsOnlyAboveTheFocus) {
   Canvas canvas(pane);
   const Tree tree(canvas, {0, 0, 600, 400}, 0, heap_of(15),
-                  {.focus = 1, .interest_of = [](TreeHandle) { return 0.0F; }});
+                  {.focus = 3, .interest_of = [](TreeHandle) { return 0.0F; }});
   EXPECT_EQ(tree.size(), 5U);
   EXPECT_EQ(std::ranges::find(tree, TreeHandle{2}, &TreePlace::node)->hidden, 6U);
 }
