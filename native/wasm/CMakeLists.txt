@@ -8,14 +8,19 @@ set_source_files_properties(${CMAKE_SOURCE_DIR}/native/memory/cache.cpp
                             ${CMAKE_SOURCE_DIR}/native/memory/tracer.cpp
                             ${CMAKE_SOURCE_DIR}/native/memory/heap.cpp
                             PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+
 # Figures download these, and compiling them for size costs a run little of its time.
-set(SMALL_SOURCES draw/* engine/cache_spec engine/description engine/examples engine/op*
-    engine/params engine/plan panes/cache_pane panes/memory_rows panes/reports wasm/exports
-    scenes/*/captions scenes/*/description scenes/kahn/* scenes/robin_hood/*drawing)
-list(TRANSFORM SMALL_SOURCES REPLACE ".+" "${CMAKE_SOURCE_DIR}/native/\\0.cpp")
-file(GLOB SMALL_SOURCES CONFIGURE_DEPENDS ${SMALL_SOURCES})
-list(FILTER SMALL_SOURCES EXCLUDE REGEX "draw/(canvas|overview)")
-set_source_files_properties(${SMALL_SOURCES} PROPERTIES COMPILE_OPTIONS -Oz)
+function(compile_for_size options)
+  list(TRANSFORM ARGN REPLACE ".+" "${CMAKE_SOURCE_DIR}/native/\\0.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${options}")
+endfunction()
+compile_for_size(-Oz draw/* engine/cache_spec engine/description engine/examples engine/op*
+    engine/params engine/plan engine/run panes/* wasm/exports scenes/*/captions
+    scenes/*/description scenes/kahn/* scenes/quadtree/* scenes/robin_hood/*drawing)
+# These loop over every item, and are a third slower unless their smallest functions are inlined.
+compile_for_size("-Oz;-mllvm;-inline-threshold=25" draw/canvas draw/overview panes/memory_overview
+    scenes/quadtree/space scenes/quadtree/watched_tree)
 
 function(add_module id folder)
   add_executable(${id} ${ARGN})

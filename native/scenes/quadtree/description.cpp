@@ -1,4 +1,4 @@
-// The quadtree scene's params, ops, tour and presets.
+// The quadtree scene's params, tour and presets.
 #include "scenes/quadtree/tree_view.hpp"
 
 namespace cachewalk::tree_scene {
@@ -37,8 +37,7 @@ std::vector<Preset> presets() {
        "far handle to turn it, and the corner to widen its view.\""},
       {"scan", "Against a linear scan", "",
        "scatter 150; flush; reset-counters; mark built; cull 66 33 180 55 57; say \"A tree that "
-       "may "
-       "not split is a list, and has to test every item.\"",
+       "may not split is a list, and has to test every item.\"",
        "maxDepth=12,0"},
       {"capacity", "How full a leaf should be", "",
        "scatter 300; flush; reset-counters; mark built; query 46 44 80 80; say \"Small leaves cost "
@@ -64,7 +63,7 @@ std::vector<Preset> presets() {
 
 }  // namespace
 
-Description describe_scene() {
+Description describe_scene(std::vector<OpForm> ops) {
   return {
       .id = "quadtree",
       .title = "Quadtree",
@@ -82,7 +81,6 @@ Description describe_scene() {
       .params =
           {
               Param::integer("capacity", 4, 1, 100'000, "A leaf with more items than this splits."),
-
               Param::choice("dimensions", "2|3", "A bucket PR quadtree, or an octree."),
               Param::choice("storage", "pool|heap",
                             "Nodes and items in two flat arrays, or each allocated by itself."),
@@ -94,24 +92,7 @@ Description describe_scene() {
                           "The data's columns, by name or by number from 1: lon,lat or x,y,w,h.")
                   .of_data(),
           },
-      .ops =
-          {
-              {"insert X Y [W H]",
-               "Adds a point, or a box from X to X + W. In 3D: insert X Y Z [W H D].",
-               "insert 40 40 22 14"},
-              {"insert random N", "Adds N items, drawn from the seed.", "insert random 5"},
-              {"scatter N", "The same, but a thousand items to a step.", "scatter 100"},
-              {"remove ID…", "Removes items. Ids count from 0 as items arrive.", "remove 2 4"},
-              {"remove random N", "Removes N items, picked by the seed.", "remove random 8"},
-              {"query X0 Y0 X1 Y1",
-               "Finds what touches a range, edges included. In 3D: query X0 Y0 Z0 X1 Y1 Z1.",
-               "query 10 10 60 55"},
-              {"query random N", "Runs N small range queries.", "query random 2"},
-              {"cull X Y HEADING FOV FAR",
-               "Finds what a camera sees. In degrees, 0 looks along x and 90 along y. In 3D: cull "
-               "X Y Z HEADING PITCH FOV FAR.",
-               "cull 90 10 135 50 80"},
-          },
+      .ops = std::move(ops),
       .fields =
           {
               {"children", Role::field3},

@@ -1,6 +1,7 @@
 // The quadtree scene's pane: space and tree side by side, and what the last query cost.
 #include <algorithm>
 
+#include "draw/looks.hpp"
 #include "draw/widgets.hpp"
 #include "scenes/quadtree/tree_view.hpp"
 
@@ -9,20 +10,16 @@ namespace {
 
 using Mark = LegendItem::Mark;
 
-constexpr float title_height = 18;
-constexpr float cost_row = 19;
-constexpr float button_width = 54;
+constexpr float cost_row = 22;
+constexpr float notes_height = 2 * cost_row + 2 * legend_height + 2;  // under both pictures
+constexpr float least_roomy_width = 290;
+constexpr float least_roomy_height = 174;  // of the pictures with their headings
+constexpr float least_wide = 620;          // for the notes to fit under the diagram alone
 
-void draw_titles(Canvas& canvas, const Frames& frames, const TreeView& tree) {
-  const TextStyle title{.size = 12, .ink = Role::ink, .strong = true};
-  const float y = frames.space.y - title_height / 2;
-  const auto titled = [&](Rect frame, const char* name, const std::string& more) {
-    canvas.text({frame.x + 4, y}, name, title);
-    const float used = text_width(name, 12) + 12;
-    if (used + text_width(more, 11) < frame.w) canvas.text({frame.x + used, y}, more, {.size = 11});
-  };
-  titled(frames.space, "space", extent_of(tree, tree.world()));
-  titled(frames.diagram, "tree", "each node counts the items in and below it");
+void draw_title(Canvas& canvas, Rect frame, const char* name, const std::string& detail) {
+  Rect row = frame.moved(4, -heading_height);
+  const bool fits = text_width(name, 12.5F) + text_width(detail, 11) + 8 < row.w;
+  draw_heading(canvas, row, name, fits ? detail : "");
 }
 
 // Two bars on one scale: the tree's tests by their outcome, and a linear scan's.
@@ -57,22 +54,6 @@ void draw_costs(Canvas& canvas, Rect rect, const Search& search) {
   finish("linear scan", search.scan_tests, Role::muted);
 }
 
-void draw_buttons(Canvas& canvas, Rect column, const TreeView& tree) {
-  const auto button = [&](const char* name, const std::string& op) {
-    const Rect row = column.cut_top(cost_row + 2);
-    canvas.box({row.x, row.y - 1, row.w, cost_row - 1})
-        .fill(Role::field2, 0.1F)
-        .stroke(Role::field2, 1, 0.6F)
-        .radius(9)
-        .label(name, 11, Role::field2)
-        .click(op)
-        .control()
-        .tip(cat("Runs ", op));
-  };
-  button("camera", sample_cull(tree));
-  button("range", sample_query(tree));
-}
-
 std::vector<LegendItem> legend_of(const TreeView& tree, bool wide) {
   const Search& search = *tree.search;
   if (!search.fresh) {
@@ -91,11 +72,13 @@ std::vector<LegendItem> legend_of(const TreeView& tree, bool wide) {
 
 // Takes the room that it needs off the bottom of `area`.
 void draw_notes(Canvas& canvas, Rect& area, const TreeView& tree) {
-  draw_legend(canvas, area, legend_of(tree, area.w >= 480));
-  Rect costs = area.cut_bottom(2 * cost_row + 3);
-  area.cut_bottom(6);
-  draw_buttons(canvas, costs.cut_right(button_width), tree);
-  costs.cut_right(10);
+  draw_legend(canvas, area, legend_of(tree, !is_narrow(area)));
+  Rect costs = area.cut_bottom(2 * cost_row);
+  area.cut_bottom(4);
+  Rect range_row = costs.cut_right(button_width("camera")).moved(6, 0);
+  Rect camera_row = range_row.cut_top(cost_row).moved(0, -0.5F);
+  draw_button(canvas, camera_row, "camera", sample_cull(tree));
+  draw_button(canvas, range_row, "range", sample_query(tree));
   if (tree.search->fresh) return draw_costs(canvas, costs, *tree.search);
   costs.cut_top(3);
   draw_paragraph(canvas, costs, "Click the space to add an item, or an item to remove it.",
@@ -111,10 +94,19 @@ std::uint32_t pinned_node(const TreeView& tree, const View& view) {
 
 }  // namespace
 
+Role role_of(Fate fate) {
+  if (fate == Fate::untested) return Role::muted;
+  return fate == Fate::found ? Role::good : Role::field0;
+}
+
+void link_item(Shape shape, const TreeView& tree, const SeenItem& item) {
+  shape.at_bytes(item.place, tree.item_bytes).tip(item_tip(tree, item));
+  shape.click(cat("remove ", item.id));
+}
+
 Shape paint_item(Shape shape, Fate fate) {
   if (fate == Fate::tested) return shape.fill(Role::paper).stroke(Role::field0, 1.5F);
-  if (fate == Fate::untested) return shape.fill(Role::muted, 0.6F);
-  return shape.fill(fate == Fate::found ? Role::good : Role::field0);
+  return shape.fill(role_of(fate), fate == Fate::untested ? 0.6F : 1);
 }
 
 // It depends on no query, so that the space keeps still under a drag.
@@ -123,17 +115,17 @@ Frames frames_of(const TreeView& tree, const View& view) {
   area.h = std::max(area.h + 4, 90.0F);
   area.w = std::max(area.w, 150.0F);
   Frames frames;
-  const bool wide = area.w >= 620;
-  frames.roomy = area.h >= (wide ? 220.0F : 270.0F) && area.w >= 290;
-  if (frames.roomy) area.cut_top(title_height);
-  if (frames.roomy && !wide) frames.notes = area.cut_bottom(2 * cost_row + 50);
+  const bool wide = area.w >= least_wide;
+  const float notes = wide ? notes_height / 2 : notes_height;
+  frames.roomy = area.h >= least_roomy_height + notes && area.w >= least_roomy_width;
+  if (frames.roomy) area.cut_top(heading_height);
+  if (frames.roomy && !wide) frames.notes = area.cut_bottom(notes_height);
   const Box& world = tree.world();
   const float aspect =
       tree.dimensions == 3 ? 1.15F : static_cast<float>(world.size(0) / world.size(1));
   frames.space = area.cut_left(std::min(area.h * std::max(aspect, 0.8F), area.w * 0.56F));
   frames.space = frames.space.moved(-4, 0);
   area.cut_left(wide ? 16 : 2);
-
   frames.diagram = area;
   return frames;
 }
@@ -143,7 +135,8 @@ void draw_tree(Canvas& canvas, const TreeView& tree) {
   const std::uint32_t pinned = pinned_node(tree, canvas.view());
   canvas.allow(tree.dimensions == 3 ? Canvas::Navigation::orbit : Canvas::Navigation::pan);
   if (frames.roomy) {
-    draw_titles(canvas, frames, tree);
+    draw_title(canvas, frames.space, "space", extent_of(tree, tree.world()));
+    draw_title(canvas, frames.diagram, "tree", "each node counts the items in and below it");
     draw_notes(canvas, frames.notes.h > 0 ? frames.notes : frames.diagram, tree);
   }
   draw_space(canvas, frames.space, tree, pinned);

@@ -1,6 +1,5 @@
 // Scene quadtree: points and boxes in a quadtree or an octree, with range queries and culling.
 #include <algorithm>
-#include <variant>
 
 #include "scenes/quadtree/sources.hpp"
 #include "scenes/quadtree/watched_tree.hpp"
@@ -9,25 +8,8 @@ namespace cachewalk {
 namespace {
 
 using namespace tree_scene;
-using AnyTree = std::variant<WatchedTree<2, NodePool>, WatchedTree<2, HeapNodes>,
-                             WatchedTree<3, NodePool>, WatchedTree<3, HeapNodes>>;
 
 constexpr std::uint32_t scatter_unit = 1000;
-
-AnyTree make_tree(const Params& params, const Box& world, TreeLimits limits) {
-  const bool heap = params.text("storage") == "heap";
-  if (params.text("dimensions") == "2") {
-    if (heap) return AnyTree(std::in_place_index<1>, world, limits);
-    return AnyTree(std::in_place_index<0>, world, limits);
-  }
-  if (heap) return AnyTree(std::in_place_index<3>, world, limits);
-  return AnyTree(std::in_place_index<2>, world, limits);
-}
-
-// For a step that the structure does not take itself.
-void scene_step(const char* name, std::uint32_t value = 0) {
-  TracingProbe::step(Event(name, "", 0), value);
-}
 
 // Gives the log's verdicts and tests back to the nodes and items, in the order of the search.
 struct Replay {
@@ -54,62 +36,47 @@ struct Replay {
 
 class QuadtreeScene final : public Scene {
  public:
-  static Description description() { return describe_scene(); }
+  static Description description() {
+    using Self = QuadtreeScene;
+    return describe_scene({
+        op("load").units(&Self::items_in_data, &Self::load),
+        op("insert X Y [W H]",
+           "Adds a point, or a box from X to X + W. In 3D: insert X Y Z [W H D].",
+           "insert 40 40 22 14")
+            .parsed(&Self::shape_given, &Self::insert),
+        op("insert random N", "Adds N items, drawn from the seed.", "insert random 5")
+            .times(most_items, &Self::insert_random),
+        op("scatter N", "The same, but a thousand items to a step.", "scatter 100")
+            .units(&Self::batches_in, &Self::scatter),
+        op("remove ID…", "Removes items. Ids count from 0 as items arrive.", "remove 2 4")
+            .each(whole(0, 4e9), &Self::remove),
+        op("remove random N", "Removes N items, picked by the seed.", "remove random 8")
+            .times(most_items, &Self::remove_random),
+        op("query X0 Y0 X1 Y1",
+           "Finds what touches a range, edges included. In 3D: query X0 Y0 Z0 X1 Y1 Z1.",
+           "query 10 10 60 55")
+            .parsed(&Self::range_given, &Self::query),
+        op("query random N", "Runs N small range queries.", "query random 2")
+            .times(most_items, &Self::query_random),
+        op("cull X Y HEADING FOV FAR",
+           "Finds what a camera sees. In degrees, 0 looks along x and 90 along y. In 3D: cull "
+           "X Y Z HEADING PITCH FOV FAR.",
+           "cull 90 10 135 50 80")
+            .parsed(&Self::camera_given, &Self::cull),
+    });
+  }
 
   explicit QuadtreeScene(const Setup& setup)
       : dimensions_(setup.params.text("dimensions") == "2" ? 2 : 3),
         limits_{setup.params.integer("capacity"), setup.params.integer("maxDepth")},
         data_(read_data(setup.data, dimensions_)),
         scatter_(setup.seed, data_.world, dimensions_),
-        tree_(make_tree(setup.params, data_.world, limits_)) {
+        tree_(WatchedTree::make(dimensions_, setup.params.text("storage") == "heap", data_.world,
+                                limits_)) {
     scatter_.set(setup.params);
   }
 
   void set(const Params& params) override { scatter_.set(params); }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (op.is("load")) return static_cast<std::uint32_t>(data_.shapes.size());
-    if (op.is("scatter")) {
-      op.expect(1);
-      return (scatter_count(op) + scatter_unit - 1) / scatter_unit;
-    }
-    if (op.is("cull")) {
-      (void)camera_in(op, dimensions_);
-      return 1;
-    }
-    if (const auto count = op.random_count(most_items)) return *count;
-    if (op.is("remove")) {
-      op.expect(1, Op::any_number);
-      for (std::size_t i = 0; i < op.args.size(); ++i) (void)id_in(op, i);
-      return static_cast<std::uint32_t>(op.args.size());
-    }
-    (void)(op.is("insert") ? shape_in(op, dimensions_) : range_in(op, dimensions_));
-    return 1;
-  }
-
-  void run(const Op& op, std::uint32_t unit) override {
-    TreeProbe::stepping = !op.is("scatter");
-    subject_ = {};
-    if (unit == 0 && (op.is("load") || op.is("insert") || op.is("scatter"))) {
-      const std::uint32_t more = op.is("scatter") ? scatter_count(op) : plan(op);
-      std::visit([&](auto& tree) { tree.expect(more, limits_.capacity); }, tree_);
-    }
-    if (op.is("load")) return insert(data_.shapes[unit]);
-    if (op.is("scatter")) {
-      const std::uint32_t done = std::min(scatter_count(op), (unit + 1) * scatter_unit);
-      for (std::uint32_t i = unit * scatter_unit; i < done; ++i) insert(scatter_.item());
-      return scene_step("scatter", done);
-    }
-    if (op.is("cull")) {
-      search_.camera = camera_in(op, dimensions_);
-      return search(true);
-    }
-    const bool random = op.random_count(most_items).has_value();
-    if (op.is("insert")) return insert(random ? scatter_.item() : shape_in(op, dimensions_));
-    if (op.is("remove")) return remove(random ? random_id() : id_in(op, unit));
-    search_.range = random ? scatter_.range(count_) : range_in(op, dimensions_);
-    search(false);
-  }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
     return caption_of(view_at(step, false), step);
@@ -146,8 +113,7 @@ class QuadtreeScene final : public Scene {
   }
 
   void refine(Element& element) const override {
-    const auto [spare, id] =
-        std::visit([&](const auto& tree) { return tree.inspect(element); }, tree_);
+    const auto [spare, id] = tree_->inspect(element);
     element.vacant = spare || (id < tickets_.size() && tickets_[id] == no_ticket);
     if (id != no_index && !element.vacant) element.identity = id + 1;
   }
@@ -159,27 +125,55 @@ class QuadtreeScene final : public Scene {
   }
 
  private:
-  static std::uint32_t scatter_count(const Op& op) {
-    return static_cast<std::uint32_t>(op.integer(0, 0, most_items));
-  }
-  static std::uint32_t id_in(const Op& op, std::size_t index) {
-    return static_cast<std::uint32_t>(op.integer(index, 0, 4e9));
+  [[nodiscard]] Box shape_given(const Op& op) const { return shape_in(op, dimensions_); }
+  [[nodiscard]] Box range_given(const Op& op) const { return range_in(op, dimensions_); }
+  [[nodiscard]] Camera camera_given(const Op& op) const { return camera_in(op, dimensions_); }
+  [[nodiscard]] std::size_t items_in_data(const Op& /*op*/) const { return data_.shapes.size(); }
+  [[nodiscard]] std::size_t batches_in(const Op& op) const {
+    return (op.count(most_items) + scatter_unit - 1) / scatter_unit;
   }
 
-  void insert(const Box& shape) {
+  void load(const Op& /*op*/, std::uint32_t unit) {
+    if (unit == 0) expect(static_cast<std::uint32_t>(data_.shapes.size()));
+    insert(data_.shapes[unit]);
+  }
+  void insert(const Box& shape) { add(shape, true); }
+  void insert_random(OpProgress progress) {
+    if (progress.done == 0) expect(progress.units);
+    insert(scatter_.item());
+  }
+  void scatter(const Op& op, std::uint32_t unit) {
+    if (unit == 0) expect(op.count(most_items));
+    const std::uint32_t done = std::min(op.count(most_items), (unit + 1) * scatter_unit);
+    for (std::uint32_t i = unit * scatter_unit; i < done; ++i) add(scatter_.item(), false);
+    TracingProbe::unmarked_step("scatter", done);
+  }
+  void remove_random(OpProgress /*progress*/) { remove(random_id()); }
+  void query(const Box& range) {
+    search_.range = range;
+    search(false);
+  }
+  void query_random(OpProgress /*progress*/) { query(scatter_.range(count_)); }
+  void cull(const Camera& camera) {
+    search_.camera = camera;
+    search(true);
+  }
+
+  void expect(std::uint32_t more) { tree_->expect(more, limits_.capacity); }
+
+  void add(const Box& shape, bool stepped) {
     if (count_ == most_items) fail("the tree is limited to 500,000 items");
     search_.fresh = false;
     subject_ = {shape, static_cast<std::uint32_t>(tickets_.size())};
-    tickets_.push_back(
-        std::visit([&](auto& tree) { return tree.insert(shape, subject_.id); }, tree_));
+    tickets_.push_back(tree_->insert(shape, subject_.id, stepped));
     ++count_;
   }
 
   void remove(std::uint32_t id) {
-    if (!holds(id)) return scene_step("absent", id);
+    if (!holds(id)) return TracingProbe::unmarked_step("absent", id);
     search_.fresh = false;
-    subject_ = {shape_of(id), id, true};
-    std::visit([this](auto& tree) { tree.remove(subject_.shape, subject_.id); }, tree_);
+    subject_ = {tree_->shape_of(tickets_[id]), id, true};
+    tree_->remove(subject_.shape, id);
     tickets_[id] = no_ticket;
     while (onward_.size() <= id) onward_.push_back(onward_.size());
     onward_[id] = id + 1;
@@ -187,22 +181,19 @@ class QuadtreeScene final : public Scene {
   }
 
   void search(bool culls) {
+    subject_ = {};
     search_.culls = culls;
     search_.ran = search_.fresh = true;
     search_.verdicts.clear();
     search_.found.clear();
     search_.rejected = search_.accepted = search_.opened = search_.items_tested = 0;
     search_.scan_tests = count_;
-    std::visit([this](const auto& tree) { tree.search(search_); }, tree_);
-    scene_step("answer");
+    tree_->search(search_);
+    TracingProbe::unmarked_step("answer");
   }
 
   [[nodiscard]] bool holds(std::uint32_t id) const {
     return id < tickets_.size() && tickets_[id] != no_ticket;
-  }
-
-  [[nodiscard]] Box shape_of(std::uint32_t id) const {
-    return std::visit([&](const auto& tree) { return tree.shape_of(tickets_[id]); }, tree_);
   }
 
   std::uint32_t random_id() {
@@ -224,7 +215,7 @@ class QuadtreeScene final : public Scene {
 
   [[nodiscard]] TreeView view(bool with_items) const {
     TreeView tree{dimensions_, limits_, scatter_.only_boxes(), &search_, &data_.labels};
-    std::visit([&](const auto& real) { real.show(tree, with_items); }, tree_);
+    tree_->show(tree, with_items);
     if (!search_.fresh || !with_items) return tree;
     Replay{tree}.visit(0, Verdict::opened);
     std::vector<std::uint8_t> found(tickets_.size());
@@ -241,11 +232,9 @@ class QuadtreeScene final : public Scene {
     if (step.event.line == 0 || step.is("start")) return tree;
     const auto node = std::ranges::find(tree.nodes, step.value<const void*>(0), &SeenNode::place);
     tree.current = static_cast<std::uint32_t>(node - tree.nodes.begin());
-    const bool other =
-        step.is("move") || step.is("stay") || step.is("item-in") || step.is("item-out");
     const auto id = step.value<std::uint32_t>(1);
-    if (other) {
-      tree.subject = {id == subject_.id ? subject_.shape : shape_of(id), id};
+    if (step.is_any({"move", "stay", "item-in", "item-out"})) {
+      tree.subject = {id == subject_.id ? subject_.shape : tree_->shape_of(tickets_[id]), id};
     } else if (!step.is("split") && !step.is("merge")) {
       tree.subject = subject_;
     }
@@ -256,11 +245,11 @@ class QuadtreeScene final : public Scene {
   TreeLimits limits_;
   Data data_;
   Scatter scatter_;
-  AnyTree tree_;
+  WatchedTree* tree_;
   NoteVector<Ticket> tickets_;        // by id
   NoteVector<std::uint32_t> onward_;  // by id: itself if it is held, or else a later id
   std::uint32_t count_ = 0;
-  Subject subject_;
+  StepItem subject_;
   Search search_;
 };
 

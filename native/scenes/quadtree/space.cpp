@@ -1,4 +1,6 @@
 // The space that the tree divides: its cells, its items, and the range or camera of the last query.
+#include "draw/labels.hpp"
+#include "draw/sprites.hpp"
 #include "scenes/quadtree/solids.hpp"
 
 namespace cachewalk::tree_scene {
@@ -8,15 +10,7 @@ namespace {
 // the texels of a map of their density.
 constexpr std::size_t most_shapes = 500;
 constexpr std::size_t most_sprites = 8000;
-
-bool meet(Rect a, Rect b) {
-  return a.x <= b.right() && b.x <= a.right() && a.y <= b.bottom() && b.y <= a.bottom();
-}
-
-Role role_of(Fate fate) {
-  if (fate == Fate::untested) return Role::muted;
-  return fate == Fate::found ? Role::good : Role::field0;
-}
+constexpr float least_named_height = 150;  // of a picture with words on it
 
 class Space {
  public:
@@ -25,7 +19,9 @@ class Space {
         frame_(frame),
         tree_(tree),
         projection_(tree, canvas.view(), frame),
-        flat_(tree.dimensions == 2) {}
+        flat_(tree.dimensions == 2),
+        named_(frame.h > least_named_height),
+        labels_(canvas, frame) {}
 
   void draw(std::uint32_t pinned) {
     canvas_.clip(frame_);
@@ -42,7 +38,7 @@ class Space {
     }
     draw_items();
     if (tree_.subject.id != no_index) draw_subject();
-    if (visible_.size() <= 24 && frame_.h > 150) {
+    if (visible_.size() <= 24 && named_) {
       for (const SeenItem* item : visible_) {
         if (item->id != tree_.subject.id) draw_name(item->shape, item->id, Role::muted);
       }
@@ -65,7 +61,7 @@ class Space {
     Box floor = world;
     floor.max[2] = floor.min[2];
     box(floor, {Role::muted, 1, 0, cell_tint, ~1ULL}).fill(Role::muted, 0.12F).picks(space);
-    for (int axis = 0; axis < 3 && frame_.h > 150; ++axis) {
+    for (int axis = 0; axis < 3 && named_; ++axis) {
       const Vector3 end = corner_of(world, 1 << axis);
       const Point at = projection_.to_pane(moved(end, moved(end, corner_of(world, 0), -1), 0.05));
       place_text({at.x - 4, at.y}, std::string_view("xyz").substr(axis, 1), Role::muted);
@@ -137,12 +133,12 @@ class Space {
 
   void draw_items() {
     std::size_t boxes = 0;
-    std::vector<const SeenItem*> sprites;
+    std::vector<SpriteValues> sprites;
     for (const SeenItem* item : visible_) {
       const bool solid = !is_point(item->shape) && projection_.to_pane(item->shape).w >= 4 &&
                          boxes++ < (flat_ ? 4 : 1) * most_shapes;
       if (!solid && visible_.size() > most_shapes) {
-        if (visible_.size() <= most_sprites) sprites.push_back(item);
+        if (visible_.size() <= most_sprites) sprites.push_back(sprite_of(*item));
         continue;
       }
       const Role role = role_of(item->fate);
@@ -153,32 +149,15 @@ class Space {
                 : paint_item(canvas_.circle(projection_.to_pane(centre_of(item->shape)), radius),
                              item->fate)
                       .id(item_mark, std::uint64_t{item->id} * 64);
-      shape.at_bytes(item->place, tree_.item_bytes)
-          .tip(item_tip(tree_, *item))
-          .click(cat("remove ", item->id));
+      link_item(shape, tree_, *item);
     }
-    if (!sprites.empty()) draw_sprites(sprites);
+    if (!sprites.empty()) canvas_.population(gather_sprites(canvas_, sprites), Role::muted);
   }
 
-  void draw_sprites(const std::vector<const SeenItem*>& items) {
-    constexpr std::uint32_t stride = 5 * sizeof(float);
-    const std::span<float> values = canvas_.floats(items.size() * 5);
-    float* next = values.data();
-    for (const SeenItem* item : items) {
-      const Point at = projection_.to_pane(centre_of(item->shape));
-      *next++ = at.x;
-      *next++ = at.y;
-      *next++ = 2 * dot_radius(item->shape);
-      *next++ = item->fate == Fate::untested ? 0.5F : 0.85F;
-      *next++ = static_cast<float>(role_of(item->fate)) - static_cast<float>(Role::muted);
-    }
-    canvas_.population({.count = static_cast<std::uint32_t>(items.size()),
-                        .x = {values.data(), stride},
-                        .y = {&values[1], stride},
-                        .size = {&values[2], stride},
-                        .opacity = {&values[3], stride},
-                        .tint = {&values[4], stride}},
-                       Role::muted);
+  [[nodiscard]] SpriteValues sprite_of(const SeenItem& item) const {
+    return {projection_.to_pane(centre_of(item.shape)), 2 * dot_radius(item.shape),
+            item.fate == Fate::untested ? 0.5F : 0.85F,
+            static_cast<float>(role_of(item.fate)) - static_cast<float>(Role::muted)};
   }
 
   void draw_density() {
@@ -235,15 +214,9 @@ class Space {
   }
 
   bool place_text(Point at, std::string_view text, Role ink) {
-    const Rect room{at.x, at.y - 6, std::min(text_width(text, 11), frame_.w / 2), 12};
-    const bool inside =
-        frame_.contains({room.x, room.y}) && frame_.contains({room.right(), room.bottom()});
-    if (!inside || std::ranges::any_of(names_, [room](Rect name) { return meet(name, room); }))
-      return false;
-    names_.push_back(room);
-    canvas_.text(at, text,
-                 {.size = 11, .ink = ink, .strong = ink == Role::accent, .most_width = room.w + 1});
-    return true;
+    return labels_.write(
+        at, text,
+        {.size = 11, .ink = ink, .strong = ink == Role::accent, .most_width = frame_.w / 2});
   }
 
   [[nodiscard]] Pen region_pen() const {
@@ -298,7 +271,7 @@ class Space {
   }
 
   void draw_handles() {
-    const float size = frame_.h > 150 ? 5 : 3.5F;
+    const float size = named_ ? 5 : 3.5F;
     if (tree_.search->culls) {
       const Camera& camera = tree_.search->camera;
       handle(camera.on_far_plane(1, 0), lens_edge, size - 1, "Drag to widen the view").radius(1);
@@ -309,7 +282,7 @@ class Space {
       const bool sideways = std::fabs(ahead.x - at.x) > std::fabs(ahead.y - at.y);
       const Point beside{at.x + (ahead.x < at.x ? 14.0F : -55.0F), at.y};
       const Point behind{at.x - 20, at.y + (ahead.y < at.y ? 19.0F : -19.0F)};
-      if (frame_.h > 150) place_text(sideways ? beside : behind, "camera", Role::field2);
+      if (named_) place_text(sideways ? beside : behind, "camera", Role::field2);
       return;
     }
     const Box range = shown_range(tree_);
@@ -324,8 +297,9 @@ class Space {
   const TreeView& tree_;
   Projection projection_;
   bool flat_;
+  bool named_;
+  Labels labels_;
   std::vector<const SeenItem*> visible_;
-  std::vector<Rect> names_;
 };
 
 }  // namespace

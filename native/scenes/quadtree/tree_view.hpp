@@ -75,7 +75,7 @@ struct SeenItem {
 };
 
 // The item that an op is about, which may not be in the tree yet, or any more.
-struct Subject {
+struct StepItem {
   Box shape{};
   std::uint32_t id = no_index;
   bool leaving = false;
@@ -87,7 +87,7 @@ struct TreeView {
   bool adds_boxes = false;
   const Search* search = nullptr;
   const std::vector<std::string>* labels = nullptr;  // by id, for the items of the data
-  Subject subject;
+  StepItem subject;
 
   std::vector<SeenNode> nodes;  // the root is first, and siblings are side by side
   std::vector<SeenItem> items;  // empty unless they were asked for
@@ -108,7 +108,6 @@ enum ShapeKind : std::uint8_t {
   cell_tint,
   spotlight,
   node_tile,
-  branch,
   item_chip,
   region_part,
   cost_bar
@@ -140,7 +139,10 @@ struct Frames {
 };
 Frames frames_of(const TreeView& tree, const View& view);
 void draw_tree(Canvas& canvas, const TreeView& tree);
+Role role_of(Fate fate);
 Shape paint_item(Shape shape, Fate fate);
+// Gives it the item's place in memory, its tip and its click.
+void link_item(Shape shape, const TreeView& tree, const SeenItem& item);
 
 // space.cpp and diagram.cpp. `pinned` is the node that the reader clicked on, or no_index.
 void draw_space(Canvas& canvas, Rect frame, const TreeView& tree, std::uint32_t pinned);
@@ -152,6 +154,6 @@ std::string sample_query(const TreeView& tree);
 std::string sample_cull(const TreeView& tree);
 
 // description.cpp
-Description describe_scene();
+Description describe_scene(std::vector<OpForm> ops);
 
 }  // namespace cachewalk::tree_scene

@@ -1,176 +1,34 @@
-// One real tree, behind the three-axis boxes of tree_view.hpp. It keeps a log of each query's
-// tests, from which the drawing knows what became of every node and item.
+// One of the four real trees, behind the three-axis boxes of tree_view.hpp. It keeps a log of each
+// query's tests, from which the drawing knows what became of every node and item.
 #pragma once
 
-#include <algorithm>
-#include <bit>
-#include <optional>
 #include <utility>
 
-#include "scenes/quadtree/predecessors.hpp"
 #include "scenes/quadtree/tree_view.hpp"
-#include "structures/spatial/quadtree_types.hpp"
 
 namespace cachewalk::tree_scene {
-
-struct TreeProbe : TracingProbe {
-  // Each unit sets this before it runs, so it is no part of a keyframe.
-  static inline bool stepping = true;
-
-  template <class... Values>
-  static void step(Event event, Values... values) {
-    if (stepping) TracingProbe::step(event, values...);
-  }
-};
 
 // An item's pointer or index.
 using Ticket = std::uintptr_t;
 inline constexpr Ticket no_ticket = ~Ticket{0};
 
-template <int To, int From>
-Bounds<double, To> with_axes(const Bounds<double, From>& box) {
-  Bounds<double, To> same{};
-  std::copy_n(box.min, std::min(To, From), same.min);
-  std::copy_n(box.max, std::min(To, From), same.max);
-  return same;
-}
-
-template <int Dimensions>
-class LoggedRegion {
- public:
-  using Cell = Bounds<double, Dimensions>;
-
-  explicit LoggedRegion(Search& log) : log_(&log), range_(with_axes<Dimensions>(log.range)) {
-    if (log.culls) frustum_.emplace(log.camera);
-  }
-
-  [[nodiscard]] Overlap overlap(const Cell& cell) const {
-    const Overlap verdict = frustum_ ? frustum_->overlap(cell) : range_.overlap(cell);
-    log_->verdicts.push_back(verdict);
-    log_->rejected += verdict == Overlap::none ? 1 : 0;
-    log_->opened += verdict == Overlap::part ? 1 : 0;
-    log_->accepted += verdict == Overlap::whole ? 1 : 0;
-    return verdict;
-  }
-
-  [[nodiscard]] bool touches(const Cell& shape) const {
-    ++log_->items_tested;
-    return frustum_ ? frustum_->touches(shape) : range_.touches(shape);
-  }
-
- private:
-  Search* log_;
-  Cell range_;
-  std::optional<Frustum<Dimensions>> frustum_;
-};
-
-template <int Dimensions, template <class, class> class Storage>
 class WatchedTree {
  public:
-  using Tree = Quadtree<Bounds<double, Dimensions>, TreeProbe, Storage>;
-  using Store = typename Tree::Store;
-  static constexpr bool pooled = std::is_integral_v<typename Tree::ItemRef>;
+  // It lives among the arena's notes, as the scene does, and is never destroyed.
+  static WatchedTree* make(int dimensions, bool on_heap, const Box& world, TreeLimits limits);
 
-  WatchedTree(const Box& world, TreeLimits limits) : tree_(with_axes<Dimensions>(world), limits) {}
-
-  Ticket insert(const Box& shape, std::uint32_t id) {
-    const auto item = tree_.insert(with_axes<Dimensions>(shape), id);
-    if constexpr (pooled) {
-      return item;
-    } else {
-      return std::bit_cast<Ticket>(item);
-    }
-  }
-
-  // Spares a pool most of its doublings. Evenly spread items need about `parts` nodes for each
-  // leaf's worth.
-  void expect(std::uint32_t more, std::uint32_t capacity) {
-    if constexpr (pooled) {
-      if (more <= std::max(1000U, tree_.store.items.capacity())) return;
-      tree_.store.items.reserve(tree_.store.items.size() + more);
-      tree_.store.nodes.reserve(tree_.store.nodes.size() + more / capacity * Tree::parts);
-    }
-  }
-
-  void remove(const Box& shape, std::uint32_t id) {
-    tree_.remove(with_axes<Dimensions>(shape), id, [&](auto& first) -> auto& {
-      return predecessors_.link_near(tree_.store, first, id);
-    });
-  }
-
-  void search(Search& log) const {
-    tree_.query(LoggedRegion<Dimensions>(log),
-                [&log](std::uint32_t id) { log.found.push_back(id); });
-  }
-
-  [[nodiscard]] Box shape_of(Ticket ticket) const {
-    if constexpr (pooled) {
-      return with_axes<3>(tree_.store.item(static_cast<std::uint32_t>(ticket)).shape);
-    } else {
-      return with_axes<3>(std::bit_cast<typename Tree::ItemRef>(ticket)->shape);
-    }
-  }
-
+  // Spares a pool most of its doublings.
+  virtual void expect(std::uint32_t more, std::uint32_t capacity) = 0;
+  virtual Ticket insert(const Box& shape, std::uint32_t id, bool stepped) = 0;
+  virtual void remove(const Box& shape, std::uint32_t id) = 0;
+  virtual void search(Search& log) const = 0;
+  [[nodiscard]] virtual Box shape_of(Ticket ticket) const = 0;
   // Whether the element is a pool's spare room or a dropped node, or else an item's id.
-  [[nodiscard]] std::pair<bool, std::uint32_t> inspect(const Element& element) const {
-    const auto* const item = element.as<typename Store::Item>();
-    bool spare = false;
-    if constexpr (pooled) {
-      const auto index = static_cast<std::uint32_t>(element.index);
-      const auto& nodes = tree_.store.nodes;
-      if (item != nullptr) {
-        spare = index >= tree_.store.items.size();
-      } else if (element.as<PoolNode>() != nullptr) {
-        spare = index >= nodes.size() || (index > 0 && index < Store::siblings) ||
-                nodes[index - index % Store::siblings].count == Store::dropped;
-      }
-    }
-    return {spare, item != nullptr && !spare ? item->id : no_index};
-  }
+  [[nodiscard]] virtual std::pair<bool, std::uint32_t> inspect(const Element& element) const = 0;
+  virtual void show(TreeView& view, bool with_items) const = 0;
 
-  void show(TreeView& view, bool with_items) const {
-    const bool muted = std::exchange(tracer->muted, true);  // looking is no part of the run
-    view.node_bytes = sizeof(typename Store::Node);
-    view.item_bytes = sizeof(typename Store::Item);
-    view.nodes.push_back({.cell = with_axes<3>(tree_.world())});
-    if (with_items) view.items.reserve(tree_.size());
-    if constexpr (pooled) view.nodes.reserve(tree_.store.nodes.size());
-    show_node(view, with_items, tree_.store.root(), 0);
-    tracer->muted = muted;
-  }
-
- private:
-  void show_node(TreeView& view, bool with_items, typename Tree::NodeRef ref,
-                 std::uint32_t index) const {
-    const Store& store = tree_.store;
-    SeenNode& seen = view.nodes[index];
-    seen.place = &store.node(ref);
-    seen.count = store.node(ref).count;
-    seen.first_item = static_cast<std::uint32_t>(view.items.size());
-    view.depth = std::max<std::uint32_t>(view.depth, seen.depth);
-    for (auto at = store.node(ref).first; with_items && at != Store::no_item; ++seen.own) {
-      const auto& item = store.item(at);
-      view.items.push_back({with_axes<3>(item.shape), &item, item.id, Fate::stored});
-      at = item.next;
-    }
-    if (store.is_leaf(ref)) return;
-    const auto first = static_cast<std::uint32_t>(view.nodes.size());
-    seen.children = first;
-    const SeenNode parent = seen;
-    for (int part = 0; part < Tree::parts; ++part) {
-      view.nodes.push_back({.cell = parent.cell.part(part),
-                            .path = parent.path * 9 + part + 1,
-                            .parent = index,
-                            .depth = static_cast<std::uint8_t>(parent.depth + 1),
-                            .part = static_cast<std::uint8_t>(part)});
-    }
-    for (int part = 0; part < Tree::parts; ++part) {
-      show_node(view, with_items, store.child(ref, part), first + part);
-    }
-  }
-
-  Tree tree_;
-  Predecessors<Store> predecessors_;
+ protected:
+  ~WatchedTree() = default;
 };
 
 }  // namespace cachewalk::tree_scene
