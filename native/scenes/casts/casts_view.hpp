@@ -5,6 +5,7 @@
 #include <string>
 
 #include "draw/canvas.hpp"
+#include "engine/description.hpp"
 #include "memory/arena.hpp"
 #include "memory/step.hpp"
 #include "structures/classes/class_tree.hpp"
@@ -28,6 +29,8 @@ inline constexpr Role depth_role = Role::field6;
 
 // The handle of the object's marker. A class's is its id plus one.
 inline constexpr std::uint32_t object_handle = 0x10000;
+
+inline constexpr std::size_t remembered = 3;  // questions
 
 // A cast or a call.
 struct Question {
@@ -55,6 +58,7 @@ struct CastsView {
   [[nodiscard]] const Question* question() const {
     return questions.empty() ? nullptr : &questions.back();
   }
+  [[nodiscard]] const Class* deepest() const;
   [[nodiscard]] std::string name(const Class* type) const { return std::string(names[type->id]); }
   // "Pawn::tick": the function that a class's objects run.
   [[nodiscard]] std::string method(const Class* type, std::uint32_t slot) const;
@@ -69,18 +73,12 @@ std::uint32_t depth_of(const Class* type);
 // The class that a step is about, if any.
 const Class* class_in_hand(const CastsView& view, const Step& step);
 
-enum Id : std::uint8_t {
-  node_id = 1,
-  edge_id,
-  marker_id,
-  cursor_id,
-  cell_id,
-  link_id,
-  bar_id,
-  wanted_id
-};
+enum Id : std::uint8_t { node_id = 1, marker_id, cursor_id, cell_id, link_id, wanted_id };
 
+Description describe_scene(std::vector<OpForm> ops);
 std::string caption_of(const CastsView& view, const Step& step);
+// Around the class that a cast asks for, or what stands for it.
+Shape draw_wanted(Canvas& canvas, Rect rect);
 void draw_hierarchy(Canvas& canvas, Rect area, const CastsView& view, const Step& step);
 // The object, and the tables that the question in hand goes through.
 void draw_tables(Canvas& canvas, Rect area, const CastsView& view, const Step& step);

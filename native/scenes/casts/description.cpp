@@ -1,5 +1,4 @@
-#include "scenes/casts/description.hpp"
-
+// The casts scene's params, tour and presets.
 #include "scenes/casts/casts_view.hpp"
 
 namespace cachewalk::casts_scene {
@@ -67,7 +66,7 @@ std::vector<Preset> presets() {
 
 }  // namespace
 
-Description describe_scene() {
+Description describe_scene(std::vector<OpForm> ops) {
   return {
       .id = "casts",
       .title = "Casts and vtables",
@@ -92,23 +91,7 @@ Description describe_scene() {
                   "Whether a call goes through the vtable, or the compiler knows the class.")
                   .live(),
           },
-      .ops =
-          {
-              {"cast CLASS WANTED", "Casts an object of one class to another.", "cast Enemy Actor"},
-              {"cast random N", "Casts between N pairs of classes, drawn from the seed.",
-               "cast random 5"},
-              {"call CLASS [tick|draw]", "Calls a method of an object of that class.",
-               "call Enemy draw"},
-              {"call random N", "Calls N methods, drawn from the seed.", "call random 3"},
-              {"class NAME [PARENT]", "Adds a class, or gives one a new parent.",
-               "class Boss Enemy"},
-              {"remove CLASS", "Removes a class. Its children go to its parent.", "remove Fighter"},
-              {"override CLASS tick|draw", "Gives a class a method of its own.",
-               "override Pawn draw"},
-              {"inherit CLASS tick|draw", "Takes a class's own method away.", "inherit Hero tick"},
-              {"flag CLASS on|off", "Gives a class one of the 64 cast flags, or frees it.",
-               "flag Light off"},
-          },
+      .ops = std::move(ops),
       .fields =
           {
               {"vptr", vptr_role},

@@ -9,7 +9,6 @@
 #include "engine/table.hpp"
 #include "panes/scene.hpp"
 #include "scenes/casts/casts_view.hpp"
-#include "scenes/casts/description.hpp"
 #include "structures/basics/random.hpp"
 
 namespace cachewalk {
@@ -52,8 +51,8 @@ using Casts = classes::Casts<Probe>;
 
 constexpr std::uint32_t most_classes = 500;
 constexpr std::uint32_t most_levels = 100;
+constexpr std::uint32_t most_questions = 1'000'000;  // in one op
 constexpr std::size_t longest_name = 100;
-constexpr std::size_t remembered = 3;
 
 // Code cannot be made at run time, so there is a function ready for each method of each class.
 [[gnu::noinline]] std::uint32_t run_method(classes::Object& self, std::uint32_t which) {
@@ -70,14 +69,43 @@ constexpr auto make_methods(std::integer_sequence<std::uint32_t, which...> /*all
 constexpr auto methods =
     make_methods(std::make_integer_sequence<std::uint32_t, most_classes * method_count>());
 
-void check_name(std::string_view name) {
+std::string_view checked(std::string_view name) {
   if (name.empty() || name.size() > longest_name)
     fail("a class's name must be from 1 to 100 bytes long");
+  return name;
 }
+
+std::string_view name_in(const Op& op, std::size_t index) { return checked(op.word(index)); }
 
 class CastsScene final : public Scene {
  public:
-  static Description description() { return describe_scene(); }
+  static Description description() {
+    using Self = CastsScene;
+    const auto slot_in = choice<std::uint32_t>("tick|draw");
+    return describe_scene({
+        op("cast CLASS WANTED", "Casts an object of one class to another.", "cast Enemy Actor")
+            .once(&Self::cast, name_in, name_in),
+        op("cast random N", "Casts between N pairs of classes, drawn from the seed.",
+           "cast random 5")
+            .times(most_questions, &Self::cast_random),
+        op("call CLASS [tick|draw]", "Calls a method of an object of that class.",
+           "call Enemy draw")
+            .once(&Self::call, name_in, or_else(slot_in, 0U)),
+        op("call random N", "Calls N methods, drawn from the seed.", "call random 3")
+            .times(most_questions, &Self::call_random),
+        op("class NAME [PARENT]", "Adds a class, or gives one a new parent.", "class Boss Enemy")
+            .once(&Self::derive, name_in, or_else(name_in, std::string_view())),
+        op("remove CLASS", "Removes a class. Its children go to its parent.", "remove Fighter")
+            .once(&Self::remove, name_in),
+        op("override CLASS tick|draw", "Gives a class a method of its own.", "override Pawn draw")
+            .once(&Self::override_method, name_in, slot_in),
+        op("inherit CLASS tick|draw", "Takes a class's own method away.", "inherit Hero tick")
+            .once(&Self::inherit_method, name_in, slot_in),
+        op("flag CLASS on|off", "Gives a class one of the 64 cast flags, or frees it.",
+           "flag Light off")
+            .once(&Self::set_flag, name_in, choice<bool>("off|on")),
+    });
+  }
 
   explicit CastsScene(const Setup& setup) : random_(setup.seed) {
     set(setup.params);
@@ -95,35 +123,6 @@ class CastsScene final : public Scene {
     cast_technique_ = params.choice<Technique>("kind");
     call_technique_ =
         params.text("dispatch") == "static" ? Technique::static_call : Technique::virtual_call;
-  }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (op.is("load")) return 0;
-    if (const auto count = asks(op) ? op.random_count() : std::nullopt) return *count;
-    op.expect(op.is("call") || op.is("class") || op.is("remove") ? 1 : 2, op.is("remove") ? 1 : 2);
-    check_name(op.word(0));
-    if (op.is("flag")) (void)op.choice(1, "off|on");
-    if (op.is("call") || op.is("override") || op.is("inherit")) (void)slot_in(op);
-    return 1;
-  }
-
-  void run(const Op& op, std::uint32_t /*unit*/) override {
-    if (asks(op)) return ask(question_in(op));
-    questions_.clear();
-    if (op.is("class"))
-      return define(op.word(0), op.args.size() > 1 ? &named(op.word(1)) : nullptr);
-    Class& type = named(op.word(0));
-    if (op.is("remove")) return remove(type);
-    if (op.is("flag")) {
-      const bool on = op.word(1) == "on";
-      if (!on || type.flag == 0) type.flag = on ? tree_.free_flag() : 0;
-      if (on && type.flag == 0) fail("all 64 cast flags are taken. Free one with: flag CLASS off");
-    } else {
-      if (op.is("inherit") && type.parent == nullptr)
-        fail("a root class has nothing to inherit from");
-      type.own[slot_in(op)] = op.is("override") ? method_of(type, slot_in(op)) : nullptr;
-    }
-    tree_.link(type);
   }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
@@ -188,8 +187,7 @@ class CastsScene final : public Scene {
     const Question* const asked = view().question();
     const auto word = [this](const Class* type) { return op_word(names_[type->id]); };
     if (gesture.kind == Gesture::Kind::click && from != nullptr) {
-      const Class* subject =
-          asked != nullptr ? asked->subject : std::ranges::max(tree_.all, {}, depth_of);
+      const Class* subject = asked != nullptr ? asked->subject : view().deepest();
       return {cat("cast ", word(subject), " ", word(from))};
     }
     if (gesture.kind != Gesture::Kind::drop || onto == nullptr) return {};
@@ -203,10 +201,6 @@ class CastsScene final : public Scene {
  private:
   enum class Tally : std::uint8_t { casts = 2, passed };  // counters, after those of Cost
 
-  static bool asks(const Op& op) { return op.is("cast") || op.is("call"); }
-  static std::uint32_t slot_in(const Op& op) {
-    return op.args.size() > 1 ? static_cast<std::uint32_t>(op.choice(1, "tick|draw")) : 0;
-  }
   static Method method_of(const Class& type, std::uint32_t slot) {
     return methods[type.id * method_count + slot];
   }
@@ -234,14 +228,13 @@ class CastsScene final : public Scene {
 
   // A new class has a tick of its own, and inherits draw.
   Class& add(std::string_view name) {
-    check_name(name);
     if (tree_.all.size() == most_classes) fail("a hierarchy is limited to 500 classes");
     std::uint32_t id = 0;
     while (id < names_.size() &&
            (names_.size() == tree_.all.size() || by_handle(id + 1) != nullptr))
       ++id;
     names_.resize(std::max<std::size_t>(names_.size(), id + 1));
-    names_[id] = name;
+    names_[id] = checked(name);
     Class& type = tree_.add(id);
     type.own[0] = method_of(type, 0);
     return type;
@@ -273,29 +266,59 @@ class CastsScene final : public Scene {
     tree_.link(type);
   }
 
-  void remove(Class& type) {
+  // An edit ends the questions that were asked of the hierarchy as it was.
+  Class& edited(std::string_view name) {
+    questions_.clear();
+    return named(name);
+  }
+
+  void derive(std::string_view name, std::string_view parent) {
+    questions_.clear();
+    define(name, parent.empty() ? nullptr : &named(parent));
+  }
+
+  void remove(std::string_view name) {
+    Class& type = edited(name);
     for (Class* child : tree_.all) {
       if (child->parent == &type) adopt(*child, type.parent);
     }
     tree_.remove(type);
   }
 
-  Question question_in(const Op& op) {
-    const bool is_call = op.is("call");
-    Question asked{is_call ? call_technique_ : cast_technique_};
-    if (!op.random_count()) {
-      asked.subject = &named(op.word(0));
-      if (is_call) asked.slot = slot_in(op);
-      if (!is_call) asked.wanted = &named(op.word(1));
-      return asked;
-    }
-    if (tree_.all.empty()) fail("there are no classes");
-    const auto count = static_cast<std::uint32_t>(tree_.all.size());
-    asked.subject = tree_.all[random_.below(count)];
-    if (is_call) asked.slot = random_.below(method_count);
-    if (!is_call) asked.wanted = tree_.all[random_.below(count)];
-    return asked;
+  void override_method(std::string_view name, std::uint32_t slot) {
+    Class& type = edited(name);
+    type.own[slot] = method_of(type, slot);
+    tree_.link(type);
   }
+
+  void inherit_method(std::string_view name, std::uint32_t slot) {
+    Class& type = edited(name);
+    if (type.parent == nullptr) fail("a root class has nothing to inherit from");
+    type.own[slot] = nullptr;
+    tree_.link(type);
+  }
+
+  void set_flag(std::string_view name, bool on) {
+    Class& type = edited(name);
+    if (!on || type.flag == 0) type.flag = on ? tree_.free_flag() : 0;
+    if (on && type.flag == 0) fail("all 64 cast flags are taken. Free one with: flag CLASS off");
+    tree_.link(type);
+  }
+
+  const Class* any_class() {
+    if (tree_.all.empty()) fail("there are no classes");
+    return tree_.all[random_.below(static_cast<std::uint32_t>(tree_.all.size()))];
+  }
+
+  // What stands between braces is worked out from left to right.
+  void cast(std::string_view subject, std::string_view wanted) {
+    ask({cast_technique_, &named(subject), &named(wanted)});
+  }
+  void cast_random() { ask({cast_technique_, any_class(), any_class()}); }
+  void call(std::string_view subject, std::uint32_t slot) {
+    ask({call_technique_, &named(subject), nullptr, slot});
+  }
+  void call_random() { ask({call_technique_, any_class(), nullptr, random_.below(method_count)}); }
 
   void ask(const Question& question) {
     if (questions_.size() == remembered) questions_.erase(questions_.begin());

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "draw/widgets.hpp"
+#include "draw/cells.hpp"
 #include "scenes/casts/casts_view.hpp"
 
 namespace cachewalk::casts_scene {
@@ -17,6 +17,7 @@ struct Entry {
   std::size_t size = sizeof(void*);
   bool loaded = false;
   bool wanted = false;
+  std::string tip;  // if not the text
 };
 
 class TableDrawing {
@@ -25,29 +26,22 @@ class TableDrawing {
       : canvas_(canvas), area_(area), view_(view), step_(step), asked_(view.question()) {
     const Class* const edited = step.is("link") ? step.value<const Class*>(0) : nullptr;
     type_ = asked_ != nullptr ? asked_->subject : edited;
-    if (type_ == nullptr) type_ = std::ranges::max(view.classes, {}, depth_of);
+    if (type_ == nullptr) type_ = view.deepest();
   }
 
   void draw() {
-    draw_heading(area_.cut_top(22));
+    draw_question(area_.cut_top(22));
     pitch_ = std::min(140.0F, std::floor(area_.h / 3));
     if (asked_ == nullptr) return draw_overview();
     asked_->is_call() ? draw_call() : draw_cast();
   }
 
  private:
-  void draw_heading(Rect row) {
-    std::string verdict;
-    if (asked_ != nullptr && asked_->answered && !asked_->is_call())
-      verdict = asked_->passed ? "yes" : "no";
-    if (!verdict.empty()) {
+  void draw_question(Rect row) {
+    if (asked_ != nullptr && asked_->answered && !asked_->is_call()) {
       const Role role = asked_->passed ? Role::good : Role::bad;
-      const Rect badge = row.cut_right(text_width(verdict, 13) + 20);
-      canvas_.box({badge.x, badge.y, badge.w, 20})
-          .radius(10)
-          .tile(role)
-          .strong()
-          .label(verdict, 12, role);
+      Shape badge = canvas_.box(row.cut_right(42).inset(0, 1)).radius(10).tile(role).strong();
+      badge.label(asked_->passed ? "yes" : "no", 12, role);
     }
     if (asked_ != nullptr) {
       const std::string loads = counted(view_.loads(*asked_), "load");
@@ -68,59 +62,46 @@ class TableDrawing {
            std::ranges::count(step_.accesses, address_of(place), &Access::address) > 0;
   }
 
-  // The strip for a row's cells. Its title stands at the right, clear of the arrows.
-  Rect start_row(const std::string& title) {
+  void draw_cell(Rect rect, const Entry& entry, std::uint64_t which) {
+    Shape shape = canvas_.box(rect).at_bytes(entry.place, entry.size).id(cell_id, which);
+    shape.fill(entry.role, entry.loaded ? 0.3F : 0.05F)
+        .stroke(entry.role, 1, entry.loaded ? 1 : 0.45F)
+        .label(entry.text, 13, entry.loaded ? Role::ink : Role::muted)
+        .tip(entry.tip.empty() ? entry.text : entry.tip);
+    if (touched(entry.place) && asked_ != nullptr && entry.tip.empty()) shape.current();
+    if (entry.wanted) draw_wanted(canvas_, rect);
+  }
+
+  // `leads` is the entry that points to the next row. If they do not all fit, those around `focus`.
+  // The title stands at the right, clear of the arrow.
+  void draw_row(const std::string& title, const std::vector<Entry>& entries,
+                std::uint32_t leads = ~0U, std::uint32_t focus = 0) {
     Rect row = area_.cut_top(pitch_);
     const float height = std::clamp(std::round(pitch_ * 0.5F), 18.0F, 46.0F);
     row.cut_bottom(std::floor((pitch_ - height - 14) * 0.3F));
     const Rect strip = row.cut_bottom(height);
     canvas_.text({strip.right(), strip.y - 8}, title,
                  {.size = 11, .align = Align::right, .most_width = strip.w - 24});
-    if (from_.x > 0) {
-      const Point to{strip.x + 10, strip.y - 1};
-      canvas_.arrow(from_, to, from_role_).id(link_id, rows_);
-    }
+    if (from_.x > 0)
+      canvas_.arrow(from_, {strip.x + 12, strip.y - 1}, from_role_).id(link_id, rows_);
     from_ = {};
     ++rows_;
-    return strip;
-  }
-
-  void draw_cell(Rect rect, const Entry& entry, std::uint64_t which) {
-    Shape shape = canvas_.box(rect)
-                      .radius(4)
-                      .at_bytes(entry.place, entry.size)
-                      .id(cell_id, rows_ * 1024 + which)
-                      .tip(entry.text);
-    shape.fill(entry.role, entry.loaded ? 0.3F : 0.05F)
-        .stroke(entry.role, 1, entry.loaded ? 1 : 0.45F);
-    shape.label(entry.text, 13, entry.loaded ? Role::ink : Role::muted);
-    if (touched(entry.place) && asked_ != nullptr) shape.current();
-    if (entry.wanted) canvas_.box(rect.inset(-2.5F)).radius(6).stroke(wanted_role, 1.5F).dashed();
-  }
-
-  // `leads` is the entry that points to the next row. If they do not all fit, those around `focus`.
-  void draw_row(const std::string& title, const std::vector<Entry>& entries,
-                std::size_t leads = ~0U, std::size_t focus = 0) {
-    Rect strip = start_row(title);
-    const std::size_t count = std::min<std::size_t>(entries.size(), fitting(strip.w, 50));
-    const std::size_t first = std::min(focus - std::min(focus, count / 2), entries.size() - count);
-    const auto dots = [&](Rect rect) {
-      canvas_.text(rect.centre(), "…", {.align = Align::centre});
-    };
-    if (first > 0) dots(strip.cut_left(16));
-    if (first + count < entries.size()) dots(strip.cut_right(16));
-    const auto need = [](const Entry& entry) {
-      return std::min(150.0F, text_width(entry.text, 12) + 10);
-    };
-    float total = 0;
-    for (std::size_t i = first; i < first + count; ++i) total += need(entries[i]);
-    const float scale = (strip.w + 3) / total;
-    for (std::size_t i = first; i < first + count; ++i) {
-      Rect rect = strip.cut_left(need(entries[i]) * scale);
-      rect.w -= 3;
-      draw_cell(rect, entries[i], i);
+    float longest = 0;
+    for (const Entry& entry : entries) longest = std::max(longest, text_width(entry.text, 11));
+    const Cells cells(canvas_, strip.inset(-1.5F, 0),
+                      {.count = static_cast<std::uint32_t>(entries.size()),
+                       .focus = focus,
+                       .narrowest = std::min(longest + 9, strip.w / 4),
+                       .widest = unlimited,
+                       .gap = 3,
+                       .lowest = height,
+                       .most_rows = 1,
+                       .sliding = 1,
+                       .numbered = false});
+    for (const auto [i, rect] : cells) {
+      draw_cell(rect, entries[i], rows_ * 1024 + i);
       if (i != leads || !entries[i].loaded) continue;
-      from_ = {rect.x + 10, rect.bottom()};
+      from_ = {rect.x + 12, rect.bottom()};
       from_role_ = entries[i].role;
     }
   }
@@ -134,7 +115,7 @@ class TableDrawing {
     draw_row(cat("the object, ", view_.object(type_)), {vptr, type, data}, by_vptr ? 0 : 1);
   }
 
-  void draw_vtable(std::size_t loaded, const char* remark = "") {
+  void draw_vtable(std::uint32_t loaded, const char* remark = "") {
     std::vector<Entry> slots;
     for (std::uint32_t i = 0; i < classes::method_count; ++i) {
       slots.push_back({view_.method(type_, i), vptr_role, &type_->vtable->slots[i], sizeof(void*),
@@ -143,7 +124,7 @@ class TableDrawing {
     draw_row(cat(view_.name(type_), "'s vtable", remark), slots, loaded);
   }
 
-  void draw_chain(std::size_t loaded, const std::string& title) {
+  void draw_chain(std::uint32_t loaded, const std::string& title) {
     std::vector<Entry> chain;
     for (std::uint32_t i = 0; i <= type_->depth; ++i) {
       const bool all = asked_ == nullptr;
@@ -187,30 +168,26 @@ class TableDrawing {
          {cat("depth: ", type_->depth), depth_role, &type_->depth, 4,
           beyond && technique == Technique::chain},
          {"flags", flags_role, &type_->flags, 8, beyond && technique == Technique::flags}},
-        technique == Technique::chain  ? 1
-        : technique == Technique::walk ? 0
-                                       : ~0U);
+        climbs ? 0 : 1);
     if (technique == Technique::flags) return draw_flags(beyond);
     if (technique == Technique::walk) return draw_walk(beyond);
     if (technique == Technique::chain) {
       return draw_chain(indexed ? wanted.depth : ~0U,
                         cat(view_.name(&wanted), " would be at [", wanted.depth, "]"));
     }
+    const char* const sign = asked_->passed ? "=" : "≠";
     draw_row("the two addresses, compared",
              {{view_.name(type_), class_role, nullptr, 0, beyond},
-              {!beyond          ? "?"
-               : asked_->passed ? "="
-                                : "≠",
-               Role::line, nullptr, 0, true},
+              {beyond ? sign : "?", Role::line, nullptr, 0, true},
               {view_.name(&wanted), wanted_role, nullptr, 0, true, true}});
   }
 
   void draw_walk(bool begun) {
     const Class* const here = step_.is("climb") ? step_.value<const Class*>(0) : asked_->wanted;
     std::vector<Entry> path;
-    std::size_t focus = 0;
+    std::uint32_t focus = 0;
     for (const Class* type = type_; type != nullptr; type = type->parent) {
-      if (begun) focus = path.size();
+      if (begun) focus = static_cast<std::uint32_t>(path.size());
       const bool is_wanted = type == asked_->wanted;
       path.push_back(
           {view_.name(type), class_role, &type->parent, sizeof(void*), begun, is_wanted});
@@ -219,34 +196,23 @@ class TableDrawing {
     draw_row("from parent to parent", path, ~0U, focus);
   }
 
-  // One box for each flag that is in use, or for those around the wanted one.
+  // One cell for each flag that is in use.
   void draw_flags(bool loaded) {
-    const int wanted = std::countr_zero(asked_->wanted->flag);
-    Rect strip = start_row(cat("its flags; bit ", wanted, " means ", view_.name(asked_->wanted)));
-    int used = 8;
-    for (const Class* type : view_.classes)
-      used = std::max(used, static_cast<int>(std::bit_width(type->flag)));
-    const int count = std::min(used, static_cast<int>(fitting(strip.w, 16)));
-    const int first = std::clamp(wanted - count / 2, 0, used - count);
-    const float width = (strip.w + 3) / static_cast<float>(count);
-    for (int bit = first; bit < first + count; ++bit) {
-      const std::uint64_t mask = std::uint64_t{1} << bit;
-      const bool set = (type_->flags & mask) != 0;
-      const auto owner = std::ranges::find(view_.classes, mask, &Class::flag);
-      Rect rect = strip.cut_left(width);
-      rect.w -= 3;
-      canvas_.box(rect)
-          .radius(3)
-          .fill(flags_role, loaded && set ? 0.3F : 0.05F)
-          .stroke(flags_role, 1, loaded && set ? 1 : 0.45F)
-          .mono()
-          .label(set ? "1" : "0", 13, loaded && set ? Role::ink : Role::muted)
-          .at(&type_->flags)
-          .tip(cat("bit ", bit, ": ",
-                   owner != view_.classes.end() ? view_.name(*owner) : "not in use"));
-      if (bit == wanted)
-        canvas_.box(rect.inset(-2.5F)).radius(5).stroke(wanted_role, 1.5F).dashed();
+    std::vector<Entry> bits(8, {"0", flags_role, &type_->flags, 8, false, false, "not in use"});
+    const Entry unused = bits[0];
+    for (const Class* type : view_.classes) {
+      if (type->flag == 0) continue;
+      const std::size_t bit = std::countr_zero(type->flag);
+      bits.resize(std::max(bits.size(), bit + 1), unused);
+      const bool set = (type_->flags & type->flag) != 0;
+      bits[bit] = {set ? "1" : "0",        flags_role,      &type_->flags, 8, loaded && set,
+                   type == asked_->wanted, view_.name(type)};
     }
+    for (std::size_t bit = 0; bit < bits.size(); ++bit)
+      bits[bit].tip.insert(0, cat("bit ", bit, ": "));
+    const int wanted = std::countr_zero(asked_->wanted->flag);
+    draw_row(cat("its flags; bit ", wanted, " means ", view_.name(asked_->wanted)), bits, ~0U,
+             wanted);
   }
 
   Canvas& canvas_;
