@@ -1,10 +1,13 @@
-// The crowd's pane: the bodies over the broad phase's cells, one body's search, and a tick's
-// counts.
+// The crowd's pane: the bodies over the broad phase's cells, a body's search, and a tick's counts.
 #include <algorithm>
 
+#include "draw/labels.hpp"
+#include "draw/looks.hpp"
+#include "draw/ranking.hpp"
+#include "draw/sprites.hpp"
 #include "draw/widgets.hpp"
-#include "scenes/collisions/button.hpp"
 #include "scenes/collisions/crowd_view.hpp"
+#include "scenes/collisions/rooms.hpp"
 
 namespace cachewalk::collision_scene {
 namespace {
@@ -13,9 +16,10 @@ using Mark = LegendItem::Mark;
 
 constexpr std::size_t most_shapes = 500;  // beyond it, bodies are sprites
 constexpr std::size_t most_rays = 1000;
-constexpr float least_cell = 6;  // pixels
+constexpr float least_cell = 6;      // pixels
+constexpr float funnel_height = 90;  // of its five rows, at their lowest
 
-enum ShapeKind : std::uint8_t { body_mark = 11, ring, bar };
+enum ShapeKind : std::uint8_t { body_mark = 11, ring };
 
 class Field {
  public:
@@ -48,13 +52,8 @@ class Field {
     return viewport_.to_pane(box.min[0], box.min[1], box.max[0], box.max[1]);
   }
 
-  [[nodiscard]] bool in_sight(Rect rect) const {
-    return rect.x <= frame_.right() && rect.right() >= frame_.x && rect.y <= frame_.bottom() &&
-           rect.bottom() >= frame_.y;
-  }
-
   void rule(Point from, Point to) {
-    if (in_sight({from.x, from.y, to.x - from.x, to.y - from.y}))
+    if (meet(frame_, {from.x, from.y, to.x - from.x, to.y - from.y}))
       canvas_.line(from, to).stroke(Role::field3, 1, 0.3F);
   }
 
@@ -83,7 +82,7 @@ class Field {
   void draw_node(std::uint32_t index, const Box2& cell) {
     const Rect rect = rect_of(cell);
     const std::uint32_t children = crowd_.nodes[index].children;
-    if (!in_sight(rect)) return;
+    if (!meet(frame_, rect)) return;
     if (children == 0 || rect.h < 2 * least_cell) {
       const auto holds = [&cell](const Box2& opened) {
         return opened.contains(cell) && cell.contains(opened);
@@ -112,7 +111,7 @@ class Field {
   void draw_bodies() {
     std::vector<std::uint32_t> seen;
     for (std::uint32_t i = 0; i < crowd_.bodies.size(); ++i) {
-      if (in_sight(rect_of(crowd_.bodies[i].shape.bounds()))) seen.push_back(i);
+      if (meet(frame_, rect_of(crowd_.bodies[i].shape.bounds()))) seen.push_back(i);
     }
     if (seen.size() > most_shapes) {
       draw_sprites(seen, Form::circle);
@@ -123,11 +122,10 @@ class Field {
       const Rect rect = rect_of(body.shape.bounds());
       const bool solid = body.touching > 0 && rect.w < frame_.h / 5;
       const Role role = body.touching > 0 ? Role::bad : waiting(i) ? Role::muted : Role::field0;
+      const float tint = waiting(i) || body.touching > 0 ? 0.1F : 0.25F;
       canvas_.box(rect)
           .radius(body.shape.form == Form::box ? 0 : rect.w / 2)
-          .fill(role, solid                             ? 0.9F
-                      : waiting(i) || body.touching > 0 ? 0.1F
-                                                        : 0.25F)
+          .fill(role, solid ? 0.9F : tint)
           .stroke(role, 1, waiting(i) ? 0.4F : 1)
           .id(body_mark, i)
           .at(&body)
@@ -136,38 +134,23 @@ class Field {
   }
 
   void draw_sprites(const std::vector<std::uint32_t>& seen, Form form) {
-    constexpr std::uint32_t floats = 7;
-    const std::span<float> values = canvas_.floats(seen.size() * floats);
-    std::uint32_t count = 0;
+    std::vector<SpriteValues> values;
     for (const std::uint32_t i : seen) {
-      const Body& body = crowd_.bodies[i];
-      if (body.shape.form != form) continue;
-      const bool giant = body.shape.half_width > 20;
-      const float opacity = waiting(i) || giant ? 0.25F : body.touching > 0 ? 1 : 0.55F;
-      const std::array row{body.shape.x,
-                           body.shape.y,
-                           body.vx,
-                           body.vy,
-                           2 * body.shape.half_width,
-                           opacity,
-                           body.touching > 0 ? 0.0F : 1.0F};
-      std::ranges::copy(row, &values[std::size_t{count++} * floats]);
+      const auto& [shape, vx, vy, touching] = crowd_.bodies[i];
+      if (shape.form != form) continue;
+      const bool giant = shape.half_width > 20;
+      const float opacity = waiting(i) || giant ? 0.25F : touching > 0 ? 1 : 0.55F;
+      values.push_back({{shape.x, shape.y},
+                        2 * shape.half_width,
+                        opacity,
+                        touching > 0 ? 0.0F : 1.0F,
+                        {vx, vy}});
     }
-    const auto channel = [&values](std::size_t at) {
-      return Channel{&values[at], floats * sizeof(float)};
-    };
-    Population sprites{
-        .count = count,
-        .sprite = form == Form::box ? Population::Sprite::square : Population::Sprite::dot,
-        .size_scale = static_cast<float>(viewport_.scale),
-        .motion_scale = crowd_.walking ? 0.0F : 1.0F,
-        .x = channel(0),
-        .y = channel(1),
-        .dx = channel(2),
-        .dy = channel(3),
-        .size = channel(4),
-        .opacity = channel(5),
-        .tint = channel(6)};
+    if (values.empty()) return;
+    Population sprites = gather_sprites(canvas_, values);
+    sprites.sprite = form == Form::box ? Population::Sprite::square : Population::Sprite::dot;
+    sprites.size_scale = static_cast<float>(viewport_.scale);
+    sprites.motion_scale = crowd_.walking ? 0.0F : 1.0F;
     viewport_.place(sprites);
     static_assert(static_cast<int>(Role::bad) + 1 == static_cast<int>(Role::field0));
     canvas_.population(sprites, Role::bad);
@@ -182,76 +165,50 @@ class Field {
 
 // From all the pairs there are, down to those that touch, on one scale.
 void draw_funnel(Canvas& canvas, Rect rect, const CrowdView& crowd) {
-  struct Stage {
-    const char* name;
-    std::uint64_t count;
-    Role role;
+  std::vector<Rank> rows;
+  const auto add = [&rows](const char* name, std::uint64_t count, Role role) {
+    rows.push_back({.name = name, .figure = grouped(count), .count = count, .role = role});
   };
   const Tally& tally = *crowd.tally;
-  std::vector<Stage> stages{{"pairs of bodies", crowd.all_pairs(), Role::field7},
-                            {"broad phase: bounds tested", tally.bounds_tests, Role::accent},
-                            {"narrow phase: exact tests", tally.exact_tests, Role::field0},
-                            {"contacts", crowd.contacts.size(), Role::bad}};
-  if (crowd.kind == Kind::quadtree) {
-    stages.insert(stages.begin() + 1,
-                  {"broad phase: cells tested", tally.cell_tests, Role::field3});
-  }
-  const float pitch = std::min(46.0F, rect.h / static_cast<float>(stages.size()));
-  const auto most =
-      static_cast<float>(std::max({crowd.all_pairs(), tally.cell_tests, std::uint64_t{1}}));
-  std::uint32_t index = 0;
-  for (const Stage& stage : stages) {
-    const Rect row = rect.cut_top(pitch);
-    const float width = std::max(1.5F, row.w * static_cast<float>(stage.count) / most);
-    const bool thin = pitch < 28;
-    const float y = row.y + (thin ? pitch / 2 : 8);
-    const Rect gauge = thin ? Rect{row.x, row.y + 0.5F, width, pitch - 1}
-                            : Rect{row.x, y + 10, width, pitch > 36 ? 10.0F : 6.0F};
-    canvas.box(gauge).fill(stage.role, thin && width > 4 ? 0.2F : 1).radius(2).id(bar, index++);
-    canvas.text({row.x + (thin ? 6.0F : 0), y}, stage.name, {.size = thin ? 11.0F : 12.0F});
-    canvas.text(
-        {row.right() - (thin ? 4.0F : 0), y}, grouped(stage.count),
-        {.size = thin ? 11.0F : 13.0F, .ink = Role::ink, .align = Align::right, .strong = true});
-  }
+  add("pairs of bodies", crowd.all_pairs(), Role::field7);
+  if (crowd.kind == Kind::quadtree)
+    add("broad phase: cells tested", tally.cell_tests, Role::field3);
+  add("broad phase: bounds tested", tally.bounds_tests, Role::accent);
+  add("narrow phase: exact tests", tally.exact_tests, Role::field0);
+  add("contacts", crowd.contacts.size(), Role::bad);
+  draw_ranking(canvas, rect, "", rows, 44);
+}
+
+std::vector<LegendItem> legend_of(const CrowdView& crowd, bool wide) {
+  std::vector<LegendItem> legend{
+      {"touching", Role::bad, Mark::solid},
+      {wide ? "one body's tests" : "a body's tests", Role::accent, Mark::line}};
+  if (crowd.kind != Kind::all_pairs)
+    legend.push_back({wide ? "the cells it searches" : "its cells", Role::field3});
+  if (wide) legend.insert(legend.begin(), {"body", Role::field0});
+  return legend;
 }
 
 }  // namespace
 
 void draw_crowd(Canvas& canvas, const CrowdView& crowd) {
-  Rect area = canvas.area();
-  area.h += 4;
-  const bool wide = area.w >= 560 && area.h >= 220;
-  const bool annotated = wide || area.h >= 270;
-  if (annotated) {
-    std::vector<LegendItem> legend{
-        {"touching", Role::bad, Mark::solid},
-        {wide ? "one body's tests" : "a body's tests", Role::accent, Mark::line}};
-    if (crowd.kind != Kind::all_pairs)
-      legend.push_back({wide ? "the cells it searches" : "its cells", Role::field3});
-    if (wide) legend.insert(legend.begin(), {"body", Role::field0});
-    draw_legend(canvas, area, legend);
-    if (wide) {
-      Rect panel = area.cut_right(std::max(250.0F, area.w - 24 - area.h * 1.6F));
-      area.cut_right(24);
-      panel.w = std::min(panel.w, 380.0F);
-      canvas.text({panel.x, panel.cut_top(30).y + 12},
-                  crowd.walking ? "In this tick, so far" : "In one tick",
-                  {.size = 14, .ink = Role::ink, .strong = true});
-      Rect row = panel.cut_bottom(button_pitch);
+  auto [stage, panel, beside] = Rooms(canvas.view(), funnel_height + legend_height);
+  if (panel.empty()) {
+    canvas.note(counted(crowd.tally->bounds_tests + crowd.tally->cell_tests, "test"));
+  } else {
+    canvas.note(
+        cat(counted(crowd.bodies.size(), "body", "bodies"), " · tick ", grouped(crowd.tick)));
+    draw_legend(canvas, beside ? stage : panel, legend_of(crowd, beside), beside ? 2 : 1);
+    if (beside) {
+      draw_heading(canvas, panel, crowd.walking ? "In this tick, so far" : "In one tick");
+      Rect row = panel.cut_bottom(button_height);
       draw_button(canvas, row, "body by body", "walk");
       draw_button(canvas, row, "to one pair", "test");
-      draw_funnel(canvas, panel, crowd);
-    } else {
-      draw_funnel(canvas, area.cut_bottom(75), crowd);
-      area.cut_bottom(6);
     }
+    draw_funnel(canvas, panel, crowd);
   }
   canvas.allow(Canvas::Navigation::pan);
-  Field(canvas, area, crowd).draw();
-  const std::string tests = counted(crowd.tally->bounds_tests + crowd.tally->cell_tests, "test");
-  canvas.note(!annotated ? tests
-                         : cat(counted(crowd.bodies.size(), "body", "bodies"), " · tick ",
-                               grouped(crowd.tick)));
+  Field(canvas, stage, crowd).draw();
 }
 
 }  // namespace cachewalk::collision_scene

@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "draw/labels.hpp"
+#include "draw/looks.hpp"
 #include "draw/widgets.hpp"
-#include "scenes/collisions/button.hpp"
 #include "scenes/collisions/pair.hpp"
+#include "scenes/collisions/rooms.hpp"
 
 namespace cachewalk::collision_scene {
 namespace {
@@ -12,30 +14,22 @@ namespace {
 constexpr std::array<Role, 2> shape_roles{Role::field0, Role::field2};
 constexpr float line_height = 19;
 
-enum ShapeKind : std::uint8_t { outline = 1, name, knob, construction };
+enum ShapeKind : std::uint8_t { outline = 1, knob, construction };
 // A handle is one of these, plus 0 for a or 1 for b.
 enum Handle : std::uint8_t { carry = 2, resize = 4 };
 
+float length_of(float dx, float dy) { return std::sqrt(dx * dx + dy * dy); }
+
 struct Layout {
   Bounds<float, 2> stage;
+  Rooms rooms;
   Viewport viewport;
-  Rect panel;    // for the working; may have no height
-  Rect choices;  // the same
 
-  Layout(const Pair& pair, const View& view) : stage(pair.window.bounds()) {
-    Rect area = Canvas(view).area();
-    area.h += 4;
-    if (area.w >= 560 && area.h >= 220) {
-      panel = area.cut_right(std::max(250.0F, area.w - 24 - area.h * 100 / 60));
-      area.cut_right(24);
-      panel.w = std::min(panel.w, 380.0F);
-      choices = panel.cut_bottom(3 * button_pitch);
-    } else if (area.h >= 250) {
-      panel = area.cut_bottom(5 * line_height + 8);
-      panel.cut_top(8);
-    }
-    viewport = Viewport(View{}, area, stage.min[0], stage.min[1], stage.max[0], stage.max[1], true);
-  }
+  Layout(const Pair& pair, const View& view)
+      : stage(pair.window.bounds()),
+        rooms(view, 5 * line_height),
+        viewport(View{}, rooms.stage, stage.min[0], stage.min[1], stage.max[0], stage.max[1],
+                 true) {}
 
   [[nodiscard]] Rect rect_of(const Bounds<float, 2>& box) const {
     return viewport.to_pane(box.min[0], box.min[1], box.max[0], box.max[1]);
@@ -57,7 +51,11 @@ std::string change_to(Form form, const Pair& pair, std::uint32_t which) {
 class Stage {
  public:
   Stage(Canvas& canvas, const Pair& pair, const Layout& layout)
-      : canvas_(canvas), pair_(pair), layout_(layout), frame_(layout.rect_of(layout.stage)) {}
+      : canvas_(canvas),
+        pair_(pair),
+        layout_(layout),
+        frame_(layout.rect_of(layout.stage)),
+        labels_(canvas, frame_) {}
 
   void draw() {
     canvas_.box(frame_).fill(Role::surface, 0.5F).stroke(Role::line).radius(0);
@@ -100,11 +98,10 @@ class Stage {
     rect = rect.inset(point ? -6 : std::min(0.0F, std::max(rect.w, rect.h) / 2 - 3));
     if (point)
       canvas_.circle(rect.centre(), 15).fill(role, 0.12F).id(knob, which).grabs(carry + which);
+    const float tint = pair_.working.touching == true ? 0.32F : 0.14F;
     canvas_.box(rect)
         .radius(shape.form == Form::box ? 0 : rect.w / 2)
-        .fill(role, point                            ? 1
-                    : pair_.working.touching == true ? 0.32F
-                                                     : 0.14F)
+        .fill(role, point ? 1 : tint)
         .stroke(role, 2)
         .id(outline, which)
         .at(&shape)
@@ -168,8 +165,7 @@ class Stage {
   // Laid along the distance, and a little to one side of it.
   void draw_radius(Point from, Point towards, float radius, std::uint32_t which) {
     constexpr float aside = -2.5F;
-    const float length = std::sqrt((towards.x - from.x) * (towards.x - from.x) +
-                                   (towards.y - from.y) * (towards.y - from.y));
+    const float length = length_of(towards.x - from.x, towards.y - from.y);
     if (radius == 0) return;
     const Point way = length > 0
                           ? Point{(towards.x - from.x) / length, (towards.y - from.y) / length}
@@ -220,28 +216,18 @@ class Stage {
           word, role, 12);
   }
 
-  // Centred, unless other words are there.
   void write(Point centre, const std::string& words, Role ink, float size) {
-    const float width = text_width(words, size) + 2;
-    const Rect room{centre.x - width / 2, centre.y - size / 2, width, size};
-    const auto meets = [room](Rect other) {
-      return room.x < other.right() && other.x < room.right() && room.y < other.bottom() &&
-             other.y < room.bottom();
-    };
-    const bool inside =
-        frame_.contains({room.x, room.y}) && frame_.contains({room.right(), room.bottom()});
-    if (!inside || std::ranges::any_of(written_, meets)) return;
-    written_.push_back(room);
-    canvas_.text(centre, words, {.size = size, .ink = ink, .align = Align::centre, .strong = true});
+    labels_.write(centre, words,
+                  {.size = size, .ink = ink, .align = Align::centre, .strong = true});
   }
 
   Canvas& canvas_;
   const Pair& pair_;
   const Layout& layout_;
   Rect frame_;
+  Labels labels_;
   Point from_;  // the ends of the distance
   Point to_;
-  std::vector<Rect> written_;
 };
 
 const char* verdict_of(const Working& working) {
@@ -250,12 +236,9 @@ const char* verdict_of(const Working& working) {
 }
 
 void draw_working(Canvas& canvas, Rect panel, const Working& working, bool roomy) {
-  const float pitch = roomy ? std::min(32.0F, panel.h / 6.2F) : line_height;
+  if (roomy) draw_heading(canvas, panel, "Do a and b touch?");
+  const float pitch = std::min(32.0F, panel.h / 5);
   const float size = roomy ? 13 : 12;
-  if (roomy) {
-    canvas.text({panel.x, panel.cut_top(pitch).centre().y}, "Do a and b touch?",
-                {.size = 14, .ink = Role::ink, .strong = true});
-  }
   if (working.count == 0)
     return draw_paragraph(canvas, panel, "Drag a shape, or its square handle, to test them.",
                           {.control = true});
@@ -282,14 +265,14 @@ void draw_working(Canvas& canvas, Rect panel, const Working& working, bool roomy
 
 void draw_choices(Canvas& canvas, Rect rect, const Pair& pair) {
   for (std::uint32_t which = 0; which < 2; ++which) {
-    Rect row = rect.cut_top(button_pitch);
+    Rect row = rect.cut_top(button_height);
     const Collider& shape = pair.shapes[which];
     canvas.text({row.x, row.centre().y}, cat(shape_names[which], " is a"),
                 {.ink = shape_roles[which], .control = true});
     row.cut_left(42);
     for (const Form form : {Form::circle, Form::box, Form::point}) {
       Shape button = draw_button(canvas, row, form_names[static_cast<std::size_t>(form)],
-                                 change_to(form, pair, which), shape_roles[which]);
+                                 change_to(form, pair, which));
       if (form == shape.form)
         button.fill(shape_roles[which], 0.2F).stroke(shape_roles[which], 2).strong();
     }
@@ -302,8 +285,9 @@ void draw_choices(Canvas& canvas, Rect rect, const Pair& pair) {
 void draw_pair(Canvas& canvas, const Pair& pair) {
   const Layout layout(pair, canvas.view());
   Stage(canvas, pair, layout).draw();
-  if (layout.panel.h > 0) draw_working(canvas, layout.panel, pair.working, layout.choices.h > 0);
-  if (layout.choices.h > 0) draw_choices(canvas, layout.choices, pair);
+  Rect panel = layout.rooms.panel;
+  if (layout.rooms.beside) draw_choices(canvas, panel.cut_bottom(3 * button_height), pair);
+  if (!panel.empty()) draw_working(canvas, panel, pair.working, layout.rooms.beside);
   canvas.note(cat("one pair · ", verdict_of(pair.working), " · grid of ", 10 * pair.window.unit));
 }
 
@@ -332,8 +316,7 @@ Reaction pair_reaction(const Pair& pair, const Gesture& gesture, const View& vie
     shape.half_width = half(std::fabs(x - shape.x));
     shape.half_height = half(std::fabs(y - shape.y));
   } else {
-    const float radius = std::sqrt((x - shape.x) * (x - shape.x) + (y - shape.y) * (y - shape.y));
-    shape.half_width = shape.half_height = half(radius);
+    shape.half_width = shape.half_height = half(length_of(x - shape.x, y - shape.y));
   }
   return {cat(shape_op(which, shape), "; test")};
 }

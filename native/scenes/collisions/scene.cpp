@@ -11,6 +11,10 @@
 
 namespace cachewalk {
 
+inline Type describe(Of<Form> /*type*/) {
+  return enumeration<Form>("Form", {"point", "circle", "box"});
+}
+
 inline Type describe(Of<Collider> /*type*/) {
   return {"Collider",
           sizeof(Collider),
@@ -20,11 +24,10 @@ inline Type describe(Of<Collider> /*type*/) {
 }
 
 inline Type describe(Of<Body> /*type*/) {
-  static_assert(offsetof(Body, shape) == 0);
-  std::vector<Field> fields = describe(Of<Collider>{}).fields;
-  fields.insert(fields.end(), {CACHEWALK_FIELD(Body, vx), CACHEWALK_FIELD(Body, vy),
-                               CACHEWALK_FIELD(Body, touching)});
-  return {"Body", sizeof(Body), fields};
+  return {"Body",
+          sizeof(Body),
+          {CACHEWALK_FIELD(Body, shape), CACHEWALK_FIELD(Body, vx), CACHEWALK_FIELD(Body, vy),
+           CACHEWALK_FIELD(Body, touching)}};
 }
 
 inline Type describe(Of<Contact> /*type*/) {
@@ -44,8 +47,8 @@ using namespace collision_scene;
 constexpr std::uint32_t most_for_all_pairs = 5000;
 constexpr double furthest = 10'000;
 
-// The statics of these two probes are set by each unit before it runs, so they are no part of a
-// keyframe. The tree has one probe for life, so tracing is turned off here and not by its type.
+// The tree has one probe for life, so tracing is turned off here and not by its type. Each unit
+// sets `on` and `noted` before it runs, so they are no part of a keyframe.
 struct SwitchedProbe : Reporting<SwitchedProbe, TracingProbe> {
   static inline bool on = false;
 
@@ -57,15 +60,14 @@ struct SwitchedProbe : Reporting<SwitchedProbe, TracingProbe> {
   }
 };
 
-struct WorkingProbe : TracingProbe {
-  static inline Working* working = nullptr;
+Working* noted = nullptr;
 
-  template <class... Values>
-  static void step(Event event, Values... values) {
-    working->lines[working->count++] = {event.name, {values...}};
-    TracingProbe::step(event, values...);
-  }
-};
+bool note_working(const StepCall& step) {
+  Working::Line& line = noted->lines[noted->count++];
+  line.event = step.event.name;
+  for (std::size_t i = 0; i < line.values.size(); ++i) line.values[i] = step.value<float>(i);
+  return true;
+}
 
 using Probe = TickProbe<SwitchedProbe>;
 using BroadPhase = std::variant<AllPairs<Probe>, GridPairs<Probe>, TreePairs<Probe>>;
@@ -82,26 +84,14 @@ BroadPhase make_broad_phase(const Params& params, const Box2& world) {
   return {};
 }
 
-Collider shape_in(const Op& op) {
-  op.expect(op.is("box") ? 5 : op.is("circle") ? 4 : 3);
-  (void)op.choice(0, "a|b");
-  const auto rounded = [](double x, double y, double half_width, double half_height, Form form) {
-    return Collider{static_cast<float>(x), static_cast<float>(y), static_cast<float>(half_width),
-                    static_cast<float>(half_height), form};
-  };
-  const double x = op.number(1, -furthest, furthest);
-  const double y = op.number(2, -furthest, furthest);
-  if (op.is("point")) return rounded(x, y, 0, 0, Form::point);
-  const double width = op.number(3, 0, furthest);
-  if (op.is("circle")) return rounded(x, y, width, width, Form::circle);
-  const double height = op.number(4, 0, furthest);
-  return rounded(x + width / 2, y + height / 2, width / 2, height / 2, Form::box);
+Collider collider(Form form, double x, double y, double half_width, double half_height) {
+  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(half_width),
+          static_cast<float>(half_height), form};
 }
 
 std::string tour(const Params& /*params*/) {
   return "test; box b 46 34 32 18; test; say \"That is the narrow phase: cheap, but for one pair. "
-         "A "
-         "broad phase picks the few pairs that deserve it.\"; mark crowd; tick 40";
+         "A broad phase picks the few pairs that deserve it.\"; mark crowd; tick 40";
 }
 
 class CollisionsScene final : public Scene {
@@ -119,33 +109,6 @@ class CollisionsScene final : public Scene {
     tick_is_walked = SwitchedProbe::on = false;
     tally_.restart(crowd_.bodies.size() - 1);
     std::visit([this](auto& broad) { crowd_.find_contacts(broad, tally_); }, broad_phase_);
-  }
-
-  [[nodiscard]] std::uint32_t plan(const Op& op) const override {
-    if (Ticks::takes(op)) return Ticks::plan(op);
-    op.is("test") ? op.expect(0) : void(shape_in(op));
-    return 1;
-  }
-
-  void run(const Op& op, std::uint32_t /*unit*/) override {
-    close_up_ = !Ticks::takes(op);
-    if (!close_up_) {
-      SwitchedProbe::on = ticks_.begin(op);
-      tally_.restart(ticks_.walked() ? 0 : crowd_.bodies.size() - 1);
-      return std::visit([this](auto& broad) { crowd_.tick(broad, tally_); }, broad_phase_);
-    }
-    pair_.working = {};
-    if (op.is("test")) {
-      WorkingProbe::working = &pair_.working;
-      using Narrow = NarrowPhase<WorkingProbe, Rounding::tolerant>;
-      pair_.working.touching = Narrow::touch(pair_.shapes[0], pair_.shapes[1]);
-      return TracingProbe::step(Event("verdict", "", 0));
-    }
-    const std::size_t which = op.choice(0, "a|b");
-    const Collider before = pair_.shapes[which];
-    TracingProbe::store(pair_.shapes[which], shape_in(op));
-    pair_.window.follow(before, pair_.shapes[which], pair_.shapes[1 - which]);
-    TracingProbe::step(Event("place", "", 0), which);
   }
 
   [[nodiscard]] std::string caption(const Step& step) const override {
@@ -193,8 +156,6 @@ class CollisionsScene final : public Scene {
   }
 
   [[nodiscard]] std::string field_text(const Cell& cell) const override {
-    if (std::string_view(cell.field_name()) == "form")
-      return form_names[cell.bits() % form_names.size()];
     return cell.type->kind == TypeKind::unsigned_integer && cell.bits() == no_pool_item ? "–" : "";
   }
 
@@ -208,6 +169,39 @@ class CollisionsScene final : public Scene {
   }
 
  private:
+  void tick(const Op& op, std::uint32_t /*unit*/) {
+    close_up_ = false;
+    SwitchedProbe::on = ticks_.begin(op);
+    tally_.restart(ticks_.walked() ? 0 : crowd_.bodies.size() - 1);
+    std::visit([this](auto& broad) { crowd_.tick(broad, tally_); }, broad_phase_);
+  }
+
+  void test() {
+    close_up_ = true;
+    noted = &(pair_.working = {});
+    using Narrow = NarrowPhase<Filtered<TracingProbe, note_working>, Rounding::tolerant>;
+    pair_.working.touching = Narrow::touch(pair_.shapes[0], pair_.shapes[1]);
+    TracingProbe::unmarked_step("verdict");
+  }
+
+  void circle(std::size_t which, double x, double y, double radius) {
+    place(which, collider(Form::circle, x, y, radius, radius));
+  }
+  void box(std::size_t which, double x, double y, double width, double height) {
+    place(which, collider(Form::box, x + width / 2, y + height / 2, width / 2, height / 2));
+  }
+  void point(std::size_t which, double x, double y) {
+    place(which, collider(Form::point, x, y, 0, 0));
+  }
+
+  void place(std::size_t which, const Collider& shape) {
+    close_up_ = true;
+    pair_.working = {};
+    pair_.window.follow(pair_.shapes[which], shape, pair_.shapes[1 - which]);
+    TracingProbe::store(pair_.shapes[which], shape);
+    TracingProbe::unmarked_step("place", which);
+  }
+
   [[nodiscard]] std::uint64_t checksum() const {
     std::uint64_t sum = 0;
     for (const Body& body : crowd_.bodies) {
@@ -224,7 +218,7 @@ class CollisionsScene final : public Scene {
                    .contacts = crowd_.contacts,
                    .tally = &tally_,
                    .tick = ticks_.number(),
-                   .walking = step.is("move") || step.is("build") || step.is("search"),
+                   .walking = step.is_any({"move", "build", "search"}),
                    .cell_size = cell_size_};
     if (const auto* const pairs = std::get_if<GridPairs<Probe>>(&broad_phase_)) {
       view.columns = pairs->grid.columns;
@@ -246,6 +240,18 @@ class CollisionsScene final : public Scene {
 };
 
 Description CollisionsScene::description() {
+  using Self = CollisionsScene;
+  const auto which = choice("a|b");
+  const auto coordinate = real(-furthest, furthest);
+  const auto length = real(0, furthest);
+  const std::vector<OpForm> ops{
+      op("circle a|b X Y R", "Makes one of the two shapes a circle.", "circle a 40 30 16")
+          .once(&Self::circle, which, coordinate, coordinate, length),
+      op("box a|b X Y W H", "Makes it a box from X to X + W.", "box b 48 20 30 24")
+          .once(&Self::box, which, coordinate, coordinate, length, length),
+      op("point a|b X Y", "Makes it a point.", "point a 60 40")
+          .once(&Self::point, which, coordinate, coordinate),
+      op("test", "Tests whether a and b touch, step by step.", "test").once(&Self::test)};
   constexpr const char* kinds = "kind=all-pairs,grid,quadtree";
   return {
       .id = "collisions",
@@ -269,12 +275,7 @@ Description CollisionsScene::description() {
               Param::integer("capacity", 4, 1, 1000,
                              "A quadtree leaf with more bodies than this splits."),
           },
-      .ops = Ticks::ops({
-          {"circle a|b X Y R", "Makes one of the two shapes a circle.", "circle a 40 30 16"},
-          {"box a|b X Y W H", "Makes it a box from X to X + W.", "box b 48 20 30 24"},
-          {"point a|b X Y", "Makes it a point.", "point a 60 40"},
-          {"test", "Tests whether a and b touch, step by step.", "test"},
-      }),
+      .ops = Ticks::ops(&Self::tick, ops),
       .fields =
           {
               {"x", Role::field0, "centre"},
@@ -307,8 +308,7 @@ Description CollisionsScene::description() {
                "mark closer; box b 36 26 28 24; test"},
               {"corner", "A circle and a box", "",
                "circle a 36 24 17; box b 50 37 32 16; test; say \"Their bounds overlap, yet the "
-               "corner is "
-               "out of reach.\"; mark closer; box b 49 18 32 16; test"},
+               "corner is out of reach.\"; mark closer; box b 49 18 32 16; test"},
               {"points", "A point in a shape", "",
                "point b 50 40; test; mark box; box a 15 10 38 34; test"},
               {"three", "Three broad phases", "", "tick 6", kinds},
