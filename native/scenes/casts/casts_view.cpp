@@ -91,7 +91,7 @@ void draw_scene(Canvas& canvas, const CastsView& view, const Step& step) {
     return (void)draw_placeholder(canvas, area, "There are no classes. Add one: class Actor");
   }
   if (area.w >= least_wide) {
-    auto [tree, side] = split_across(area, {grow(290).weighted(1.7F), grow(290, 500)}, 28);
+    auto [tree, side] = split_across(area, {grow(290).weighted(2.2F), grow(290, 500)}, 28);
     canvas.line({side.x - 14, side.y + 2}, {side.x - 14, side.bottom()}, Role::line);
     const Share costs_share = optional(ranking_height(side.w, remembered)).when(asked != nullptr);
     const auto [tables, costs] = split(side, {grow(lowest_tables + 48), costs_share}, 4);

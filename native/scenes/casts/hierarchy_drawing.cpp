@@ -21,6 +21,7 @@ const Class* class_of(TreeHandle handle) {
 void draw_hierarchy(Canvas& canvas, Rect area, const CastsView& view, const Step& step) {
   const Question asked = view.question() != nullptr ? *view.question() : Question{};
   const Class* const in_hand = class_in_hand(view, step);
+  const Class* const next = step.is("climb") ? in_hand->parent : nullptr;
   const auto children_of = [&view](TreeHandle parent) {
     std::vector<TreeHandle> children;
     for (const Class* type : view.classes) {
@@ -40,7 +41,7 @@ void draw_hierarchy(Canvas& canvas, Rect area, const CastsView& view, const Step
       canvas, area, children_of(nil_handle), children_of,
       {.form = listed ? TreeForm::list : TreeForm::columns,
        .focus = handle_of(asked.subject != nullptr ? asked.subject : in_hand),
-       .also = {handle_of(in_hand), handle_of(asked.wanted)},
+       .also = {handle_of(in_hand), handle_of(asked.wanted), handle_of(next)},
        .parent_of = [](TreeHandle node) { return handle_of(class_of(node)->parent); },
        .width_of = [&](TreeHandle node) { return text_width(view.name(class_of(node)), 13) + 20; },
        .edge_of = edge_of,

@@ -33,6 +33,11 @@ Tree lay_out(Canvas& canvas, Rect frame, const TreeView& tree, std::uint32_t pin
     if (is_idle(tree, node) && index != pinned) return tree.nodes.size() > small_tree ? 0 : 0.5F;
     return static_cast<float>(node.count + 1);
   };
+  // A strip keeps all its siblings, even if their counts then have to be rounded.
+  const auto width_of = [&](TreeHandle index) {
+    return std::min(least_width(tree.nodes[index].count),
+                    (frame.w - 9) / static_cast<float>(tree.parts()));
+  };
   const auto edge_of = [&tree](const TreePlace& place) {
     const SeenNode& parent = tree.nodes[place.parent];
     const Role usual = is_idle(tree, parent) ? Role::line : Role::field3;
@@ -47,10 +52,10 @@ Tree lay_out(Canvas& canvas, Rect frame, const TreeView& tree, std::uint32_t pin
           {.focus = handle(pinned != no_index ? pinned : tree.current),
            .parent_of = [&](TreeHandle index) { return handle(tree.nodes[index].parent); },
            .interest_of = interest_of,
-           .width_of = [&](TreeHandle index) { return least_width(tree.nodes[index].count); },
+           .width_of = width_of,
            .edge_of = edge_of,
            .narrowest = 13,
-           .widest = 72,
+           .widest = std::min(72.0F, frame.w / 3),  // items lie beside the top node
            .lowest = 14,
            .highest = 28,
            .longest_step = 104,
@@ -72,15 +77,18 @@ Shape draw_node(Canvas& canvas, Rect rect, const TreeView& tree, const SeenNode&
   } else {
     shape.fill(Role::paper).stroke(Role::field7, 1, node.count == 0 ? 0.45F : 1);
   }
-  const bool tight = node.count >= 1000 && rect.w + 2 < least_width(node.count);
-  const std::string count = tight ? cat((node.count + 500) / 1000, "k") : compact(node.count);
-  shape.mono().label(count, 13, ink).at_bytes(node.place, tree.node_bytes);
+  const bool rounds = node.count >= 1000 && rect.w < least_width(node.count) + 4;
+  const std::string count = rounds ? cat((node.count + 500) / 1000, "k") : compact(node.count);
+  const bool tight = node.depth > 0 && rect.w < least_width(tree.nodes[node.parent].count) + 4;
+  if (text_width(count, 11, true) < rect.w - (rect.w > 24 ? 4.0F : 1.0F)) {
+    shape.mono().label(count, tight ? 11 : 13, ink);  // whole, or not at all
+  }
   if (node.depth > 0 && tree.dimensions == 2 && rect.w >= text_width(count, 13, true) + 48) {
     const std::string corner =
         cat((node.part & 2) != 0 ? "N" : "S", (node.part & 1) != 0 ? "E" : "W");
     canvas.text({rect.x + 4, rect.centre().y}, corner, {.size = 11}).id(node_tile, ~node.path);
   }
-  return shape.tip(node_tip(tree, node));
+  return shape.at_bytes(node.place, tree.node_bytes).tip(node_tip(tree, node));
 }
 
 void draw_chip(Canvas& canvas, Point at, float size, const TreeView& tree, const SeenItem& item) {
