@@ -26,7 +26,8 @@ class Fleet {
 
   // The particle that is birth number `birth` of its kind in this tick.
   template <class Probe>
-  [[nodiscard]] Particle spawn(Kind kind, std::uint32_t birth) const {
+  [[nodiscard, gnu::always_inline]] Particle spawn(Kind kind,
+                                                   std::uint32_t birth) const {
     const Rocket& rocket = rockets_[clock.turn(birth, rockets_.size())];
     const Motion& emitter = emitters_[Probe::load(rocket.emitters[kind])];
     return emit(kind, Probe::load(emitter), clock.for_birth(kind, birth));

@@ -68,7 +68,7 @@ struct Course {
 
 // A new particle, from somewhere on the stretch that the emitter last covered.
 template <Kind kind>
-Particle emit(const Motion& from, Random random) {
+[[gnu::always_inline]] inline Particle emit(const Motion& from, Random random) {
   // Two draws give eight 16-bit numbers, each made into one from -1 to 1.
   const std::array draws{random.next(), random.next()};
   const auto dice = std::bit_cast<std::array<std::int16_t, 8>>(draws);
@@ -92,7 +92,8 @@ Particle emit(const Motion& from, Random random) {
           .spin = 0.03F * roll(3)};
 }
 
-inline Particle emit(Kind kind, const Motion& from, Random random) {
+[[gnu::always_inline]] inline Particle emit(Kind kind, const Motion& from,
+                                            Random random) {
   return kind == fire ? emit<fire>(from, random) : emit<smoke>(from, random);
 }
 
