@@ -26,10 +26,6 @@ const OpForm* find_form(const std::vector<OpForm>& forms, Op& op) {
   op.keywords = 0;
   for (const OpForm& form : forms) {
     if (!op.is(form.name())) continue;
-    if (!form.plan) {  // TRANSITIONAL
-      op.usage = form.usage;
-      return &form;
-    }
     const std::vector<std::string_view> words = form.keywords();
     const bool written = words.empty() || (!op.first_quoted && words.size() <= op.args.size() &&
                                            std::equal(words.begin(), words.end(), op.args.begin()));

@@ -234,10 +234,4 @@ std::uint32_t Op::count(std::uint32_t most) const {
   return static_cast<std::uint32_t>(number_within("the count", args.back(), 0, most, true));
 }
 
-std::optional<std::uint32_t> Op::random_count(std::uint32_t most) const {
-  if (args.empty() || args.front() != "random" || first_quoted) return std::nullopt;
-  if (args.size() != 2) fail(cat("random takes one count, as in: ", name, " random 10"));
-  return static_cast<std::uint32_t>(number_within("the count", args[1], 0, most, true));
-}
-
 }  // namespace cachewalk

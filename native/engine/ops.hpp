@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,8 +33,6 @@ struct Op {
   [[nodiscard]] std::size_t choice(std::size_t index, const char* choices) const;
   // Its one value, as in "insert random 10".
   [[nodiscard]] std::uint32_t count(std::uint32_t most) const;
-  // TRANSITIONAL: the N of "NAME random N", if the op has that form.
-  [[nodiscard]] std::optional<std::uint32_t> random_count(std::uint32_t most = 1'000'000) const;
 };
 
 std::vector<Op> parse_ops(std::string_view text);

@@ -24,8 +24,7 @@ std::uint32_t plan_own(PlannedOp& planned, const Description& description, const
   if (planned.number > 0 && (planned.form == nullptr || !planned.form->is_listed())) {
     fail_unknown_op(planned.op, description);
   }
-  if (planned.form == nullptr || !planned.form->plan)
-    return subject.plan(planned.op);  // TRANSITIONAL
+  if (planned.form == nullptr) fail("this scene takes no data");
   return planned.form->plan(subject, planned.op);
 }
 

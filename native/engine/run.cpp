@@ -143,8 +143,6 @@ void Run::run_unit() {
   between_units_ = showing_ = false;
   if (planned.common) {
     run_common(planned);
-  } else if (planned.form == nullptr || !planned.form->run) {  // TRANSITIONAL
-    subject_->run(planned.op, next_unit_ - planned.first_unit);
   } else {
     planned.form->run(*subject_, planned.op, next_unit_ - planned.first_unit);
   }

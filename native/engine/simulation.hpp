@@ -49,23 +49,16 @@ class Ticks {
   template <class Scene>
   static std::vector<OpForm> ops(void (Scene::*tick)(const Op&, std::uint32_t),
                                  const std::vector<OpForm>& own = {}) {
-    std::vector<OpForm> all = ops(own);
-    for (std::size_t i = 0; i < 3; ++i) std::move(all[i]).units(plan, tick);
-    return all;
-  }
-  // TRANSITIONAL: fold this into the one above, and remove `takes`.
-  static std::vector<OpForm> ops(const std::vector<OpForm>& own = {}) {
     std::vector<OpForm> all{
         op("tick N",
            "Runs N ticks, a step each. Above 10,000 entities the cache does not see them.",
            "tick 30"),
         op("walk", "Runs one tick, with a step for each entity or SIMD group.", "walk").walking(),
         op("trace", "Runs one tick through the cache, however many entities there are.", "trace")};
+    for (OpForm& form : all) std::move(form).units(plan, tick);
     all.insert(all.end(), own.begin(), own.end());
     return all;
   }
-
-  static bool takes(const Op& op) { return op.is("tick") || op.is("walk") || op.is("trace"); }
 
   static std::uint32_t plan(const Op& op) {
     op.expect(0, op.is("tick") ? 1 : 0);

@@ -52,10 +52,6 @@ class Subject {
   // A live param has changed.
   virtual void set(const Params& /*params*/) {}
 
-  // TRANSITIONAL: for ops that are not yet declared in the op table.
-  [[nodiscard]] virtual std::uint32_t plan(const Op& /*op*/) const { return 0; }
-  virtual void run(const Op& /*op*/, std::uint32_t /*unit*/) {}
-
   // These see the bytes of the current step, in the middle of a unit if need be. Each event of the
   // scene's own needs a caption; "start", and "done" for a unit without a step, may have one.
   [[nodiscard]] virtual std::string caption(const Step& step) const = 0;
