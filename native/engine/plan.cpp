@@ -24,8 +24,8 @@ std::uint32_t plan_own(PlannedOp& planned, const Description& description, const
   if (planned.number > 0 && (planned.form == nullptr || !planned.form->is_listed())) {
     fail_unknown_op(planned.op, description);
   }
-  if (planned.form == nullptr) fail("this scene takes no data");
-  return planned.form->plan(subject, planned.op);
+  // A scene whose constructor has done all with its data declares no "load".
+  return planned.form == nullptr ? 0 : planned.form->plan(subject, planned.op);
 }
 
 void check_mark(const Op& op) {

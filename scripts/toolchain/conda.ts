@@ -28,6 +28,6 @@ export async function program(name: string, advice: string): Promise<string> {
 
 /** The folder of clang, clang-format and clang-tidy. Their verdicts differ between versions. */
 export async function clangTools(): Promise<string> {
-  const packages = ['clang-tools=21', 'clang-format=21', 'clang=21'];
-  return join(await condaPrefix('clang-tools-21', packages), 'bin');
+  const packages = ['clang-tools=22', 'clang-format=22', 'clang=22'];
+  return join(await condaPrefix('clang-tools-22', packages), 'bin');
 }
