@@ -27,8 +27,10 @@ const OpForm* find_form(const std::vector<OpForm>& forms, Op& op) {
   for (const OpForm& form : forms) {
     if (!op.is(form.name())) continue;
     const std::vector<std::string_view> words = form.keywords();
-    const bool written = words.empty() || (!op.first_quoted && words.size() <= op.args.size() &&
-                                           std::equal(words.begin(), words.end(), op.args.begin()));
+    // In quotes, "random" is a key or a name.
+    if (op.first_quoted && !words.empty() && words.front() == "random") continue;
+    const bool written =
+        words.size() <= op.args.size() && std::equal(words.begin(), words.end(), op.args.begin());
     if (!written || (found != nullptr && words.size() <= op.keywords)) continue;
     found = &form;
     op.keywords = words.size();

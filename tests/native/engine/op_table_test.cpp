@@ -19,6 +19,7 @@ class Echo final : public Scene {
     return {.ops = {
                 op("put N…", "Help.").each(whole(0, 9), &Echo::put),
                 op("put random N", "Help.").times(5, &Echo::put_any),
+                op("put any", "Help.").once(&Echo::put_any),
                 op("move X [Y]", "Help.").once(&Echo::move, whole(0, 9), or_else(whole(0, 9), 7U)),
                 op("turn left|right", "Help.").once(&Echo::put, choice("left|right")),
                 op("search", "Help.")
@@ -84,8 +85,9 @@ TEST_F(OpTable, EachValueIsAUnit) {
   EXPECT_EQ(run.plan().units(), 2U);
 }
 
-TEST_F(OpTable, AKeywordChoosesTheFormUnlessItIsQuoted) {
+TEST_F(OpTable, AKeywordChoosesTheFormButAQuotedRandomIsAValue) {
   EXPECT_EQ(story("put random 2"), "any 0 0, any 0 0");
+  EXPECT_EQ(story("put any; put \"any\""), "any 0 0, any 0 0");
   expect_refusal("put \"random\" 2", "\"random\"");
 }
 
