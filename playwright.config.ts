@@ -3,8 +3,7 @@ import { CHROMIUM_FLAGS, findChromium } from './web/node/chromium.ts';
 
 export default defineConfig({
   testDir: 'tests/browser',
-  // WebGL in software takes every core by itself.
-  workers: 1,
+  workers: 2,
   timeout: 180_000,
   expect: { timeout: 30_000 },
   forbidOnly: true,

@@ -6,16 +6,16 @@
 namespace cachewalk {
 namespace {
 
-struct Part : Share {
+struct SizedShare : Share {
   float size = 0;
   bool shown = false;
 };
 
 // Returns the room that is left, which is negative if the parts that must show have too little.
-float give_least(std::vector<Part>& parts, float room, float gap) {
+float give_least(std::vector<SizedShare>& parts, float room, float gap) {
   room += gap;
   for (const bool optional : {false, true}) {
-    for (Part& part : parts) {
+    for (SizedShare& part : parts) {
       if (part.is_optional != optional || part.most <= 0) continue;
       if (optional && part.least + gap > room) continue;
       part.shown = true;
@@ -26,23 +26,23 @@ float give_least(std::vector<Part>& parts, float room, float gap) {
   return room;
 }
 
-void shrink(std::vector<Part>& parts, float lacking) {
+void shrink(std::vector<SizedShare>& parts, float lacking) {
   float yielding = 0;
-  for (const Part& part : parts) yielding += part.most > part.least ? part.size : 0;
-  for (Part& part : parts) {
+  for (const SizedShare& part : parts) yielding += part.most > part.least ? part.size : 0;
+  for (SizedShare& part : parts) {
     if (part.most > part.least && yielding > 0) part.size *= std::max(0.0F, 1 - lacking / yielding);
   }
 }
 
 // Each round fills at least one part, or uses the room up.
-void share_spare(std::vector<Part>& parts, float spare) {
-  const auto wants = [](const Part& part) { return part.shown && part.size < part.most; };
+void share_spare(std::vector<SizedShare>& parts, float spare) {
+  const auto wants = [](const SizedShare& part) { return part.shown && part.size < part.most; };
   for (std::size_t round = 0; round < parts.size(); ++round) {
     float weights = 0;
-    for (const Part& part : parts) weights += wants(part) ? part.weight : 0;
+    for (const SizedShare& part : parts) weights += wants(part) ? part.weight : 0;
     if (weights <= 0) return;
     const float each = spare / weights;
-    for (Part& part : parts) {
+    for (SizedShare& part : parts) {
       if (!wants(part)) continue;
       const float size = std::min(part.most, part.size + each * part.weight);
       spare -= size - part.size;
@@ -56,7 +56,7 @@ void share_spare(std::vector<Part>& parts, float spare) {
 void split_into(std::span<Rect> parts, Rect area, const Share* shares, Direction direction,
                 float gap) {
   const bool down = direction == Direction::down;
-  std::vector<Part> sized(parts.size());
+  std::vector<SizedShare> sized(parts.size());
   for (std::size_t i = 0; i < parts.size(); ++i) sized[i] = {shares[i]};
   const float spare = give_least(sized, down ? area.h : area.w, gap);
   spare < 0 ? shrink(sized, -spare) : share_spare(sized, spare);

@@ -9,7 +9,7 @@
 namespace cachewalk {
 namespace {
 
-enum Id : std::uint8_t {
+enum RowId : std::uint8_t {
   frame_id = 1,
   label_id,
   cell_id,

@@ -1,7 +1,7 @@
 // clang-tidy, with each file read as its own build reads it.
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { buildNative, buildWasm } from '../building/cmake.ts';
 import { capture, root, run, SetupError } from '../shell.ts';
 import { emscripten } from '../toolchain/emscripten.ts';
@@ -38,6 +38,25 @@ async function wasmFlags(): Promise<string[]> {
   return flags.trim().split(/\s+/);
 }
 
+/** A folder of the engine, or a scene, is read as one file, as the native build reads it. */
+function batchesOf(sources: string[]): string[][] {
+  const batches = new Map<string, string[]>();
+  for (const file of sources) {
+    const key = /^native\/(scenes|panes|draw|engine|memory)\//.test(file) ? dirname(file) : file;
+    batches.set(key, [...(batches.get(key) ?? []), file]);
+  }
+  return [...batches.values()];
+}
+
+function oneFileOf(batch: string[], folder: string): string {
+  const [first = ''] = batch;
+  if (batch.length === 1) return first;
+  const path = join(folder, `${dirname(first).replaceAll('/', '-')}.cpp`);
+  const include = (file: string): string => `#include "${join(root, file)}" // NOLINT\n`;
+  writeFileSync(path, batch.map(include).join(''));
+  return path;
+}
+
 /** `tools` is the folder of clang and clang-tidy. */
 export async function tidy(tools: string, sources: string[]): Promise<void> {
   // Configuring writes the list of commands, and building ImGui puts SDL's headers in place.
@@ -64,12 +83,13 @@ export async function tidy(tools: string, sources: string[]): Promise<void> {
     return [...flags, '-include-pch', await made];
   };
 
-  const queue = [...sources];
+  const queue = batchesOf(sources);
   const failures: string[] = [];
   const worker = async (): Promise<void> => {
-    for (let file = queue.shift(); file !== undefined; file = queue.shift()) {
-      const reading = readings.get(file) ?? { flags: [...host, '-std=c++20', '-Inative'] };
-      const args = ['--quiet', file, '--', ...(await flagsOf(reading))];
+    for (let batch = queue.shift(); batch !== undefined; batch = queue.shift()) {
+      const plain = { flags: [...host, '-std=c++20', '-Inative'] };
+      const flags = await flagsOf(readings.get(batch[0] ?? '') ?? plain);
+      const args = ['--quiet', oneFileOf(batch, folder), '--', ...flags];
       await run(join(tools, 'clang-tidy'), args, { quiet: true }).catch((error: Error) =>
         failures.push(error.message),
       );

@@ -80,6 +80,9 @@ export default async function test(args: string[]): Promise<void> {
   const unknown = names.find((name) => !known.includes(name));
   if (unknown) throw new SetupError(unknownWord('suite or scene', unknown, known).message);
   await testTools();
+  // The shell has no window of its own to draw, so the same tests take less time in it.
+  const shell = which('chromium-headless-shell');
+  if (shell) process.env.CACHEWALK_CHROMIUM ??= shell;
   const failed: string[] = [];
   for (const name of names) {
     say(`Running the ${name} tests`);

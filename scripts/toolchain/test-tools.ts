@@ -7,7 +7,14 @@ import { condaClient, condaPrefix } from './conda.ts';
 import { debianPackages, isDebian } from './debian.ts';
 
 const DEBIAN_PACKAGES = [
-  ...['g++', 'ccache', 'libgtest-dev', 'chromium', 'fonts-inter', 'fonts-jetbrains-mono'],
+  ...[
+    'g++',
+    'ccache',
+    'libgtest-dev',
+    'chromium-headless-shell',
+    'fonts-inter',
+    'fonts-jetbrains-mono',
+  ],
   ...['robin-map-dev', 'libplf-colony-dev', 'graphviz', 'graphviz-doc', 'valgrind'],
   ...['ffmpeg', 'hugo'],
   ...['firefox-esr', 'xvfb', 'xauth', 'libgl1-mesa-dri', 'libegl1', 'libgl1', 'libpci3'],

@@ -98,7 +98,7 @@ test('an exported page runs from a file, offline', async ({ page, openLab }, inf
   await button(page, 'Step forward').click();
   await expect.poll(async () => (await figureSnapshot(figure)).step).toBe(shown.step + 1);
   await expectPainted(paneOf(figure, 'structure'));
-  await expect(figure.locator('.listing [aria-current]')).toContainText('probe');
+  await expect(figure.locator('.listing [aria-current]')).toContainText('level_ends.push_back');
 });
 
 test('in a talk, PageDown and PageUp move through the steps and on to the next scenario', async ({

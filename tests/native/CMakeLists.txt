@@ -7,6 +7,13 @@ add_link_options(${SANITIZERS})
 add_library(engine STATIC ${ENGINE_SOURCES})
 target_include_directories(engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_precompile_headers(engine PRIVATE ${STANDARD_HEADERS})
+# Each folder is compiled as one file, so that the standard library's inline functions are
+# instrumented once for it. So a folder's files cannot use one private name twice.
+set_target_properties(engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source ${ENGINE_SOURCES})
+  string(REGEX REPLACE ".*/(.*)/.*" "\\1" folder ${source})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 # These take nearly all of a traced run's time.
 file(GLOB MEMORY_SOURCES ${CMAKE_SOURCE_DIR}/native/memory/*.cpp)
 set_source_files_properties(${MEMORY_SOURCES} PROPERTIES COMPILE_OPTIONS -O1
@@ -20,6 +27,7 @@ foreach(source ${SCENE_SOURCES})
   add_library(scene-${id} OBJECT ${sources})
   target_link_libraries(scene-${id} PRIVATE engine)
   target_precompile_headers(scene-${id} REUSE_FROM engine)
+  set_target_properties(scene-${id} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   add_executable(play-${id})
   target_link_libraries(play-${id} PRIVATE scene-${id} player engine)
   add_dependencies(twins play-${id})

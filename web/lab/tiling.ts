@@ -27,7 +27,8 @@ const clamp = (value: number, min: number, max: number): number =>
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
 function placed({ classes, content }: Tile, style: string): TemplateResult {
-  return html`<div class="tile ${classes}" style=${style}>${content}</div>`;
+  // A strict content security policy refuses the style attribute, but not the property.
+  return html`<div class="tile ${classes}" .style=${style}>${content}</div>`;
 }
 
 /** The sizes of a split's tiles along it, and how much more that is than the split can show. */

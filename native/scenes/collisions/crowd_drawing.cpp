@@ -19,7 +19,7 @@ constexpr std::size_t most_rays = 1000;
 constexpr float least_cell = 6;      // pixels
 constexpr float funnel_height = 90;  // of its five rows, at their lowest
 
-enum ShapeKind : std::uint8_t { body_mark = 11, ring };
+enum CrowdShape : std::uint8_t { body_mark = 11, ring };
 
 class Field {
  public:

@@ -14,7 +14,7 @@ namespace {
 constexpr std::array<Role, 2> shape_roles{Role::field0, Role::field2};
 constexpr float line_height = 19;
 
-enum ShapeKind : std::uint8_t { outline = 1, knob, construction };
+enum PairShape : std::uint8_t { outline = 1, knob, construction };
 // A handle is one of these, plus 0 for a or 1 for b.
 enum Handle : std::uint8_t { carry = 2, resize = 4 };
 

@@ -9,7 +9,7 @@
 namespace cachewalk::loop_scene {
 namespace {
 
-enum Id : std::uint8_t { guard_id = 1, player_id, ring_id, timer_id, idle_id, useful_id };
+enum YardId : std::uint8_t { guard_id = 1, player_id, ring_id, timer_id, idle_id, useful_id };
 
 constexpr Role idle_role = Role::field2;
 constexpr Role look_role = Role::field1;
