@@ -28,7 +28,7 @@ std::string float_text(float value) {
 std::string rounded(double value, int digits) {
   int power = 0;
   if (std::fabs(value) >= 1e5 && std::isfinite(value)) {
-    for (; std::fabs(value) >= 10; value /= 10) ++power;
+    for (; std::fabs(value) >= 10; ++power) value /= 10;
   }
   return power == 0 ? significant(value, digits) : cat(significant(value, digits), "e", power);
 }

@@ -13,7 +13,7 @@ namespace cachewalk {
 
 inline int fuzz_rounds(int usual) {
   const char* const given = std::getenv("FUZZ_ROUNDS");
-  return given != nullptr ? std::atoi(given) : usual;
+  return given != nullptr ? std::stoi(given) : usual;
 }
 
 // Up to three edits: one of `pieces`, any byte, or a copy of another part goes in; or it is cut.
