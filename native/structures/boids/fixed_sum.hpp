@@ -21,22 +21,12 @@ class FixedSum {
   void operator+=(Vec2<Real> term) {
     x_ += shifted(term.x);
     y_ += shifted(term.y);
+    ++terms_;
   }
 
-  // `mask` is -1 in the lanes that count, and 0 in the others.
-  void add_where(Whole<Real> mask, Vec2<Real> term) {
-    x_ += shifted(term.x) & std::bit_cast<Bits>(mask);
-    y_ += shifted(term.y) & std::bit_cast<Bits>(mask);
-  }
-
-  [[nodiscard]] Vec2<Real> total(Whole<Real> terms) const {
-    const Bits shifts =
-        std::bit_cast<Bits>(terms) * std::bit_cast<std::uint32_t>(shift);
+  [[nodiscard]] Vec2<Real> total() const {
+    const std::uint32_t shifts = terms_ * std::bit_cast<std::uint32_t>(shift);
     return {value_of(x_ - shifts), value_of(y_ - shifts)};
-  }
-
-  [[nodiscard]] Vec2<Real> mean(Whole<Real> terms) const {
-    return total(terms) * (1.0F / to_float(terms));
   }
 
  private:
@@ -50,6 +40,7 @@ class FixedSum {
   }
 
   Bits x_{}, y_{};
+  std::uint32_t terms_ = 0;
 };
 
 }  // namespace cachewalk::boids

@@ -39,9 +39,11 @@ struct LookoutOfFour {
     const Float4 distance_squared = offset.length_squared();
     const Int4 near = distance_squared < sight * sight;
     const Vec2<float> velocity = boids.velocity(other, probe);
-    tally.offsets.add_where(near, offset);
-    tally.crowding.add_where(near, offset * (1.0F / (distance_squared + 1.0F)));
-    tally.velocities.add_where(near, {splat(velocity.x), splat(velocity.y)});
+    const Float4 weight = select(near, splat(1.0F), Float4{});
+    const Vec2<Float4> seen = offset * weight;
+    tally.offsets += seen;
+    tally.crowding += seen * (1.0F / (distance_squared + 1.0F));
+    tally.velocities += {velocity.x * weight, velocity.y * weight};
     tally.count += one_if(near);
     // probe only
     if (any(near)) {

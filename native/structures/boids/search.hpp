@@ -28,9 +28,10 @@ struct Tally {
 
   [[nodiscard]] Neighbourhood<Real> neighbourhood() const {
     const std::uint32_t others = sum_of_lanes(count) - lanes_of<Real>;
-    return {crowding.total(count),
-            velocities.mean(count),
-            offsets.mean(count),
+    const Real share = 1.0F / to_float(count);
+    return {crowding.total(),
+            velocities.total() * share,
+            offsets.total() * share,
             {candidates, others}};
   }
 };

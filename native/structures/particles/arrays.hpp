@@ -28,6 +28,7 @@ class ArrayWorld {
     const auto [x, y, vx, vy, scale, opacity, rotation, ax, ay, growth, fade,
                 spin] = columns<Real>(kind);
     const float drag = drag_on(kind);
+#pragma GCC unroll 4
     for (std::uint32_t i = begin; i < end; ++i) {
       opacity[i] += fade[i];
       const auto faded = opacity[i] <= 0.0F;
