@@ -1,6 +1,7 @@
 #include "draw/field_colours.hpp"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "engine/text.hpp"
@@ -8,8 +9,11 @@
 namespace cachewalk {
 namespace {
 
-// The eighth is grey, which would pass for padding.
-constexpr std::uint32_t colours = 7;
+// Those that are hardest to tell from the others come last, and only large records get them. The
+// eighth is grey, which would pass for padding.
+constexpr std::array palette{Role::field0, Role::field1, Role::field2, Role::field3,
+                             Role::field5, Role::field6, Role::field4};
+constexpr std::size_t distinct_colours = 5;
 
 }  // namespace
 
@@ -22,14 +26,15 @@ Role role_of_field(std::string_view name, std::span<const std::string_view> sibl
   }
   std::ranges::make_heap(hashes);
   std::ranges::sort_heap(hashes);
-  std::uint32_t colour = 0;
+  const std::size_t colours = std::clamp(siblings.size(), distinct_colours, palette.size());
+  std::size_t colour = 0;
   std::uint32_t taken = 0;
   for (const std::uint64_t hash : hashes) {
     if (taken + 1 == 1U << colours) taken = 0;
     for (colour = hash % colours; (taken >> colour & 1) != 0;) colour = (colour + 1) % colours;
     taken |= 1U << colour;
   }
-  return field_role(colour);
+  return palette[colour];
 }
 
 Role role_of_field(std::string_view name, const Type* record) {

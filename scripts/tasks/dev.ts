@@ -1,5 +1,5 @@
 // npm run dev [-- --port N]: serves the pages from their sources, and reloads them on each save.
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { createServer, type Plugin } from 'vite';
 import { Options } from '../../web/cli/options.ts';
 import { messageOf } from '../../web/engine/errors.ts';
@@ -36,8 +36,12 @@ function liveFiles(): Plugin {
       });
       middlewares.use((request, response, next) => {
         const [path = ''] = (request.url ?? '').split('?');
-        const page = `web/pages${path}`;
-        if (PAGES.includes(page)) return void response.writeHead(302, { Location: page }).end();
+        // A build puts all pages side by side, and they link to each other so.
+        const page = PAGES.find((each) => basename(each) === basename(path));
+        if (page && path !== `/${page}`) {
+          response.writeHead(302, { Location: `/${page}` }).end();
+          return;
+        }
         const needed =
           path === '/standalone.js'
             ? bundleStandalone()

@@ -239,3 +239,8 @@ test('a long cycle is counted and closed in the caption, and listed in full', as
   const listed = session.variants[0].instance.moment().listing.text.split(' →\n');
   assert.deepEqual(listed, [...session.snapshot().state.cycle, 't0']);
 });
+
+test('a node that is there already takes no step before a new one', async () => {
+  const stepsOf = async (ops) => (await open({ scene: 'kahn', ops })).steps;
+  assert.equal(await stepsOf('node a; node a b'), await stepsOf('node a; node b'));
+});

@@ -89,7 +89,8 @@ class KahnScene final : public Scene {
            "edge velocity bloom")
             .once(&KahnScene::add_edge, id_in, id_in),
         op("node NAME…", "Adds nodes without edges.", "node sky UI")
-            .each(id_in, &KahnScene::add_node),
+            .each(id_in, &KahnScene::add_node)
+            .with_spare_units(),
         op("cut A B", "Removes every edge from A to B.", "cut lighting bloom")
             .once(&KahnScene::cut, id_in, id_in),
         op("load").units(&KahnScene::units_of_load, &KahnScene::load).with_spare_units(),
