@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { open } from './support.js';
+import { open, snapshotOf } from './support.js';
 
 test('running out of memory gives a message and keeps the run', async () => {
   const params = { buckets: 4_194_304, maxLoad: 0.05 };
@@ -12,4 +12,9 @@ test('running out of memory gives a message and keeps the run', async () => {
   assert.deepEqual([moment(), session.scenario.ops], [before, 'insert 1 2']);
   await session.setOps('insert 1 2 3');
   assert.match(moment().caption, /3/);
+});
+
+test('a snapshot names a line of the source before any step has marked one', async () => {
+  const { source } = await snapshotOf({ scene: 'robin-hood' }, 0);
+  assert.deepEqual(source, { file: 'native/structures/hashing/robin_hood.hpp', line: 1 });
 });

@@ -222,7 +222,8 @@ export class Session {
         event,
         caption: plainCaption(caption),
         hash,
-        source,
+        // The engine says 0 while nothing is marked, but a snapshot always names a line.
+        source: { ...source, line: Math.max(1, source.line) },
         state,
         cache,
       };
