@@ -13,6 +13,7 @@ namespace {
 // eighth is grey, which would pass for padding.
 constexpr std::array palette{Role::field0, Role::field1, Role::field2, Role::field3,
                              Role::field5, Role::field6, Role::field4};
+static_assert(palette.size() == field_colours);
 constexpr std::size_t distinct_colours = 5;
 
 }  // namespace

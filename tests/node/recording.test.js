@@ -166,6 +166,15 @@ test('nodes of one name share a table, in which a pointer names its column', asy
   for (const text of ['root', '敵', 'null', '→ 0']) assert.ok(texts.includes(text), text);
 });
 
+test('fields of different regions differ in colour while there are enough colours', async () => {
+  const session = await open({ scene });
+  await session.seek(session.steps);
+  const { shapes } = session.variants[0].instance.draw('structure', { width: 900, height: 400 });
+  const cells = shapes.filter(({ bytes, text }) => bytes > 0 && text !== '');
+  // The six fields of an enemy, and the array of healths.
+  assert.equal(new Set(cells.map(({ fill }) => fill)).size, 7);
+});
+
 test('a recording that is cut off opens up to the cut, and says so', async () => {
   const data = FIXTURE.slice(0, FIXTURE.indexOf('\tpush\t1') + 4);
   const { event, steps, caption, state } = await snapshotOf({ scene, data });

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <memory>
 
+#include "draw/field_colours.hpp"
 #include "panes/scene.hpp"
 #include "scenes/recording/view.hpp"
 
@@ -47,6 +48,7 @@ class RecordingScene final : public Scene {
     if (const double share = reader_(); share < 1) return share;
     reader_ = nullptr;
     check_shown();
+    choose_colours();
     contents_.resize(recording_->regions.size());
     scores_.resize(recording_->labels.size());
     // The picture opens on whatever the program named before it first touched memory.
@@ -96,6 +98,12 @@ class RecordingScene final : public Scene {
     }
   }
 
+  [[nodiscard]] const FieldRole* field_colour(const Cell& cell) const override {
+    const auto found =
+        std::ranges::find(colours_, std::string_view(cell.field_name()), &FieldRole::name);
+    return found == colours_.end() ? nullptr : &*found;
+  }
+
   [[nodiscard]] const char* source() const override {
     return recording_->files.empty() ? no_file : recording_->files.front().name.c_str();
   }
@@ -125,6 +133,21 @@ class RecordingScene final : public Scene {
       }
     }
     fail_unknown("region", shown_, names);
+  }
+
+  // If there are enough colours, no two fields share one, even in different regions.
+  void choose_colours() {
+    std::vector<std::string_view> names;
+    for (const NamedRegion& region : recording_->regions) {
+      for (const Field& field : region.type->fields) {
+        const std::string_view name = *field.name != '\0' ? field.name : region.name;
+        if (std::ranges::count(names, name) == 0) names.push_back(name);
+        if (names.size() > field_colours) return;
+      }
+    }
+    for (const std::string_view name : names) {
+      colours_.push_back({name.data(), role_of_field(name, names), name.data()});
+    }
   }
 
   [[nodiscard]] std::uint32_t units(const Op& /*op*/) const {
@@ -177,6 +200,7 @@ class RecordingScene final : public Scene {
   std::function<double()> reader_;
   std::string shown_;
   std::vector<std::size_t> unit_ends_;
+  std::vector<FieldRole> colours_;
 
   std::size_t next_ = 0;  // the action
   std::uint32_t steps_done_ = 0;
