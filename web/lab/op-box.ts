@@ -42,6 +42,7 @@ export class OpBox {
 
   template(): TemplateResult {
     const examples = this.ops.filter((op) => !op.common).slice(0, 2);
+    const suggested = examples.map((op) => op.example).join('; ');
     const options = this.suggestions().map(({ rest, shown, help }, index) => {
       const pick = (event: Event): void => {
         event.preventDefault();
@@ -65,7 +66,7 @@ export class OpBox {
         aria-autocomplete="list" aria-expanded=${options.length > 0}
         aria-activedescendant=${this.chosen < 0 ? nothing : `op-${this.chosen}`}
         autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="go"
-        placeholder="Your own ops, such as: ${examples.map((op) => op.example).join('; ')}"
+        placeholder=${suggested ? `Your own ops, such as: ${suggested}` : 'Your own ops'}
         @paste=${(event: ClipboardEvent) => this.paste(event)} @input=${typed} @click=${typed} @focus=${focus} @blur=${focus}
         @keydown=${(event: KeyboardEvent) => this.key(event)} />
       <button>Run</button>

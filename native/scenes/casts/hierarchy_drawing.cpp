@@ -47,7 +47,7 @@ void draw_hierarchy(Canvas& canvas, Rect area, const CastsView& view, const Step
        .edge_of = edge_of,
        .narrowest = 46,
        .widest = 130,
-       .lowest = 16,
+       .lowest = 15,
        .highest = 30,
        .longest_step = listed ? 36.0F : 190.0F});
 

@@ -78,7 +78,9 @@ struct BlockDrawing {
     }
     if (use == SlotUse::live) {
       const std::string name = view.name(slot.value);
-      const float size = std::min(rect.h * 0.42F, 11 * (rect.w - 8) / (look.legible - 8));
+      // It keeps clear of the slot's number.
+      const float tallest = rect.h < least_numbered_height ? rect.h * 0.42F : rect.h - 26;
+      const float size = std::min(tallest, 11 * (rect.w - 8) / (look.legible - 8));
       draw_tile(canvas, rect, value_role)
           .at(&slot)
           .id(value_id, address_of(&slot))

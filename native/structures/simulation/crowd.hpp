@@ -67,7 +67,7 @@ class Crowd {
     probe.step("move");
     find_contacts(broad_phase, tally);
     bounce();
-    probe.step("tick");
+    probe.step("tick");  // mark: find_contacts
   }
 
   // Once for each move.
