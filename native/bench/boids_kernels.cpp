@@ -1,4 +1,5 @@
-// A kernel's name is SEARCH/LAYOUT, then /sorted, /simd and /sliced (in four) where they hold.
+// A kernel's name is SEARCH/LAYOUT, then /sorted, /simd, and /sliced (in four) or /thin (in eight)
+// where they hold.
 #include "bench/flock_kernel.hpp"
 
 namespace cachewalk {
@@ -19,7 +20,8 @@ std::vector<KernelEntry> linked_kernels() {
           kernel<Rows, Method{grid, true, false, 4}>("grid/aos/sorted/sliced"),
           kernel<Rows, Method{grid, true, true}>("grid/aos/sorted/simd"),
           kernel<Columns, Method{grid, true, true}>("grid/soa/sorted/simd"),
-          kernel<Columns, Method{grid, true, true, 4}>("grid/soa/sorted/simd/sliced")};
+          kernel<Columns, Method{grid, true, true, 4}>("grid/soa/sorted/simd/sliced"),
+          kernel<Columns, Method{grid, true, true, 8}>("grid/soa/sorted/simd/thin")};
 }
 
 }  // namespace cachewalk

@@ -67,11 +67,9 @@ bool share_a_search(const auto& flock, Vec2<Float4> at) {
          box.size(0) * box.size(1) < 4 * (2 * sight) * (2 * sight);
 }
 
-Neighbourhood<Float4> look_around_four(const auto& flock, Vec2<Float4> at,
-                                       auto probe) {
-  if (share_a_search(flock, at)) {
-    return search<LookoutOfFour>(flock, at, probe).neighbourhood();
-  }
+[[gnu::noinline]] Neighbourhood<Float4> look_around_each(const auto& flock,
+                                                         Vec2<Float4> at,
+                                                         auto probe) {
   Neighbourhood<Float4> seen{};
   for (std::uint32_t i = 0; i < 4; ++i) {
     const auto own = look_around(flock, lane(at, i), probe);
@@ -81,6 +79,12 @@ Neighbourhood<Float4> look_around_four(const auto& flock, Vec2<Float4> at,
     seen.effort += own.effort;
   }
   return seen;
+}
+
+Neighbourhood<Float4> look_around_four(const auto& flock, Vec2<Float4> at,
+                                       auto probe) {
+  if (!share_a_search(flock, at)) return look_around_each(flock, at, probe);
+  return search<LookoutOfFour>(flock, at, probe).neighbourhood();
 }
 
 // For the four boids from `slot` on. It changes nothing.

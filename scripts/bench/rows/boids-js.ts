@@ -6,7 +6,7 @@ import { YukaFlock } from '../peers/yuka-flock.ts';
 import { race } from '../race.ts';
 import type { Row } from '../row.ts';
 
-const FASTEST = 'grid/soa/sorted/simd/sliced';
+const FASTEST = 'grid/soa/sorted/simd/thin';
 
 interface Flight {
   boids: Float32Array;
