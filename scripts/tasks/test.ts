@@ -71,7 +71,7 @@ async function testScene(scene: string): Promise<void> {
   await Promise.all([wasm(wasmTargetsOf(scene)), buildNative([`play-${scene}`, ...programs])]);
   if (programs.length > 0) await runNative(`^(${programs.join('|')})$`);
   const own = testFiles('node', new RegExp(`^${scene}(-.*)?\\.test\\.js$`));
-  await runNode(['scenes.test.js', ...own], scene);
+  await runNode(['all-scenes.test.js', ...own], scene);
 }
 
 export default async function test(args: string[]): Promise<void> {

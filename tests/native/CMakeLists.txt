@@ -19,7 +19,7 @@ file(GLOB MEMORY_SOURCES ${CMAKE_SOURCE_DIR}/native/memory/*.cpp)
 set_source_files_properties(${MEMORY_SOURCES} PROPERTIES COMPILE_OPTIONS -O1
                             SKIP_PRECOMPILE_HEADERS ON)
 
-# play-SCENE is the native twin of that scene's module; tests/node/scenes.test.js compares the two.
+# play-SCENE is the native twin of a module; tests/node/all-scenes.test.js compares the two.
 add_custom_target(twins)
 add_library(player OBJECT player.cpp)
 foreach(source ${SCENE_SOURCES})

@@ -140,14 +140,14 @@ class RecordingScene final : public Scene {
     std::vector<std::string_view> names;
     for (const NamedRegion& region : recording_->regions) {
       for (const Field& field : region.type->fields) {
-        const std::string_view name = *field.name != '\0' ? field.name : region.name;
-        if (std::ranges::count(names, name) == 0) names.push_back(name);
-        if (names.size() > field_colours) return;
+        const char* const name = *field.name != '\0' ? field.name : region.name.c_str();
+        if (std::ranges::count(names, name) > 0) continue;
+        if (names.size() == field_colours) return colours_.clear();
+        names.emplace_back(name);
+        colours_.push_back({name, Role::none, name});
       }
     }
-    for (const std::string_view name : names) {
-      colours_.push_back({name.data(), role_of_field(name, names), name.data()});
-    }
+    for (FieldRole& colour : colours_) colour.role = role_of_field(colour.name, names);
   }
 
   [[nodiscard]] std::uint32_t units(const Op& /*op*/) const {

@@ -1,4 +1,5 @@
 // What holds for every registered scene, checked on its tour and on each of its presets.
+// It is the longest test file, and its name makes it the first to start.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
