@@ -140,7 +140,7 @@ class RecordingScene final : public Scene {
     std::vector<std::string_view> names;
     for (const NamedRegion& region : recording_->regions) {
       for (const Field& field : region.type->fields) {
-        const char* const name = *field.name != '\0' ? field.name : region.name.c_str();
+        const char* const name = *field.name != '\0' ? field.name : region.name;
         if (std::ranges::count(names, name) > 0) continue;
         if (names.size() == field_colours) return colours_.clear();
         names.emplace_back(name);
