@@ -15,7 +15,6 @@ namespace cachewalk {
 using StepFilter = bool (*)(const StepCall& step);
 
 inline bool every_step(const StepCall& /*step*/) { return true; }
-inline bool no_step(const StepCall& /*step*/) { return false; }
 
 // `Base` decides what becomes of accesses, and `keeps` alone what becomes of steps.
 template <class Base, StepFilter keeps>

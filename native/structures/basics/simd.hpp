@@ -62,8 +62,6 @@ inline Float4 square_root(Float4 x) {
 #endif
 }
 
-// Rounds towards zero. Platforms agree only on values that fit 32 bits.
-inline Int4 to_int(Float4 x) { return __builtin_convertvector(x, Int4); }
 inline Float4 to_float(Int4 x) { return __builtin_convertvector(x, Float4); }
 
 // The sum wraps. There is none for floats, whose sum depends on the order.
