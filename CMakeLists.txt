@@ -25,6 +25,11 @@ endif()
 
 file(GLOB ENGINE_SOURCES CONFIGURE_DEPENDS
      native/memory/*.cpp native/engine/*.cpp native/draw/*.cpp native/panes/*.cpp)
+# Only the scenes that include these are linked with them.
+set(LAYERS machine objects)
+foreach(layer ${LAYERS})
+  file(GLOB ${layer}_SOURCES CONFIGURE_DEPENDS native/${layer}/*.cpp)
+endforeach()
 file(GLOB SCENE_SOURCES CONFIGURE_DEPENDS native/scenes/*/scene.cpp)
 
 # The folder native/scenes/robin_hood is the scene robin-hood.
@@ -33,6 +38,16 @@ function(scene_of source)
   get_filename_component(stem ${folder} NAME)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   string(REPLACE "_" "-" id ${stem})
+  list(JOIN LAYERS "|" any_layer)
+  file(GLOB files ${folder}/*.?pp)
+  set(layers "")
+  foreach(file ${files})
+    file(STRINGS ${file} includes REGEX "^#include \"(${any_layer})/")
+    list(APPEND layers ${includes})
+  endforeach()
+  list(TRANSFORM layers REPLACE "^#include \"([a-z]+)/.*" "\\1")
+  list(REMOVE_DUPLICATES layers)
+  set(layers ${layers} PARENT_SCOPE)
   set(id ${id} PARENT_SCOPE)
   set(sources ${sources} PARENT_SCOPE)
 endfunction()

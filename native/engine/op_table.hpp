@@ -64,6 +64,7 @@ struct OpForm {
   const char* example = "";  // valid after the tour
   bool walks = false;
   bool has_spare_units = false;
+  bool is_open_ended = false;
   // Checks the op and returns how many units it takes.
   std::function<std::uint32_t(const Subject&, const Op&)> plan;
   // Runs one unit, whose last step shows the state at its end.
@@ -151,6 +152,9 @@ struct OpForm {
   // For work whose length cannot be planned, such as a search: it has units to spare, and those
   // without a step take none. The op's last unit still takes one.
   OpForm&& with_spare_units() && { return has_spare_units = true, std::move(*this); }
+  // For work that runs until it is done, such as a user's program. Its units are counted again
+  // after each, and the count may fall. A unit may end between two steps.
+  OpForm&& open_ended() && { return is_open_ended = has_spare_units = true, std::move(*this); }
   // For an op whose value stands in for a param: `set` changes what the controls show meanwhile.
   OpForm&& showing(void (*set)(const Op&, Params&)) && { return show = set, std::move(*this); }
 

@@ -113,6 +113,14 @@ const PlannedOp& Plan::op_of(std::uint32_t unit) const {
   return *(std::ranges::upper_bound(ops_, unit, {}, &PlannedOp::first_unit) - 1);
 }
 
+void Plan::count_again(std::uint32_t unit, const Subject& subject) {
+  auto planned = std::ranges::upper_bound(ops_, unit, {}, &PlannedOp::first_unit) - 1;
+  const std::uint32_t fewer = planned->units - planned->form->plan(subject, planned->op);
+  planned->units -= fewer;
+  units_ -= fewer;
+  while (++planned != ops_.end()) planned->first_unit -= fewer;
+}
+
 std::uint32_t Plan::units_shared_with(const Plan& other) const {
   std::uint32_t shared = 0;
   for (std::size_t i = 0; i < std::min(ops_.size(), other.ops_.size()); ++i) {

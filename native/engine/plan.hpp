@@ -18,6 +18,8 @@ struct PlannedOp {
   bool common = false;                   // run by the engine
   const OpForm* form = nullptr;          // the scene's, if it has one
   std::shared_ptr<const Params> params;  // in force once it has run
+
+  [[nodiscard]] bool is_open_ended() const { return form != nullptr && form->is_open_ended; }
 };
 
 class Plan {
@@ -33,6 +35,8 @@ class Plan {
   [[nodiscard]] const PlannedOp& op_of(std::uint32_t unit) const;
   // How many units at the start the two plans run alike.
   [[nodiscard]] std::uint32_t units_shared_with(const Plan& other) const;
+  // For an open-ended op, which `unit` belongs to.
+  void count_again(std::uint32_t unit, const Subject& subject);
 
  private:
   std::vector<PlannedOp> ops_;

@@ -152,7 +152,7 @@ void Run::run_unit() {
     if (last || !spare) TracingProbe::unmarked_step("done");
   }
   showing_ = tracer_.recording;
-  tracer_.end_unit();
+  tracer_.end_unit(planned.is_open_ended());
   ++next_unit_;
   between_units_ = true;
 }
@@ -186,8 +186,10 @@ bool Run::advance(std::uint64_t work) {
     while (units_run() < plan_.units() && tracer_.state.work < limit) {
       keyframes_.offer(next_unit_, false);
       // The end is the likeliest step to be shown next, and in live play it always is.
-      if (next_unit_ + 1 == plan_.units()) tracer_.start_recording();
+      const bool open_ended = plan_.op_of(next_unit_).is_open_ended();
+      if (next_unit_ + 1 == plan_.units() && !open_ended) tracer_.start_recording();
       run_unit();
+      if (open_ended) plan_.count_again(next_unit_ - 1, *subject_);
       unit_ends_.push_back(tracer_.state.steps);
       unit_misses_.push_back(tracer_.state.misses);
     }
@@ -205,7 +207,7 @@ bool Run::seek(std::uint32_t step, std::uint64_t work) {
   if (step == 0) {
     tracer_.end_unit();
   } else {
-    const bool inside = step < unit_ends_[unit];
+    const bool inside = step < unit_ends_[unit] || plan_.op_of(unit).is_open_ended();
     if (inside) keyframes_.offer(unit, true);
     tracer_.stop_at = inside ? step : 0;
     run_until_stopped();
@@ -217,27 +219,39 @@ bool Run::seek(std::uint32_t step, std::uint64_t work) {
 }
 
 void Run::search(const Watch& watch, Search& search) {
+  constexpr std::uint64_t work = 200'000;
   const std::uint32_t from = std::min(search.from, steps());
   search.done = from == (search.forwards ? steps() : 0);
   if (search.done) return;
-  const std::uint32_t unit = unit_of(search.forwards ? from + 1 : from);
-  reach(search.forwards ? unit : keyframes_.before(unit).unit, unlimited);
-  const std::uint32_t first_step = position();
-  const std::uint64_t limit = tracer_.state.work + 200'000;
-  std::vector<std::uint32_t>& seen = tracer_.sightings;
-  seen.clear();
+  const std::uint32_t last = search.forwards ? units_run() - 1 : unit_of(from);
+  if (!search.under_way) {
+    // In an open-ended op, a step may have begun in the unit where the one before it ended.
+    const std::uint32_t overlap = plan_.op_of(unit_of(from)).is_open_ended() ? 1 : 0;
+    std::uint32_t first = unit_of((search.forwards ? from + 1 : from) - overlap);
+    if (!search.forwards) first = keyframes_.before(first).unit;
+    if (!reach(first, work)) return;
+    search.under_way = true;
+    tracer_.sighted = false;
+    search.stretch_start = first == 0 ? 0 : position() + overlap;
+  }
   tracer_.watch = &watch;
-  const auto looking = [&] {
-    if (!search.forwards) return next_unit_ <= unit;
-    const bool found = !seen.empty() && seen.back() > from;
-    return !found && next_unit_ < units_run() && tracer_.state.work < limit;
-  };
-  while (looking()) run_unit();
+  for (const std::uint64_t limit = tracer_.state.work + work;
+       next_unit_ <= last && tracer_.state.work < limit && !search.done;) {
+    tracer_.sightings.clear();
+    run_unit();
+    for (const std::uint32_t seen : tracer_.sightings) {
+      if (search.done || (seen > from) != search.forwards || seen == search.found) continue;
+      search.found = seen;
+      search.done = search.forwards && --search.count == 0;
+    }
+  }
   tracer_.watch = nullptr;
-  const auto after = std::ranges::upper_bound(seen, from);
-  search.done = after != (search.forwards ? seen.end() : seen.begin());
-  if (search.done) search.found = search.forwards ? *after : *(after - 1);
-  search.from = search.forwards ? position() : first_step;
+  if (search.done || next_unit_ <= last) return;
+  // The stretch is at its end.
+  if (search.forwards) search.found = 0;
+  search.done = search.forwards || search.found != 0;
+  search.from = search.stretch_start;
+  search.under_way = false;
 }
 
 const PlannedOp* Run::current_op() const {

@@ -50,14 +50,19 @@ class Run {
   // Replaces the ops, keeping the history that the old and the new have in common.
   void edit(std::string_view ops);
   bool advance(std::uint64_t work = unlimited);
+  std::string cut_short() { return subject_->cut_short(); }
   bool seek(std::uint32_t step, std::uint64_t work = unlimited);
-  // The first step after `from`, or the last one up to it, that meets the watch. Looks through one
-  // stretch between keyframes: if there was none in it, `from` says where to go on, until `done`.
+  // The `count`th step after `from` that meets the watch, or the last one up to `from`. Each call
+  // does a little: call again with the same search, and nothing in between, until it is `done`.
+  // Backwards, it looks through one stretch between keyframes after another.
   struct Search {
     std::uint32_t from = 0;
     bool forwards = false;
+    std::uint32_t count = 1;
     bool done = false;
-    std::uint32_t found = 0;
+    std::uint32_t found = 0;  // 0 if there is none
+    bool under_way = false;
+    std::uint32_t stretch_start = 0;
   };
   void search(const Watch& watch, Search& search);
 

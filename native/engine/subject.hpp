@@ -42,6 +42,13 @@ struct Listing {
   std::string text;
 };
 
+// A stretch of an op's steps that the timeline shows as a block of its own.
+struct Chapter {
+  std::string name;
+  std::uint32_t start;  // its steps are those after this one
+  std::uint32_t end;
+};
+
 class Subject {
  public:
   virtual ~Subject() = default;
@@ -59,9 +66,18 @@ class Subject {
   virtual void state(Json& json) const = 0;
   [[nodiscard]] virtual std::vector<Metric> metrics() const { return {}; }
   [[nodiscard]] virtual Listing listing() const { return {}; }
+  // The snapshot's `profile` as JSON, or empty if the scene has none.
+  [[nodiscard]] virtual std::string profile() const { return {}; }
+  // Asked for at the end of the run.
+  [[nodiscard]] virtual std::vector<Chapter> chapters() const { return {}; }
+  // Makes an open-ended op end soon. Returns the setting under which a fresh run would end there
+  // too, as NAME=VALUE; or nothing, if there is no such op.
+  virtual std::string cut_short() { return {}; }
 
   // The file to show until a step has marked a line, if it depends on the params.
   [[nodiscard]] virtual const char* source() const { return nullptr; }
+  // The file whose lines are positions, as in "@12"; empty if there is none.
+  [[nodiscard]] virtual const char* main_file() const { return ""; }
   // A text that the page asks for by name: a source file that is not one of ours, or the
   // `layout_request`. Empty for any other name.
   [[nodiscard]] virtual std::string document(std::string_view /*name*/) const { return {}; }

@@ -9,6 +9,19 @@ namespace {
 
 constexpr std::uint32_t most_steps = 1'000'000'000;
 
+bool meets(const Watch& watch, const Event& event, std::uint32_t depth) {
+  switch (watch.kind) {
+    case Watch::Kind::event:
+      return watch.name == event.name;
+    case Watch::Kind::line:
+      return watch.number == event.line && watch.name == event.file;
+    case Watch::Kind::depth:
+      return depth <= watch.number;
+    default:
+      return false;
+  }
+}
+
 bool meets(const Watch& watch, const Access& access, const CacheLevel& level) {
   const std::uint64_t line = level.line_of(watch.address);
   switch (watch.kind) {
@@ -42,6 +55,11 @@ bool meets(const Watch& watch, const Access& access, const CacheLevel& level) {
 
 void Tracer::access(std::uint64_t address, std::uint64_t size, bool write) {
   route(address, size, write);
+}
+
+void Tracer::write_unmodelled(std::uint64_t address, std::uint64_t size) {
+  if (watch == nullptr || watch->kind != Watch::Kind::write) return;
+  sighted |= meets(*watch, {address, static_cast<std::uint32_t>(size), true}, state.cache.first());
 }
 
 void TracingProbe::touch(const void* place, std::size_t size, bool write) {
@@ -88,7 +106,7 @@ void TracingProbe::across(const void* place, std::size_t size, std::size_t strid
 }
 
 void Tracer::observe(const Access& access) {
-  if (watch != nullptr) sighted_ |= meets(*watch, access, state.cache.first());
+  if (watch != nullptr) sighted |= meets(*watch, access, state.cache.first());
   if (!recording) return;
   if (pending_.size() == Step::most_accesses) {
     pending_.erase(pending_.begin(), pending_.begin() + Step::most_accesses / 2);
@@ -120,8 +138,8 @@ void Tracer::step(Event event, const std::array<std::uint64_t, Step::most_values
     miss_log->push_back(state.misses);
   }
   if (watch != nullptr) {
-    if (sighted_ || watch->event == event.name) sightings.push_back(state.steps);
-    sighted_ = false;
+    if (sighted || meets(*watch, event, state.depth)) sightings.push_back(state.steps);
+    sighted = false;
   }
   if (!recording) return;
   current.event = event;
@@ -138,10 +156,14 @@ void Tracer::start_recording() {
   touched_.clear();
 }
 
-void Tracer::end_unit() {
+void Tracer::end_unit(bool step_goes_on) {
+  if (step_goes_on) {
+    recording = false;
+    return;
+  }
   if (miss_log != nullptr && miss_log->size() == state.steps + 1) miss_log->back() = state.misses;
-  if (sighted_) sightings.push_back(state.steps);
-  sighted_ = false;
+  if (sighted) sightings.push_back(state.steps);
+  sighted = false;
   current.accesses.insert(current.accesses.end(), pending_.begin(), pending_.end());
   pending_.clear();
   recording = false;

@@ -16,12 +16,13 @@ namespace cachewalk {
 
 // Something to look out for during a replay.
 struct Watch {
-  enum class Kind : std::uint8_t { event, write, fetch, evict };
+  enum class Kind : std::uint8_t { event, write, fetch, evict, line, depth };
 
   Kind kind = Kind::event;
   std::uint64_t address = 0;
   std::uint64_t size = 1;
-  std::string event;
+  std::string name;          // of the event, or of the line's file
+  std::uint32_t number = 0;  // the line, or the greatest depth
 };
 
 class Tracer {
@@ -33,21 +34,25 @@ class Tracer {
     std::uint32_t steps = 0;
     std::uint64_t work = 0;    // a rough cost of the run so far, which spaces the keyframes
     std::uint32_t misses = 0;  // never reset, unlike the cache's own count
+    std::uint32_t depth = 0;   // of calls at the latest step, in a scene that has them
     Event mark{"", "", 0};     // the latest step that has a place in the source
   };
 
   explicit Tracer(const CacheSpec& spec) : state{Cache(spec)} {}
 
   void access(std::uint64_t address, std::uint64_t size, bool write);
+  // For a write that the cache does not see, so that a watch on those bytes does.
+  void write_unmodelled(std::uint64_t address, std::uint64_t size);
   void step(Event event, const std::array<std::uint64_t, Step::most_values>& values);
 
   // While recording, `current` is the latest step, and `touched` says what the unit has touched.
   void start_recording();
-  // Accesses after a unit's last step belong to that step.
-  void end_unit();
+  // Accesses after a unit's last step belong to that step, unless the next has begun.
+  void end_unit(bool step_goes_on = false);
   // Keeps the accesses since the last step out of the next: for a step that is passed over.
   void pass_over() { pending_.clear(); }
   [[nodiscard]] bool touched(std::uint64_t address) const;
+  [[nodiscard]] bool is_unobserved() const { return !recording && watch == nullptr; }
 
   State state;
   bool muted = false;  // accesses are not modelled
@@ -56,6 +61,7 @@ class Tracer {
   std::uint32_t stop_at = 0;  // the step at which to jump to `stop`; 0 for none
   std::jmp_buf stop{};
   const Watch* watch = nullptr;
+  bool sighted = false;                            // since the last step
   std::vector<std::uint32_t> sightings;            // steps at which the watch was met, ascending
   std::vector<std::uint32_t>* miss_log = nullptr;  // receives `state.misses` at each early step
 
@@ -64,7 +70,6 @@ class Tracer {
  private:
   friend struct TracingProbe;
 
-  [[nodiscard]] bool is_unobserved() const { return !recording && watch == nullptr; }
   void route(std::uint64_t address, std::uint64_t size, bool write);
   void search(std::uint64_t address, std::uint32_t size, bool write);
   void access_lines(std::uint64_t address, std::uint64_t size, bool write);
@@ -72,7 +77,6 @@ class Tracer {
 
   std::vector<Access> pending_;
   std::vector<std::uint8_t> touched_;  // a bit for each byte of the shown heap
-  bool sighted_ = false;
 };
 
 inline Tracer* tracer = nullptr;  // the live run's

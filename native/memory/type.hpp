@@ -58,6 +58,12 @@ struct Type {
   const Type* element = nullptr;        // of an array; or what a pointer leads to, if that is known
   std::vector<Enumerator> enumerators;  // of an integer that is an enum
 
+  // Only debug information gives these.
+  enum class Form : std::uint8_t { plain, boolean, reference, overlapping };
+  Form form = Form::plain;             // a union is a record of overlapping fields
+  const char* family = "";             // of a class: "std::map" for a map<int, string>
+  std::vector<const Type*> arguments;  // of its template, those that are types
+
   // What an array, or an array of arrays, holds; any other type is its own.
   [[nodiscard]] const Type& innermost() const {
     return kind == TypeKind::array ? element->innermost() : *this;

@@ -227,8 +227,9 @@ Cell MemoryMap::in_heap(std::uint64_t address) const {
   if (offset < payload) return plain(Cell::Kind::header, block, Heap::header_size);
   if (offset >= end) return plain(Cell::Kind::padding, end, header.slack);
   const auto [type, name] = arena.label(header.label);
-  return in_region({arena_address + payload, end - payload, type, name, heap.memory() + payload},
-                   address);
+  Region region{arena_address + payload, end - payload, type, name, heap.memory() + payload};
+  guide_->refine_block(region);
+  return in_region(region, address);
 }
 
 Cell MemoryMap::in_region(const Region& region, std::uint64_t address) const {

@@ -75,6 +75,8 @@ class MemoryGuide {
   [[nodiscard]] virtual const FieldRole* field_colour(const Cell& /*cell*/) const {
     return nullptr;
   }
+  // May change the type and the name of a block of the heap.
+  virtual void refine_block(Region& /*block*/) const {}
   // Regions to show beside the heap, or in place of parts of it.
   virtual void add_regions(std::vector<Region>& /*regions*/) const {}
 

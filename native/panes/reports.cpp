@@ -125,9 +125,19 @@ std::string outline_json(const Run& run) {
   return json.end().text();
 }
 
+std::string chapters_json(const Run& run) {
+  Json json;
+  json.array();
+  for (const auto& [name, start, end] : run.subject().chapters()) {
+    json.object().field("name", name).field("start", start).field("end", end).end();
+  }
+  return json.end().text();
+}
+
 std::string moment_json(const Run& run) {
   Json json;
   json.object().field("step", run.position()).field("event", run.step().event.name);
+  json.field("depth", tracer->state.depth);
   json.field("caption", run.caption()).key("cache").raw(cache_json(run.cache()));
   write_source(json, run);
   json.key("metrics").object();

@@ -11,6 +11,7 @@ namespace cachewalk {
 
 // The ops and their units.
 std::string outline_json(const Run& run);
+std::string chapters_json(const Run& run);
 // The current step without its state, which can be large: enough to paint a frame.
 std::string moment_json(const Run& run);
 std::string state_json(const Run& run);

@@ -9,6 +9,12 @@ set_source_files_properties(${CMAKE_SOURCE_DIR}/native/memory/cache.cpp
                             ${CMAKE_SOURCE_DIR}/native/memory/heap.cpp
                             PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
+foreach(layer ${LAYERS})
+  add_library(${layer} STATIC ${${layer}_SOURCES})
+endforeach()
+target_precompile_headers(objects REUSE_FROM engine)
+target_compile_options(machine PRIVATE -O2)
+
 # Figures download these, and compiling them for size costs a run little of its time.
 function(compile_for_size options)
   list(TRANSFORM ARGN REPLACE ".+" "${CMAKE_SOURCE_DIR}/native/\\0.cpp")
@@ -16,7 +22,7 @@ function(compile_for_size options)
   set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${options}")
 endfunction()
 compile_for_size(-Oz draw/* engine/cache_spec engine/description engine/examples engine/op*
-    engine/params engine/plan engine/run panes/* wasm/exports scenes/*/captions
+    engine/params engine/plan engine/run objects/* panes/* wasm/exports scenes/*/captions
     scenes/*/description scenes/kahn/* scenes/quadtree/* scenes/robin_hood/*drawing)
 # These loop over every item, and are a third slower unless their smallest functions are inlined.
 compile_for_size("-Oz;-mllvm;-inline-threshold=25" draw/canvas draw/overview panes/memory_overview
@@ -37,5 +43,6 @@ endfunction()
 foreach(source ${SCENE_SOURCES})
   scene_of(${source})
   add_module(${id} scenes ${sources})
+  target_link_libraries(${id} PRIVATE ${layers})
 endforeach()
 include(${CMAKE_SOURCE_DIR}/tests/node/example-scene.cmake)

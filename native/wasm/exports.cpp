@@ -42,6 +42,9 @@ enum class Query : std::uint8_t {
   parsed_ops,
   joined_ops,
   op_word,
+  profile,
+  chapters,
+  main_file,
 };
 
 // The arguments that are not text. JavaScript writes them in place.
@@ -63,6 +66,8 @@ struct {
   std::size_t size;
 } reply;
 std::optional<Run> run;
+Watch watch;
+Run::Search search;
 std::array<std::optional<Canvas>, 3> canvases;
 Canvas::Header canvas_header;
 
@@ -136,6 +141,12 @@ std::string text_of(Query query, const Run& run) {
       return join_ops(slots[argument_slot], slots[addition_slot]);
     case Query::op_word:
       return op_word(slots[argument_slot]);
+    case Query::profile:
+      return run.subject().profile();
+    case Query::main_file:
+      return run.subject().main_file();
+    case Query::chapters:
+      return chapters_json(run);
     default:
       return scene_of(run).document(slots[argument_slot]);
   }
@@ -222,19 +233,26 @@ EMSCRIPTEN_KEEPALIVE int cw_seek(std::uint32_t step, std::uint32_t work) {
       [&] { return live().seek(step, work) ? 0 : static_cast<int>(live().next_unit()) + 1; });
 }
 
-// Watches the pinned bytes, or the event named by the argument slot.
-EMSCRIPTEN_KEEPALIVE int cw_search(Watch::Kind kind, std::uint32_t from, bool forwards) {
-  return guarded([&] {
-    const bool by_event = kind == Watch::Kind::event;
-    const View& view = arguments.view;
-    Run::Search search{from, forwards};
-    live().search({kind, view.pin, view.pin_size, by_event ? slots[argument_slot] : ""}, search);
+// Watches the pinned bytes, or what the argument slot and `number` name.
+EMSCRIPTEN_KEEPALIVE void cw_begin_search(Watch::Kind kind, std::uint32_t number,
+                                          std::uint32_t from, bool forwards, std::uint32_t count) {
+  watch = {kind, arguments.view.pin, arguments.view.pin_size, slots[argument_slot], number};
+  search = {from, forwards, count};
+}
+
+EMSCRIPTEN_KEEPALIVE int cw_search() {
+  return guarded([] {
+    live().search(watch, search);
     Json json;
-    json.object()
-        .field("done", search.done)
-        .field("found", search.found)
-        .field("from", search.from);
-    answer(json.end().text());
+    json.object().field("done", search.done).field("found", search.found);
+    answer(json.field("reached", search.forwards ? live().position() : search.from).end().text());
+    return 0;
+  });
+}
+
+EMSCRIPTEN_KEEPALIVE int cw_cut_short() {
+  return guarded([] {
+    answer(live().cut_short());
     return 0;
   });
 }

@@ -42,7 +42,9 @@ async function wasmFlags(): Promise<string[]> {
 function batchesOf(sources: string[]): string[][] {
   const batches = new Map<string, string[]>();
   for (const file of sources) {
-    const key = /^native\/(scenes|panes|draw|engine|memory)\//.test(file) ? dirname(file) : file;
+    const key = /^native\/(scenes|objects|machine|panes|draw|engine|memory)\//.test(file)
+      ? dirname(file)
+      : file;
     batches.set(key, [...(batches.get(key) ?? []), file]);
   }
   return [...batches.values()];

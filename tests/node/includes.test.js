@@ -9,7 +9,9 @@ const MAY_INCLUDE = {
   engine: ['memory'],
   draw: ['engine', 'memory'],
   panes: ['draw', 'engine', 'memory'],
-  scenes: ['panes', 'draw', 'engine', 'memory', 'structures'],
+  machine: ['engine', 'memory'],
+  objects: ['draw', 'engine', 'memory'],
+  scenes: ['objects', 'machine', 'panes', 'draw', 'engine', 'memory', 'structures'],
 };
 
 /** "draw", or "scenes/kahn": each scene is a room of its own. */

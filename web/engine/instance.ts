@@ -3,7 +3,14 @@ import { type DisplayList, readDisplayList } from './display-list.ts';
 import { InputError } from './errors.ts';
 import { writeTable } from './table.ts';
 import { inSlices, partOf, type Task } from './task.ts';
-import type { CacheCounts, Json, ParamValue, SceneDescription, SourcePlace } from './types.ts';
+import type {
+  CacheCounts,
+  Json,
+  ParamValue,
+  Profile,
+  SceneDescription,
+  SourcePlace,
+} from './types.ts';
 
 export const DRAWN_PANES = ['structure', 'memory', 'cache'] as const;
 export type DrawnPane = (typeof DRAWN_PANES)[number];
@@ -63,6 +70,8 @@ export interface PlannedOp {
 export interface Moment {
   step: number;
   event: string;
+  /** Of calls, in a scene that has them; else 0. */
+  depth: number;
   caption: string;
   source: SourcePlace;
   cache: CacheCounts;
@@ -101,10 +110,21 @@ export interface LoadSettings {
   traced: boolean;
 }
 
-const WATCHES = ['event', 'write', 'fetch', 'evict'] as const;
+const WATCHES = ['event', 'write', 'fetch', 'evict', 'line', 'depth'] as const;
 
 export type Watch =
-  { kind: 'event'; event: string } | ({ kind: 'write' | 'fetch' | 'evict' } & ByteRange);
+  | { kind: 'event'; event: string }
+  | ({ kind: 'write' | 'fetch' | 'evict' } & ByteRange)
+  | ({ kind: 'line' } & SourcePlace)
+  /** A step in a call that is no deeper than this. */
+  | { kind: 'depth'; depth: number };
+
+/** Its steps are those after `start`, up to and including `end`. */
+export interface Chapter {
+  name: string;
+  start: number;
+  end: number;
+}
 
 export class ArenaFull extends InputError {}
 /** The instance stopped in the middle of an allocation, and cannot be used again. */
@@ -123,7 +143,9 @@ interface Exports {
   cw_add_ticks(more: number): number;
   cw_advance(work: number): number;
   cw_seek(step: number, work: number): number;
-  cw_search(kind: number, from: number, forwards: number): number;
+  cw_begin_search(kind: number, n: number, from: number, forwards: number, count: number): void;
+  cw_search(): number;
+  cw_cut_short(): number;
   cw_query(query: number): number;
   cw_series(which: number): number;
   cw_text_width(size: number, mono: number): number;
@@ -133,7 +155,7 @@ interface Exports {
 const Slot = { params: 0, cache: 1, data: 2, argument: 3, compare: 4, layout: 5, addition: 6 };
 const QUERIES = [
   ...['description', 'tour', 'outline', 'moment', 'state', 'place', 'inspection', 'reaction'],
-  ...['document', 'parsedOps', 'joinedOps', 'opWord'],
+  ...['document', 'parsedOps', 'joinedOps', 'opWord', 'profile', 'chapters', 'mainFile'],
 ] as const;
 const SERIES = ['unitEnds', 'unitMisses', 'stepMisses'] as const;
 const PIECE = 2 ** 16;
@@ -231,16 +253,35 @@ export class Instance {
     return reached === 0 ? undefined : reached - 1;
   }
 
-  /** Looks through one stretch of the run, and leaves it at no step in particular. */
-  search(
-    watch: Watch,
-    from: number,
-    forwards: boolean,
-  ): { done: boolean; found: number; from: number } {
-    if (watch.kind === 'event') this.put(Slot.argument, watch.event);
-    else this.putView({ width: 0, height: 0, pin: watch });
-    this.call(() => this.wasm.cw_search(WATCHES.indexOf(watch.kind), from, +forwards));
+  /** For the `count`th step after `from` that meets the watch, or the last up to `from`. */
+  beginSearch(watch: Watch, from: number, forwards: boolean, count: number): void {
+    this.put(Slot.argument, 'event' in watch ? watch.event : 'file' in watch ? watch.file : '');
+    this.putView({ width: 0, height: 0, pin: 'address' in watch ? watch : undefined });
+    const number = 'line' in watch ? watch.line : 'depth' in watch ? watch.depth : 0;
+    this.wasm.cw_begin_search(WATCHES.indexOf(watch.kind), number, from, +forwards, count);
+  }
+
+  /** Looks a little further, and leaves the run at no step in particular. */
+  search(): { done: boolean; found: number; reached: number } {
+    this.call(() => this.wasm.cw_search());
     return JSON.parse(this.replyText());
+  }
+
+  /** Makes an open-ended run end soon. Returns the param that would end it there, if it is one. */
+  cutShort(): Record<string, string> | undefined {
+    this.call(() => this.wasm.cw_cut_short());
+    const [name, value] = this.replyText().split('=');
+    return name && value ? { [name]: value } : undefined;
+  }
+
+  /** Those that have begun by the current step. */
+  chapters(): Chapter[] {
+    return this.json('chapters');
+  }
+
+  profile(): Profile | undefined {
+    const text = this.text('profile');
+    return text === '' ? undefined : JSON.parse(text);
   }
 
   outline(): PlannedOp[] {
@@ -285,6 +326,11 @@ export class Instance {
   sourceText(file: string): string {
     this.put(Slot.argument, file);
     return this.text('document');
+  }
+
+  /** The name of the file whose lines are positions; empty in a scene that has none. */
+  mainFile(): string {
+    return this.text('mainFile');
   }
 
   layoutRequest(): string {

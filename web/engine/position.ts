@@ -1,12 +1,23 @@
 // Positions: the ways of naming a step.
 import { InputError, quoted, unknownWord } from './errors.ts';
+import type { Watch } from './instance.ts';
 import type { Timeline } from './timeline.ts';
 import type { Position } from './types.ts';
 
-/** A step; or, with `event`, the step after which to look for it. */
+/** A step; or, with `sought`, the step after which to look for it. */
 export interface Located {
   step: number;
-  event?: string;
+  sought?: { watch: Watch; count: number; otherwise: string };
+}
+
+function eventAfter(step: number, event: string): Located {
+  const otherwise = `no ${quoted(event)} event comes after that place`;
+  return { step, sought: { watch: { kind: 'event', event }, count: 1, otherwise } };
+}
+
+function runOfLine(file: string, line: number, count: number): Located {
+  const otherwise = `line ${line} of ${file} ${count === 1 ? 'never runs' : `does not run ${count} times`}`;
+  return { step: 0, sought: { watch: { kind: 'line', file, line }, count, otherwise } };
 }
 
 function namedStep(timeline: Timeline, name: string): number {
@@ -18,7 +29,8 @@ function namedStep(timeline: Timeline, name: string): number {
   throw unknownWord('position', name, ['start', 'end', ...marks]);
 }
 
-export function locate(timeline: Timeline, position: Position): Located {
+/** `mainFile` is the file whose lines are positions, if the scene has one. */
+export function locate(timeline: Timeline, position: Position, mainFile = ''): Located {
   const text = String(position).trim();
   if (typeof position === 'number' || /^[-+]?[\d.]+(e[-+]?\d+)?$/.test(text)) {
     const step = Number(text);
@@ -26,15 +38,19 @@ export function locate(timeline: Timeline, position: Position): Located {
     throw new InputError(`position ${quoted(text)}: the steps run from 0 to ${timeline.steps}`);
   }
   const [, head = '', tail] = /^([^:]*)(?::(.*))?$/s.exec(text) ?? [];
+  const isLine = mainFile !== '' && /^@\d{1,9}(:[1-9]\d{0,8})?$/.test(text);
+  if (isLine && !timeline.ops.some((op) => op.mark === head)) {
+    return runOfLine(mainFile, Number(head.slice(1)), Number(tail ?? 1));
+  }
   if (tail === undefined) return { step: namedStep(timeline, head) };
-  if (!/^\d+$/.test(head)) return { step: namedStep(timeline, head), event: tail };
+  if (!/^\d+$/.test(head)) return eventAfter(namedStep(timeline, head), tail);
 
   const op = timeline.ops.find(({ number }) => number === Number(head));
   if (!op) {
     const last = timeline.ops.at(-1)?.number ?? 0;
     throw new InputError(`position ${quoted(text)}: there is no op ${head}; the last is ${last}`);
   }
-  if (!/^\d+$/.test(tail)) return { step: op.start, event: tail };
+  if (!/^\d+$/.test(tail)) return eventAfter(op.start, tail);
   // A link may come from a release in which this op took more steps.
   return { step: Math.min(op.start + Number(tail), op.end) };
 }

@@ -175,16 +175,15 @@ export class Session {
   }
 
   async resolve(position: Position, task: Task = {}): Promise<number> {
-    const { step, event } = locate(this.timeline, position);
-    if (event === undefined) return step;
+    const { step, sought } = locate(this.timeline, position, this.engine.mainFile());
+    if (sought === undefined) return step;
     const found: number[] = [];
     for (const variant of this.variants) {
-      const at = await this.search(variant, { kind: 'event', event }, step, true, task);
+      const at = await this.search(variant, sought.watch, step, true, task, sought.count);
       if (at !== undefined) found.push(at);
     }
     if (found.length > 0) return Math.min(...found);
-    const name = quoted(String(position));
-    throw new InputError(`position ${name}: no ${quoted(event)} event comes after that place`);
+    throw new InputError(`position ${quoted(String(position))}: ${sought.otherwise}`);
   }
 
   /** If it is cancelled, the variants stand nowhere in particular: seek again before drawing. */
@@ -204,8 +203,10 @@ export class Session {
     from: number,
     forwards: boolean,
     task: Task = {},
+    count = 1,
   ): Promise<number | undefined> {
-    const own = await variant.search(watch, this.timeline.stepOf(variant, from), forwards, task);
+    const start = this.timeline.stepOf(variant, from);
+    const own = await variant.search(watch, start, forwards, task, count);
     await variant.seek(this.timeline.stepOf(variant, this.step), task);
     return own === undefined ? undefined : this.timeline.stepFor(variant, own);
   }
@@ -215,6 +216,7 @@ export class Session {
       const { step, event, caption, source, cache } = instance.moment();
       const { hash, state } = instance.state();
       const scene = this.description.id;
+      const profile = instance.profile();
       return {
         scene,
         step,
@@ -226,6 +228,7 @@ export class Session {
         source: { ...source, line: Math.max(1, source.line) },
         state,
         cache,
+        ...(profile && { profile }),
       };
     };
     const snapshot = { ...of(this.variants[0]), step: this.step, steps: this.steps };
@@ -245,9 +248,16 @@ export class Session {
   private async runOps(ops: string, task: Task): Promise<void> {
     for (const [index, variant] of this.variants.entries()) {
       await variant.setOps(ops, partOf(task, index, this.variants.length));
+      const { cut } = variant;
+      if (!cut) continue;
+      variant.cut = undefined;
+      this.scenario = { ...this.scenario, params: { ...this.scenario.params, ...cut } };
+      for (const other of this.variants) if (other !== variant) await other.limitTo(cut);
+      return this.runOps(ops, task);
     }
     this.timeline = new Timeline(this.variants);
     await this.seek(this.steps, task);
+    for (const variant of this.variants) variant.chapters = variant.instance.chapters();
     const request = this.variants[0].instance.layoutRequest();
     this.layout = await layOut(this.description, request, this.layout);
     for (const { instance } of this.variants) instance.setLayout(this.layout ?? '');

@@ -6,6 +6,11 @@ export interface Task {
   unbroken?: boolean;
   /** Called only once the work has proved long, with a share from 0 to 1. */
   onProgress?: ((share: number) => void) | undefined;
+  /**
+   * Is handed a way to end a program's run early and keep what has run, and undefined once that is
+   * over. The function says whether it could.
+   */
+  onStoppable?: ((stop: (() => boolean) | undefined) => void) | undefined;
 }
 
 /** About a millisecond of the engine's time. */

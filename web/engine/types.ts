@@ -18,7 +18,7 @@ export interface Scenario {
   layout?: string;
 }
 
-/** A step number, `start`, `end`, a mark, `OP:OFFSET` or `MARK:EVENT`. */
+/** A step number, `start`, `end`, a mark, `OP:OFFSET`, `MARK:EVENT`, or a program's `@LINE:RUN`. */
 export type Position = number | string;
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
@@ -49,6 +49,35 @@ export interface SourcePlace {
   line: number;
 }
 
+/** Simulated figures, of the first level. */
+export interface ProfileCounts {
+  accesses: number;
+  misses: number;
+}
+
+export interface ProfilePart extends ProfileCounts {
+  name: string;
+  /** By its misses. */
+  bytesFetched: number;
+  /** Of those, the bytes that were touched before their line left the cache. */
+  bytesUsed: number;
+}
+
+/** A variable with the memory that it owns. */
+export interface ProfiledObject extends ProfilePart {
+  type: string;
+  /** Its kinds of memory, such as a hash table's nodes and its buckets. */
+  parts: ProfilePart[];
+  /** Such as `Enemy.health`. */
+  fields: ProfilePart[];
+}
+
+/** Up to the current step, with the most misses first. */
+export interface Profile {
+  lines: (SourcePlace & ProfileCounts)[];
+  objects: ProfiledObject[];
+}
+
 export interface Snapshot {
   scene: string;
   step: number;
@@ -59,6 +88,7 @@ export interface Snapshot {
   source: SourcePlace;
   state: Record<string, Json>;
   cache: CacheCounts;
+  profile?: Profile;
   /** In a variant's snapshot: its setting, such as `probing=linear`. */
   variant?: string;
   variants?: Snapshot[];

@@ -1,6 +1,7 @@
 // One run of a scenario: the only one, or one of those that Compare keeps in lockstep.
 import {
   ArenaFull,
+  type Chapter,
   Instance,
   type LoadSettings,
   OutOfMemory,
@@ -27,6 +28,9 @@ export function firstAtLeast(ends: ArrayLike<number>, value: number): number {
 
 export class Variant {
   ops: PlannedOp[] = [];
+  chapters: Chapter[] = [];
+  /** The param that ends the run where a reader stopped it. */
+  cut: Record<string, string> | undefined;
   /** The steps up to the end of each unit. */
   unitEnds: Uint32Array = new Uint32Array();
   private misses: { byUnit: Uint32Array; byStep: Uint32Array } | undefined;
@@ -72,18 +76,20 @@ export class Variant {
     });
   }
 
-  /** The first step after `from`, or the last up to it, that meets the watch. Seek afterwards. */
+  /** The `count`th step after `from` that meets the watch, or the last up to it. Seek afterwards. */
   async search(
     watch: Watch,
     from: number,
     forwards: boolean,
     task: Task,
+    count = 1,
   ): Promise<number | undefined> {
-    let result = { done: false, found: 0, from };
+    let result = { done: false, found: 0, reached: from };
+    this.instance.beginSearch(watch, from, forwards, count);
     await inSlices(task, () => {
-      result = this.instance.search(watch, result.from, forwards);
-      const share = (result.from - from) / ((forwards ? this.steps : 0) - from);
-      return result.done ? undefined : share;
+      result = this.instance.search();
+      const share = (result.reached - from) / ((forwards ? this.steps : 0) - from);
+      return result.done ? undefined : Math.max(0, share);
     });
     return result.found || undefined;
   }
@@ -102,6 +108,18 @@ export class Variant {
     return before + ((after - before) * (step - start)) / (this.stepsBefore(unit + 1) - start);
   }
 
+  /** For a run that has to end where another variant was cut short. Set the ops afterwards. */
+  async limitTo(cut: Record<string, string>): Promise<void> {
+    this.settings.params = { ...this.settings.params, ...cut };
+    await this.restart(this.arena);
+  }
+
+  private cutShort(): boolean {
+    this.cut = this.instance.cutShort();
+    this.settings.params = { ...this.settings.params, ...this.cut };
+    return this.cut !== undefined;
+  }
+
   private async restart(arena: number): Promise<void> {
     this.instance = await Instance.create(this.module, ARENA_SIZES[arena] ?? 0);
     this.arena = arena;
@@ -112,10 +130,11 @@ export class Variant {
     if (!this.loaded) await this.instance.load(this.settings, task);
     this.loaded = true;
     const units = this.instance.edit(ops);
+    task.onStoppable?.(() => this.cutShort());
     await inSlices(task, () => {
       const unit = this.instance.advance(WORK_AT_A_TIME);
       return unit === undefined ? undefined : unit / units;
-    });
+    }).finally(() => task.onStoppable?.(undefined));
     this.ops = this.instance.outline();
     this.unitEnds = this.instance.series('unitEnds');
     this.misses = undefined;

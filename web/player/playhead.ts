@@ -132,6 +132,11 @@ export class Playhead {
     this.queue.cancel();
   }
 
+  /** What the Cancel button does: a program's run ends here, and any other work is dropped. */
+  stop(): void {
+    this.queue.stop();
+  }
+
   /** Resolves once all that was asked for so far is done or has failed. */
   async rested(): Promise<void> {
     await this.queue.rested();

@@ -23,6 +23,7 @@ export class Queue {
   /** The first is running, or about to. */
   private readonly commands: Command[] = [];
   private running: Command | undefined;
+  private endEarly: (() => boolean) | undefined;
   private end: Promise<void> = Promise.resolve();
 
   constructor(private readonly listener: QueueListener) {}
@@ -54,6 +55,11 @@ export class Queue {
     if (!series || this.running?.series === series) this.running?.stop.abort();
   }
 
+  /** The same for a reader, who gets to keep what a program has done so far. */
+  stop(): void {
+    if (!this.endEarly?.()) this.cancel();
+  }
+
   /** Resolves once all that was added so far is done or has failed. */
   rested(): Promise<void> {
     return this.end;
@@ -64,9 +70,12 @@ export class Queue {
     const onProgress = (share: number): void => {
       if (performance.now() - started >= QUIET_MS) this.listener.progressed(share);
     };
+    const onStoppable: Task['onStoppable'] = (stop) => {
+      this.endEarly = stop;
+    };
     this.running = command;
     try {
-      await command.work({ signal: command.stop.signal, onProgress });
+      await command.work({ signal: command.stop.signal, onProgress, onStoppable });
     } catch (error) {
       this.listener.failed(error);
       throw error;

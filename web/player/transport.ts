@@ -80,7 +80,7 @@ export function notices({ player, playback }: Controls): TemplateResult {
         : html`<div class="notice">
             <span>Running…</span>
             <progress aria-label="Progress" .value=${progress}></progress>
-            <button type="button" @click=${() => player.cancel()}>Cancel</button>
+            <button type="button" @click=${() => player.stop()}>Cancel</button>
           </div>`
     }
     ${

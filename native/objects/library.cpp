@@ -1,0 +1,7 @@
+#include "objects/library.hpp"
+
+namespace cachewalk {
+
+void name_library_types(std::span<Type> /*types*/) {}
+
+}  // namespace cachewalk

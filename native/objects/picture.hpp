@@ -1,0 +1,28 @@
+// The picture of typed memory: frames and their variables, blocks, and pointers as arrows.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "draw/canvas.hpp"
+#include "memory/cache.hpp"
+#include "memory/step.hpp"
+#include "objects/world.hpp"
+
+namespace cachewalk {
+
+struct PictureOptions {
+  std::span<const Access> accesses;  // this step's, with their hits and misses
+  const Cache* cache = nullptr;
+  bool internals = true;  // else the standard containers show only their values
+  // The bytes that a fault is about. They may lie outside the block, or in none.
+  std::uint64_t fault_address = 0;
+  std::uint32_t fault_size = 0;   // 0 without a fault
+  std::uint64_t fault_block = 0;  // the address of the block that it is about, if any
+  std::span<const std::uint64_t>
+      leaked;  // the addresses of blocks that were never freed, at the exit
+};
+
+void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOptions& options);
+
+}  // namespace cachewalk
