@@ -6,6 +6,7 @@ import { type RunOptions, root, run, which } from '../shell.ts';
 import { program } from '../toolchain/conda.ts';
 import { emscripten, TOOLCHAIN_FILE } from '../toolchain/emscripten.ts';
 import { inspectorSources } from '../toolchain/inspector-sources.ts';
+import { libdwarfSource } from '../toolchain/libdwarf.ts';
 import { googleTestPrefix } from '../toolchain/test-tools.ts';
 
 async function build(
@@ -38,7 +39,11 @@ export async function buildWasm(targets: string[], how: RunOptions = {}): Promis
   const { home, env } = await emscripten();
   const sources = await inspectorSources();
   const toolchain = join(home, TOOLCHAIN_FILE);
-  const options = [`-DCMAKE_TOOLCHAIN_FILE=${toolchain}`, `-DIMGUI_DIR=${sources.imgui}`];
+  const options = [
+    `-DCMAKE_TOOLCHAIN_FILE=${toolchain}`,
+    `-DIMGUI_DIR=${sources.imgui}`,
+    `-DLIBDWARF_DIR=${await libdwarfSource()}`,
+  ];
   await build('wasm', options, targets, { ...how, env: { ...env, ...sources.env } });
 }
 
