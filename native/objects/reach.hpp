@@ -16,6 +16,8 @@ struct Reached {
   const Variable& owner;
   std::uint32_t depth;  // of the owner's frame; 0 for a global
   bool by_pointer;      // the owner is a pointer, a reference, an iterator or a view
+  // Which part it is of the container that leads straight to it, as `part_name` says; or empty.
+  const char* part = "";
 };
 
 // Calls `visit` once for each live block that it reaches. The owner is the first variable that

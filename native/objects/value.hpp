@@ -1,0 +1,52 @@
+// Reading a value's parts. A Value without a type stands for "there is none", and one without bytes
+// for "it cannot be read". Every function here takes both.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "objects/world.hpp"
+
+namespace cachewalk {
+
+// A record's named fields, those of its bases and anonymous members among them, with offsets from
+// its start. Empty bases give none.
+std::vector<Field> flat_fields(const Type& record);
+Value member(const Value& record, const Field& field);
+// Looks through bases and anonymous members too.
+Value member(const Value& record, std::string_view name);
+
+// How many elements an array has; 0 for any other type, and for an array of unknown length.
+std::uint32_t length_of(const Type& array);
+Value element(const Value& array, std::uint64_t index);
+
+// The low 64 bits of a number, a bit-field or a pointer; 0 if it cannot be read.
+std::uint64_t bits_of(const Value& value);
+// With its sign extended, if the type has one.
+std::int64_t integer_of(const Value& value);
+// Of a float, a double or a long double.
+double real_of(const Value& value);
+// Null unless the value is an enum, and has a name.
+const char* enumerator_of(const Value& value);
+
+bool is_pointer(const Type& type);  // or a reference
+bool is_reference(const Type& type);
+bool is_character(const Type& type);  // plain char: not int8_t, uint8_t or a wide character
+
+// The bytes are null if the memory does not exist. Freed memory does.
+Value value_at(const World& world, const Type* type, std::uint64_t address);
+// What `pointer[index]` is. It has no type if the pointer is null or leads to an unknown type.
+Value pointee(const World& world, const Value& pointer, std::int64_t index = 0);
+// What a reference refers to; any other value is its own.
+Value referent(const World& world, const Value& value);
+
+// The characters up to a zero, the end of their block, or `most` of them.
+std::optional<std::string_view> c_string(const World& world, std::uint64_t address,
+                                         std::uint32_t most);
+// The same, of a char array or a char pointer; nothing for any other value.
+std::optional<std::string_view> c_string(const World& world, const Value& value,
+                                         std::uint32_t most);
+
+}  // namespace cachewalk
