@@ -89,6 +89,8 @@ class Container {
   [[nodiscard]] std::uint64_t sentinel() const;
   // The node at `address`; it has no type for null, the sentinel, or memory that does not exist.
   [[nodiscard]] Value node_at(std::uint64_t address) const;
+  // Whether the node is one of a tree's or a hash table's. It does not look at all the others.
+  [[nodiscard]] bool has_node(const Value& node) const;
   [[nodiscard]] Value root() const;
   [[nodiscard]] TreeNode tree_node(const Value& node) const;
 
@@ -107,8 +109,9 @@ class Container {
   void read();
   void read_string();
   void read_deque();
-  void read_nodes(const char* link);
-  void read_single();
+  void read_nodes();
+  void read_choice();
+  void read_smart_pointer();
   [[nodiscard]] std::uint64_t number(std::string_view field) const;
   [[nodiscard]] Value at(std::uint64_t index) const;
   [[nodiscard]] Value next_node(const Value& node) const;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "objects/world.hpp"
@@ -12,11 +13,15 @@
 namespace cachewalk {
 
 // A record's named fields, those of its bases and anonymous members among them, with offsets from
-// its start. Empty bases give none.
+// its start. Empty bases and the vptr give none. A base that is a standard container stays whole,
+// under its type's name.
 std::vector<Field> flat_fields(const Type& record);
 Value member(const Value& record, const Field& field);
 // Looks through bases and anonymous members too.
 Value member(const Value& record, std::string_view name);
+
+// Whether `size` bytes from `address` all lie in the value.
+bool holds(const Value& value, std::uint64_t address, std::uint64_t size = 1);
 
 // How many elements an array has; 0 for any other type, and for an array of unknown length.
 std::uint32_t length_of(const Type& array);
@@ -31,6 +36,9 @@ double real_of(const Value& value);
 // Null unless the value is an enum, and has a name.
 const char* enumerator_of(const Value& value);
 
+// No type of a real program is nested more deeply.
+inline constexpr int deepest_type = 64;
+
 bool is_pointer(const Type& type);  // or a reference
 bool is_reference(const Type& type);
 bool is_character(const Type& type);  // plain char: not int8_t, uint8_t or a wide character
@@ -39,6 +47,9 @@ bool is_character(const Type& type);  // plain char: not int8_t, uint8_t or a wi
 Value value_at(const World& world, const Type* type, std::uint64_t address);
 // What `pointer[index]` is. It has no type if the pointer is null or leads to an unknown type.
 Value pointee(const World& world, const Value& pointer, std::int64_t index = 0);
+// How many objects `new T[n]` made, if the pointer is to the first of them and their count is
+// stored before it, as it is where T has a destructor.
+std::optional<std::uint32_t> cookie_count(const World& world, const Value& pointer);
 // What a reference refers to; any other value is its own.
 Value referent(const World& world, const Value& value);
 
@@ -48,5 +59,14 @@ std::optional<std::string_view> c_string(const World& world, std::uint64_t addre
 // The same, of a char array or a char pointer; nothing for any other value.
 std::optional<std::string_view> c_string(const World& world, const Value& value,
                                          std::uint32_t most);
+
+// Remembers which types may lead to other memory, so that a walk can pass over the rest.
+class PointerHolders {
+ public:
+  bool has(const Type* type, int depth = 0);
+
+ private:
+  std::unordered_map<const Type*, bool> known_;
+};
 
 }  // namespace cachewalk
