@@ -1,5 +1,5 @@
-// The three Vite builds that make dist/: the pages and the element, the element as one script for
-// exported pages, and the command line with the Node API.
+// The Vite builds that make dist/: the pages and the element, the element as one script for
+// exported pages, the compiler's worker, and the command line with the Node API.
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { build, type InlineConfig, type Plugin } from 'vite';
@@ -132,6 +132,18 @@ export async function bundleStandalone(): Promise<void> {
   });
 }
 
+export async function bundleCompilerWorker(): Promise<void> {
+  await bundle({
+    build: {
+      license: { fileName: 'compiler/THIRD-PARTY-NOTICES.md' },
+      rolldownOptions: {
+        input: 'web/program/page-worker.ts',
+        output: { entryFileNames: 'compiler/worker.js', codeSplitting: false },
+      },
+    },
+  });
+}
+
 export async function bundleNode(): Promise<void> {
   await bundle({
     ssr: { noExternal: true, external: ['playwright-core', '@playwright/test'] },
@@ -144,6 +156,7 @@ export async function bundleNode(): Promise<void> {
           index: 'web/api/index.ts',
           playwright: 'web/api/playwright.ts',
           element: 'web/api/element-on-server.ts',
+          'compiler-worker': 'web/program/node-worker.ts',
         },
         // web/engine/node-host.ts finds dist/ from here.
         output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },

@@ -6,11 +6,20 @@ import { emscripten } from '../toolchain/emscripten.ts';
 import { inspectorSources } from '../toolchain/inspector-sources.ts';
 import { distFolder } from './bundle.ts';
 
+type Licence = [name: string, file: string, address: string];
+
+function append(notices: string, licences: Licence[]): void {
+  for (const [name, file, address] of licences) {
+    const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
+    appendFileSync(join(distFolder, notices), `\n## ${name}\n\n${address}\n\n${text}`);
+  }
+}
+
 export async function addNotices(): Promise<void> {
   const { home } = await emscripten();
   const { imgui, sdl } = await inspectorSources();
   const packaged = (name: string): string => join(root, 'node_modules', name, 'LICENSE');
-  const licences: [name: string, file: string, address: string][] = [
+  const licences: Licence[] = [
     ['Dear ImGui (MIT)', join(imgui, 'LICENSE.txt'), 'https://github.com/ocornut/imgui'],
     ['SDL 2 (zlib)', join(sdl ?? '', 'LICENSE.txt'), 'https://www.libsdl.org/license.php'],
     ['Emscripten (MIT)', join(home, 'LICENSE'), 'https://github.com/emscripten-core/emscripten'],
@@ -32,11 +41,18 @@ export async function addNotices(): Promise<void> {
       'https://www.jetbrains.com/lp/mono',
     ],
   ];
-  for (const [name, file, address] of licences) {
-    const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
-    appendFileSync(
-      join(distFolder, 'THIRD-PARTY-NOTICES.md'),
-      `\n## ${name}\n\n${address}\n\n${text}`,
-    );
-  }
+  append('THIRD-PARTY-NOTICES.md', licences);
+  append('compiler/THIRD-PARTY-NOTICES.md', [
+    [
+      'Clang, LLD, libc++, libc++abi and compiler-rt, built by YoWASP (Apache-2.0 with LLVM exceptions)',
+      join(home, 'system/lib/libcxx/LICENSE.TXT'),
+      'https://github.com/YoWASP/clang',
+    ],
+    [
+      'wasi-libc (Apache-2.0 with LLVM exceptions, as above), which holds parts of musl (MIT), ' +
+        'cloudlibc (BSD-2-Clause) and dlmalloc (CC0)',
+      join(home, 'system/lib/libc/musl/COPYRIGHT'),
+      'https://github.com/WebAssembly/wasi-libc',
+    ],
+  ]);
 }

@@ -12,6 +12,7 @@ import { dirname, join } from 'node:path';
 import { Instance } from '../../web/engine/instance.ts';
 import type { SceneDescription } from '../../web/engine/types.ts';
 import { root } from '../shell.ts';
+import { compiledExamples } from './examples.ts';
 import { sourceFiles } from './source-files.ts';
 
 export const publicFolder = join(root, 'build/public');
@@ -59,4 +60,6 @@ export async function gatherPublicFiles(): Promise<void> {
   for (const path of PARSERS) publish(`node_modules/${path}`, `parsers/${path.split('/')[1]}`);
   scenes.sort((a, b) => a.order - b.order);
   writeFileSync(join(publicFolder, 'scenes.json'), JSON.stringify(scenes));
+  if (!scenes.some(({ id }) => id === 'program')) return;
+  for (const [path, bytes] of await compiledExamples()) writeFileSync(placeFor(path), bytes);
 }

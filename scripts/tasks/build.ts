@@ -1,8 +1,15 @@
 // npm run build: everything that ships, into dist/.
-import { chmodSync, cpSync } from 'node:fs';
+import { chmodSync, cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Rolldown } from 'vite';
-import { bundleNode, bundlePages, bundleStandalone, distFolder } from '../building/bundle.ts';
+import { compilerFiles } from '../../web/node/compiler-files.ts';
+import {
+  bundleCompilerWorker,
+  bundleNode,
+  bundlePages,
+  bundleStandalone,
+  distFolder,
+} from '../building/bundle.ts';
 import { addNotices } from '../building/notices.ts';
 import { reportSizes } from '../building/size-report.ts';
 import { root, run, say } from '../shell.ts';
@@ -14,6 +21,8 @@ export default async function build(): Promise<void> {
   say('Bundling');
   const pages = (await bundlePages()) as Rolldown.RolldownOutput;
   await bundleStandalone();
+  await bundleCompilerWorker();
+  for (const [path, bytes] of await compilerFiles()) writeFileSync(join(distFolder, path), bytes);
   await bundleNode();
   await run(join(root, 'node_modules/.bin/tsc'), ['-p', 'web/api']);
   await addNotices();

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { createServer, type Plugin } from 'vite';
 import { Options } from '../../web/cli/options.ts';
 import { messageOf } from '../../web/engine/errors.ts';
+import { COMPILER_FILES } from '../../web/node/compiler-files.ts';
 import { LAB_HEADERS, serveFolder } from '../../web/node/server.ts';
 import { bundleStandalone, distFolder, PAGES, servedPaths } from '../building/bundle.ts';
 import { LiveBuild } from '../building/live-build.ts';
@@ -10,7 +11,10 @@ import { publicFolder } from '../building/public-files.ts';
 import { root, SetupError, say } from '../shell.ts';
 import wasm from './wasm.ts';
 
-const BUILT_FILE = '^/((wasm|kernels|inspector|source|parsers)/|\\w+\\.json$)';
+const BUILT_FILE =
+  '^/((wasm|kernels|inspector|source|parsers|programs)/|compiler/.*\\.(gz|wasm)$|\\w+\\.json$)';
+
+const COMPILER_WORKER = 'web/program/page-worker.ts';
 
 function liveFiles(): Plugin {
   const live = new LiveBuild();
@@ -28,7 +32,8 @@ function liveFiles(): Plugin {
         ws.send({ type: 'error', err: { message: messageOf(error), stack: '' } });
       };
       watcher.on('all', (_event, path) => {
-        if (!path.startsWith(join(root, 'native')) || !/\.[ch]pp$/.test(path)) return;
+        const built = ['native', 'content'].some((folder) => path.startsWith(join(root, folder)));
+        if (!built || !/\.[ch]pp$/.test(path)) return;
         live.changed().then(() => {
           moduleGraph.invalidateAll();
           ws.send({ type: 'full-reload' });
@@ -42,6 +47,7 @@ function liveFiles(): Plugin {
           response.writeHead(302, { Location: `/${page}` }).end();
           return;
         }
+        if (path === '/compiler/worker.js') request.url = `/${COMPILER_WORKER}`;
         const needed =
           path === '/standalone.js'
             ? bundleStandalone()
@@ -69,11 +75,12 @@ export default async function dev(args: string[]): Promise<void> {
   say('Building the C++');
   await wasm([]);
   await bundleStandalone();
-  const [built, dist] = [await serveFolder(publicFolder), await serveFolder(distFolder)];
+  const built = await serveFolder(publicFolder, [0], {}, COMPILER_FILES);
+  const dist = await serveFolder(distFolder);
   const server = await createServer({
     ...{ root, configFile: false, publicDir: false, appType: 'mpa', logLevel: 'warn' },
     plugins: [liveFiles()],
-    optimizeDeps: { entries: [...PAGES, 'web/measure/worker.ts'] },
+    optimizeDeps: { entries: [...PAGES, 'web/measure/worker.ts', COMPILER_WORKER] },
     worker: { format: 'es' },
     server: {
       host: '127.0.0.1',

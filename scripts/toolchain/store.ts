@@ -1,12 +1,10 @@
 // The per-user cache that holds everything set-up downloads.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { userCache } from '../../web/node/user-cache.ts';
 import { say } from '../shell.ts';
 
-export const store =
-  process.env.CACHEWALK_CACHE ??
-  join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'cachewalk');
+export const store = userCache;
 
 const stampOf = (name: string): string => join(store, `${name}.done`);
 

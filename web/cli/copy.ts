@@ -11,6 +11,7 @@ const NOT_FOR_SITES = ['node', 'types', 'include', 'render.html'];
 /** The digest of each file that `copy` wrote, by which a later one knows them. */
 const MANIFEST = 'cachewalk-copy.json';
 
+type Files = [name: string, bytes: Buffer][];
 type Digests = Record<string, string>;
 
 const digestOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');
@@ -27,12 +28,14 @@ function entryAt(path: string): Stats | undefined {
 const contentOf = (path: string): Buffer | undefined =>
   entryAt(path)?.isFile() ? readFileSync(path) : undefined;
 
-function filesFor(source: string): Map<string, Buffer> {
+function filesFor(source: string, compiler: Files | undefined): Map<string, Buffer> {
   const names = readdirSync(source, { recursive: true, encoding: 'utf8' })
     .map((name) => name.replaceAll(sep, '/'))
     .filter((name) => name !== MANIFEST && !NOT_FOR_SITES.includes(name.split('/')[0] ?? ''))
+    .filter((name) => !name.startsWith('compiler/') || (compiler && !name.endsWith('.gz')))
     .filter((name) => statSync(join(source, name)).isFile());
-  return new Map(names.sort().map((name) => [name, readFileSync(join(source, name))]));
+  const own: Files = names.sort().map((name) => [name, readFileSync(join(source, name))]);
+  return new Map([...own, ...(compiler ?? [])]);
 }
 
 function readManifest(target: string): Digests | undefined {
@@ -44,16 +47,20 @@ function readManifest(target: string): Digests | undefined {
   }
 }
 
+export function hasCompiler(target: string): boolean {
+  return Object.keys(readManifest(target) ?? {}).some((name) => name.startsWith('compiler/'));
+}
+
 function listOf(names: string[]): string {
   return names.slice(0, 8).join(', ') + (names.length > 8 ? ` and ${names.length - 8} more` : '');
 }
 
 /** The files to write, by their paths, and those of the site's own that stand in their way. */
-function plan(source: string, target: string): [Map<string, Buffer>, string[]] {
+function plan(source: string, target: string, compiler?: Files): [Map<string, Buffer>, string[]] {
   if (entryAt(target)?.isDirectory() === false)
     throw new InputError(`cannot copy into ${target}: it is not a folder`);
   const earlier = readManifest(target);
-  const files = filesFor(source);
+  const files = filesFor(source, compiler);
   const digests = Object.fromEntries([...files].map(([name, bytes]) => [name, digestOf(bytes)]));
   files.set(MANIFEST, Buffer.from(`${JSON.stringify({ cachewalk: digests }, null, 2)}\n`));
 
@@ -79,9 +86,10 @@ function plan(source: string, target: string): [Map<string, Buffer>, string[]] {
   return [writes, [...foreign]];
 }
 
-export function copyFiles(source: string, target: string, force: boolean): void {
+/** The folder compiler/ goes along only with `compiler`, its large files. */
+export function copyFiles(source: string, target: string, force: boolean, compiler?: Files): void {
   try {
-    const [writes, foreign] = plan(source, target);
+    const [writes, foreign] = plan(source, target, compiler);
     if (foreign.length > 0 && !force) {
       throw new InputError(
         `${target} has files that are not from an earlier copy, or have been changed since: ` +

@@ -5,7 +5,8 @@ const USAGE = `cachewalk scenes                            every scene's descrip
 cachewalk run    SCENE|FILE [options]       the snapshot as JSON, at the end unless --at is given
 cachewalk render SCENE|FILE [options] -o F  .svg or .html; through Chromium, .png, .gif or .mp4
 cachewalk serve  [--port N]                 the lab, on loopback
-cachewalk copy   FOLDER [--force]           the static files, into a site; --force replaces any file
+cachewalk copy   FOLDER [--compiler] [--force]  the static files, into a site; --compiler adds
+                                            clang, and --force replaces any file
 cachewalk help   [SCENE]                    this, or a scene's params, ops and presets
 
 FILE is a scenario, or a graph, C++ declarations, a trace or a recording.

@@ -1,4 +1,5 @@
 // Where the engine's files come from: a server, a disk, or the inside of an exported page.
+import type { StartThread } from '../program/protocol.ts';
 import { unknownWord } from './errors.ts';
 
 export interface Host {
@@ -8,6 +9,8 @@ export interface Host {
   bytes(path: string): Promise<Uint8Array<ArrayBuffer>>;
   /** That file's absolute address, if it has one that a script can be imported from. */
   url?(path: string): string;
+  /** Starts the worker that compiles programs. */
+  startCompiler?: StartThread;
 }
 
 const compiled = new WeakMap<Host, Map<string, Promise<WebAssembly.Module>>>();

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { startNodeThread } from '../program/node-thread.ts';
 import { unknownWord } from './errors.ts';
 import type { Host } from './host.ts';
 import { presetScenario } from './scenario.ts';
@@ -24,6 +25,7 @@ export const nodeHost: Host = {
   },
   bytes: async (path) => new Uint8Array(await readFile(join(filesFolder, path))),
   url: (path) => pathToFileURL(join(filesFolder, path)).href,
+  startCompiler: startNodeThread,
 };
 
 export function presetOf(scene: string, id: string): Scenario {

@@ -1,11 +1,11 @@
 // Users' data on its way to C++, through the scene's reader, which is loaded only if it is needed.
-import type { Reader } from '../input/reader.ts';
+import type { Compilation, Reader, Reading } from '../input/reader.ts';
 import { InputError } from './errors.ts';
 import type { Host } from './host.ts';
 import { checkVersion } from './scenario.ts';
 import { writeTable } from './table.ts';
 import type { Task } from './task.ts';
-import type { SceneDescription } from './types.ts';
+import type { Diagnostic, SceneDescription } from './types.ts';
 
 export interface PreparedData {
   /** Itself valid as a scenario's `data`, and then read without a reader. */
@@ -14,10 +14,24 @@ export interface PreparedData {
   notes: string[];
   /** The params that the result depends on. */
   params: readonly string[];
+  /** A compiler's warnings. */
+  diagnostics?: Diagnostic[];
 }
 
-async function readerOf(description: SceneDescription): Promise<Reader> {
-  const module: { default: Reader } = await import(`../input/readers/${description.input}.ts`);
+/** What a scenario gives besides its data. */
+export interface Accompaniment {
+  files?: Record<string, string> | undefined;
+  /** The names of the params that it sets. */
+  given?: readonly string[];
+}
+
+/** Such data may come in several files, and even in its prepared form it depends on params. */
+export const isProgram = ({ input }: SceneDescription): boolean => input === 'program';
+
+type AnyReader = Reader<Reading | Compilation>;
+
+async function readerOf(description: SceneDescription): Promise<AnyReader> {
+  const module: { default: AnyReader } = await import(`../input/readers/${description.input}.ts`);
   return module.default;
 }
 
@@ -27,6 +41,7 @@ export async function prepareData(
   data: string,
   params: Record<string, string>,
   task: Task = {},
+  { files = {}, given = [] }: Accompaniment = {},
 ): Promise<PreparedData> {
   const { id, input } = description;
   if (input === '') throw new InputError(`the scene ${id} takes no data`);
@@ -36,12 +51,14 @@ export async function prepareData(
   if (kind !== undefined) {
     if (kind !== input) throw new InputError(`data: this holds ${kind}, which ${id} cannot use`);
     checkVersion(version, 'data');
-    return { text, notes: [], params: [] };
+    if (!isProgram(description)) return { text, notes: [], params: [] };
   }
   const reader = await readerOf(description);
-  const context = { params, task, bytes: (path: string) => host.bytes(path) };
-  const { rows, notes } = await reader.read(text.replace(/\r\n?/g, '\n'), context);
-  return { text: `#cachewalk ${input} 1\n${writeTable(rows)}`, notes, params: reader.params };
+  const context = { params, given, files, host, task, bytes: (path: string) => host.bytes(path) };
+  const read = await reader.read(text.replace(/\r\n?/g, '\n'), context);
+  if ('text' in read) return { ...read, params: reader.params };
+  const table = `#cachewalk ${input} 1\n${writeTable(read.rows)}`;
+  return { text: table, notes: read.notes, params: reader.params };
 }
 
 function fingerprint(text: string): string {

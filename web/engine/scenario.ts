@@ -7,8 +7,10 @@ export const VERSION = 1;
 export const MOST_VARIANTS = 6;
 export const SCENARIO_KEYS = [
   ...['version', 'scene', 'seed', 'params', 'data', 'ops', 'cache', 'compare', 'at', 'layout'],
+  'files',
 ] as const;
 
+const MOST_FILES = 2000;
 const LONGEST = { data: 400_000_000, ops: 8_000_000, layout: 8_000_000, other: 20_000 };
 
 /** `buckets=8 hash=identity`. Quotes protect spaces in a value. */
@@ -92,6 +94,21 @@ function checkParams(params: unknown): Record<string, ParamValue> {
   return Object.fromEntries(Object.entries(params).map(check));
 }
 
+/** In a link or an attribute, they are written as JSON. */
+function checkFiles(given: unknown): Record<string, string> {
+  const files = typeof given === 'string' ? parseJson(given, 'files') : given;
+  if (!isRecord(files))
+    throw new InputError(`files must be an object of texts by name, not ${shown(files)}`);
+  const entries = Object.entries(files);
+  if (entries.length > MOST_FILES) throw new InputError(`files: the limit is ${MOST_FILES} files`);
+  const check = ([name, text]: [string, unknown]): [string, string] => {
+    if (typeof text === 'string')
+      return [checkText('a file’s name', name), checkText('data', text)];
+    throw new InputError(`files: ${quoted(name)} must be text, not ${shown(text)}`);
+  };
+  return Object.fromEntries(entries.map(check));
+}
+
 function checkSeed(seed: unknown): number {
   const value = typeof seed === 'string' && seed.trim() !== '' ? Number(seed) : seed;
   if (typeof value === 'number' && Number.isSafeInteger(value) && value >= 0) return value;
@@ -111,6 +128,8 @@ export function checkScenario(input: unknown): Scenario {
   if (input.seed != null) scenario.seed = checkSeed(input.seed);
   if (input.params != null) scenario.params = checkParams(input.params);
   if (input.data != null) scenario.data = checkText('data', input.data);
+  const files = checkFiles(input.files === '' ? {} : (input.files ?? {}));
+  if (Object.keys(files).length > 0) scenario.files = files;
   if (input.ops != null) {
     const lines = Array.isArray(input.ops) ? input.ops : [input.ops];
     scenario.ops = checkText('ops', lines.map((line) => checkText('ops', line)).join('\n'));
@@ -125,14 +144,14 @@ export function checkScenario(input: unknown): Scenario {
 }
 
 /** An error names the line and column where the JSON breaks. */
-export function parseJson(text: string): unknown {
+export function parseJson(text: string, what = 'the scenario'): unknown {
   const clean = text.replace(/^\uFEFF/, '');
   try {
     return JSON.parse(clean);
   } catch (error) {
     const { offset, cause } = jsonFault(clean, error);
     const place = offset === undefined ? '' : `, ${lineAndColumn(clean, offset)}`;
-    throw new InputError(`the scenario is not valid JSON${place}: ${cause}`);
+    throw new InputError(`${what} is not valid JSON${place}: ${cause}`);
   }
 }
 

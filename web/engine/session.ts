@@ -4,11 +4,11 @@ import { InputError, quoted } from './errors.ts';
 import { type Host, sceneModule } from './host.ts';
 import { Instance, type LoadSettings, type Watch } from './instance.ts';
 import { locate } from './position.ts';
-import { layOut, type PreparedData, prepareData } from './preparation.ts';
+import { isProgram, layOut, type PreparedData, prepareData } from './preparation.ts';
 import { checkScenario, parseCompare } from './scenario.ts';
 import { partOf, type Task } from './task.ts';
 import { Timeline } from './timeline.ts';
-import type { Position, Scenario, SceneDescription, Snapshot } from './types.ts';
+import type { Diagnostic, Position, Scenario, SceneDescription, Snapshot } from './types.ts';
 import { FIRST_ARENA, Variant } from './variant.ts';
 
 export interface OpenOptions extends Task {
@@ -53,7 +53,8 @@ export class Session {
     readonly variants: [Variant, ...Variant[]],
     /** The ops and data that are running, the tour's included. */
     private readonly running: { ops: string; data: string | undefined },
-    private readonly prepared: PreparedData | undefined,
+    /** For each variant, if there is data. */
+    private readonly prepared: PreparedData[],
   ) {
     this.timeline = new Timeline(variants);
     this.layout = scenario.layout;
@@ -66,22 +67,26 @@ export class Session {
     const settings = settingsOf(scenario);
     const first = await Instance.create(module, FIRST_ARENA);
     const description = first.description();
+    if (scenario.files && !isProgram(description))
+      throw new InputError(`the scene ${description.id} takes no further files`);
     const tour = first.tour(settings[0].params, settings[0].compare);
     const touring = scenario.ops === undefined && scenario.data === undefined;
     const data = scenario.data ?? (touring || description.needsData ? tour.data : undefined);
     const keyframeBudget = (options.keyframeBudget ?? KEYFRAME_BUDGET) / settings.length;
 
     const variants: Variant[] = [];
-    let shared: PreparedData | undefined;
+    const readings: PreparedData[] = [];
     for (const setting of settings) {
       const instance = variants.length === 0 ? first : await Instance.create(module, FIRST_ARENA);
       const { params } = instance.tour(setting.params);
+      const [shared] = readings;
+      const rest = { files: scenario.files, given: Object.keys(setting.params) };
       const differs = shared?.params.some((name) => params[name] !== tour.params[name]) ?? true;
       const prepared =
         data !== undefined && differs
-          ? await prepareData(host, description, data, params, options)
+          ? await prepareData(host, description, data, params, options, rest)
           : shared;
-      shared ??= prepared;
+      if (prepared) readings.push(prepared);
       const load = {
         ...setting,
         data: prepared?.text,
@@ -93,7 +98,7 @@ export class Session {
     }
     const running = { ops: touring ? tour.ops : (scenario.ops ?? ''), data };
     const all = variants as [Variant, ...Variant[]];
-    const session = new Session(scenario, description, all, running, shared);
+    const session = new Session(scenario, description, all, running, readings);
     await session.runOps(running.ops, options);
     return session;
   }
@@ -128,16 +133,27 @@ export class Session {
 
   /** What the data's reader decided or left out. */
   get notes(): string[] {
-    return this.isTour ? [] : (this.prepared?.notes ?? []);
+    return this.isTour ? [] : (this.prepared[0]?.notes ?? []);
+  }
+
+  /** The compiler's warnings about a program, each followed by its notes. */
+  get diagnostics(): Diagnostic[] {
+    return this.prepared[0]?.diagnostics ?? [];
   }
 
   /** The same run, with its data parsed and its shapes placed, so that it needs no reader. */
   standalone(): Scenario {
     // A tour is written out, since a later release may have another.
-    const scenario: Scenario = { ...this.scenario, ops: this.running.ops };
+    const { files: _files, ...settings } = this.scenario;
+    const scenario: Scenario = { ...settings, ops: this.running.ops };
+    const [first, ...others] = new Set(this.prepared);
     const compared = this.variants[0].label.split('=')[0] ?? '';
-    const staysRaw = this.prepared?.params.includes(compared) || this.borrowsCaption();
-    const parsed = staysRaw ? undefined : this.prepared?.text;
+    const compiled = isProgram(this.description);
+    const staysRaw = !compiled && (first?.params.includes(compared) || this.borrowsCaption());
+    const parsed = staysRaw ? undefined : first?.text;
+    // Each variant finds the program that was built with its params.
+    const builds = others.map(({ text }, index) => [`variant-${index + 2}.cwp`, text]);
+    if (compiled && builds.length > 0) scenario.files = Object.fromEntries(builds);
     if (this.running.data !== undefined) scenario.data = parsed ?? this.running.data;
     if (this.layout !== undefined) scenario.layout = this.layout;
     return scenario;

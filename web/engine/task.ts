@@ -4,8 +4,11 @@ export interface Task {
   signal?: AbortSignal | undefined;
   /** Runs to its end without giving the page a turn. */
   unbroken?: boolean;
-  /** Called only once the work has proved long, with a share from 0 to 1. */
-  onProgress?: ((share: number) => void) | undefined;
+  /**
+   * Called only once the work has proved long, with a share from 0 to 1, and with words for
+   * work that is not running a scene, such as "Compiling…".
+   */
+  onProgress?: ((share: number, doing?: string) => void) | undefined;
   /**
    * Is handed a way to end a program's run early and keep what has run, and undefined once that is
    * over. The function says whether it could.
@@ -43,5 +46,8 @@ export async function inSlices(task: Task, more: () => number | undefined): Prom
 
 /** The part of `task` that is item `index` of `count`. */
 export function partOf(task: Task, index: number, count: number): Task {
-  return { ...task, onProgress: (share) => task.onProgress?.((index + share) / count) };
+  return {
+    ...task,
+    onProgress: (share, doing) => task.onProgress?.((index + share) / count, doing),
+  };
 }

@@ -9,6 +9,8 @@ export interface Scenario {
   params?: Record<string, ParamValue>;
   /** The text of the user's file. */
   data?: string;
+  /** Further texts by name, such as a program's headers and other sources. */
+  files?: Record<string, string>;
   ops?: string;
   cache?: string;
   compare?: string;
@@ -47,6 +49,14 @@ export interface CacheCounts {
 export interface SourcePlace {
   file: string;
   line: number;
+}
+
+/** What the compiler says about a place in the user's files. Lines and columns count from 1. */
+export interface Diagnostic extends SourcePlace {
+  column: number;
+  /** A note belongs to the error or warning before it. */
+  severity: 'error' | 'warning' | 'note';
+  message: string;
 }
 
 /** Simulated figures, of the first level. */

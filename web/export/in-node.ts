@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { InputError, messageOf } from '../engine/errors.ts';
 import { filesFolder, nodeHost } from '../engine/node-host.ts';
+import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
 import type { Scenario } from '../engine/types.ts';
 import { CHROMIUM_FLAGS, findChromium } from '../node/chromium.ts';
@@ -28,7 +29,7 @@ async function inChromium(
           'CACHEWALK_CHROMIUM, or run "npx playwright-core install chromium". .svg needs no browser.',
       );
     });
-  const texts = new Map(data === undefined ? [] : [[DATA_PATH, data]]);
+  const texts = new Map(data === undefined ? [] : [[DATA_PATH.slice(1), () => data]]);
   const server = await serveFolder(filesFolder, [0], {}, texts);
   try {
     const page = await browser.newPage();
@@ -86,5 +87,9 @@ export async function pictureOf(
   }
   if (format === 'svg') return Buffer.from(await svgPicture(nodeHost, session, options));
   if (format === 'html') return Buffer.from(await standalonePage(nodeHost, session, options));
-  return inChromium(scenario, format, options);
+  // The browser is spared compiling it again.
+  const { files: _files, ...settings } = scenario;
+  const { data, files } = session.standalone();
+  const ready = isProgram(session.description) && scenario.data !== undefined;
+  return inChromium(ready ? { ...settings, data, files } : scenario, format, options);
 }

@@ -4,7 +4,16 @@ import { InputError, quoted, unknownWord } from '../engine/errors.ts';
 import { parseCompare } from '../engine/scenario.ts';
 import { type Pane, parsePanes, USUAL_PANES } from '../render/arrangement.ts';
 
-export const SCENARIO_PARTS = ['params', 'ops', 'data', 'seed', 'cache', 'compare', 'layout'];
+export const SCENARIO_PARTS = [
+  'params',
+  'ops',
+  'data',
+  'files',
+  'seed',
+  'cache',
+  'compare',
+  'layout',
+];
 export const SCENARIO_ATTRIBUTES = ['scene', ...SCENARIO_PARTS, 'src', 'input', 'from', 'to'];
 export const LOOK_ATTRIBUTES = 'at panes controls sliders autoplay loop speed height theme'.split(
   ' ',

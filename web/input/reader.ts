@@ -1,10 +1,17 @@
 // What a file in readers/ exports as its default. A scene names its reader in its description.
+import type { Host } from '../engine/host.ts';
 import type { Row } from '../engine/table.ts';
 import type { Task } from '../engine/task.ts';
+import type { Diagnostic } from '../engine/types.ts';
 
 export interface ReadContext {
   /** Every param of the run, checked, with the defaults filled in. */
   params: Record<string, string>;
+  /** The names of those that the scenario itself sets. */
+  given: readonly string[];
+  /** The scenario's further texts. */
+  files: Record<string, string>;
+  host: Host;
   /** A file of the build, for a parser that has a .wasm of its own. */
   bytes(path: string): Promise<Uint8Array<ArrayBuffer>>;
   /** For a slow parser to work in slices, show progress and be cancelled. */
@@ -18,11 +25,18 @@ export interface Reading {
   notes: string[];
 }
 
-export interface Reader {
+/** From a reader that writes the table itself. */
+export interface Compilation {
+  text: string;
+  notes: string[];
+  diagnostics?: Diagnostic[];
+}
+
+export interface Reader<Result = Reading> {
   /** The params that `read` looks at. */
   params: readonly string[];
   /** `text` has no byte-order mark, and \n for line ends. Throws InputError, naming the line. */
-  read(text: string, context: ReadContext): Reading | Promise<Reading>;
+  read(text: string, context: ReadContext): Result | Promise<Result>;
   /** Answers the scene's layout request. */
   layOut?(request: string): Row[] | Promise<Row[]>;
 }

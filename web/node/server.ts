@@ -4,7 +4,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { createServer, type OutgoingHttpHeaders, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname, join, sep } from 'node:path';
-import { InputError } from '../engine/errors.ts';
+import { InputError, messageOf } from '../engine/errors.ts';
 
 const PLAIN_TEXT = 'text/plain; charset=utf-8';
 const TYPES: Record<string, string> = {
@@ -14,6 +14,7 @@ const TYPES: Record<string, string> = {
   '.css': 'text/css',
   '.json': 'application/json',
   '.wasm': 'application/wasm',
+  '.gz': 'application/gzip',
   '.svg': 'image/svg+xml',
   '.png': 'image/png',
   '.jpg': 'image/jpeg',
@@ -56,18 +57,26 @@ function listen(server: Server, port: number): Promise<boolean> {
   });
 }
 
-/** Takes the first of `ports` that is free; 0 is any. `texts` are served from memory, by path. */
+/** Takes the first of `ports` that is free; 0 is any. `made` are files that the folder lacks. */
 export async function serveFolder(
   folder: string,
   ports = [0],
   headers: OutgoingHttpHeaders = {},
-  texts = new Map<string, string>(),
+  made = new Map<string, () => string | Promise<Buffer>>(),
 ): Promise<Serving> {
   const root = await realpath(folder);
   const server = createServer(async ({ method, url = '/' }, response) => {
     const reads = method === 'GET' || method === 'HEAD';
-    if (reads && texts.has(url)) {
-      response.writeHead(200, { 'Content-Type': PLAIN_TEXT }).end(texts.get(url));
+    const head = (file: string): OutgoingHttpHeaders => ({
+      ...{ 'Content-Type': TYPES[extname(file)] ?? PLAIN_TEXT, 'Cache-Control': 'no-cache' },
+      ...headers,
+    });
+    const make = reads && made.get(url.slice(1));
+    if (make) {
+      await Promise.resolve(make()).then(
+        (body) => response.writeHead(200, head(url)).end(body),
+        (error: unknown) => response.writeHead(500, head('')).end(messageOf(error)),
+      );
       return;
     }
     const file = reads ? await fileFor(root, url) : undefined;
@@ -75,8 +84,7 @@ export async function serveFolder(
       response.writeHead(reads ? 404 : 405, { 'Content-Type': 'text/plain' }).end('Not here.\n');
       return;
     }
-    const type = TYPES[extname(file)] ?? PLAIN_TEXT;
-    response.writeHead(200, { 'Content-Type': type, 'Cache-Control': 'no-cache', ...headers });
+    response.writeHead(200, head(file));
     createReadStream(file)
       .on('error', () => response.destroy())
       .pipe(response);

@@ -16,9 +16,10 @@ const LONGEST_READABLE = 1800;
 export const LONGEST_LINK = 60_000;
 const MOST_INFLATED = 8_000_000;
 
-export function fieldsOf({ version: _version, params, at, ...rest }: Scenario): Fields {
+export function fieldsOf({ version: _version, params, files, at, ...rest }: Scenario): Fields {
   const { scene, ...parts } = rest;
-  const all = { scene, params: formatParams(params) || undefined, ...parts, at };
+  const texts = files && JSON.stringify(files);
+  const all = { scene, params: formatParams(params) || undefined, ...parts, files: texts, at };
   return Object.fromEntries(
     Object.entries(all).flatMap(([name, value]) =>
       value === undefined ? [] : [[name, String(value)]],
@@ -76,8 +77,10 @@ export async function writeAddress(fields: Fields): Promise<string | undefined> 
   if (Object.values(fields).some((value) => value.length > MOST_INFLATED / 4)) return undefined;
   const plain = readable(fields);
   if (plain.length <= LONGEST_READABLE) return plain;
-  const { data, ops, layout, ...short } = fields;
-  const long = Object.entries({ data, ops, layout }).filter(([, value]) => value !== undefined);
+  const { data, files, ops, layout, ...short } = fields;
+  const long = Object.entries({ data, files, ops, layout }).filter(
+    ([, value]) => value !== undefined,
+  );
   const text = readable(Object.fromEntries(long) as Fields);
   const packed = readable({ version: String(VERSION), ...short, z: await deflate(text) });
   return packed.length <= LONGEST_LINK && text.length <= MOST_INFLATED ? packed : undefined;

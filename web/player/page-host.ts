@@ -34,6 +34,8 @@ export const pageHost: Host = {
   scenes: Object.keys(files).flatMap((path) => /^wasm\/(.*)\.wasm$/.exec(path)?.[1] ?? []),
   bytes: async (path) => fetchBytes(url(path), path),
   url,
+  startCompiler: async (receive) =>
+    (await import('../program/page-thread.ts')).startPageThread(url('compiler/'), receive),
 };
 
 export function labAddress(given: string | null): string | undefined {

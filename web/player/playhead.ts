@@ -43,6 +43,8 @@ export class Playhead {
   /** While this is set, the run stands nowhere in particular and cannot be drawn. */
   moving = false;
   progress: number | undefined;
+  /** What that is the progress of. */
+  doing = '';
   error: string | undefined;
   /** A way on from the error. */
   remedy: Offer | undefined;
@@ -55,8 +57,8 @@ export class Playhead {
   protected run: Run | undefined;
   private readonly listeners = new Set<(change: Change) => void>();
   private readonly queue = new Queue({
-    progressed: (share) => {
-      this.progress = share;
+    progressed: (share, doing = 'Running…') => {
+      [this.progress, this.doing] = [share, doing];
       this.notify('status');
     },
     failed: (error) => {

@@ -7,7 +7,7 @@ const QUIET_MS = 250;
 export type Work = (task: Task) => Promise<void>;
 
 export interface QueueListener {
-  progressed(share: number): void;
+  progressed(share: number, doing?: string): void;
   /** Called whether or not anyone awaits the command. A cancelled one fails with an AbortError. */
   failed(error: unknown): void;
 }
@@ -67,8 +67,8 @@ export class Queue {
 
   private async run(command: Command): Promise<void> {
     const started = performance.now();
-    const onProgress = (share: number): void => {
-      if (performance.now() - started >= QUIET_MS) this.listener.progressed(share);
+    const onProgress = (share: number, doing?: string): void => {
+      if (performance.now() - started >= QUIET_MS) this.listener.progressed(share, doing);
     };
     const onStoppable: Task['onStoppable'] = (stop) => {
       this.endEarly = stop;

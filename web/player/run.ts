@@ -115,7 +115,7 @@ export class Run {
     return (
       (scenario.ops ?? scenario.data) !== undefined &&
       settings.every((key) => scenario[key] === own[key]) &&
-      JSON.stringify(scenario.params) === JSON.stringify(own.params)
+      JSON.stringify([scenario.params, scenario.files]) === JSON.stringify([own.params, own.files])
     );
   }
 }

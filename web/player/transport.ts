@@ -78,7 +78,7 @@ export function notices({ player, playback }: Controls): TemplateResult {
       progress === undefined
         ? nothing
         : html`<div class="notice">
-            <span>Running…</span>
+            <span>${player.doing}</span>
             <progress aria-label="Progress" .value=${progress}></progress>
             <button type="button" @click=${() => player.stop()}>Cancel</button>
           </div>`

@@ -1,6 +1,6 @@
 // C and C++ declarations, for the scene struct. The text is read once for each target, since #if
 // and the standard library differ between them. What cannot be known is refused, never guessed.
-import { InputError, messageOf, quoted, unknownWord } from '../../engine/errors.ts';
+import { InputError, messageOf, unknownWord } from '../../engine/errors.ts';
 import type { Row } from '../../engine/table.ts';
 import { inSlices } from '../../engine/task.ts';
 import { chooseType, typeNames } from '../cpp/choice.ts';
@@ -21,6 +21,7 @@ import {
   type Target,
 } from '../cpp/targets.ts';
 import { matchBrackets, type Token, tokenise } from '../cpp/tokens.ts';
+import { parseDefines } from '../defines.ts';
 import type { Reader } from '../reader.ts';
 
 const LONGEST = 2_000_000;
@@ -49,19 +50,6 @@ function libraryFor(target: Target): Token[] {
   );
   libraries.set(target, tokens);
   return tokens;
-}
-
-function parseDefines(text: string): string[] {
-  const definitions = text
-    .split(/[,;](?![^()]*\))|\s+(?=-D|\w+(?:\([\w., ]*\))?=(?!=))/)
-    .flatMap((each) => (each.includes('=') ? [each] : each.split(/\s+/)));
-  return definitions
-    .map((each) => each.trim().replace(/^-D/, ''))
-    .filter(Boolean)
-    .map((each) => {
-      if (/^[A-Za-z_]\w*(\([\w., ]*\))?(=.*)?$/.test(each)) return each;
-      throw new InputError(`defines: write ${quoted(each)} as NAME=VALUE, with commas between`);
-    });
 }
 
 const listOf = (names: string[]): string =>

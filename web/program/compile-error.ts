@@ -1,0 +1,18 @@
+import { InputError } from '../engine/errors.ts';
+import type { Diagnostic } from '../engine/types.ts';
+
+const MOST_TOLD = 5;
+
+export function diagnosticText({ file, line, column, severity, message }: Diagnostic): string {
+  return `${file}:${line}:${column}: ${severity}: ${message}`;
+}
+
+/** A program that does not compile or link. Its message has a line for each of the first errors. */
+export class CompileError extends InputError {
+  /** Errors and warnings, each followed by its notes. All lie in the user's own files. */
+  constructor(readonly diagnostics: Diagnostic[]) {
+    const errors = diagnostics.filter(({ severity }) => severity === 'error').map(diagnosticText);
+    const more = errors.length > MOST_TOLD ? [`and ${errors.length - MOST_TOLD} more`] : [];
+    super([...errors.slice(0, MOST_TOLD), ...more].join('\n'));
+  }
+}

@@ -1,0 +1,86 @@
+// The .cwp file of docs/compiled-programs.md: writing one, and reading back how it was made.
+import { InputError } from '../engine/errors.ts';
+import { readTable, writeTable } from '../engine/table.ts';
+import { BUILD_PARAMS, type BuildSettings, type Order, type Sources } from './order.ts';
+import { COMPILER_VERSION } from './release.ts';
+
+export const isCompiled = (text: string): boolean => /^\uFEFF?#cachewalk program \d/.test(text);
+
+/** The cells, after the first, of the rows of one kind. The other rows are not parsed. */
+function rowsOf(compiled: string, kind: string): string[][] {
+  const lines = compiled.split(/\r\n?|\n/).filter((line) => line.startsWith(`${kind}\t`));
+  return readTable(lines.join('\n')).map((row) => row.slice(1));
+}
+
+const lacks = (kind: string): InputError =>
+  new InputError(`data: this compiled program is damaged or cut short: it has no "${kind}" row`);
+
+/** The params that a compiled program was built with. */
+export function settingsOf(compiled: string): BuildSettings {
+  const [built] = rowsOf(compiled, 'built');
+  if (!built) throw lacks('built');
+  const [language = '', optimise = '', defines = '', library = ''] = built;
+  return { language, optimise, defines, library };
+}
+
+/** The user's own files in a compiled program, as a scenario would give them. */
+export function sourcesOf(compiled: string): Sources {
+  const [main, ...others] = rowsOf(compiled, 'file').filter(([, whose]) => whose === 'user');
+  if (!main) throw lacks('file');
+  const files = Object.fromEntries(others.map(([name = '', , text = '']) => [name, text]));
+  return { data: main[2] ?? '', files };
+}
+
+/** A module's header, and then each of its sections. */
+function partsOf(module: Uint8Array): Uint8Array[] {
+  const parts = [module.subarray(0, 8)];
+  for (let start = 8; start < module.length; ) {
+    let [at, size] = [start + 1, 0];
+    for (let shift = 0, byte = 0x80; byte & 0x80; shift += 7) {
+      byte = module[at++] ?? 0;
+      size += (byte & 0x7f) * 2 ** shift;
+    }
+    parts.push(module.subarray(start, at + size));
+    start = at + size;
+  }
+  return parts;
+}
+
+/** Custom sections hold names and debug information. */
+const isCustom = (part: Uint8Array, index: number): boolean => index > 0 && part[0] === 0;
+
+/** The C library refers to `main` weakly, so the linker puts a trap in its place and says nothing. */
+export function lacksMain(module: Uint8Array): boolean {
+  const decoder = new TextDecoder();
+  return partsOf(module)
+    .filter(isCustom)
+    .filter((part) => decoder.decode(part.subarray(0, 12)).includes('\x04name'))
+    .some((names) =>
+      /undefined_weak:(main|__main_argc_argv)(?![a-z_])/.test(decoder.decode(names)),
+    );
+}
+
+function base64(parts: Uint8Array[]): string {
+  let binary = '';
+  for (const part of parts) {
+    for (let at = 0; at < part.length; at += 8192)
+      binary += Reflect.apply(String.fromCharCode, null, part.subarray(at, at + 8192));
+  }
+  return btoa(binary);
+}
+
+/** `library` are the files after the user's own, and `debugRows` the rows that follow them. */
+export function writeCompiled(
+  order: Order,
+  module: Uint8Array,
+  library: [name: string, text: string][],
+  debugRows: string,
+): string {
+  const head = writeTable([
+    ['built', ...BUILD_PARAMS.map((name) => order[name]), `clang ${COMPILER_VERSION}`],
+    ['module', base64(partsOf(module).filter((part, index) => !isCustom(part, index)))],
+    ...order.sources.map(([name, text]) => ['file', name, 'user', text]),
+    ...library.map(([name, text]) => ['file', name, 'library', text]),
+  ]);
+  return `#cachewalk program 1\n${head}${debugRows}end\n`;
+}

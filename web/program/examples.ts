@@ -1,0 +1,26 @@
+// The examples, which the build has compiled so that they open without the compiler.
+import type { Host } from '../engine/host.ts';
+import { isCompiled } from './compiled.ts';
+import { fingerprintOf, type Order } from './order.ts';
+
+/** A JSON list of their fingerprints. It saves asking the site about every edit. */
+export const EXAMPLES_INDEX = 'programs/index.json';
+export const examplePath = (fingerprint: string): string => `programs/${fingerprint}.cwp`;
+
+const fetched = new WeakMap<Host, Map<string, string>>();
+
+async function textAt(host: Host, path: string): Promise<string> {
+  const texts = fetched.get(host) ?? new Map<string, string>();
+  fetched.set(host, texts);
+  const text = texts.get(path) ?? new TextDecoder().decode(await host.bytes(path));
+  texts.set(path, text);
+  return text;
+}
+
+export async function compiledExample(host: Host, order: Order): Promise<string | undefined> {
+  const fingerprint = fingerprintOf(order);
+  const index = await textAt(host, EXAMPLES_INDEX).catch(() => '');
+  if (!index.includes(`"${fingerprint}"`)) return undefined;
+  const text = await textAt(host, examplePath(fingerprint));
+  return isCompiled(text) ? text : undefined;
+}
