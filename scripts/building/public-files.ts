@@ -49,7 +49,7 @@ export async function gatherPublicFiles(): Promise<void> {
     publish(`build/wasm/scenes/${name}`, `wasm/${name}`);
     scenes.push(await describe(`build/wasm/scenes/${name}`));
   }
-  for (const folder of ['kernels', 'inspector']) {
+  for (const folder of ['kernels', 'inspector', 'compiler']) {
     for (const name of filesIn(`build/wasm/${folder}`, /\.(wasm|m?js)$/)) {
       publish(`build/wasm/${folder}/${name}`, `${folder}/${name}`);
     }

@@ -3,6 +3,7 @@ import { buildWasm } from '../building/cmake.ts';
 import { gatherPublicFiles } from '../building/public-files.ts';
 
 export default async function wasm(targets: string[]): Promise<void> {
-  await buildWasm(targets);
+  // Programs are compiled with the help of a second module.
+  await buildWasm(targets.includes('program') ? [...targets, 'debug-info'] : targets);
   await gatherPublicFiles();
 }

@@ -108,6 +108,7 @@ export function compilerDiagnostics(
     }
     const inside = own || !where || first.message === NO_JUMPS ? '' : ` (in ${where})`;
     const related = mine
+      .filter((note, index) => index === 0 || note.where !== mine[index - 1]?.where)
       .slice(0, MOST_NOTES)
       .map(
         (note): Diagnostic => ({ ...place, ...note.own, severity: 'note', message: note.message }),
