@@ -1,0 +1,137 @@
+// A program's memory: its globals and its heap, which lie in the arena's shown heap at their real
+// addresses, and its stack. It knows what each address belongs to, but judges no access.
+//
+// The heap is the arena's allocator, in place of the C library's, so that no mistake of the program
+// can damage its books.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "machine/code.hpp"
+#include "memory/arena.hpp"
+
+namespace cachewalk::machine {
+
+inline constexpr std::uint32_t data_begin = arena_address + Heap::first_block + Heap::header_size;
+inline constexpr std::uint32_t most_memory = 256 << 20;  // of the globals and the heap together
+inline constexpr std::uint32_t most_blocks = 2'000'000;
+inline constexpr std::uint32_t stack_top = 0x7ff00000;
+inline constexpr std::uint32_t most_stack = 8 << 20;
+
+// A block of the heap. One that is freed is remembered until its memory is used again.
+struct Allocation : Area {
+  std::uint32_t serial = 0;
+  std::uint32_t line = 0;  // these two are as in Site
+  std::uint32_t freed_line = 0;
+  bool is_freed = false;
+};
+
+// Where some bytes are.
+struct Place {
+  std::uint8_t* bytes = nullptr;  // null if they are not the program's to use
+  std::uint8_t* wear = nullptr;   // of their first word; null for bytes that bypass the cache
+  std::uint32_t start = 0;        // of the area or block around them
+  std::uint32_t tag = 0;          // 0 among the globals that have no name
+};
+
+class AddressSpace {
+ public:
+  // For each byte of the stack.
+  enum Mark : std::uint8_t { written = 1, in_array = 2 };
+
+  // `globals` has to last. Fails if they are too large.
+  AddressSpace(const Module& module, std::span<const Area> globals);
+
+  // A place on the stack that needs no more thought, or null.
+  [[gnu::always_inline]] std::uint8_t* quick(std::uint32_t address, bool write) {
+    const std::uint32_t at = address - stack_low_;
+    if (at >= stack_size_ || marks_[at] >= (write ? least_slow_write_ : int{in_array})) return nullptr;
+    if (write) marks_[at] = written;
+    return stack_ + at;
+  }
+  void slow_all_writes(bool all) { least_slow_write_ = all ? 0 : in_array; }
+  // The stack grows to hold them, if it may.
+  [[gnu::always_inline]] Place find(std::uint32_t address, std::uint32_t size) {
+    if (address - heap_begin_ >= heap_size_) return find_outside_heap(address, size);
+    Allocation& block = blocks_[owner(address)];
+    const std::uint32_t offset = address - block.address;
+    if (offset >= block.size || size > block.size - offset || block.is_freed) return {};
+    return {host(address), &wear_[word(address)], block.address, block.tag};
+  }
+
+  // Null at the limit of memory.
+  Allocation* allocate(std::uint64_t size, std::uint32_t alignment);
+  // Its memory is held back until `release_freed`, or until many more are freed.
+  void free(Allocation& block, std::uint32_t line);
+  [[nodiscard]] bool holds_freed() const { return held_count_ > 0; }
+  // Lets the freed blocks be used again, except those that one of these pointers leads into.
+  void release_freed(std::span<const std::uint32_t> pointers);
+
+  // Forgets what was written in a new frame. False if the stack has no room for it.
+  bool open_frame(std::uint32_t begin, std::uint32_t end);
+  void add_array(Area array);
+  // Ends the arrays that begin below `address`.
+  void drop_arrays(std::uint32_t address);
+  void mark_written(std::uint32_t address, std::uint32_t size);
+
+  // The block whose bytes, rounding or following header hold the address; freed or not.
+  [[nodiscard]] Allocation* block_near(std::uint32_t address);
+  [[nodiscard]] const Allocation* block_near(std::uint32_t address) const {
+    return const_cast<AddressSpace*>(this)->block_near(address);
+  }
+  // The first block that begins after `address`, freed or not.
+  [[nodiscard]] const Allocation* block_after(std::uint32_t address) const;
+  [[nodiscard]] std::uint32_t live_blocks() const { return live_blocks_; }
+  [[nodiscard]] std::uint32_t live_bytes() const { return live_bytes_; }
+  [[nodiscard]] std::uint32_t data_end() const { return data_end_; }
+  [[nodiscard]] std::span<const Area> arrays() const { return arrays_; }
+  // Null unless all are globals, or on the stack, or in one block, which may be freed.
+  [[nodiscard]] const std::uint8_t* peek(std::uint64_t address, std::uint64_t size) const;
+  // Whether any was written since its frame was opened. Off the stack, all have been.
+  [[nodiscard]] bool is_written(std::uint32_t address, std::uint32_t size) const;
+  // 0 for a word that the cache has not seen, and else one more than its misses, up to 255.
+  [[nodiscard]] std::uint8_t wear_at(std::uint64_t address) const;
+
+  static bool is_on_stack(std::uint64_t address) {
+    return address < stack_top && address >= stack_top - most_stack;
+  }
+
+ private:
+  static std::uint8_t* host(std::uint32_t address) {
+    return arena.shown.memory() + (address - static_cast<std::uint32_t>(arena_address));
+  }
+  static std::uint32_t word(std::uint32_t address) { return (address - data_begin) / 4; }
+  std::uint32_t& owner(std::uint32_t address) { return owners_[(address - data_begin) / 16]; }
+  Place find_outside_heap(std::uint32_t address, std::uint32_t size);
+  std::uint32_t take(std::uint32_t size, std::uint32_t alignment);
+  void forget(std::uint32_t block);
+  void grow_stack(std::uint32_t address);
+
+  // The stack's bytes, marks and wear are one allocation, which doubles as the stack grows.
+  std::uint32_t stack_low_ = stack_top;
+  std::uint32_t stack_size_ = 0;
+  std::uint8_t* stack_ = nullptr;
+  std::uint8_t* marks_ = nullptr;
+  std::uint8_t* stack_wear_ = nullptr;
+  std::uint8_t least_slow_write_ = in_array;
+  NoteVector<Area> arrays_;  // descending
+
+  std::span<const Area> globals_;
+  std::uint32_t data_end_;
+  std::uint32_t heap_begin_ = 0;
+  std::uint32_t heap_size_ = 0;
+  // For each 16 bytes, their block; or among the globals, the first that does not end before them.
+  NoteVector<std::uint32_t> owners_;
+  NoteVector<std::uint8_t> wear_;
+  NoteVector<Allocation> blocks_;  // the first stands for none
+  NoteVector<std::uint32_t> spare_blocks_;
+  std::array<std::uint32_t, 32> held_{};  // addresses, oldest first
+  std::uint32_t held_count_ = 0;
+  std::uint32_t serial_ = 0;
+  std::uint32_t live_blocks_ = 0;
+  std::uint32_t live_bytes_ = 0;
+};
+
+}  // namespace cachewalk::machine
