@@ -39,7 +39,8 @@ void Machine::blame(std::uint32_t address, std::uint32_t size, bool write, std::
     cause = block->is_freed && inside ? Cause::use_after_free : Cause::outside_block;
   } else if (address < arena_address) {
     cause = Cause::null;
-  } else if (stack_top - most_stack - address < below_stack && static_cast<std::uint32_t>(globals_[0]) <= address + 256) {
+  } else if (stack_top - most_stack - address < below_stack &&
+             static_cast<std::uint32_t>(globals_[0]) <= address + 256) {
     cause = Cause::stack_overflow;
   }
   stop_for({cause, address, size, write, block != nullptr ? block->address : 0});
@@ -75,7 +76,7 @@ std::uint8_t* Machine::reach(std::uint32_t address, std::uint32_t size, bool wri
   }
   if (write) prepare_write(address, size);
   if (place.wear == nullptr || own_line_ == 0) return place.bytes;
-  if (size > 8) {
+  if (size > 8 || (address ^ (address + size - 1)) >= surroundings_->line_size) {
     report(place, address, 0, size, write);
   } else {
     add_wear(*place.wear, observer_->touched(address, size, write, place));

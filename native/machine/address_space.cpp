@@ -34,7 +34,8 @@ AddressSpace::AddressSpace(const Module& module, std::span<const Area> globals)
   }
   std::uint32_t index = 0;
   for (std::uint32_t address = data_begin; address < data_end_; address += 16) {
-    while (index < globals.size() && globals[index].address + globals[index].size <= address) ++index;
+    while (index < globals.size() && globals[index].address + globals[index].size <= address)
+      ++index;
     owner(address) = index;
   }
   grow_stack(stack_top - first_stack);
@@ -57,7 +58,8 @@ Place AddressSpace::find_outside_heap(std::uint32_t address, std::uint32_t size)
   const std::uint32_t at = address - stack_low_;
   if (marks_[at] >= in_array) {
     const auto array = std::ranges::lower_bound(arrays_, address, std::greater(), &Area::address);
-    if (array != arrays_.end()) return {stack_ + at, stack_wear_ + at / 4, array->address, array->tag};
+    if (array != arrays_.end())
+      return {stack_ + at, stack_wear_ + at / 4, array->address, array->tag};
   }
   return {stack_ + at};
 }
@@ -94,7 +96,8 @@ bool AddressSpace::open_frame(std::uint32_t begin, std::uint32_t end) {
 void AddressSpace::add_array(Area array) {
   if (!is_on_stack(array.address) || array.size > stack_top - array.address) return;
   if (array.address < stack_low_) grow_stack(array.address);
-  const auto place = std::ranges::lower_bound(arrays_, array.address, std::greater(), &Area::address);
+  const auto place =
+      std::ranges::lower_bound(arrays_, array.address, std::greater(), &Area::address);
   if (place != arrays_.end() && place->address == array.address) {
     if (place->size >= array.size) return;
     *place = array;
@@ -157,7 +160,6 @@ Allocation* AddressSpace::allocate(std::uint64_t size, std::uint32_t alignment) 
   std::ranges::fill(granules, index);
   std::fill_n(&wear_[word(address)], granules.size() * 4, 0);
   ++live_blocks_;
-  live_bytes_ += bytes;
   return &(blocks_[index] = {{address, bytes}, ++serial_});
 }
 
@@ -165,7 +167,6 @@ void AddressSpace::free(Allocation& block, std::uint32_t line) {
   block.is_freed = true;
   block.freed_line = line;
   --live_blocks_;
-  live_bytes_ -= block.size;
   if (held_count_ == held_.size()) {
     arena.shown.release(host(held_[0]));
     std::copy(held_.begin() + 1, held_.end(), held_.begin());

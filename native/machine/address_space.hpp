@@ -47,7 +47,8 @@ class AddressSpace {
   // A place on the stack that needs no more thought, or null.
   [[gnu::always_inline]] std::uint8_t* quick(std::uint32_t address, bool write) {
     const std::uint32_t at = address - stack_low_;
-    if (at >= stack_size_ || marks_[at] >= (write ? least_slow_write_ : int{in_array})) return nullptr;
+    if (at >= stack_size_ || marks_[at] >= (write ? least_slow_write_ : int{in_array}))
+      return nullptr;
     if (write) marks_[at] = written;
     return stack_ + at;
   }
@@ -83,12 +84,12 @@ class AddressSpace {
   }
   // The first block that begins after `address`, freed or not.
   [[nodiscard]] const Allocation* block_after(std::uint32_t address) const;
-  [[nodiscard]] std::uint32_t live_blocks() const { return live_blocks_; }
-  [[nodiscard]] std::uint32_t live_bytes() const { return live_bytes_; }
   [[nodiscard]] std::uint32_t data_end() const { return data_end_; }
-  [[nodiscard]] std::span<const Area> arrays() const { return arrays_; }
   // Null unless all are globals, or on the stack, or in one block, which may be freed.
   [[nodiscard]] const std::uint8_t* peek(std::uint64_t address, std::uint64_t size) const;
+  [[nodiscard]] bool is_in_array(std::uint32_t address) const {
+    return address - stack_low_ < stack_size_ && marks_[address - stack_low_] >= in_array;
+  }
   // Whether any was written since its frame was opened. Off the stack, all have been.
   [[nodiscard]] bool is_written(std::uint32_t address, std::uint32_t size) const;
   // 0 for a word that the cache has not seen, and else one more than its misses, up to 255.
@@ -131,7 +132,6 @@ class AddressSpace {
   std::uint32_t held_count_ = 0;
   std::uint32_t serial_ = 0;
   std::uint32_t live_blocks_ = 0;
-  std::uint32_t live_bytes_ = 0;
 };
 
 }  // namespace cachewalk::machine

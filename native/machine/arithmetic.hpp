@@ -1,5 +1,5 @@
-// WebAssembly's arithmetic, as tables for the interpreter's switch. Each row has an opcode, the type
-// that the operands `a` and `b` are read as, and the result.
+// WebAssembly's arithmetic, as tables for the interpreter's switch. Each row has an opcode, the
+// type that the operands `a` and `b` are read as, and the result.
 #pragma once
 
 #include <bit>
@@ -47,7 +47,8 @@ Real greater(Real a, Real b) {
 template <class Whole, class Real>
 bool fits(Real value) {
   constexpr Real beyond = static_cast<Real>(std::numeric_limits<Whole>::max() / 2 + 1) * 2;
-  return std::trunc(value) >= static_cast<Real>(std::numeric_limits<Whole>::min()) && value < beyond;
+  return std::trunc(value) >= static_cast<Real>(std::numeric_limits<Whole>::min()) &&
+         value < beyond;
 }
 template <class Whole, class Real>
 Whole saturated(Real value) {

@@ -1,5 +1,5 @@
-// A module's functions in the form that the machine runs: instructions over numbered slots, in place
-// of WebAssembly's stack, with the beginnings of source lines among them.
+// A module's functions in the form that the machine runs: instructions over numbered slots, in
+// place of WebAssembly's stack, with the beginnings of source lines among them.
 #pragma once
 
 #include <cstdint>
@@ -12,11 +12,11 @@ namespace cachewalk::machine {
 // Loads, stores and arithmetic keep their WebAssembly opcodes. These fill the gaps.
 enum Opcode : std::uint16_t {
   op_trap,
-  op_jump,         // to x
-  op_jump_if,      // a, to x
-  op_jump_unless,  // a, to x
-  op_jump_table,   // a chooses among the x + 1 jumps that follow
-  op_call,         // function x, whose slots begin at `to`; y is the address of the call
+  op_jump,          // to x
+  op_jump_if,       // a, to x
+  op_jump_unless,   // a, to x
+  op_jump_table,    // a chooses among the x + 1 jumps that follow
+  op_call,          // function x, whose slots begin at `to`; y is the address of the call
   op_call_through,  // the same for entry a of the table, whose signature has to be x
   op_return,        // b slots, from a
   op_copy,

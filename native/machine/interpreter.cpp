@@ -16,7 +16,8 @@ namespace cachewalk::machine {
     stop_for({.cause = Fault::Cause::stack_overflow});
     return false;
   }
-  if (needed > slots_.size()) [[unlikely]] slots_.resize(needed);
+  if (needed > slots_.size()) [[unlikely]]
+    slots_.resize(needed);
   calls_.push_back({routine, callee.entry, first_slot});
   // A loop, since most functions have too few locals to be worth a call of memset.
   volatile u64* const slots = slots_.data() + first_slot;
@@ -25,12 +26,12 @@ namespace cachewalk::machine {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses,bugprone-branch-clone,bugprone-signed-char-misuse)
-#define RESULT(Type, second, result)                  \
-  {                                                   \
-    const auto a = from_slot<Type>(slots[now.a]);     \
-    [[maybe_unused]] const auto b = second;           \
-    slots[now.to] = to_slot(result);                  \
-    continue;                                         \
+#define RESULT(Type, second, result)              \
+  {                                               \
+    const auto a = from_slot<Type>(slots[now.a]); \
+    [[maybe_unused]] const auto b = second;       \
+    slots[now.to] = to_slot(result);              \
+    continue;                                     \
   }
 #define FUNCTION(opcode, Type, result) \
   case opcode:                         \
@@ -55,13 +56,13 @@ namespace cachewalk::machine {
     JUMP_IF(Type, from_slot<Type>(slots[now.b]), condition) \
   case opcode + and_jump + with_constant:                   \
     JUMP_IF(Type, static_cast<Type>(now.y), condition)
-#define QUOTIENT(Type, second, result, overflows)                                       \
-  {                                                                                     \
-    const auto a = from_slot<Type>(slots[now.a]);                                       \
-    const auto b = second;                                                              \
+#define QUOTIENT(Type, second, result, overflows)                                               \
+  {                                                                                             \
+    const auto a = from_slot<Type>(slots[now.a]);                                               \
+    const auto b = second;                                                                      \
     if (b == 0 || (overflows)) return trap(b == 0 ? Cause::division_by_zero : Cause::overflow); \
-    slots[now.to] = to_slot(result);                                                    \
-    continue;                                                                           \
+    slots[now.to] = to_slot(result);                                                            \
+    continue;                                                                                   \
   }
 #define DIVISION(opcode, Type, result, overflows) \
   case opcode:                                    \
@@ -70,17 +71,17 @@ namespace cachewalk::machine {
   DIVISION(opcode, Type, result, overflows)                   \
   case opcode + with_constant:                                \
     QUOTIENT(Type, static_cast<Type>(now.y), result, overflows)
-#define TRUNCATION(opcode, number, Real, Whole)                                   \
-  case opcode:                                                                    \
+#define TRUNCATION(opcode, number, Real, Whole)                                    \
+  case opcode:                                                                     \
     if (!fits<Whole>(from_slot<Real>(slots[now.a]))) return trap(Cause::overflow); \
-    [[fallthrough]];                                                              \
+    [[fallthrough]];                                                               \
     FUNCTION(op_saturate + number, Real, saturated<Whole>(a))
-#define ACCESS(size, write)                                    \
-  const auto base = from_slot<u32>(slots[now.a]);              \
-  std::uint8_t* bytes = memory.quick(base + now.x, write);     \
-  if (bytes == nullptr) {                                      \
-    bytes = reach(base + now.x, size, write, base);            \
-    if (bytes == nullptr) return;                              \
+#define ACCESS(size, write)                                \
+  const auto base = from_slot<u32>(slots[now.a]);          \
+  std::uint8_t* bytes = memory.quick(base + now.x, write); \
+  if (bytes == nullptr) {                                  \
+    bytes = reach(base + now.x, size, write, base);        \
+    if (bytes == nullptr) return;                          \
   }
 #define LOAD(opcode, Type)                    \
   case opcode: {                              \

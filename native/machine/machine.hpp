@@ -54,7 +54,8 @@ struct Fault {
 
 // What does not change while a program runs.
 struct Image {
-  Image(Bytes bytes, const SourceMap& source) : source(source), module(bytes), code(module, source) {}
+  Image(Bytes bytes, const SourceMap& source)
+      : source(source), module(bytes), code(module, source) {}
 
   const SourceMap& source;
   Module module;

@@ -22,7 +22,8 @@ constexpr std::uint32_t largest_table = 1'000'000;
 std::uint64_t read_constant(ByteReader& in) {
   const std::uint8_t opcode = in.byte();
   const std::int64_t value = in.signed_number();
-  if ((opcode != 0x41 && opcode != 0x42) || in.byte() != 0x0b) fail_damaged("a constant is not one");
+  if ((opcode != 0x41 && opcode != 0x42) || in.byte() != 0x0b)
+    fail_damaged("a constant is not one");
   return opcode == 0x41 ? static_cast<std::uint32_t>(value) : static_cast<std::uint64_t>(value);
 }
 

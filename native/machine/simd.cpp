@@ -17,7 +17,8 @@ void translate_simd(ByteReader& in, Operands& operands) {
   std::uint16_t slot = operands.push(2).home;
   for (int half = 0; half < 2; ++half) {
     const auto low = static_cast<std::uint32_t>(in.little_endian(4));
-    operands.emit({op_constant, slot++, 0, 0, low, static_cast<std::uint32_t>(in.little_endian(4))});
+    operands.emit(
+        {op_constant, slot++, 0, 0, low, static_cast<std::uint32_t>(in.little_endian(4))});
   }
 }
 

@@ -11,7 +11,13 @@
 namespace cachewalk::machine {
 namespace {
 
-enum Errno : std::uint8_t { success = 0, bad_file = 8, invalid = 28, no_system_call = 52, pipe = 70 };
+enum Errno : std::uint8_t {
+  success = 0,
+  bad_file = 8,
+  invalid = 28,
+  no_system_call = 52,
+  pipe = 70
+};
 
 // The virtual clock begins at 2025-01-01, and gains a nanosecond with each instruction.
 constexpr u64 first_nanosecond = 1'735'689'600'000'000'000;
@@ -53,7 +59,8 @@ NoteString text_at(const Machine& machine, u32 address) {
 
 u32 word_at(const Machine& machine, u32 address) {
   u32 word = 0;
-  if (const std::uint8_t* const bytes = machine.memory.peek(address, 4)) std::memcpy(&word, bytes, 4);
+  if (const std::uint8_t* const bytes = machine.memory.peek(address, 4))
+    std::memcpy(&word, bytes, 4);
   return word;
 }
 
@@ -108,7 +115,8 @@ u32 abort_program(Machine& machine, const u64* /*args*/) {
     const std::size_t quote = errors.find('"', thrown);
     fault.cause = Fault::Cause::exception;
     fault.name.assign("std::").append(errors.substr(start, thrown - start));
-    if (quote < errors.rfind('"')) fault.message = errors.substr(quote + 1, errors.rfind('"') - quote - 1);
+    if (quote < errors.rfind('"'))
+      fault.message = errors.substr(quote + 1, errors.rfind('"') - quote - 1);
     machine.traffic.errors.resize(start);
   }
   machine.stop_for(std::move(fault));
@@ -132,7 +140,8 @@ NoteString type_name(std::string_view mangled) {
       length = length * 10 + static_cast<std::size_t>(mangled[0] - '0');
     }
     if (length == 0 || length > mangled.size()) return name;
-    if (!mangled.starts_with("__")) name.append(name.empty() ? "" : "::").append(mangled, 0, length);
+    if (!mangled.starts_with("__"))
+      name.append(name.empty() ? "" : "::").append(mangled, 0, length);
     mangled.remove_prefix(length);
   }
 }
@@ -270,7 +279,8 @@ constexpr auto services = std::to_array<Service>({
     {"abort", abort_program},
     {"__assert_fail",
      [](Machine& machine, const u64* args) {
-       machine.stop_for({.cause = Fault::Cause::assertion, .message = text_at(machine, low(args[0]))});
+       machine.stop_for(
+           {.cause = Fault::Cause::assertion, .message = text_at(machine, low(args[0]))});
        return 0U;
      }},
     {"pthread_create",

@@ -14,6 +14,10 @@ foreach(layer ${LAYERS})
 endforeach()
 target_precompile_headers(objects REUSE_FROM engine)
 target_compile_options(machine PRIVATE -O2)
+# Every access and every line of a program passes through these.
+set_source_files_properties(${CMAKE_SOURCE_DIR}/native/scenes/program/ledger.cpp
+                            ${CMAKE_SOURCE_DIR}/native/scenes/program/process.cpp
+                            PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 # Figures download these, and compiling them for size costs a run little of its time.
 function(compile_for_size options)

@@ -11,7 +11,7 @@ const MAY_INCLUDE = {
   panes: ['draw', 'engine', 'memory'],
   machine: ['engine', 'memory'],
   objects: ['draw', 'engine', 'memory'],
-  scenes: ['objects', 'machine', 'panes', 'draw', 'engine', 'memory', 'structures'],
+  scenes: ['content', 'objects', 'machine', 'panes', 'draw', 'engine', 'memory', 'structures'],
 };
 
 /** "draw", or "scenes/kahn": each scene is a room of its own. */

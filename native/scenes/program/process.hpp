@@ -1,0 +1,131 @@
+// A program as it runs: the machine, with its lines made into steps and its memory into a World.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "engine/subject.hpp"
+#include "machine/machine.hpp"
+#include "objects/world.hpp"
+#include "scenes/program/journal.hpp"
+#include "scenes/program/ledger.hpp"
+#include "scenes/program/program.hpp"
+
+namespace cachewalk::program_scene {
+
+// What the current step has done, besides its writes.
+struct Deeds {
+  // Blocks, of which the first few are kept.
+  struct Blocks {
+    std::uint32_t count = 0;
+    std::uint64_t bytes = 0;
+    std::array<machine::Allocation, 4> first{};
+
+    void add(const machine::Allocation& block);
+  };
+
+  Blocks allocated;
+  Blocks freed;
+  // These are as they stood when it began.
+  std::uint64_t accesses = 0;
+  std::uint32_t misses = 0;
+  std::uint32_t output = 0;
+  std::uint32_t errors = 0;
+  std::uint32_t input_read = 0;
+  std::uint32_t files_tried = 0;
+};
+
+// Blocks from one line that nothing led to at the exit.
+struct Leak {
+  std::uint32_t line = 0;  // in Program::lines
+  std::uint32_t blocks = 0;
+  std::uint64_t bytes = 0;
+};
+
+class Process final : public World, machine::Observer {
+ public:
+  // All three have to last.
+  Process(const Program& program, const machine::Surroundings& surroundings, Journal& journal);
+
+  // Runs for a while. Its events are "call" (a function's first line), "line" and "return" (its
+  // last), and at the end one of "exit", "fault" and "limit". Returns whether that has come.
+  bool run_on(std::uint64_t most_instructions);
+  // Every call but the last runs at least so many instructions.
+  static constexpr std::uint32_t least_at_a_time = 50'000;
+
+  [[nodiscard]] const Program& program() const { return *program_; }
+  [[nodiscard]] const machine::Machine& machine() const { return machine_; }
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const Deeds& deeds() const { return deeds_; }
+  [[nodiscard]] std::span<const Journal::Write> writes() const;
+  [[nodiscard]] std::uint64_t accesses() const { return accesses_; }
+  [[nodiscard]] std::span<const Leak> leaks() const { return leaks_; }  // most bytes first
+  [[nodiscard]] std::span<const std::uint64_t> leaked() const {
+    return leaked_;
+  }  // the first 1,000
+  [[nodiscard]] std::vector<Chapter> chapters() const;
+  // The function of the call at that depth.
+  [[nodiscard]] const Scope& function_at(std::uint32_t depth) const;
+  [[nodiscard]] SourceLine line_at(std::uint32_t depth) const;
+  // The variable that an account's memory belongs to, or else words such as "line 12's blocks".
+  [[nodiscard]] std::string name_of(const Account& account) const;
+  [[nodiscard]] Block block_of(const machine::Allocation& allocation) const;
+
+  [[nodiscard]] std::uint32_t depth() const override { return machine_.depth(); }
+  [[nodiscard]] Frame frame(std::uint32_t depth) const override;
+  [[nodiscard]] std::vector<Variable> globals() const override;
+  [[nodiscard]] std::optional<Block> block_at(std::uint64_t address) const override;
+  // These two leave out what the library allocated before `main`.
+  [[nodiscard]] std::uint32_t live_blocks() const override { return own_blocks_; }
+  void each_block(const std::function<bool(const Block&)>& visit) const override;
+  [[nodiscard]] const std::uint8_t* bytes_at(std::uint64_t address,
+                                             std::uint64_t size) const override {
+    return machine_.memory.peek(address, size);
+  }
+  [[nodiscard]] bool was_written(std::uint64_t address, std::uint64_t size) const override;
+  [[nodiscard]] Wear wear_at(std::uint64_t address) const override;
+
+ private:
+  // A call, which may be inlined in the machine's.
+  struct Activation {
+    const machine::ShownCall* call;
+    std::uint32_t scope;  // the innermost block that it is in
+    SourceLine line;
+  };
+  // Steps inside the calls that `main` makes.
+  struct Excursion {
+    const Scope* function;  // null for those beyond the most that are kept
+    std::uint32_t start;
+    std::uint32_t end;
+  };
+
+  void line_ended(Ending ending) override;
+  bool touched(std::uint32_t address, std::uint32_t size, bool write,
+               const machine::Place& place) override;
+  void will_write(std::uint32_t address, std::uint32_t size) override;
+  void allocated(machine::Allocation& block) override;
+  void freed(const machine::Allocation& block) override;
+
+  void take_step(const char* event, SourceLine line);
+  void note_excursion(Ending ending);
+  void add_varying_arrays();
+  void find_leaks();
+  [[nodiscard]] Activation activation(std::uint32_t depth) const;
+  [[nodiscard]] Variable variable_of(std::uint32_t declaration,
+                                     const machine::ShownCall* call) const;
+
+  const Program* program_;
+  Journal* journal_;
+  machine::Machine machine_;
+  Ledger ledger_;
+  Deeds deeds_;
+  std::uint64_t accesses_ = 0;
+  std::uint32_t own_blocks_ = 0;
+  NoteVector<Excursion> excursions_;
+  bool is_on_excursion_ = false;
+  NoteVector<Leak> leaks_;
+  NoteVector<std::uint64_t> leaked_;
+};
+
+}  // namespace cachewalk::program_scene

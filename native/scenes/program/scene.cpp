@@ -1,0 +1,168 @@
+// Scene program: a user's own C or C++, compiled to WebAssembly and run a line at a time.
+#include "panes/scene.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "objects/picture.hpp"
+#include "scenes/program/view.hpp"
+
+namespace cachewalk {
+namespace {
+
+using namespace program_scene;
+
+// So many calls at each end of the stack have their variables in the memory pane.
+constexpr std::uint32_t mapped_frames = 32;
+constexpr std::uint64_t million = 1'000'000;
+
+// As a shell would: at spaces, except within quotes or after a backslash.
+std::vector<std::string> split_arguments(std::string_view text) {
+  std::vector<std::string> words{"program"};
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    const bool is_space = quote == 0 && (letter == ' ' || letter == '\t' || letter == '\n');
+    if (!is_space && !in_word) words.emplace_back();
+    in_word = !is_space;
+    if (quote == 0 ? letter == '"' || letter == '\'' : letter == quote) {
+      quote = quote == 0 ? letter : '\0';
+    } else if (letter == '\\' && quote != '\'' && i + 1 < text.size()) {
+      words.back() += text[++i];
+    } else if (in_word) {
+      words.back() += letter;
+    }
+  }
+  if (quote != 0) fail("args: a quote is never closed");
+  return words;
+}
+
+// What seeking leaves alone.
+struct Lasting {
+  explicit Lasting(const Setup& setup)
+      : program(setup.data),
+        surroundings{split_arguments(setup.params.text("args")), setup.params.text("stdin"),
+                     setup.seed, tracer->state.cache.line_size()},
+        limit(setup.params.integer("limit")) {}
+  Lasting(const Lasting&) = delete;
+  Lasting& operator=(const Lasting&) = delete;
+  ~Lasting() { FieldMap::forget_all(); }
+
+  Program program;
+  machine::Surroundings surroundings;
+  Journal journal;
+  std::uint32_t limit;         // millions of instructions
+  std::uint32_t units = 0;     // known once the run has ended
+  std::uint64_t furthest = 0;  // the most instructions that have ever run
+};
+
+class ProgramScene final : public Scene {
+ public:
+  static Description description() {
+    return describe_scene(
+        {op("load").units(&ProgramScene::units, &ProgramScene::play).open_ended()});
+  }
+
+  explicit ProgramScene(const Setup& setup)
+      : lasting_(std::make_unique<Lasting>(setup)),
+        process_(lasting_->program, lasting_->surroundings, lasting_->journal),
+        internals_(setup.params.text("show") == "internals") {}
+
+  std::string cut_short() override {
+    if (lasting_->units > 0) return {};
+    const auto reached = static_cast<std::uint32_t>(lasting_->furthest / million);
+    lasting_->limit = std::min(lasting_->limit, reached + 1);
+    return cat("limit=", lasting_->limit);
+  }
+
+  [[nodiscard]] std::string caption(const Step& step) const override {
+    return caption_of(process_, step, lasting_->limit);
+  }
+  void state(Json& json) const override { write_state(json, process_); }
+  [[nodiscard]] std::string profile() const override { return profile_json(process_); }
+  [[nodiscard]] std::vector<Chapter> chapters() const override { return process_.chapters(); }
+
+  [[nodiscard]] std::vector<Metric> metrics() const override {
+    return {{"accesses", static_cast<double>(process_.accesses())},
+            {"instructions", static_cast<double>(process_.machine().executed())},
+            {"heap blocks", static_cast<double>(process_.live_blocks())}};
+  }
+
+  void draw(Canvas& canvas, const Step& step) const override {
+    const machine::Fault& fault = process_.machine().fault();
+    draw_world(canvas, canvas.area(), process_,
+               {.accesses = step.accesses,
+                .cache = &tracer->state.cache,
+                .internals = internals_,
+                .fault_address = fault.address,
+                .fault_size = fault.size,
+                .fault_block = fault.block,
+                .leaked = process_.leaked()});
+  }
+
+  void refine_block(Region& region) const override {
+    const machine::Allocation* const allocation =
+        process_.machine().memory.block_near(static_cast<std::uint32_t>(region.address));
+    if (allocation == nullptr) {
+      region.name = "library data";
+      return;
+    }
+    const Block block = process_.block_of(*allocation);
+    if (block.type != nullptr || block.is_freed)
+      region.type = block.is_freed ? nullptr : block.type;
+    region.name = *block.name != '\0'     ? block.name
+                  : block.type != nullptr ? block.type->name
+                                          : "block";
+  }
+
+  void add_regions(std::vector<Region>& regions) const override {
+    const auto add = [&](const std::vector<Variable>& variables) {
+      for (const Variable& variable : variables) {
+        const auto [type, address, bytes, bit_offset, bit_width] = variable.value;
+        if (address == 0 || bytes == nullptr) continue;
+        regions.push_back({address, type->size, type, variable.name, bytes});
+      }
+    };
+    add(process_.globals());
+    for (std::uint32_t depth = 1; depth <= process_.depth(); ++depth) {
+      if (depth > mapped_frames) depth = std::max(depth, process_.depth() - mapped_frames + 1);
+      add(process_.frame(depth).variables);
+    }
+  }
+
+  [[nodiscard]] const char* source() const override { return main_file(); }
+  [[nodiscard]] const char* main_file() const override {
+    return lasting_->program.main_file().name.c_str();
+  }
+  // Besides the sources, "#output" and "#errors" are what the program has written so far.
+  [[nodiscard]] std::string document(std::string_view name) const override {
+    const machine::Traffic& traffic = process_.machine().traffic;
+    if (name == "#output") return {traffic.output.data(), traffic.output.size()};
+    if (name == "#errors") return {traffic.errors.data(), traffic.errors.size()};
+    const auto& files = lasting_->program.files;
+    const auto file = std::ranges::find(files, name, &SourceFile::name);
+    return file == files.end() ? "" : file->text;
+  }
+
+ private:
+  [[nodiscard]] std::uint32_t units(const Op& /*op*/) const {
+    const std::uint64_t most = lasting_->limit * million / Process::least_at_a_time + 1;
+    return lasting_->units > 0 ? lasting_->units : static_cast<std::uint32_t>(most);
+  }
+
+  void play(std::uint32_t unit) {
+    if (process_.run_on(lasting_->limit * million)) lasting_->units = unit + 1;
+    lasting_->furthest = std::max(lasting_->furthest, process_.machine().executed());
+  }
+
+  std::unique_ptr<Lasting> lasting_;
+  Process process_;
+  bool internals_;
+};
+
+}  // namespace
+
+CACHEWALK_SCENE(ProgramScene)
+
+}  // namespace cachewalk
