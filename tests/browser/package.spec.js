@@ -1,6 +1,15 @@
 // The packed package, installed outside the checkout, and used by the snippets in the docs.
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -116,6 +125,36 @@ test('an author gets from an empty folder to a page, a GIF and a check that can 
   expect(() => inProject('node_modules/.bin/playwright', 'test')).toThrow(
     expect.objectContaining({ stdout: expect.stringContaining('but it has') }),
   );
+});
+
+test('the compiler comes as a dependency, and serve and copy --compiler offer it', async ({
+  page,
+}) => {
+  test.setTimeout(180_000);
+  const large = (folder) => readdirSync(join(project, folder)).filter((name) => /gz$/.test(name));
+  expect(large('node_modules/cachewalk/dist/compiler')).toEqual([]);
+  write('six.cpp', 'int main() { return 6; }');
+  expect(JSON.parse(cachewalk('run', 'program', '--data', 'six.cpp')).state.exit).toBe(6);
+
+  cachewalk('copy', 'site');
+  expect(existsSync(join(project, 'site/compiler'))).toBe(false);
+  cachewalk('copy', 'site', '--compiler');
+  expect(large('site/compiler')).toHaveLength(2);
+  const notices = readFileSync(join(project, 'site/compiler/THIRD-PARTY-NOTICES.md'), 'utf8');
+  expect(notices).toMatch(/browser_wasi_shim.*LLVM Exceptions.*musl/s);
+
+  const site = await serveFolder(join(project, 'site'));
+  const lab = spawn('node_modules/.bin/cachewalk', ['serve', '--port', '0'], { cwd: project, env });
+  try {
+    const [served] = /http:\S+/.exec(await once(lab.stdout, 'data'));
+    for (const url of [site.url, served]) {
+      await page.goto(`${url}embed.html#scene=program&data=int+main()+{+return+7;+}`);
+      expect((await figureSnapshot(page.locator('cachewalk-figure'))).state.exit).toBe(7);
+    }
+  } finally {
+    lab.kill();
+    await site.close();
+  }
 });
 
 test('the element works through a Vite import, built and in development', async ({ page }) => {

@@ -5,7 +5,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { after, test } from 'node:test';
-import { copyFiles } from '../../web/cli/copy.ts';
+import { copyFiles, hasCompiler } from '../../web/cli/copy.ts';
 import { Options } from '../../web/cli/options.ts';
 
 const root = fs.mkdtempSync(join(tmpdir(), 'cachewalk-'));
@@ -109,6 +109,20 @@ test('a failure at any point leaves the site as it was', (t) => {
       assert.deepEqual(contents(site), before);
     }
   }
+});
+
+test('the compiler goes along only when it is given', () => {
+  const source = folderWith({ 'compiler/worker.js': 'worker', 'compiler/old.gz': '' }, release(1));
+  const site = folderWith({});
+  const compiler = () => Object.entries(contents(site)).filter(([name]) => /^compiler./.test(name));
+  copyFiles(source, site, false);
+  assert.deepEqual([compiler(), hasCompiler(site)], [[], false]);
+  copyFiles(source, site, false, [['compiler/llvm.gz', Buffer.from('llvm')]]);
+  assert.deepEqual(Object.fromEntries(compiler()), {
+    'compiler/llvm.gz': 'llvm',
+    'compiler/worker.js': 'worker',
+  });
+  assert.equal(hasCompiler(site), true);
 });
 
 test('--force takes no value', () => {

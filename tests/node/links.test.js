@@ -49,6 +49,7 @@ test('a scenario comes back whole from its link, readable or packed', () => {
     params,
     ops: text,
     data,
+    files: fc.dictionary(text, data, { maxKeys: 2, noNullPrototype: true }),
     seed: fc.nat(),
     at: fc.constant('2:5'),
   });

@@ -38,7 +38,7 @@ export function stepCount({ step, first, last }: Player): TemplateResult {
 
 export function sentence(message: string): string {
   return message.replace(
-    /^[a-z]+\b(?![-=:])/,
+    /^[a-z]+\b(?![-=:/]|\.\w)/,
     (word) => word.charAt(0).toUpperCase() + word.slice(1),
   );
 }

@@ -27,6 +27,6 @@ export const SYSROOT: CompilerFile = {
 };
 
 export const NO_COMPILER =
-  'this site has no compiler, so it runs only the examples and compiled programs (.cwp). ' +
+  'this site has no compiler, so it cannot run new or edited code. ' +
   '`npx cachewalk serve` opens a lab that has one, and the site’s owner can add it with ' +
   '`npx cachewalk copy FOLDER --compiler`.';
