@@ -8,7 +8,7 @@ import type { Answer, Compiled, Setup, Stage, Thread } from './protocol.ts';
 import { Recent } from './recent.ts';
 import { COMPILER_SIZE, NO_COMPILER } from './release.ts';
 
-/** For each of the user's files. */
+/** For each of the user's files. Precompiling the standard headers gets five times as long. */
 const TIME_LIMIT_S = 60;
 const TICK_MS = 100;
 /**
@@ -154,12 +154,13 @@ export class Compiler {
     const now = performance.now();
     // Whoever waits next needs the same download.
     if (work.stage === 'loading' && this.callers > 0) return;
+    const limit = this.timeLimitSeconds * { loading: Infinity, headers: 5, code: 1 }[work.stage];
     if (signal?.aborted) work.cancelledAt ??= now;
     if (now - Math.max(work.cancelledAt ?? now, work.since) > GRACE_MS[work.stage]) {
       this.end('compiling was cancelled');
-    } else if (work.stage === 'code' && now - work.since > this.timeLimitSeconds * 1000) {
+    } else if (now - work.since > limit * 1000) {
       this.end(
-        `compiling was stopped at the limit of ${this.timeLimitSeconds} seconds. Look for ` +
+        `compiling was stopped at the limit of ${limit} seconds. Look for ` +
           'templates, macros or constant expressions that expand without end.',
       );
     }

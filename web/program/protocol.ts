@@ -9,7 +9,7 @@ export interface Compiled {
   diagnostics: Diagnostic[];
 }
 
-/** Only in `code` does the compiler work on the user's text, which may never let it finish. */
+/** `headers` precompiles the standard ones that a file begins with, and `code` is all the rest. */
 export type Stage = 'loading' | 'headers' | 'code';
 
 export interface Setup {
