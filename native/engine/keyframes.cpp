@@ -7,6 +7,7 @@ namespace cachewalk {
 namespace {
 
 constexpr std::size_t small_state = std::size_t{128} << 10;
+constexpr std::size_t frugal_budget = std::size_t{48} << 20;
 
 std::size_t live_bytes() { return arena.used() + tracer->state.cache.footprint(); }
 
@@ -24,10 +25,12 @@ void Keyframes::offer(std::uint32_t unit, bool wanted) {
   const Keyframe& last = frames_.back()->unit <= unit ? *frames_.back() : before(unit);
   const std::uint64_t since = tracer->state.work - last.tracer.work;
   if (since < 1024) return;
-  const bool cheap = live_bytes() <= small_state && bytes_ < budget_ / 4;
+  const std::size_t ample = std::max(frugal_budget, std::min(live_bytes(), budget_ / 8) * 8);
+  const std::size_t budget = is_frugal_ ? std::min(budget_, ample) : budget_;
+  const bool cheap = live_bytes() <= small_state && bytes_ < budget / 4;
   if (since < live_bytes() / (wanted || cheap ? 32 : 4)) return;
-  if (frames_.front()->bytes + live_bytes() > budget_) return;
-  while (bytes_ + live_bytes() > budget_) drop_least_useful(tracer->state.work);
+  if (frames_.front()->bytes + live_bytes() > budget) return;
+  while (bytes_ + live_bytes() > budget) drop_least_useful(tracer->state.work);
   add(unit);
 }
 

@@ -26,6 +26,8 @@ class Keyframes {
   // that to pay. A unit that a reader is stepping through is `wanted`: it will be run again.
   void offer(std::uint32_t unit, bool wanted);
   void add(std::uint32_t unit);
+  // For a run that may go on for very long: it keeps to less than its budget while it is small.
+  void be_frugal() { is_frugal_ = true; }
   // The last one at or before `unit`.
   [[nodiscard]] const Keyframe& before(std::uint32_t unit) const { return *frames_[index(unit)]; }
   void drop_after(std::uint32_t unit);
@@ -38,6 +40,7 @@ class Keyframes {
   void drop_least_useful(std::uint64_t focus);
 
   std::size_t budget_;
+  bool is_frugal_ = false;
   std::size_t bytes_ = 0;
   std::vector<std::unique_ptr<Keyframe>> frames_;
 };

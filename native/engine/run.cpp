@@ -104,6 +104,7 @@ void Run::edit(std::string_view ops) {
   Plan plan(description(), *subject_, params_, has_data_, ops);
   const std::uint32_t kept = std::min(plan.units_shared_with(plan_), units_run());
   plan_ = std::move(plan);
+  if (plan_.units() > 0 && plan_.op_of(0).is_open_ended()) keyframes_.be_frugal();
   unit_ends_.resize(kept);
   unit_misses_.resize(kept);
   step_misses_.resize(std::min<std::size_t>(step_misses_.size(), steps() + 1));

@@ -85,7 +85,13 @@ class SourceMapper {
       if (address) add_global(index, *address);
       return;
     }
-    scope.variables.push_back(index);
+    // In the order of the source, which is not always the compiler's.
+    auto place = scope.variables.end();
+    while (!variable.is_parameter && place != scope.variables.begin() &&
+           program_.declarations[place[-1]].line.number > variable.line.number) {
+      --place;
+    }
+    scope.variables.insert(place, index);
     // Stepping into the library changes no count, and no address.
     const SourceFile* const home = program_.scopes[scope.root].line.file;
     if (!is_own || (home != nullptr && home->is_library)) return;
