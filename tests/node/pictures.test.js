@@ -74,7 +74,7 @@ test('height is that of the whole picture, unless its panes need more, which is 
   assert.ok(least > 100 && least < 400);
   const notes = [];
   for (const height of [least, 100])
-    await pictureOf(TABLE, 'svg', { height }, (note) => notes.push(note));
+    await pictureOf(await open(TABLE), 'svg', { height }, (note) => notes.push(note));
   assert.deepEqual(notes, [
     `these panes need a height of ${least}, not 100. Choose fewer for less.`,
   ]);

@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { sceneFor } from '../../web/input/recognise.ts';
 
 const FILES = {
+  program: ['#cachewalk program 1\nfile\tmain.cpp\tuser\tstruct A { int a; };\n'],
   recording: ['cachewalk-recording 1\n', '\uFEFFcachewalk-recording 7\r\nnew things\r\n'],
   trace: [
     '==41== Lackey, an example Valgrind tool\n==41== Command: ./a.out\n',

@@ -3,8 +3,9 @@
 import { unknownWord } from '../engine/errors.ts';
 import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
 import { checkScenario } from '../engine/scenario.ts';
-import type { Position, Scenario, SceneDescription, Snapshot } from '../engine/types.ts';
+import type { Diagnostic, Position, Scenario, SceneDescription, Snapshot } from '../engine/types.ts';
 import { pictureOf } from '../export/in-node.ts';
+import { compileProgram } from '../export/program.ts';
 import {
   checkPicture,
   FORMATS,
@@ -17,6 +18,7 @@ import {
 export { InputError } from '../engine/errors.ts';
 export { presetOf as preset } from '../engine/node-host.ts';
 export type * from '../engine/types.ts';
+export { CompileError } from '../program/compile-error.ts';
 export type { Format, PictureOptions };
 
 /** An open scenario. Await each call before the next. */
@@ -24,6 +26,8 @@ export interface Walk {
   readonly steps: number;
   /** What the data's reader decided or left out. */
   readonly notes: string[];
+  /** The compiler's warnings about a program. */
+  readonly diagnostics: Diagnostic[];
   seek(position: Position): Promise<Snapshot>;
   /** Runs ops after the current one, in place of any that followed. */
   run(ops: string): Promise<Snapshot>;
@@ -43,6 +47,7 @@ export async function open(scenario: Scenario): Promise<Walk> {
       return session.steps;
     },
     notes: session.notes,
+    diagnostics: session.diagnostics,
     seek: (position) => session.seek(position).then(snapshot),
     run: (ops) => session.setOps(session.withOps(ops, session.opsSoFar())).then(snapshot),
     snapshot,
@@ -65,5 +70,10 @@ export async function render(
   for (const name of Object.keys(options).filter((each) => !PICTURE_OPTIONS.includes(each))) {
     process.emitWarning(unknownWord('option', name, PICTURE_OPTIONS).message, 'CachewalkWarning');
   }
-  return pictureOf(checkScenario(scenario), format, picture);
+  return pictureOf(await openAt(nodeHost, checkScenario(scenario)), format, picture);
+}
+
+/** The text of a .cwp file: a program's `data` that opens with no compiler. */
+export async function compile(scenario: Scenario): Promise<string> {
+  return (await compileProgram(nodeHost, checkScenario(scenario))).text;
 }

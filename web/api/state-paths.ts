@@ -29,9 +29,11 @@ function enter({ value, peers }: Place, key: string, path: string): Place {
     const { message } = unknownWord('key', key, [...new Set(keys)]);
     throw new InputError(`in the path ${quoted(path)}: ${message}`);
   }
+  // A program's frames are of different functions, so one lacks the variables of another.
+  const alike = key === 'variables' && value ? [value] : containers;
   return {
     value: value?.[key],
-    peers: containers.flatMap((each) => (isIndex ? Object.values(each) : [each[key]])),
+    peers: alike.flatMap((each) => (isIndex ? Object.values(each) : [each[key]])),
   };
 }
 

@@ -2,9 +2,7 @@
 // The cachewalk command. Bad input exits with 2 and one message on standard error.
 import { InputError, unknownWord } from '../engine/errors.ts';
 import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
-import { openAt } from '../export/request.ts';
-import { Options, SCENARIO_OPTIONS } from './options.ts';
-import { scenarioOf } from './scenario.ts';
+import { Options } from './options.ts';
 import { usage } from './usage.ts';
 
 const COMMANDS: Record<string, (args: string[]) => Promise<void>> = {
@@ -12,11 +10,9 @@ const COMMANDS: Record<string, (args: string[]) => Promise<void>> = {
     new Options(args, []).none();
     console.log(JSON.stringify(sceneDescriptions(), null, 2));
   },
-  async run(args) {
-    const session = await openAt(nodeHost, await scenarioOf(new Options(args, SCENARIO_OPTIONS)));
-    for (const note of session.notes) console.error(`note: ${note}`);
-    console.log(JSON.stringify(session.snapshot(), null, process.stdout.isTTY ? 2 : 0));
-  },
+  run: async (args) => (await import('./run.ts')).run(args),
+  profile: async (args) => (await import('./profile.ts')).profile(args),
+  compile: async (args) => (await import('./compile.ts')).compile(args),
   render: async (args) => (await import('./render.ts')).render(args),
   serve: async (args) => (await import('./site.ts')).serve(args),
   copy: async (args) => (await import('./site.ts')).copy(args),

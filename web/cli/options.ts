@@ -1,7 +1,9 @@
 // The command line's words.
 import { InputError, quoted, unknownWord } from '../engine/errors.ts';
 
-export const SCENARIO_OPTIONS = ['set', 'ops', 'data', 'cache', 'seed', 'compare', 'at', 'preset'];
+export const SCENARIO_OPTIONS = 'set ops data include cache seed compare at preset'.split(' ');
+
+const SHORT: Record<string, string> = { '-o': 'output', '-I': 'include' };
 
 export class Options {
   private readonly words: string[] = [];
@@ -15,8 +17,10 @@ export class Options {
         this.words.push(arg);
         continue;
       }
-      const [, flag = '', inline] = /^([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
-      const name = flag === '-o' ? 'output' : flag.slice(2);
+      // As for a compiler, a folder may follow -I with no space.
+      const [, flag = '', inline] =
+        /^(-I)=?(.+)$/s.exec(arg) ?? /^([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
+      const name = SHORT[flag] ?? flag.slice(2);
       if (!known.includes(name))
         throw unknownWord(
           'option',
@@ -44,6 +48,17 @@ export class Options {
     if (text === undefined) return undefined;
     if (text.trim() !== '' && Number(text) >= low && Number(text) <= high) return Number(text);
     throw new InputError(`--${name} must be a number from ${low} to ${high}, not ${quoted(text)}`);
+  }
+
+  /** The first word that is not an option. */
+  get first(): string {
+    return this.words[0] ?? '';
+  }
+
+  /** All such words, of which there must be one. */
+  several(what: string): string[] {
+    if (this.words.length === 0) throw new InputError(`name ${what}`);
+    return this.words;
   }
 
   /** The one word that is not an option. */

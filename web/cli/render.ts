@@ -1,10 +1,12 @@
-import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { InputError, unknownWord } from '../engine/errors.ts';
 import { pictureOf } from '../export/in-node.ts';
 import { checkPicture, FORMATS, PICTURE_OPTIONS } from '../export/request.ts';
-import { fileProblem, Options, SCENARIO_OPTIONS } from './options.ts';
-import { scenarioOf } from './scenario.ts';
+import { Options, SCENARIO_OPTIONS } from './options.ts';
+import { openIn } from './run.ts';
+import { requestOf } from './scenario.ts';
+import { Terminal } from './terminal.ts';
+import { writeResult } from './text-files.ts';
 
 export async function render(args: string[]): Promise<void> {
   const options = new Options(args, [...SCENARIO_OPTIONS, 'output', ...PICTURE_OPTIONS]);
@@ -15,9 +17,9 @@ export async function render(args: string[]): Promise<void> {
   if (!format) throw unknownWord('file ending', ending, FORMATS);
   const given = PICTURE_OPTIONS.map((name) => [name, options.get(name)]);
   const picture = checkPicture(Object.fromEntries(given), '--');
-  const note = (text: string): void => console.error(`note: ${text}`);
-  const bytes = await pictureOf(await scenarioOf(options), format, picture, note);
-  await writeFile(output, bytes).catch((error: unknown) => {
-    throw fileProblem('write', output, error);
-  });
+  const request = await requestOf(options);
+  const terminal = new Terminal(request);
+  const session = await openIn(terminal, request.scenario);
+  const bytes = await pictureOf(session, format, picture, (note) => terminal.note(note));
+  await writeResult(output, bytes);
 }

@@ -1,54 +1,91 @@
 // From the command line's words to a scenario.
-import { readFile, stat } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import { InputError, quoted } from '../engine/errors.ts';
 import { presetOf } from '../engine/node-host.ts';
 import { checkScenario, parseScenario } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
-import { checkFileSize, decodeText } from '../input/decode.ts';
 import { sceneFor } from '../input/recognise.ts';
-import { fileProblem, type Options } from './options.ts';
+import type { DiskFile } from './include-graph.ts';
+import type { Options } from './options.ts';
+import { definesMain, isSourcePath, programFiles } from './program-files.ts';
+import { readText } from './text-files.ts';
 
-async function readText(path: string): Promise<string> {
-  if (path === '-') return decodeText(await buffer(process.stdin), 'standard input');
-  try {
-    checkFileSize((await stat(path)).size, path);
-    return decodeText(await readFile(path), path);
-  } catch (error) {
-    throw error instanceof InputError ? error : fileProblem('read', path, error);
-  }
+export interface Request {
+  scenario: Scenario;
+  /** By the name of a program's file, its path for the user. */
+  paths: Map<string, string>;
 }
 
-async function fromFile(path: string): Promise<Scenario> {
-  const text = await readText(path);
+const diskFile = async (path: string): Promise<DiskFile> => ({ path, text: await readText(path) });
+
+function scenarioIn({ path, text }: DiskFile): Scenario {
   const scene = sceneFor(text);
+  const asProgram = `To run it, use "cachewalk run program --data ${path}".`;
+  const isProgram = isSourcePath(path) && definesMain(text);
+  if (scene === 'struct' && isProgram)
+    console.error(`note: this is the layout of a type in ${path}. ${asProgram}`);
   if (scene) return { scene, data: text };
+  if (isProgram) throw new InputError(`${path} is a program, not a scenario. ${asProgram}`);
   if (/\.json$/i.test(path) || /^\s*\{/.test(text)) return parseScenario(text);
   throw new InputError(
     `${path} is not a scenario. If it is data, name a scene and add --data ${path}`,
   );
 }
 
-export async function scenarioOf(options: Options): Promise<Scenario> {
-  const target = options.only('a scene or a scenario file; "cachewalk scenes" lists the scenes');
-  const preset = options.get('preset');
-  const named = preset === undefined ? { scene: target } : presetOf(target, preset);
-  const base: Scenario = /[./\\]/.test(target) ? await fromFile(target) : named;
+function settingsIn(options: Options): Record<string, string> {
   const settings = options.all('set').map((setting) => {
     const [, name, value] = /^([^=]+)=(.*)$/s.exec(setting) ?? [];
     if (name === undefined)
       throw new InputError(`--set ${quoted(setting)}: write it as NAME=VALUE`);
     return [name, value];
   });
-  const file = options.get('data');
-  return checkScenario({
+  return Object.fromEntries(settings);
+}
+
+async function withData(base: Scenario, given: DiskFile[], options: Options): Promise<Request> {
+  const [first, ...later] = given;
+  const folders = options.all('include');
+  if (base.scene === 'program' && first) {
+    const chosen = settingsIn(options).language;
+    const { data, files, language, paths } = await programFiles([first, ...later], folders, chosen);
+    const { language: _language, ...others } = base.params ?? {};
+    const params = language === 'c' ? { ...others, language } : others;
+    return { scenario: { ...base, params, data, files: { ...base.files, ...files } }, paths };
+  }
+  if (later.length > 0)
+    throw new InputError(`the scene ${base.scene} takes one --data, and no further files`);
+  if (folders.length > 0)
+    throw new InputError('-I is for a program’s source, as in "run program --data main.cpp"');
+  return { scenario: { ...base, data: first?.text ?? base.data }, paths: new Map() };
+}
+
+/** `files` are the data that comes before that of --data. */
+async function requestFrom(start: Scenario, files: DiskFile[], options: Options): Promise<Request> {
+  const data = await Promise.all(options.all('data').map(diskFile));
+  const { scenario: base, paths } = await withData(start, [...files, ...data], options);
+  const scenario = checkScenario({
     ...base,
-    params: { ...base.params, ...Object.fromEntries(settings) },
-    data: file === undefined ? base.data : await readText(file),
+    params: { ...base.params, ...settingsIn(options) },
     ops: options.all('ops').length > 0 ? options.all('ops') : base.ops,
     seed: options.get('seed') ?? base.seed,
     cache: options.get('cache') ?? base.cache,
     compare: options.get('compare') ?? base.compare,
     at: options.get('at') ?? base.at,
   });
+  return { scenario, paths };
+}
+
+/** For the words `FILE…`, which are a program's files. */
+export async function programRequest(options: Options): Promise<Request> {
+  const files = await Promise.all(options.several('a C or C++ file').map(diskFile));
+  return requestFrom({ scene: 'program' }, files, options);
+}
+
+/** For the word `SCENE|FILE`. */
+export async function requestOf(options: Options): Promise<Request> {
+  const target = options.only('a scene or a scenario file; "cachewalk scenes" lists the scenes');
+  const preset = options.get('preset');
+  const named = preset === undefined ? { scene: target } : presetOf(target, preset);
+  if (!/[./\\]/.test(target)) return requestFrom(named, [], options);
+  const file = await diskFile(target);
+  return requestFrom(scenarioIn(file), sceneFor(file.text) === 'program' ? [file] : [], options);
 }

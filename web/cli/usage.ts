@@ -1,20 +1,30 @@
 import { unknownWord } from '../engine/errors.ts';
 import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
 
-const USAGE = `cachewalk scenes                            every scene's description, as JSON
-cachewalk run    SCENE|FILE [options]       the snapshot as JSON, at the end unless --at is given
-cachewalk render SCENE|FILE [options] -o F  .svg or .html; through Chromium, .png, .gif or .mp4
-cachewalk serve  [--port N]                 the lab, on loopback
-cachewalk copy   FOLDER [--compiler] [--force]  the static files, into a site; --compiler adds
-                                            clang, and --force replaces any file
-cachewalk help   [SCENE]                    this, or a scene's params, ops and presets
+const USAGE = `cachewalk scenes                             every scene's description, as JSON
+cachewalk run     SCENE|FILE [options]       the snapshot as JSON, at the end unless --at is given
+cachewalk render  SCENE|FILE [options] -o F  .svg or .html; through Chromium, .png, .gif or .mp4
+cachewalk profile SCENE|FILE [options]       a program's misses by source line and by object
+cachewalk compile FILE… [--set …] -o F.cwp   a program that opens with no compiler
+cachewalk serve   [--port N]                 the lab, on loopback
+cachewalk copy    FOLDER [--compiler] [--force]  the static files, into a site; --compiler adds
+                                             clang, and --force replaces any file
+cachewalk help    [SCENE]                    this, or a scene's params, ops and presets
 
-FILE is a scenario, or a graph, C++ declarations, a trace or a recording.
+FILE is a scenario, or a graph, C++ declarations, a trace, a recording or a compiled program.
+For profile and compile, a .c or .cpp FILE is a program, and its other files may follow it.
 
 options  --set NAME=VALUE (repeatable)  --ops TEXT  --data FILE  --preset ID
          --cache SPEC  --seed N  --compare NAME=A,B  --at POSITION
+program  --data FILE (repeatable: the main file, then further ones)  -I FOLDER (repeatable)
 render   --panes LIST  --width N  --height N  --theme light|dark|auto  --scale N  --alt TEXT
-         --from POSITION  --to POSITION  --speed N`;
+         --from POSITION  --to POSITION  --speed N
+profile  --top N (rows in each table; 10 by default)
+
+Your own C or C++: includes are followed from each file's folder and from -I, a .c file is C, and
+@12:3 is the third run of line 12. A compile error exits with 2; a fault or a limit is a result.
+  cachewalk run program --data main.cpp --data list.cpp -I include --set stdin="3 4" --at @12:3
+  cachewalk profile main.cpp --cache l1 --compare defines=N=100,N=1000`;
 
 export function usage(scene: string | undefined): string {
   if (scene === undefined) return `${USAGE}\n\nscenes   ${nodeHost.scenes.join(' ')}`;

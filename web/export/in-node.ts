@@ -10,7 +10,7 @@ import { serveFolder } from '../node/server.ts';
 import { framesOf } from './frames.ts';
 import { standalonePage, svgPicture } from './markup.ts';
 import type { RenderInPage, RenderOrder } from './render-page.ts';
-import { type Format, openAt, type PictureOptions, sheetOptions } from './request.ts';
+import { type Format, type PictureOptions, sheetOptions } from './request.ts';
 import { drawSheet } from './sheet.ts';
 
 const DATA_PATH = '/scenario-data';
@@ -68,15 +68,14 @@ async function heightOf(
   return (await drawSheet(nodeHost, session, sheetOptions(options))).height;
 }
 
+/** Of the step at which the session stands. */
 export async function pictureOf(
-  scenario: Scenario,
+  session: Session,
   format: Format,
   options: PictureOptions,
   onNote: (note: string) => void = () => {},
 ): Promise<Uint8Array> {
-  // Bad input is refused before a browser is started.
-  const session = await openAt(nodeHost, scenario);
-  for (const note of session.notes) onNote(note);
+  const at = session.step;
   if (options.height !== undefined && format !== 'html') {
     const height = await heightOf(session, format, options);
     if (height > Math.round(options.height)) {
@@ -87,9 +86,7 @@ export async function pictureOf(
   }
   if (format === 'svg') return Buffer.from(await svgPicture(nodeHost, session, options));
   if (format === 'html') return Buffer.from(await standalonePage(nodeHost, session, options));
-  // The browser is spared compiling it again.
-  const { files: _files, ...settings } = scenario;
-  const { data, files } = session.standalone();
-  const ready = isProgram(session.description) && scenario.data !== undefined;
-  return inChromium(ready ? { ...settings, data, files } : scenario, format, options);
+  // The page has no compiler.
+  const scenario = isProgram(session.description) ? session.standalone() : session.scenario;
+  return inChromium({ ...scenario, at }, format, options);
 }

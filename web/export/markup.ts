@@ -1,6 +1,7 @@
 // The exports that are text, and so need no browser: SVG, the element, and a self-contained page.
 import type { Host } from '../engine/host.ts';
 import { positionOf } from '../engine/position.ts';
+import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
 import { type Fields, fieldsOf } from '../player/address.ts';
 import { escapeMarkup, toSvg } from '../render/svg.ts';
@@ -53,7 +54,8 @@ export async function standalonePage(
   };
   const check = await openAt({ scenes: host.scenes, bytes }, scenario);
   const { panes, width, height } = sheetOptions(options);
-  if (panes.includes('source')) {
+  // A program holds its own sources.
+  if (panes.includes('source') && !isProgram(session.description)) {
     const sources = new TextDecoder().decode(await host.bytes('sources.json'));
     await Promise.all((JSON.parse(sources) as string[]).map(bytes));
   }

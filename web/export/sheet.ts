@@ -50,6 +50,10 @@ function wrap(text: string, width: number, widthOf: (text: string) => number): s
   return lines;
 }
 
+function withoutTabs(code: string): string {
+  return code.replace(/([^\t]*)\t/g, (_, run: string) => run + ' '.repeat(4 - (run.length % 4)));
+}
+
 function moved(shape: Shape, frame: Rect, salt: number, clips: Map<Rect, Rect>): Shape {
   const { x, y } = frame;
   const { clip, corners, population } = shape;
@@ -221,7 +225,7 @@ class Sheet {
       const current = first + index >= from && first + index <= to;
       const band = { x: rect.x + 1, y, w: rect.w - 2, h: LINE, fill: Role.accent, fillAlpha: 0.2 };
       if (current) this.shapes.push({ ...BLANK, ...band });
-      const shown = `${String(first + index).padStart(4)}  ${code}`.slice(
+      const shown = `${String(first + index).padStart(4)}  ${withoutTabs(code)}`.slice(
         0,
         (rect.w - 16) / letter,
       );

@@ -20,5 +20,6 @@ export async function scenarioOf(element: Element): Promise<Scenario | undefined
     SCENARIO_PARTS.map((name) => [name, element.getAttribute(name)]),
   );
   const own = checkScenario({ ...given, scene, data: input ?? given.data });
-  return { ...base, ...own, params: { ...base?.params, ...own.params } };
+  const isC = scene === 'program' && /^[^?#]*\.c([?#]|$)/.test(element.getAttribute('input') ?? '');
+  return { ...base, ...own, params: { ...(isC && { language: 'c' }), ...base?.params, ...own.params } };
 }

@@ -1,31 +1,19 @@
-// <cachewalk-measure>: chooses a workload, runs it in a worker, and shows the figures as they come.
+// <cachewalk-measure>: starts and cancels a trial, and shows its figures as they come.
 import { html, LitElement, type TemplateResult } from 'lit';
 import { messageOf } from '../engine/errors.ts';
+import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
-import { valueIn } from '../render/arrangement.ts';
-import { method, plots, table } from './figures.ts';
-import { planFor, screenOf } from './on-screen.ts';
-import type { Plan } from './plan.ts';
-import { Results } from './results.ts';
+import { save } from '../export/save.ts';
+import { KernelTrial } from './kernel-trial.ts';
 import { styles } from './styles.ts';
-import type { Answer, Order } from './worker.ts';
-
-/** A scene's own cache is tiny, to be watched; this one is like the cache that is being timed. */
-const USUAL_CACHE = '32K,8,64';
-
-interface Subject {
-  plan: Plan;
-  /** Titles by spec. */
-  caches: Map<string, string>;
-  order: Order;
-}
+import type { Outcome, Trial, Watcher } from './trial.ts';
 
 export class MeasureElement extends LitElement {
   static override styles = styles;
 
-  private subject: Subject | undefined;
-  private results: Results | undefined;
-  private worker: Worker | undefined;
+  private scene = '';
+  private trial: Trial | undefined;
+  private running: AbortController | undefined;
   private progress = { share: 0, doing: '' };
   private outcome = { text: 'Loading…', failed: false };
   private closed = false;
@@ -47,23 +35,15 @@ export class MeasureElement extends LitElement {
     this.cancel();
   }
 
-  /** Begins with the workload that is nearest to the session's present step. */
   async open(session: Session, filesUrl: string): Promise<void> {
-    const { scene, seed = 1, cache } = session.scenario;
+    this.scene = session.scenario.scene;
     try {
-      const caches = new Map(
-        session.description.cachePresets.map(({ spec, title }) => [spec, title]),
-      );
-      for (const { label } of session.variants) {
-        const own = label.startsWith('cache=') ? valueIn(label) : cache;
-        if (own && !caches.has(own)) caches.set(own, `This run's: ${own}`);
-      }
-      const screen = screenOf(session);
-      const order = { scene, seed, screen, filesUrl, cache: USUAL_CACHE, workload: 0 };
-      this.subject = { plan: await planFor(scene, screen), caches, order };
-      if (!this.closed) this.start();
+      this.trial = isProgram(session.description)
+        ? new (await import('./program/trial.ts')).ProgramTrial(session, filesUrl)
+        : await KernelTrial.of(session, filesUrl);
+      if (!this.closed) this.start(this.trial);
     } catch (error) {
-      this.end(messageOf(error), true);
+      this.end({ text: messageOf(error), failed: true });
     }
   }
 
@@ -72,100 +52,60 @@ export class MeasureElement extends LitElement {
     this.cancel();
   }
 
-  private start(change: Partial<Order> = {}): void {
-    if (!this.subject) return;
-    this.worker?.terminate();
-    const { plan } = this.subject;
-    const order = Object.assign(this.subject.order, change);
-    const results = new Results(
-      plan,
-      plan.workloads[order.workload] ?? plan.workloads[0],
-      order,
-      order.screen,
-    );
-    const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-    worker.onmessage = ({ data }: MessageEvent<Answer>) => {
-      if (this.worker === worker) this.receive(results, data);
+  private start(trial: Trial): void {
+    this.running?.abort();
+    this.running = new AbortController();
+    const { signal } = this.running;
+    const update: Watcher['update'] = (progress = this.progress) => {
+      if (!signal.aborted) this.progress = progress;
+      this.requestUpdate();
     };
-    worker.onerror = ({ message }) => {
-      if (this.worker === worker) this.end(message || 'The worker could not be started.', true);
-    };
-    worker.postMessage(order);
-    this.worker = worker;
-    this.results = results;
-    this.progress = { share: 0, doing: '' };
     this.outcome = { text: 'Measuring…', failed: false };
-    this.requestUpdate();
-  }
-
-  private receive(results: Results, answer: Answer): void {
-    if (answer.kind === 'done') this.end(results.summary(), results.figures.length === 0);
-    else if (answer.kind === 'failed') this.end(answer.message, true);
-    else if (answer.kind === 'progress') this.progress = answer;
-    else results.add(answer);
-    this.requestUpdate();
+    update({ share: 0, doing: '' });
+    void trial
+      .run({ signal, update })
+      .catch((error: unknown) => ({ text: messageOf(error), failed: true }))
+      .then((outcome) => signal.aborted || this.end(outcome));
   }
 
   private cancel(): void {
-    if (this.worker) this.end('Cancelled. The figures so far are kept.', false);
+    if (this.running) this.end({ text: 'Cancelled. The figures so far are kept.', failed: false });
   }
 
-  private end(text: string, failed: boolean): void {
-    this.worker?.terminate();
-    this.worker = undefined;
-    this.outcome = { text, failed };
+  private end(outcome: Outcome): void {
+    this.running?.abort();
+    this.running = undefined;
+    this.outcome = outcome;
     this.requestUpdate();
   }
 
-  private save(results: Results): void {
-    const link = document.createElement('a');
-    link.href = URL.createObjectURL(new Blob([results.csv()], { type: 'text/csv' }));
-    link.download = `cachewalk-${results.setting.scene}-measure.csv`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  }
-
-  private controls({ plan, caches, order }: Subject, results: Results): TemplateResult {
-    const chosen = (event: Event): string => (event.target as HTMLSelectElement).value;
-    const option = (value: string | number, title: string, current: string | number) =>
-      html`<option value=${value} ?selected=${value === current}>${title}</option>`;
+  private controls(trial: Trial): TemplateResult {
+    const saveCsv = (): void =>
+      save(`cachewalk-${this.scene}-measure.csv`, new Blob([trial.csv()], { type: 'text/csv' }));
     return html`<div class="controls">
-      <label>Work
-        <select @change=${(event: Event) => this.start({ workload: Number(chosen(event)) })}>
-          ${plan.workloads.map(({ title }, index) => option(index, title, order.workload))}
-        </select>
-      </label>
-      <label>Simulated cache
-        <select ?disabled=${!results.simulated}
-          @change=${(event: Event) => this.start({ cache: chosen(event) })}>
-          ${[...caches].map(([spec, title]) => option(spec, title, order.cache))}
-        </select>
-      </label>
+      ${trial.heading(() => this.start(trial))}
       <div class="buttons">
-        <button @click=${() => (this.worker ? this.cancel() : this.start())}>
-          ${this.worker ? 'Cancel' : 'Run again'}
+        <button @click=${() => (this.running ? this.cancel() : this.start(trial))}>
+          ${this.running ? 'Cancel' : 'Run again'}
         </button>
-        <button ?disabled=${results.figures.length === 0} @click=${() => this.save(results)}>
-          Save CSV
-        </button>
+        <button ?disabled=${!trial.hasFigures} @click=${saveCsv}>Save CSV</button>
       </div>
     </div>
-    <p class="about">${results.workload.about} It makes its own data, and does not repeat this run's ops.</p>
-    ${results.contrast().map((sentence) => html`<p class="remark">${sentence}</p>`)}`;
+    ${trial.about?.()}`;
   }
 
   protected override render(): TemplateResult {
-    const { subject, results, worker, outcome } = this;
-    const shown = results && this.width > 0 && (worker || results.figures.length > 0);
+    const { trial, running, outcome } = this;
+    const shown = trial && this.width > 0 && (running || trial.hasFigures);
     return html`
-      ${subject && results ? this.controls(subject, results) : ''}
+      ${trial ? this.controls(trial) : ''}
       <p class="status ${outcome.failed ? 'failed' : ''}">
         <span role="status">${outcome.text}</span>
-        <span class="doing">${worker ? this.progress.doing : ''}</span>
+        <span class="doing">${running ? this.progress.doing : ''}</span>
       </p>
-      <progress class=${worker ? '' : 'idle'} aria-label="Progress" value=${this.progress.share}></progress>
-      ${results?.remarks().map((remark) => html`<p class="remark">${remark}</p>`)}
-      ${shown ? [plots(results, this.width), method(results), table(results)] : ''}`;
+      <progress class=${running ? '' : 'idle'} aria-label="Progress" value=${this.progress.share}></progress>
+      ${trial?.remarks().map((remark) => html`<p class="remark">${remark}</p>`)}
+      ${shown ? trial.figures(this.width) : ''}`;
   }
 }
 

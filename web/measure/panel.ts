@@ -6,7 +6,7 @@ import type { MeasureElement } from './element.ts';
 const plans = import.meta.glob('./plans/*.ts');
 
 export function canMeasure(scene: string): boolean {
-  return `./plans/${scene}.ts` in plans;
+  return scene === 'program' || `./plans/${scene}.ts` in plans;
 }
 
 /**

@@ -1,5 +1,6 @@
 // The figures of one measurement, as they come in, and their forms as text.
 import { formatParams } from '../engine/scenario.ts';
+import { csvOf } from './csv.ts';
 import type { Report, Setting } from './measurement.ts';
 import {
   contrast,
@@ -26,12 +27,8 @@ export function rounded(value: number): string {
   return value.toLocaleString('en', { maximumSignificantDigits: 3 });
 }
 
-function csvCell(cell: string | number | undefined): string {
-  if (typeof cell !== 'string') return cell === undefined ? '' : `${+cell.toPrecision(9)}`;
-  // A spreadsheet would run what begins like a formula.
-  const text = /^[-=+@]/.test(cell) ? `'${cell}` : cell;
-  return /[",\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
+export const BUSY =
+  'The samples vary widely. Close whatever keeps this machine busy, and run again.';
 
 export class Results {
   /** By size. */
@@ -71,8 +68,7 @@ export class Results {
     const times = this.figures.flatMap(({ time }) => time ?? []);
     const unsteady = times.filter(({ least, most }) => most > 2 * least);
     if (unsteady.length < 4 || unsteady.length * 2 < times.length) return this.notes;
-    const busy = 'The samples vary widely. Close whatever keeps this machine busy, and run again.';
-    return [...this.notes, busy];
+    return [...this.notes, BUSY];
   }
 
   labelOf({ series }: Figure): string {
@@ -118,7 +114,7 @@ export class Results {
         formatParams(Object.fromEntries(params)),
       ];
     });
-    return [header, ...rows].map((row) => `${row.map(csvCell).join(',')}\r\n`).join('');
+    return csvOf([header, ...rows]);
   }
 
   private figureAt({ series, size }: Figure): Figure {

@@ -55,6 +55,21 @@ export const styles = css`
   .series-6 { color: var(--cw-field4); }
   .series-7 { color: var(--cw-field7); }
 
+  .controls .about { flex: 1 1 260px; margin: 0; }
+  .controls:has(.about) { margin-bottom: 12px; }
+  .bars {
+    display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 280px), 1fr));
+    gap: 16px 24px; margin: 4px 0 12px; contain: inline-size;
+  }
+  .bars li { display: flex; flex-wrap: wrap; gap: 2px 10px; margin-top: 10px; font-size: 13px; }
+  .variant { flex: 1 1 100%; overflow-wrap: anywhere; }
+  .amount { color: var(--cw-muted); font-size: 12px; font-variant-numeric: tabular-nums; }
+  .amount strong { margin-right: 4px; color: var(--cw-ink); font-size: 15px; }
+  .track { fill: var(--cw-line); opacity: 0.5; }
+  .bar { fill: currentColor; }
+  .simulated .bar { fill-opacity: 0.55; }
+  .whisker { stroke: var(--cw-ink); stroke-width: 2; }
+
   .remark { margin-bottom: 10px; padding-left: 9px; border-left: 3px solid var(--cw-accent); }
   .note { margin-top: 6px; color: var(--cw-muted); font-size: 12px; }
   details { margin-top: 10px; font-size: 13px; }

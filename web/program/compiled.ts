@@ -31,8 +31,14 @@ export function sourcesOf(compiled: string): Sources {
   return { data: main[2] ?? '', files };
 }
 
+export function moduleOf(compiled: string): Uint8Array {
+  const [[encoded] = []] = rowsOf(compiled, 'module');
+  if (encoded === undefined) throw lacks('module');
+  return Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+}
+
 /** A module's header, and then each of its sections. */
-function partsOf(module: Uint8Array): Uint8Array[] {
+export function partsOf(module: Uint8Array): Uint8Array[] {
   const parts = [module.subarray(0, 8)];
   for (let start = 8; start < module.length; ) {
     let [at, size] = [start + 1, 0];

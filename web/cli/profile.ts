@@ -1,0 +1,84 @@
+// `cachewalk profile`: how a run ended, and its misses by line and by object.
+import { InputError } from '../engine/errors.ts';
+import type { Session } from '../engine/session.ts';
+import type { Snapshot } from '../engine/types.ts';
+import { cacheOf } from '../measure/on-screen.ts';
+import { counted } from '../player/notice.ts';
+import { Options, SCENARIO_OPTIONS } from './options.ts';
+import { percent, profileTables } from './profile-tables.ts';
+import { isSourcePath } from './program-files.ts';
+import { openIn } from './run.ts';
+import { programRequest, requestOf } from './scenario.ts';
+import { printable, Terminal } from './terminal.ts';
+
+const USUAL_ROWS = 10;
+
+/** What is read of the state of the scene program. */
+interface Ending {
+  status?: string;
+  exit?: number;
+  fault?: { kind: string; line: number };
+  leaks?: { blocks: number; bytes: number }[];
+}
+
+function endingOf({ state, steps, caption, source }: Snapshot, terminal: Terminal): string[] {
+  const { status, exit, fault, leaks = [] } = state as Ending;
+  const after = `after ${counted(steps, 'step')}`;
+  const place = `${terminal.pathOf(source.file)}:${fault?.line ?? source.line}`;
+  if (fault) return [`The run ended in a fault, ${fault.kind}, at ${place} ${after}.`, caption];
+  if (status === 'limit') return [`The run was stopped by a limit at ${place} ${after}.`, caption];
+  if (status !== 'exited') return [`The run ended ${after}.`];
+  const leaked = leaks.reduce((sum, { blocks }) => sum + blocks, 0);
+  const lost = leaked > 0 ? `, and leaked ${counted(leaked, 'block')}` : '';
+  return [`The program exited with code ${exit} ${after}${lost}.`];
+}
+
+function totalsOf({ cache, step, steps }: Snapshot, cacheName: string): string {
+  const [{ accesses, misses }] = cache.levels;
+  const [all, missed] = [accesses, misses].map((count) => count.toLocaleString('en'));
+  const range = step < steps ? `, up to step ${step.toLocaleString('en')}` : '';
+  const rate = accesses > 0 ? ` (${percent(misses, accesses, 1)})` : '';
+  return (
+    `Simulated with the cache ${cacheName}${range}: ` +
+    `${missed} of ${all} ${accesses === 1 ? 'access' : 'accesses'} missed the first level${rate}.`
+  );
+}
+
+function snapshotsOf(session: Session): Snapshot[] {
+  const snapshot = session.snapshot();
+  return snapshot.variants ?? [snapshot];
+}
+
+export async function profile(args: string[]): Promise<void> {
+  const options = new Options(args, [...SCENARIO_OPTIONS, 'top']);
+  const rows = Math.floor(options.number('top', 1, 1_000_000) ?? USUAL_ROWS);
+  const request = await (isSourcePath(options.first) ? programRequest : requestOf)(options);
+  const { at, ...scenario } = request.scenario;
+  const terminal = new Terminal(request);
+  const session = await openIn(terminal, scenario);
+  const ends = snapshotsOf(session);
+  if (!ends[0]?.profile) {
+    throw new InputError(
+      `the scene ${scenario.scene} has no profile by source line. Name a C or C++ program, as in ` +
+        `"cachewalk profile main.cpp"; "cachewalk run" gives any scene's total misses.`,
+    );
+  }
+  if (at !== undefined) await terminal.watch((task) => session.seek(at, task));
+  const shown = at === undefined ? ends : snapshotsOf(session);
+  const reports = session.variants.flatMap(({ label, instance }, index) => {
+    const [end, snapshot] = [ends[index], shown[index]];
+    if (!end || !snapshot) return [];
+    const sources = {
+      pathOf: (file: string) => terminal.pathOf(file),
+      textOf: (file: string) => instance.sourceText(file),
+    };
+    const lines = [
+      ...(label ? [`== ${label} ==`] : []),
+      ...endingOf(end, terminal),
+      totalsOf(snapshot, cacheOf(session, label).name),
+      ...profileTables(snapshot, sources, rows),
+    ];
+    return lines.map(printable).join('\n');
+  });
+  console.log(reports.join('\n\n'));
+}
