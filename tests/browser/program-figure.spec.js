@@ -1,8 +1,9 @@
 // Programs outside the editor: in an article's figure, in an exported page, and under Measure.
-import { pathToFileURL } from 'node:url';
+
 import { writeFile } from 'node:fs/promises';
-import { expect, Figure } from '../../web/api/playwright.ts';
+import { pathToFileURL } from 'node:url';
 import { compile, render } from '../../dist/node/index.js';
+import { expect, Figure } from '../../dist/node/playwright.js';
 import { accessibilityFaults, button, expectPainted, paneOf, test } from './support.js';
 
 const POLICY = {
@@ -73,11 +74,6 @@ test('Measure builds each variant at -O2, and shows its time beside its misses',
   host,
 }) => {
   const origin = await host({}, POLICY);
-  await page.route(/\/compiler\/.*\.gz$/, async (route) => {
-    const { COMPILER_FILES } = await import('../../web/node/compiler-files.ts');
-    const body = await COMPILER_FILES.get(/compiler\/.*/.exec(route.request().url())[0])();
-    await route.fulfill({ body });
-  });
   await page.goto(`${origin}/blog/cw/index.html#scene=program`);
   const scenario = { ...SCENARIO, data: TIMED, compare: 'args=long,short,trap' };
   await page.evaluate((given) => window.cachewalk.load(given), scenario);

@@ -70,7 +70,10 @@ test('compile takes C from its ending, follows includes, and warns at the real f
   assert.match(compiled.stderr, /^src\/twice\.c:2:22: warning: equality comparison result unused/);
   assert.match(compiled.stderr, /note: a compiled program does not hold args/);
   const { scene, state } = json('run', 'game.cwp', '--set', 'stdin=21');
-  assert.deepEqual([scene, state.status, state.exit, state.output], ['program', 'exited', 3, '42\n']);
+  assert.deepEqual(
+    [scene, state.status, state.exit, state.output],
+    ['program', 'exited', 3, '42\n'],
+  );
 });
 
 test('run stands at a run of a line, and a fault or a limit is a result', () => {
@@ -89,9 +92,15 @@ test('run stands at a run of a line, and a fault or a limit is a result', () => 
 test('profile ranks lines and objects, and says what was simulated and how the run ended', () => {
   // Each unit fills a 64-byte line, of which only the 4 bytes of its health are read.
   const text = printed('profile', 'game.cwp', '--cache', 'l1');
-  assert.match(text, /^The program exited with code 3 after \d+ steps\.\nSimulated with the cache l1 /);
+  assert.match(
+    text,
+    /^The program exited with code 3 after \d+ steps\.\nSimulated with the cache l1 /,
+  );
   assert.match(text, /line\n +100 +\d+ % +100 +main\.c:8 +class \+= units\[i\]\.health \+ i;\n/);
-  assert.match(text, /object\n +100 +\d+ % +100 +6 % +units +Unit\[100\]\n.* 6 % +Unit\.health +field/);
+  assert.match(
+    text,
+    /object\n +100 +\d+ % +100 +6 % +units +Unit\[100\]\n.* 6 % +Unit\.health +field/,
+  );
   assert.match(printed('profile', 'game.cwp', '--at', '@8:7'), /up to step.*\n +7 .*main\.c:8/s);
 
   const both = printed('profile', 'game.cwp', '--compare', 'args=null,spin', '--set', 'limit=1');
@@ -129,7 +138,10 @@ async function namesOf(paths, folders = []) {
   const named = paths
     .map((path) => join(folder, path))
     .map((path) => ({ path, text: readFileSync(path, 'utf8') }));
-  const { files } = await programFiles(named, folders.map((each) => resolve(folder, each)));
+  const { files } = await programFiles(
+    named,
+    folders.map((each) => resolve(folder, each)),
+  );
   return files;
 }
 
@@ -198,7 +210,13 @@ test('stepping a player works out neither the state nor the profile until it is 
   const spies = ['state', 'profile'].map((name) => t.mock.method(player.session.engine, name));
   const calls = () => spies.map((spy) => spy.mock.callCount());
   for (const step of [1, 2, 3]) await player.seek(step);
-  assert.deepEqual([steps, calls()], [[1, 2, 3], [0, 0]]);
+  assert.deepEqual(
+    [steps, calls()],
+    [
+      [1, 2, 3],
+      [0, 0],
+    ],
+  );
   player.snapshot();
   assert.deepEqual(calls(), [1, 1]);
 });

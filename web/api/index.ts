@@ -3,7 +3,13 @@
 import { unknownWord } from '../engine/errors.ts';
 import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
 import { checkScenario } from '../engine/scenario.ts';
-import type { Diagnostic, Position, Scenario, SceneDescription, Snapshot } from '../engine/types.ts';
+import type {
+  Diagnostic,
+  Position,
+  Scenario,
+  SceneDescription,
+  Snapshot,
+} from '../engine/types.ts';
 import { pictureOf } from '../export/in-node.ts';
 import { compileProgram } from '../export/program.ts';
 import {

@@ -23,7 +23,9 @@ function aligned(rows: string[][]): string[] {
     rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
   );
   const padded = (cell: string, column: number): string =>
-    column < widths.length - 2 ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
+    column < widths.length - 2
+      ? cell.padStart(widths[column] ?? 0)
+      : cell.padEnd(widths[column] ?? 0);
   return rows.map((row) => row.map(padded).join('  ').trimEnd());
 }
 

@@ -21,5 +21,9 @@ export async function scenarioOf(element: Element): Promise<Scenario | undefined
   );
   const own = checkScenario({ ...given, scene, data: input ?? given.data });
   const isC = scene === 'program' && /^[^?#]*\.c([?#]|$)/.test(element.getAttribute('input') ?? '');
-  return { ...base, ...own, params: { ...(isC && { language: 'c' }), ...base?.params, ...own.params } };
+  return {
+    ...base,
+    ...own,
+    params: { ...(isC && { language: 'c' }), ...base?.params, ...own.params },
+  };
 }
