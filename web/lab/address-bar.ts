@@ -7,6 +7,7 @@ import { type Fields, fieldsOf, readAddress, scenarioIn, writeAddress } from '..
 import type { Controls } from '../player/controls.ts';
 import type { Player } from '../player/player.ts';
 import type { Stage } from '../player/stage.ts';
+import type { CodeScreen } from './code-screen.ts';
 import { LAB_PANES, type LabPane, labPanesIn } from './pane-names.ts';
 import { recall, remember } from './preferences.ts';
 
@@ -19,8 +20,8 @@ const LONGEST_KEPT = 7_000_000;
 /** An address of embed.html opens in the lab too. */
 const OTHER_FIELDS = [...LOOK_ATTRIBUTES, 'from', 'to', 'local'];
 
-/** The address cannot be written as the page goes, so the last steps wait in the tab's storage. */
-function latestSteps(hash: string): Fields {
+/** The address cannot be written as the page goes, so the last changes wait in the tab's storage. */
+function latestSteps(hash: string): Partial<Scenario> {
   const { of, ...steps } = JSON.parse(recall('steps', 'sessionStorage') ?? '{}') as Fields;
   remember('steps', undefined, 'sessionStorage');
   return of === hash ? steps : {};
@@ -32,6 +33,8 @@ export interface Addressed {
   readonly controls: Controls;
   readonly stage: Stage;
   readonly scenes: SceneDescription[];
+  readonly scenario: Scenario | undefined;
+  readonly code: CodeScreen | undefined;
   panes: Set<LabPane>;
   open(scenario: Scenario, options?: { undoable?: boolean }): Promise<void>;
 }
@@ -53,17 +56,32 @@ export class AddressBar {
     addEventListener('popstate', () => this.navigated(described));
     addEventListener('pagehide', () => {
       const { ops, at } = this.unwritten ?? {};
-      const steps = this.unwritten && JSON.stringify({ of: location.hash, ops, at });
-      remember('steps', steps, 'sessionStorage');
+      const { code } = this.lab;
+      const latest = code?.shown ? code.runnable : this.unwritten && { ops, at };
+      remember(
+        'steps',
+        latest && JSON.stringify({ of: location.hash, ...latest }),
+        'sessionStorage',
+      );
     });
     player.subscribe((change) => {
       if (this.reading > 0) return;
       if (change === 'step') this.unwritten = this.fields();
       if (change === 'step' || change === 'status') this.schedule();
-      if (change !== 'scenario') return;
-      if (this.unwritten) void this.store(this.unwritten, false);
-      void this.write(!controls.sliding);
+      if (change === 'scenario') this.changed(!controls.sliding && !this.lab.code?.hasEntry);
     });
+  }
+
+  /** The scenario is another one, which is either a new entry or takes this one's place. */
+  changed(isNew: boolean): void {
+    if (this.unwritten) void this.store(this.unwritten, false);
+    void this.write(isNew);
+  }
+
+  /** For each keystroke in a program: the address follows when typing rests. */
+  amended(): void {
+    this.unwritten = this.fields();
+    this.schedule();
   }
 
   /** Opens a link that was pasted, wherever it points to, as a new entry. */
@@ -76,9 +94,9 @@ export class AddressBar {
   }
 
   fields(): Fields | undefined {
-    const { player, panes } = this.lab;
+    const { scenario, panes } = this.lab;
     const chosen = panes.size < LAB_PANES.length && { panes: [...panes].join(' ') };
-    return player.scenario && { ...fieldsOf(player.scenario), ...chosen };
+    return scenario && { ...fieldsOf(scenario), ...chosen };
   }
 
   write(isNew = false): Promise<void> {
@@ -146,14 +164,15 @@ export class AddressBar {
   private async decode(
     hash: string,
     state: Scenario | null,
-    latest: Fields = {},
+    latest: Partial<Scenario> = {},
   ): Promise<{ scenario: Scenario; panes: Set<LabPane> }> {
     const fields = await readAddress(hash, OTHER_FIELDS);
     if (fields.local && !state) {
       throw new InputError('this run was too large for a link; open its scenario file instead');
     }
     const given = hash.length > 1 ? fields : { scene: this.lab.scenes[0]?.id ?? '' };
-    const scenario = { ...(fields.local && state ? state : scenarioIn(given)), ...latest };
+    const written = fields.local && state ? state : scenarioIn(given);
+    const scenario = { ...(latest.scene ? { scene: latest.scene } : written), ...latest };
     return { scenario, panes: labPanesIn(fields.panes) };
   }
 
@@ -161,7 +180,7 @@ export class AddressBar {
   private async recover(error: unknown, scene: string, unreported: boolean): Promise<never> {
     const { player, scenes } = this.lab;
     const standIn = scenes.find(({ id }) => id === scene) ?? scenes[0];
-    const empty = !player.session && !isAbort(error);
+    const empty = !player.session && !isAbort(error) && !this.lab.code?.shown;
     if (empty && standIn) await player.load({ scene: standIn.id }, { at: 'start' });
     if (empty || unreported) player.report(error);
     throw error;

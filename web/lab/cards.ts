@@ -11,7 +11,7 @@ const ARROWS_OUT = 'M9.5 3H13v3.5M13 3 9.5 6.5M6.5 13H3V9.5M3 13l3.5-3.5';
 const ARROWS_IN = 'M12.5 6.5h-3v-3M9.5 6.5l4-4M3.5 9.5h3v3M6.5 9.5l-4 4';
 
 /** The least sizes, in pixels, at which the panes can still be read. */
-const LEAST = {
+export const LEAST = {
   pictureWidth: 320,
   codeWidth: 300,
   width: 240,
@@ -20,7 +20,7 @@ const LEAST = {
   codeHeight: 100,
 };
 
-function card(lab: Lab, name: string, content: unknown): Tile {
+export function card(lab: Lab, name: string, content: unknown): Tile {
   const enlarged = lab.enlarged === name;
   const label = `${enlarged ? 'Restore' : 'Enlarge'} ${name}`;
   return {

@@ -1,6 +1,7 @@
 // Files and text that are dropped or pasted on the page.
 import { isAbort } from '../engine/errors.ts';
-import { openText, textOf } from './files.ts';
+import { type Dropped, SOURCE_NAME } from './code-screen.ts';
+import { isProgramText, openText, textOf } from './files.ts';
 import type { Lab } from './lab.ts';
 import { openDialog } from './open-dialog.ts';
 
@@ -23,10 +24,33 @@ async function openData(lab: Lab, source: File | string): Promise<void> {
   }
 }
 
+/** A program may come as several files or a folder. False if these are not one, or part of one. */
+async function openProgram(lab: Lab, { files, entries }: Dropped): Promise<boolean> {
+  const [first] = files;
+  const many = files.length > 1 || entries.some(({ isDirectory }) => isDirectory);
+  const code = first && SOURCE_NAME.test(first.name);
+  if (!many && !(code && (lab.code?.shown || isProgramText(await textOf(first))))) return false;
+  return (await lab.codeScreen()).takeFiles({ files, entries });
+}
+
+async function openDropped(lab: Lab, source: File | string, dropped: Dropped): Promise<void> {
+  try {
+    if (await openProgram(lab, dropped)) return;
+  } catch (error) {
+    return lab.player.report(error);
+  }
+  await openData(lab, source);
+}
+
 export function acceptFiles(lab: Lab): void {
   const take = (event: Event, transfer: DataTransfer | null): void => {
     const source = transfer?.files[0] ?? transfer?.getData('text/plain');
-    const typing = (event.target as Element).matches?.('input:not([type=range]), textarea');
+    // The editor lies in a shadow root, and has taken the text by now.
+    const typing =
+      event.defaultPrevented ||
+      (event.composedPath()[0] as Element).closest?.(
+        'input:not([type=range]), textarea, .cm-editor',
+      );
     if (!source || (typing && typeof source === 'string')) return;
     const dialog = document.querySelector('dialog');
     // Another dialog may hold work of the reader's, or take the file itself.
@@ -35,7 +59,9 @@ export function acceptFiles(lab: Lab): void {
     event.preventDefault();
     if (elsewhere) return;
     dialog?.close();
-    void openData(lab, source);
+    // These can be had only during the event.
+    const entries = [...(transfer?.items ?? [])].flatMap((item) => item.webkitGetAsEntry() ?? []);
+    void openDropped(lab, source, { files: [...(transfer?.files ?? [])], entries });
   };
   addEventListener('dragover', (event) => {
     if (!event.dataTransfer?.types.includes('Files')) return;

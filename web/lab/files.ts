@@ -5,7 +5,10 @@ import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { save } from '../export/save.ts';
 import { checkFileSize, decodeText } from '../input/decode.ts';
 import { isScenario, linkIn, sceneFor } from '../input/recognise.ts';
-import type { Lab } from './lab.ts';
+import { bareCode } from '../program/includes.ts';
+import { type Lab, PROGRAM } from './lab.ts';
+
+const LONGEST_PROGRAM = 16_000_000;
 
 export async function textOf(file: File): Promise<string> {
   checkFileSize(file.size, file.name);
@@ -17,9 +20,22 @@ export function saveScenario(scenario: Scenario): void {
   save(`${scenario.scene}.json`, new Blob([text], { type: 'application/json' }));
 }
 
-/** The scene that takes this data: its own if it is of a known kind, and else the one on screen. */
+/** Whether this is a compiled program, or source that has a `main`. */
+export function isProgramText(text: string): boolean {
+  if (/^\uFEFF?#cachewalk program /.test(text)) return true;
+  if (text.length > LONGEST_PROGRAM || isScenario(text)) return false;
+  const code = /\bmain\s*\(/.test(text) && (sceneFor(text) ?? 'struct') === 'struct';
+  return code && /(?<![.:>]\s*)\bmain\s*\([^;{}]*\)[^;{}]{0,40}\{/.test(bareCode(text));
+}
+
+/**
+ * The scene that takes this data: its own if it is of a known kind, and else the one on screen. The
+ * scene `struct` keeps a whole program's text, to lay out its types.
+ */
 export function takerOf(lab: Lab, text: string): SceneDescription | undefined {
-  const scene = sceneFor(text) ?? lab.player.authored?.scene;
+  const shown = lab.scenario?.scene;
+  const runs = isProgramText(text) && (shown !== 'struct' || text.includes('#cachewalk program'));
+  const scene = runs ? PROGRAM : (sceneFor(text) ?? shown);
   return lab.scenes.find(({ id }) => id === scene);
 }
 
@@ -32,7 +48,14 @@ function scenarioFor(lab: Lab, data: string, own: Record<string, string>): Scena
   }
   const { authored } = lab.player;
   const current: Scenario = authored?.scene === taker.id ? authored : { scene: taker.id };
-  const { ops: _ops, layout: _layout, params: before = {}, compare, ...settings } = current;
+  const {
+    ops: _ops,
+    layout: _layout,
+    files: _files,
+    params: before = {},
+    compare,
+    ...settings
+  } = current;
   const stays = (name: string): boolean =>
     !taker.params.some((param) => param.ofData && param.name === name);
   const kept = Object.entries(before).filter(([name]) => stays(name));
@@ -48,7 +71,13 @@ export async function openText(
 ): Promise<void> {
   const link = linkIn(text);
   if (link) return lab.address.follow(link);
-  return lab.open(isScenario(text) ? parseScenario(text) : scenarioFor(lab, text, params));
+  if (isScenario(text)) return lab.open(parseScenario(text));
+  const scenario = scenarioFor(lab, text, params);
+  if (scenario.scene !== PROGRAM) return lab.open(scenario);
+  await lab.open(scenario, { played: true }).catch((error: unknown) => {
+    // The editor is the place to put it right.
+    if (!lab.code?.shown) throw error;
+  });
 }
 
 /** Text that could not be opened, on its way to the dialog in which the reader can put it right. */

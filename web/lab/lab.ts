@@ -9,9 +9,11 @@ import type { Members } from '../player/members.ts';
 import { pageHost } from '../player/page-host.ts';
 import { applyTheme, darkScheme, motionIsReduced } from '../player/page-theme.ts';
 import { Player } from '../player/player.ts';
+import type { Destination } from '../player/run.ts';
 import { Stage } from '../player/stage.ts';
 import { DARK, LIGHT } from '../render/theme.ts';
 import { AddressBar, type Addressed } from './address-bar.ts';
+import type { CodeScreen } from './code-screen.ts';
 import { InspectorPane } from './inspector.ts';
 import { OpBox } from './op-box.ts';
 import { LAB_PANES, type LabPane } from './pane-names.ts';
@@ -21,6 +23,8 @@ import { recall, remember } from './preferences.ts';
 /** The style sheets change at the same width. */
 export const narrowWindow = matchMedia('(max-width: 1099px)');
 
+export const PROGRAM = 'program';
+
 export class Lab implements Addressed {
   readonly player = new Player(pageHost);
   readonly controls = new Controls(this.player);
@@ -29,6 +33,8 @@ export class Lab implements Addressed {
   readonly opBox = new OpBox(this.controls, () => this.layOut());
   readonly address = new AddressBar(this);
   scenes: SceneDescription[] = [];
+  /** Your code, once a program has been opened. */
+  code: CodeScreen | undefined;
   panes = new Set<LabPane>(LAB_PANES);
   readonly sizes = new PaneSizes(() => this.layOut());
   /** The card that fills the stage. */
@@ -37,17 +43,21 @@ export class Lab implements Addressed {
   /** The reader's choice, where it differs from the system's. */
   private theme = recall('theme');
   private opening: Promise<void> = Promise.resolve();
+  /** Where the door Lab leads back to. */
+  private left: Scenario | undefined;
 
   constructor(
     private readonly root: HTMLElement,
     private readonly page: (lab: Lab) => unknown,
     scenes: Promise<SceneDescription[]>,
+    private readonly loadCode: () => Promise<(lab: Lab) => CodeScreen>,
   ) {
     sendEvents(this.player, root);
-    this.player.subscribe((change) => {
-      if (change === 'scenario')
-        document.title = `${this.player.session?.description.title} · Cachewalk`;
-    });
+    this.player.escort = async (scenario, occasion, open) => {
+      if (scenario.scene !== PROGRAM) return open();
+      if (!this.code?.shown) this.left = this.player.scenario;
+      return (await this.codeScreen()).escort(scenario, occasion, open);
+    };
     const { probes } = this.stage.source;
     probes.checked = recall('probes') !== undefined;
     probes.addEventListener('change', () => remember('probes', probes.checked ? 'on' : undefined));
@@ -60,6 +70,11 @@ export class Lab implements Addressed {
         this.layOut();
       }),
     );
+  }
+
+  /** What a link or a file should hold. Of a program, that is the text in the editor. */
+  get scenario(): Scenario | undefined {
+    return this.code?.shown ? this.code.linked : this.player.scenario;
   }
 
   members(): Members {
@@ -93,15 +108,18 @@ export class Lab implements Addressed {
     };
   }
 
-  /** Opens a scenario. A tour, and whatever is `played`, starts at its beginning and plays. */
+  /** Opens a scenario. A tour, and whatever is `played`, plays from its start, unless it is a program. */
   async open(scenario: Scenario, { played = false, undoable = true } = {}): Promise<void> {
     const { playback } = this.controls;
     const touring = scenario.ops === undefined && scenario.data === undefined;
-    const plays = (played || touring) && scenario.at === undefined;
+    const fresh = (played || touring) && scenario.at === undefined;
+    const plays = fresh && scenario.scene !== PROGRAM;
+    const telling: Destination = async (session, task) =>
+      (await this.codeScreen()).openingStep(session, task);
     playback.pause();
     Object.assign(this.ui, { menu: false, notesRead: false });
     const opening = this.player
-      .load(scenario, { undoable, at: plays ? 'start' : undefined })
+      .load(scenario, { undoable, at: plays ? 'start' : fresh ? telling : undefined })
       .then(() => {
         if (plays && !motionIsReduced()) playback.play();
       });
@@ -112,7 +130,22 @@ export class Lab implements Addressed {
   /** For buttons: the player shows what goes wrong. */
   show(scene: string, preset?: Preset): void {
     this.player.cancel();
+    if (scene === PROGRAM && !preset && this.code?.resume()) return;
     this.open(preset ? presetScenario(scene, preset) : { scene }, { played: true }).catch(() => {});
+  }
+
+  /** Goes from Your code to the scene that was left for it. */
+  showScenes(): void {
+    if (!this.code?.shown) return;
+    this.player.cancel();
+    const first = this.scenes.find(({ id }) => id !== PROGRAM);
+    this.open(this.left ?? { scene: first?.id ?? '' }).catch(() => {});
+  }
+
+  async codeScreen(): Promise<CodeScreen> {
+    const create = await this.loadCode();
+    this.code ??= create(this);
+    return this.code;
   }
 
   set(change: Partial<Lab['ui']>): void {
@@ -142,8 +175,11 @@ export class Lab implements Addressed {
     this.restyle();
   }
 
-  private layOut(): void {
-    render(this.page(this), this.root);
+  layOut(): void {
+    const { code, player } = this;
+    const title = code?.shown ? 'Your code' : player.session?.description.title;
+    if (title && !document.title.startsWith(title)) document.title = `${title} · Cachewalk`;
+    render(code?.shown ? code.page() : this.page(this), this.root);
     // Compare's table and a scene's listing come and go with the run.
     if (this.enlarged && !this.root.querySelector('.enlarged')) this.enlarged = undefined;
   }

@@ -17,7 +17,9 @@ const scenes = pageHost
   .bytes('scenes.json')
   .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)) as SceneDescription[]);
 
-const lab = new Lab(document.body, labPage, scenes);
+const loadCode = async () => (await import('./code/screen.ts')).createScreen;
+
+const lab = new Lab(document.body, labPage, scenes, loadCode);
 acceptKeys(lab, document.body);
 acceptFiles(lab);
 window.cachewalk = lab.members();

@@ -5,6 +5,7 @@ import { canMeasure } from '../measure/panel.ts';
 import { icon, iconButton } from '../player/icons.ts';
 import { notices, speedMenu, stepCount, transportButtons } from '../player/transport.ts';
 import { cards } from './cards.ts';
+import { dialogButton, doors, themeButton } from './header.ts';
 import type { Lab } from './lab.ts';
 import { openDialog } from './open-dialog.ts';
 import { sceneList } from './scene-list.ts';
@@ -13,18 +14,18 @@ import { settings } from './settings.ts';
 function header(lab: Lab): TemplateResult {
   const description = lab.player.session?.description;
   const action = (name: string, label: string): TemplateResult =>
-    html`<button type="button" ?disabled=${!description} @click=${() => openDialog(lab, name)}>${label}</button>`;
+    dialogButton(lab, name, label, description !== undefined);
   return html`<header>
     <button type="button" class="square menu" aria-label="Scenes" aria-controls="scenes"
       aria-expanded=${lab.ui.menu} @click=${() => lab.set({ menu: !lab.ui.menu })}>${icon('menu')}</button>
-    <span class="brand">Cachewalk</span>
+    ${doors(lab)}
     <h1>${description?.title ?? 'Loading…'}</h1>
     <p class="lesson" title=${description?.lesson ?? ''}>${description?.lesson}</p>
     <div class="actions">
       ${action('data', 'Open data…')}
       ${description && canMeasure(description.id) ? action('measure', 'Measure') : nothing}
       ${action('share', 'Share')} ${action('embed', 'Embed')} ${action('export', 'Export')}
-      ${action('present', 'Present')} ${iconButton('theme', 'Switch between light and dark', () => lab.flipTheme())}
+      ${action('present', 'Present')} ${themeButton(lab)}
     </div>
   </header>`;
 }

@@ -23,3 +23,13 @@ export function remember(
     // Refused, or full.
   }
 }
+
+export function namesKept(prefix: string): string[] {
+  try {
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(`cachewalk-${prefix}`))
+      .map((key) => key.slice('cachewalk-'.length));
+  } catch {
+    return [];
+  }
+}

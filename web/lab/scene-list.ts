@@ -2,6 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { SceneDescription } from '../engine/types.ts';
+import { inPage } from './header.ts';
 import type { Lab } from './lab.ts';
 
 function matches(scene: SceneDescription, search: string): boolean {
@@ -30,11 +31,7 @@ function list(lab: Lab): TemplateResult {
   const scenes = inReadingOrder(lab.scenes);
   const current = scenes.findIndex(({ id }) => id === lab.player.session?.description.id);
   const link = (scene: SceneDescription, content: unknown): TemplateResult => {
-    const open = (event: MouseEvent): void => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      lab.show(scene.id);
-    };
+    const open = inPage(() => lab.show(scene.id));
     return html`<a href="#scene=${scene.id}" title=${scene.lesson}
       aria-current=${scene === scenes[current] ? 'page' : nothing} @click=${open}>${content}</a>`;
   };

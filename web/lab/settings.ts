@@ -4,7 +4,7 @@ import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
 import { formatParams, MOST_VARIANTS, presetScenario } from '../engine/scenario.ts';
 import type { Session } from '../engine/session.ts';
-import type { Scenario } from '../engine/types.ts';
+import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { paramControl } from '../player/params.ts';
 import { checkbox, menu, type Option, typedIn } from './fields.ts';
 import type { Lab } from './lab.ts';
@@ -52,16 +52,15 @@ function comparisons(
   );
 }
 
-function caches(
-  { controls }: Lab,
-  { description }: Session,
-  { cache = '' }: Scenario,
+export function caches(
+  { cachePresets }: SceneDescription,
+  cache: string,
+  usual: string,
+  choose: (cache: string) => void,
 ): TemplateResult {
-  const options = description.cachePresets.map(({ name, title }): Option => [name, title]);
+  const options = cachePresets.map(({ name, title }): Option => [name, title]);
   if (cache && !options.some(([name]) => name === cache)) options.push([cache, cache]);
-  return menu('Cache', [['', 'Small, to watch'], ...options], cache, (spec) =>
-    controls.change({ cache: spec }),
-  );
+  return menu('Cache', [['', usual], ...options], cache, choose);
 }
 
 function further(lab: Lab, { description }: Session, authored: Scenario): TemplateResult {
@@ -87,10 +86,14 @@ export function settings(lab: Lab, session: Session): TemplateResult {
   const authored = player.authored ?? session.scenario;
   const params = session.description.params.map((param) => paramControl(controls, param, false));
   const unchanged = [authored, player.error, lab.panes];
+  const cacheMenu = (): TemplateResult =>
+    caches(session.description, authored.cache ?? '', 'Small, to watch', (cache) =>
+      controls.change({ cache }),
+    );
   return html`<div class="settings ${ui.settings ? 'open' : ''}">
     ${guard(unchanged, () => examples(lab, session, authored))}
     <span class="first">
-      ${guard(unchanged, () => comparisons(lab, session, authored))} ${guard(unchanged, () => caches(lab, session, authored))}
+      ${guard(unchanged, () => comparisons(lab, session, authored))} ${guard(unchanged, cacheMenu)}
       ${params.slice(0, FIRST_PARAMS)}
     </span>
     <button type="button" class="more" aria-expanded=${ui.settings} @click=${() => lab.set({ settings: !ui.settings })}>

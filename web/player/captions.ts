@@ -4,7 +4,7 @@ import type { ByteRange } from '../engine/instance.ts';
 import { valueIn } from '../render/arrangement.ts';
 import type { Controls } from './controls.ts';
 import { iconButton } from './icons.ts';
-import { paceAt } from './pace.ts';
+import { livePaceAt } from './pace.ts';
 
 function stressed(caption: string): (string | TemplateResult)[] {
   return caption
@@ -18,7 +18,7 @@ export function captions({ player, playback }: Controls, seen = true): TemplateR
   const alike = moments.every(({ caption }) => caption === moments[0]?.caption);
   // Steps that come faster than speech would only jam a screen reader.
   const rushing =
-    playback.playing && session && paceAt(session, player.step).ms / playback.speed < 400;
+    playback.playing && session && livePaceAt(session, player.step).ms / playback.speed < 400;
   const lines = (alike ? moments.slice(0, 1) : moments).map(({ caption }, index) => {
     const label = valueIn(session?.variants[index]?.label ?? '');
     return html`<p>${alike ? nothing : html`<span class="variant">${label}</span> `}${stressed(caption)}</p>`;
@@ -52,6 +52,10 @@ export function readout(controls: Controls): TemplateResult {
     return html`<button type="button" @click=${go}>${label}</button>`;
   };
   const pinned = pin?.range.address === range.address && pin.range.size === range.size;
+  const invitation =
+    controls.hasCalls && hover
+      ? html`<span class="count">click to find its last write</span>`
+      : nothing;
   return html`<div class="readout">
     <span class="place" title=${words}>0x${range.address.toString(16)} ${words}</span>
     ${
@@ -62,7 +66,7 @@ export function readout(controls: Controls): TemplateResult {
             ${jump('Eviction', 'evict', cached, cached ? 'this line stays in the cache to the end' : 'this line has not been evicted up to this step')}
             ${iconButton('close', 'Unpin', () => player.point('pin', undefined))}
           </span>`
-        : nothing
+        : invitation
     }
   </div>`;
 }

@@ -1,9 +1,11 @@
 // What the buttons, the keys and the params' controls do, alike in the lab and in a figure.
 import { failedOp } from '../engine/errors.ts';
+import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
-import type { Position, Scenario } from '../engine/types.ts';
+import type { Scenario } from '../engine/types.ts';
 import { Playback } from './playback.ts';
 import type { Player } from './player.ts';
+import type { Destination } from './run.ts';
 
 const SLIDE_MS = 700;
 
@@ -18,6 +20,8 @@ export class Controls {
   readonly playback: Playback;
   /** Whether the change under way continues the one before, as the notches of one drag do. */
   sliding = false;
+  /** The label of the variant to follow while nothing is pinned. */
+  preferred = '';
   private lastParam: { name: string; time: number; edit: (ops: () => string) => void } | undefined;
   private wanted: Partial<Scenario> | undefined;
 
@@ -25,7 +29,20 @@ export class Controls {
     this.playback = new Playback(player);
   }
 
-  go(where: Position | ((session: Session) => number)): void {
+  /** Whether the steps are a program's lines, which can be stepped over and out of. */
+  get hasCalls(): boolean {
+    const { session } = this.player;
+    return session !== undefined && isProgram(session.description);
+  }
+
+  /** Under Compare, the variant whose lines are shown and stepped by. */
+  get followed(): number {
+    const { session, pin } = this.player;
+    const chosen = session?.variants.findIndex(({ label }) => label === this.preferred);
+    return Math.max(0, (pin ? session?.variants.indexOf(pin.variant) : chosen) ?? 0);
+  }
+
+  go(where: Destination): void {
     this.playback.pause();
     void this.player.seek(where);
   }
@@ -45,6 +62,22 @@ export class Controls {
 
   previousOp(): void {
     this.go(({ timeline, step }) => timeline.opAt(step)?.start ?? 0);
+  }
+
+  /** Goes to the nearest line of this call or of a caller; with `out`, only of a caller. */
+  stride(how: 'over' | 'out', forwards: boolean): void {
+    this.go(async (session, task) => {
+      const { step, steps, variants } = session;
+      const own = Math.max(1, this.player.moments[this.followed]?.depth ?? 0);
+      const depth = how === 'out' ? own - 1 : own;
+      const edge = forwards ? steps : 0;
+      const variant = variants[this.followed];
+      if (depth === 0 || step === edge || !variant) return edge;
+      const from = forwards ? step : step - 1;
+      return (
+        (await session.search(variant, { kind: 'depth', depth }, from, forwards, task)) ?? edge
+      );
+    });
   }
 
   undo(): void {
@@ -117,6 +150,12 @@ export class Controls {
       Home: () => this.go(this.player.first),
       End: () => this.go(this.player.last),
     };
+    if (event.shiftKey && this.hasCalls) {
+      actions.ArrowRight = () => this.stride('over', true);
+      actions.ArrowLeft = () => this.stride('over', false);
+      actions.ArrowDown = () => this.stride('out', true);
+      actions.ArrowUp = () => this.stride('out', false);
+    }
     if (event.key === 'Escape') this.player.point('pin', undefined);
     const action = actions[event.key];
     if (!action || !this.player.session) return;

@@ -1,8 +1,10 @@
 // How long each step stays on screen at normal speed, in play and in films.
+import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
 
 export const TICK_MS = 1000 / 60;
 const STEP_MS = 850;
+const LINE_MS = 600;
 /** An op with more steps than this speeds up after its first few. */
 const LONG_OP = 60;
 
@@ -25,4 +27,12 @@ export function paceAt(session: Session, step: number): Pace {
   if (!next || length <= LONG_OP) return { ms: STEP_MS, steps: 1, ticking };
   const hurried = STEP_MS * 0.85 ** Math.max(0, step - next.start - 6);
   return { ms: Math.max(hurried, Math.min(9000 / length, 150)), steps, ticking };
+}
+
+/** A program is one long op. Its reader has the speed menu, so its lines do not speed up. */
+export function livePaceAt(session: Session, step: number): Pace {
+  const pace = paceAt(session, step);
+  const [shown, next] = [session.timeline.opAt(step), session.timeline.opAt(step + 1)];
+  if (!isProgram(session.description) || !next || shown?.name === 'say') return pace;
+  return { ms: LINE_MS, steps: next.end - step, ticking: false };
 }

@@ -1,5 +1,5 @@
 // Play and pause. It asks for frames only while it plays and can be seen.
-import { paceAt, TICK_MS } from './pace.ts';
+import { livePaceAt, TICK_MS } from './pace.ts';
 import type { Player } from './player.ts';
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 16, 64];
@@ -108,7 +108,7 @@ export class Playback {
       return player.seek(player.first, 0);
     }
 
-    const pace = paceAt(session, player.step);
+    const pace = livePaceAt(session, player.step);
     this.due += elapsed / pace.ms;
     const affordable = pace.ticking ? Math.max(1, Math.floor(BUDGET_MS / this.tickCost)) : Infinity;
     const steps = Math.min(Math.floor(this.due), pace.steps, affordable, left);

@@ -4,16 +4,27 @@ import type { Host } from '../engine/host.ts';
 import { checkScenario } from '../engine/scenario.ts';
 import { type OpenOptions, Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
-import type { Position, Scenario } from '../engine/types.ts';
+import type { Scenario } from '../engine/types.ts';
 import { counted, type Notice } from './notice.ts';
 import { Playhead, TRANSITION_MS } from './playhead.ts';
 import { type Rerun, type RerunOptions, rerun } from './rerun.ts';
-import { type Opener, type Range, Run, type Version } from './run.ts';
+import { type Destination, type Opener, type Range, Run, type Version } from './run.ts';
 import { Versions } from './versions.ts';
+
+/** Why a scenario is opened: it is another one, or the present one with other text or settings. */
+export type Occasion = 'opening' | 'edit' | 'rerun';
+
+/** Sees each scenario on its way to a session, which `open` leaves at its last step. */
+export type Escort = (
+  scenario: Scenario,
+  occasion: Occasion,
+  open: () => Promise<Session>,
+) => Promise<Session>;
 
 export interface Opening extends Range {
   /** By default the scenario's own `at`, and else the end. */
-  at?: Position | undefined;
+  at?: Destination | undefined;
+  occasion?: Occasion;
   /** The reader asked for it, so Undo brings back the run that it replaces. */
   undoable?: boolean;
 }
@@ -21,6 +32,7 @@ export interface Opening extends Range {
 export class Player extends Playhead {
   readonly versions = new Versions();
   notice: Notice | undefined;
+  escort: Escort = (_scenario, _occasion, open) => open();
 
   constructor(
     host: Host,
@@ -48,10 +60,10 @@ export class Player extends Playhead {
     this.notify('status');
   }
 
-  load(input: unknown, { undoable = false, ...opening }: Opening = {}): Promise<void> {
+  load(input: unknown, { undoable = false, occasion, ...opening }: Opening = {}): Promise<void> {
     return this.replace(async (task) => {
       const scenario = checkScenario(input);
-      const session = await this.open(scenario, task);
+      const session = await this.opener(occasion)(scenario, task);
       const run = await Run.open(session, { ...opening, at: opening.at ?? scenario.at }, task);
       const replacesWork =
         undoable && this.authored?.ops !== this.versions.original?.choice.scenario.ops;
@@ -67,7 +79,7 @@ export class Player extends Playhead {
   change(parts: Partial<Scenario>, options: RerunOptions, undoable: boolean): Promise<void> {
     return this.replace(async (task) => {
       const before = this.loaded();
-      const result = await rerun(this.open, before, parts, options, task);
+      const result = await rerun(this.opener('rerun'), before, parts, options, task);
       if (undoable || result.loss) this.versions.keep(before.version);
       return result;
     });
@@ -165,14 +177,18 @@ export class Player extends Playhead {
       );
   }
 
-  private readonly open: Opener = (scenario, task) =>
-    Session.open(this.host, scenario, { ...this.options, ...task });
+  private opener(occasion: Occasion = 'opening'): Opener {
+    return (scenario, task) =>
+      this.escort(scenario, occasion, () =>
+        Session.open(this.host, scenario, { ...this.options, ...task }),
+      );
+  }
 
   private async runOf(version: Version, task: Task): Promise<Run> {
     const { run } = this;
     const { scenario, choice, step } = version;
     if (!run?.canBecome(version))
-      return Run.resume(await this.open(scenario, task), choice, step, task);
+      return Run.resume(await this.opener()(scenario, task), choice, step, task);
     this.leave(true);
     // Once its ops are replaced the session cannot stay as it was, so the rest is not cancelled.
     await run.session.setOps(scenario.ops ?? '', task);

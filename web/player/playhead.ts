@@ -6,11 +6,11 @@ import type { ByteRange, Moment, Watch } from '../engine/instance.ts';
 import { positionOf } from '../engine/position.ts';
 import type { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
-import type { Position, Scenario, Snapshot } from '../engine/types.ts';
+import type { Scenario, Snapshot } from '../engine/types.ts';
 import type { Variant } from '../engine/variant.ts';
 import type { Offer } from './notice.ts';
 import { Queue } from './queue.ts';
-import type { Run } from './run.ts';
+import { type Destination, type Run, stepOf } from './run.ts';
 
 /** `scenario` is a change that Back should undo; playing on is only a `step`. */
 export type Change = 'scenario' | 'step' | 'pin' | 'hover' | 'status' | 'error';
@@ -153,16 +153,10 @@ export class Playhead {
   }
 
   /** `where` is asked when its turn comes, so that quick key presses add up. */
-  seek(
-    where: Position | ((session: Session) => number | Promise<number>),
-    transition = TRANSITION_MS,
-  ): Promise<void> {
-    return this.move('step', transition, async (run, task) => {
-      const { session } = run;
-      const step =
-        typeof where === 'function' ? await where(session) : await session.resolve(where, task);
-      await run.seek(step, task);
-    });
+  seek(where: Destination, transition = TRANSITION_MS): Promise<void> {
+    return this.move('step', transition, async (run, task) =>
+      run.seek(await stepOf(run.session, where, task), task),
+    );
   }
 
   /** For a dragged scrubber: a newer target replaces one that has not been reached. */

@@ -25,6 +25,13 @@ export interface Version {
   readonly step: number;
 }
 
+/** A position, or a way to find a step in a session. */
+export type Destination = Position | ((session: Session, task: Task) => number | Promise<number>);
+
+export async function stepOf(session: Session, where: Destination, task: Task): Promise<number> {
+  return typeof where === 'function' ? where(session, task) : session.resolve(where, task);
+}
+
 export type Opener = (scenario: Scenario, task: Task) => Promise<Session>;
 
 /** The step of a position, or undefined if the run has no such place. */
@@ -58,7 +65,7 @@ export class Run {
   /** Every position has to exist. Without `at` it stands at the end of the range. */
   static async open(
     session: Session,
-    { from, to, at }: Range & { at?: Position | undefined },
+    { from, to, at }: Range & { at?: Destination | undefined },
     task: Task,
   ): Promise<Run> {
     const first = await session.resolve(from ?? 0, task);
@@ -67,7 +74,7 @@ export class Run {
     const range = { from: lasting(session, from), to: lasting(session, to) };
     const choice = { scenario: session.scenario, steps: session.steps, range };
     const run = new Run(session, choice, first, limit);
-    await run.seek(await session.resolve(at ?? run.last, task), task);
+    await run.seek(await stepOf(session, at ?? run.last, task), task);
     return run;
   }
 

@@ -1,12 +1,17 @@
-// The timeline: a block for each op and a mark under each miss, beneath an ordinary range input.
+// The timeline: a block for each op, or for each call that a program's main makes, and a mark under
+// each miss, beneath an ordinary range input.
 import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
+import type { Chapter } from '../engine/instance.ts';
 import type { Session } from '../engine/session.ts';
 import { colourOf, Role } from '../render/theme.ts';
 import type { Surroundings } from './surroundings.ts';
 
 const BLOCK = 28;
 const MARK = 7;
+
+/** From a step to its place across the timeline. */
+type Scale = (step: number) => number;
 
 export class Scrubber {
   private readonly canvas = document.createElement('canvas');
@@ -15,6 +20,7 @@ export class Scrubber {
     this.paint();
   });
   private width = 0;
+  private letter = 0;
 
   constructor(private readonly around: Surroundings) {
     this.canvas.ariaHidden = 'true';
@@ -26,8 +32,8 @@ export class Scrubber {
   }
 
   template(): TemplateResult {
-    const { player, playback } = this.around.controls;
-    const op = player.session?.timeline.opAt(player.step);
+    const { player, playback, hasCalls } = this.around.controls;
+    const op = hasCalls ? undefined : player.session?.timeline.opAt(player.step);
     const moved = (event: Event): void => {
       const step = (event.target as HTMLInputElement).valueAsNumber;
       player.scrub(step);
@@ -57,48 +63,77 @@ export class Scrubber {
     const xOf = (at: number): number =>
       1 + ((at - first) / Math.max(1, last - first)) * (width - 2);
     context.font = `12px ${theme.monoFont}`;
-    this.blocks(context, session, xOf);
+    this.letter = context.measureText('0').width;
+    if (controls.hasCalls) this.calls(context, session, xOf);
+    else this.ops(context, session, xOf);
     if (!controls.player.moving) this.misses(context, session);
     context.fillStyle = colourOf(theme, Role.accent);
     context.fillRect(xOf(step) - 1, 0, 2, BLOCK + 4);
   }
 
-  private blocks(
-    context: CanvasRenderingContext2D,
-    session: Session,
-    xOf: (at: number) => number,
-  ): void {
-    const { theme, controls } = this.around;
-    const { first, last, step } = controls.player;
+  private ops(context: CanvasRenderingContext2D, session: Session, xOf: Scale): void {
+    const { first, last } = this.around.controls.player;
     const perPixel = (last - first) / this.width;
-    const letter = context.measureText('0').width;
     // Ops too short to see are drawn together, so the cost follows the width and not the run.
     for (let start = first; start < last; ) {
       const op = session.timeline.opAt(start + 1);
       const reach = session.timeline.opAt(Math.min(last, Math.ceil(start + 3 * perPixel)));
       const long = reach && reach !== op && reach.end - reach.start >= 3 * perPixel;
       const end = Math.min(last, (long ? reach.start : reach?.end) ?? last);
-      const [x, w] = [xOf(start) + 1, xOf(end) - xOf(start) - 2];
-      const active = step > start && step <= end;
-      context.fillStyle = colourOf(theme, active ? Role.accent : Role.line);
-      context.globalAlpha = active ? 0.24 : 0.45;
-      context.beginPath();
-      context.roundRect(x, 2, Math.max(w, 1), BLOCK, Math.min(5, Math.max(w, 0) / 2));
-      context.fill();
-      context.globalAlpha = 1;
-      const room = Math.floor((w - 10) / letter);
-      const text = op?.name === 'say' ? '“ ”' : (op?.text.slice(0, 200) ?? '');
-      if (room >= 3) {
-        context.fillStyle = colourOf(theme, active ? Role.ink : Role.muted);
-        context.fillText(
-          text.length > room ? `${text.slice(0, room - 1)}…` : text,
-          x + 6,
-          20.5,
-          w - 10,
-        );
-      }
+      const name = op?.name === 'say' ? '“ ”' : (op?.text.slice(0, 200) ?? '');
+      this.block(context, { name, start, end }, xOf);
       start = end;
     }
+  }
+
+  /** Main's own lines are the thin track between the calls. */
+  private calls(context: CanvasRenderingContext2D, session: Session, xOf: Scale): void {
+    const { controls, theme } = this.around;
+    const { first, last } = controls.player;
+    const variant = session.variants[controls.followed] ?? session.variants[0];
+    const shared = (own: number): number =>
+      Math.min(last, Math.max(first, session.timeline.stepFor(variant, own)));
+    if (variant.chapters.length === 0) {
+      this.block(context, { name: 'main', start: first, end: last }, xOf);
+      return;
+    }
+    let done = first;
+    const track = (to: number): void => {
+      context.fillStyle = colourOf(theme, Role.line);
+      context.fillRect(xOf(done), 1 + BLOCK / 2, xOf(to) - xOf(done), 2);
+    };
+    for (const call of variant.chapters) {
+      const [start, end] = [shared(call.start), shared(call.end)];
+      if (start === end) continue;
+      track(start);
+      this.block(context, { name: call.name, start, end }, xOf);
+      done = end;
+    }
+    track(last);
+  }
+
+  private block(
+    context: CanvasRenderingContext2D,
+    { name, start, end }: Chapter,
+    xOf: Scale,
+  ): void {
+    const { theme, controls } = this.around;
+    const { step } = controls.player;
+    const [x, w] = [xOf(start) + 1, xOf(end) - xOf(start) - 2];
+    const active = step > start && step <= end;
+    context.fillStyle = colourOf(theme, active ? Role.accent : Role.line);
+    context.globalAlpha = active ? 0.24 : 0.45;
+    context.beginPath();
+    context.roundRect(x, 2, Math.max(w, 1), BLOCK, Math.min(5, Math.max(w, 0) / 2));
+    context.fill();
+    context.globalAlpha = 1;
+    const fits = name.length * this.letter <= w - 4;
+    const room = Math.floor((w - 10) / this.letter);
+    if (!fits && room < 3) return;
+    const text = fits ? name : `${name.slice(0, room - 1)}…`;
+    const margin = Math.min(6, (w - text.length * this.letter) / 2);
+    context.fillStyle = colourOf(theme, active ? Role.ink : Role.muted);
+    context.fillText(text, x + margin, 20.5, w - 2 * margin);
   }
 
   private misses(context: CanvasRenderingContext2D, session: Session): void {

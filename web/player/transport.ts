@@ -7,16 +7,34 @@ import type { Offer } from './notice.ts';
 import { SPEEDS } from './playback.ts';
 import type { Player } from './player.ts';
 
-export function transportButtons(controls: Controls, withOps: boolean): TemplateResult {
-  const { player, playback } = controls;
+/** With `strides`, there are buttons for an op at a time, or for a program's calls. */
+export function transportButtons(controls: Controls, strides: boolean): TemplateResult {
+  const { player, playback, hasCalls } = controls;
   const [atStart, atEnd] = [player.step <= player.first, player.step >= player.last];
   const playing = playback.playing;
+  const before = hasCalls
+    ? [
+        iconButton(
+          'back-out',
+          'Back out of this call',
+          () => controls.stride('out', false),
+          atStart,
+        ),
+        iconButton('back-over', 'Back over calls', () => controls.stride('over', false), atStart),
+      ]
+    : iconButton('previous', 'Previous op', () => controls.previousOp(), atStart);
+  const after = hasCalls
+    ? [
+        iconButton('over', 'Step over', () => controls.stride('over', true), atEnd),
+        iconButton('out', 'Step out', () => controls.stride('out', true), atEnd),
+      ]
+    : iconButton('next', 'Next op', () => controls.nextOp(), atEnd);
   return html`<div class="buttons">
-    ${withOps ? iconButton('previous', 'Previous op', () => controls.previousOp(), atStart) : nothing}
+    ${strides ? before : nothing}
     ${iconButton('back', 'Step back', () => controls.back(), atStart)}
     ${iconButton(playing ? 'pause' : 'play', playing ? 'Pause' : 'Play', () => playback.toggle())}
     ${iconButton('forward', 'Step forward', () => controls.forward(), atEnd && !player.endless)}
-    ${withOps ? iconButton('next', 'Next op', () => controls.nextOp(), atEnd) : nothing}
+    ${strides ? after : nothing}
   </div>`;
 }
 
@@ -60,14 +78,17 @@ function loss(player: Player): unknown {
   );
 }
 
-/** Errors, what a change has cost, long work, and a machine that cannot keep up. */
-export function notices({ player, playback }: Controls): TemplateResult {
+/**
+ * Errors, what a change has cost, long work, and a machine that cannot keep up. `told` is an error
+ * that the page shows in a place of its own.
+ */
+export function notices({ player, playback }: Controls, told?: string): TemplateResult {
   const { error, progress } = player;
   const rate = playback.slowRate;
   return html`<div class="notices">
     <div aria-live="polite">${loss(player)}</div>
     ${
-      error === undefined
+      error === undefined || error === told
         ? nothing
         : html`<div class="notice error" role="alert">
             <span>${sentence(error)}</span>${offered(player.remedy)}

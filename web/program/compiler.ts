@@ -70,6 +70,11 @@ export class Compiler {
     return result;
   }
 
+  /** Whether clang has come, so that a further order downloads nothing. */
+  get isLoaded(): boolean {
+    return this.llvm !== undefined;
+  }
+
   /** Frees the worker's memory. */
   close(): void {
     this.end('the compiler was closed');

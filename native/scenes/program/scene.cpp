@@ -135,17 +135,28 @@ class ProgramScene final : public Scene {
   [[nodiscard]] const char* main_file() const override {
     return lasting_->program.main_file().name.c_str();
   }
-  // Besides the sources, "#output" and "#errors" are what the program has written so far.
+  // Besides the sources, "#output" and "#errors" are what the program has written so far,
+  // and "#callers" has a row of file and line for each of the nearest calls that are waiting.
   [[nodiscard]] std::string document(std::string_view name) const override {
     const machine::Traffic& traffic = process_.machine().traffic;
     if (name == "#output") return {traffic.output.data(), traffic.output.size()};
     if (name == "#errors") return {traffic.errors.data(), traffic.errors.size()};
+    if (name == "#callers") return callers();
     const auto& files = lasting_->program.files;
     const auto file = std::ranges::find(files, name, &SourceFile::name);
     return file == files.end() ? "" : file->text;
   }
 
  private:
+  [[nodiscard]] std::string callers() const {
+    std::string rows;
+    for (std::uint32_t up = 1; up < std::min(process_.depth(), mapped_frames); ++up) {
+      const SourceLine line = process_.line_at(process_.depth() - up);
+      if (line.file != nullptr) rows += cat(line.file->name, "\t", line.number, "\n");
+    }
+    return rows;
+  }
+
   [[nodiscard]] std::uint32_t units(const Op& /*op*/) const {
     const std::uint64_t most = lasting_->limit * million / Process::least_at_a_time + 1;
     return lasting_->units > 0 ? lasting_->units : static_cast<std::uint32_t>(most);

@@ -2,9 +2,9 @@ import { html, type TemplateResult } from 'lit';
 import { Dialog } from '../dialog.ts';
 import type { Lab } from '../lab.ts';
 
-type Entry = [term: string, meaning: string];
+export type Entry = [term: string, meaning: string];
 
-const WORDS: Entry[] = [
+export const WORDS: Entry[] = [
   ['cache', 'A small, fast memory in the processor, which keeps what was used lately.'],
   [
     'cache line',
@@ -39,7 +39,7 @@ const KEYS: Entry[] = [
   ],
 ];
 
-function section(title: string, entries: Entry[]): TemplateResult {
+export function section(title: string, entries: Entry[]): TemplateResult {
   const rows = entries.map(
     ([term, meaning]) => html`<dt><code>${term}</code></dt><dd>${meaning}</dd>`,
   );

@@ -6,7 +6,7 @@ import { saveScenario } from '../files.ts';
 import type { Lab } from '../lab.ts';
 
 export default async function shareDialog(lab: Lab): Promise<void> {
-  const { scenario } = lab.player;
+  const { scenario } = lab;
   const fields = lab.address.fields();
   if (!scenario || !fields) return;
   const address = await writeAddress(fields);

@@ -1,0 +1,115 @@
+// Source files and folders that are dropped or picked: a whole program, or more files for this one.
+import { InputError } from '../../engine/errors.ts';
+import { counted } from '../../player/notice.ts';
+import { isCompiled } from '../../program/compiled.ts';
+import { fileMeant, includedNames } from '../../program/includes.ts';
+import { orderFor, type Source } from '../../program/order.ts';
+import { type Dropped, SOURCE_NAME } from '../code-screen.ts';
+import { isProgramText, textOf } from '../files.ts';
+import { PROGRAM } from '../lab.ts';
+import type { Workbench } from './workbench.ts';
+
+const MOST_FILES = 2000;
+const UNIT = /\.(c|cc|cpp|cxx|c\+\+)$/i;
+/** In a library's folder, these hold programs of their own. */
+const ASIDE = /(^|\/)(tests?|examples?|samples?|bench(marks?)?|docs?)\//i;
+const UNSEEN = /(^|\/)(\.[^/]+|node_modules|CMakeFiles)(\/|$)/;
+
+type Found = [path: string, file: File];
+
+async function filesUnder(entry: FileSystemEntry, found: Found[]): Promise<void> {
+  const path = entry.fullPath.slice(1);
+  if (UNSEEN.test(path) || found.length > MOST_FILES) return;
+  if (entry.isFile) {
+    if (!SOURCE_NAME.test(path)) return;
+    found.push([
+      path,
+      await new Promise((...ends) => (entry as FileSystemFileEntry).file(...ends)),
+    ]);
+    return;
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  for (;;) {
+    const some = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));
+    if (some.length === 0) return;
+    for (const each of some) await filesUnder(each, found);
+  }
+}
+
+async function sourcesIn({ files, entries }: Dropped): Promise<Source[]> {
+  let found = files.map((file): Found => [file.webkitRelativePath || file.name, file]);
+  if (entries.some(({ isDirectory }) => isDirectory)) {
+    found = [];
+    for (const entry of entries) await filesUnder(entry, found);
+  }
+  found = found.filter(([path]) => SOURCE_NAME.test(path) && !UNSEEN.test(path));
+  if (found.length > MOST_FILES) throw new InputError(`the limit is ${MOST_FILES} source files`);
+  const read = async ([path, file]: Found): Promise<Source> => [
+    path,
+    (await textOf(file)).replace(/\r\n?/g, '\n'),
+  ];
+  return (await Promise.all(found.map(read))).sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+/** Of the files with a `main`: the nearest to the top, and one named main before the others. */
+function mainAmong(mains: Source[]): Source | undefined {
+  const rank = ([path]: Source): number => 2 * path.split('/').length - +/(^|\/)main\./.test(path);
+  return mains.toSorted((a, b) => rank(a) - rank(b))[0];
+}
+
+function openProgram(bench: Workbench, [path, data]: Source, others: Source[]): Promise<void> {
+  const { lab, program, shown } = bench;
+  const [folder, top] = [path.replace(/[^/]*$/, ''), path.replace(/(?<=\/).*|^[^/]*$/, '')];
+  const inside = (name: string): string =>
+    name.slice([folder, top].find((each) => name.startsWith(each))?.length ?? 0);
+  const files = others.map(([name, text]): Source => [inside(name), text]);
+  // A library may have been dropped first.
+  const headers = shown ? Object.entries(program.files).filter(([name]) => !UNIT.test(name)) : [];
+  const wanted = [...includedNames([[path, data], ...files])].some(
+    (name) => !fileMeant(name, files) && fileMeant(name, headers),
+  );
+  const scenario = {
+    scene: PROGRAM,
+    data,
+    files: isCompiled(data) ? {} : Object.fromEntries([...(wanted ? headers : []), ...files]),
+    params: { ...(path.endsWith('.c') && { language: 'c' }) },
+    ...(shown && { cache: program.cache }),
+  };
+  lab.player.cancel();
+  return lab.open(scenario, { played: true });
+}
+
+/** False if there is neither a program among them nor one on screen to add them to. */
+export async function takeFiles(bench: Workbench, dropped: Dropped): Promise<boolean> {
+  const all = await sourcesIn(dropped);
+  const mains = all.filter(
+    ([path, text]) => /\.cwp$/i.test(path) || (UNIT.test(path) && isProgramText(text)),
+  );
+  const central = all.filter(([path]) => !ASIDE.test(path.replace(/^[^/]*\//, '')));
+  const main = mainAmong(mains.filter((each) => central.includes(each)));
+  const others = central.filter((each) => !mains.includes(each));
+  if (!main && !bench.shown) return false;
+  if (!main && others.length === 0) {
+    if (dropped.files.length === 1 && !dropped.entries[0]?.isDirectory) return false;
+    throw new InputError('there are no C or C++ files among these');
+  }
+  const before = bench.program;
+  if (main) {
+    // The screen says what is wrong with it.
+    await openProgram(bench, main, others).catch(() => {});
+  } else {
+    const files = { ...before.files, ...Object.fromEntries(others) };
+    orderFor({ ...before, files }, before.params);
+    bench.edit({ files });
+  }
+  const left = all.filter((each) => each !== main && !others.includes(each)).map(([path]) => path);
+  const omission = `Left out ${counted(left.length, 'file')} of other programs, such as ${left[0]}.`;
+  const words = [!main && `Added ${counted(others.length, 'file')}.`, left.length > 0 && omission];
+  const undo = (): void => {
+    if (main) bench.lab.controls.undo();
+    else bench.edit({ files: before.files });
+  };
+  if (words.some(Boolean)) bench.tell(words.filter(Boolean).join(' '), 'Undo', undo);
+  bench.lab.layOut();
+  return true;
+}

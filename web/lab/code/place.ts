@@ -1,0 +1,125 @@
+// Finding steps by line: where a new run should open, and where a line runs next.
+import { InputError } from '../../engine/errors.ts';
+import type { Moment, Watch } from '../../engine/instance.ts';
+import type { Session } from '../../engine/session.ts';
+import type { Task } from '../../engine/task.ts';
+import type { SourcePlace } from '../../engine/types.ts';
+import type { Variant } from '../../engine/variant.ts';
+
+/** So many instructions can be run again a dozen times without a wait. */
+const QUICK = 3_000_000;
+const SAMPLES = 24;
+
+/** A place that can be looked for in another run. */
+export interface Bookmark extends SourcePlace {
+  step: number;
+  /** Which run of the line it is, from 1, where that was quick to count. */
+  count: number | undefined;
+}
+
+const isQuick = ({ metrics }: Moment): boolean => (metrics.instructions ?? 0) < QUICK;
+const watchFor = ({ file, line }: SourcePlace): Watch => ({ kind: 'line', file, line });
+
+/** Whether the run ended before the program did, which makes its last step the one to see. */
+export const brokeOff = ({ event }: Moment): boolean => event === 'fault' || event === 'limit';
+
+/** Of the step that the session stands at. Seek afterwards. */
+export async function bookmarkIn(session: Session, task: Task): Promise<Bookmark> {
+  const [variant] = session.variants;
+  const moment = variant.instance.moment();
+  const { source, step } = moment;
+  if (!isQuick(moment)) return { ...source, step, count: undefined };
+  let [low, high] = [1, step];
+  // It doubles from below, since looking for a run that is far ahead costs the way there.
+  while (low < high) {
+    const count = Math.min(2 * low, Math.ceil((low + high) / 2));
+    const found = await variant.search(watchFor(source), 0, true, task, count);
+    if (found !== undefined && found <= step) low = count;
+    else high = count - 1;
+    if (found === step) break;
+  }
+  return { ...source, step, count: low };
+}
+
+/** Where a line has gone in an edited text; undefined if nothing there stands for it. */
+export function lineAfterEdit(before: string, after: string, line: number): number | undefined {
+  const [old, now] = [before.split('\n'), after.split('\n')];
+  const shorter = Math.min(old.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && old[head] === now[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const present = new Set(now.map((text) => text.trim()));
+  const worded = old.filter((text) => /\w/.test(text));
+  const kept = worded.filter((text) => present.has(text.trim()));
+  if (kept.length * 2 < worded.length) return undefined;
+  if (line <= head) return line;
+  if (line > old.length - tail) return line + now.length - old.length;
+  const [nearest] = now
+    .flatMap((text, index) => (text.trim() === old[line - 1]?.trim() ? index + 1 : []))
+    .sort((a, b) => Math.abs(a - line) - Math.abs(b - line));
+  return nearest ?? Math.min(line, now.length - tail);
+}
+
+/** The same run of that line, or else the last before it. The session stands at its end. */
+export async function stepAt(
+  session: Session,
+  bookmark: Bookmark,
+  task: Task,
+): Promise<number | undefined> {
+  const [variant] = session.variants;
+  const { count, step } = bookmark;
+  const watch = watchFor(bookmark);
+  const counted = count !== undefined && (count === 1 || isQuick(variant.instance.moment()));
+  const from = counted ? variant.steps : Math.min(step, variant.steps);
+  const same = counted ? await variant.search(watch, 0, true, task, count) : undefined;
+  const own = same ?? (await variant.search(watch, from, false, task));
+  return own === undefined || own === variant.steps
+    ? undefined
+    : session.timeline.stepFor(variant, own);
+}
+
+/**
+ * When a program has ended there is nothing left to draw. This is a fault if there is one, and else
+ * a late step at which the heap is at its fullest. The session stands at its end.
+ */
+export async function openingStep(session: Session, task: Task): Promise<number> {
+  const [variant] = session.variants;
+  const ending = variant.instance.moment();
+  if (session.variants.some(({ instance }) => brokeOff(instance.moment()))) return session.steps;
+  const momentAt = async (step: number): Promise<Moment> => {
+    await variant.seek(step, task);
+    return variant.instance.moment();
+  };
+  const blocks = ({ metrics }: Moment): number => metrics['heap blocks'] ?? 0;
+  const returned = await variant.search(
+    { kind: 'depth', depth: 1 },
+    variant.steps - 1,
+    false,
+    task,
+  );
+  // Before main's last step, which destroys its variables, and not inside a destructor.
+  const last = await variant.search({ kind: 'depth', depth: 1 }, (returned ?? 1) - 1, false, task);
+  let best = await momentAt(last ?? Math.min(1, variant.steps));
+  const span = best.step;
+  for (let sample = SAMPLES - 1; sample > 0 && isQuick(ending); sample--) {
+    const moment = await momentAt(Math.ceil((span * sample) / SAMPLES));
+    if (blocks(moment) > blocks(best) * 1.25) best = moment;
+  }
+  return session.timeline.stepFor(variant, best.step);
+}
+
+/** The line's next run, or the one before; past either end it goes round. */
+export async function runOfLine(
+  session: Session,
+  variant: Variant,
+  place: SourcePlace,
+  forwards: boolean,
+  task: Task,
+): Promise<number> {
+  const { step, steps } = session;
+  for (const from of forwards ? [step, 0] : [Math.max(0, step - 1), steps]) {
+    const found = await session.search(variant, watchFor(place), from, forwards, task);
+    if (found !== undefined) return found;
+  }
+  throw new InputError(`line ${place.line} of ${place.file} never runs`);
+}
