@@ -7,6 +7,66 @@ namespace {
 constexpr const char* linked_list =
 #include "content/linked-list.inc"
     ;
+constexpr const char* linked_list_c =
+#include "content/linked-list-c.inc"
+    ;
+constexpr const char* std_vector =
+#include "content/std-vector.inc"
+    ;
+constexpr const char* std_map =
+#include "content/std-map.inc"
+    ;
+constexpr const char* std_unordered_map =
+#include "content/std-unordered-map.inc"
+    ;
+constexpr const char* binary_search =
+#include "content/binary-search.inc"
+    ;
+constexpr const char* binary_heap =
+#include "content/binary-heap.inc"
+    ;
+constexpr const char* lru_cache =
+#include "content/lru-cache.inc"
+    ;
+constexpr const char* matrix_multiply =
+#include "content/matrix-multiply.inc"
+    ;
+constexpr const char* use_after_free =
+#include "content/use-after-free.inc"
+    ;
+constexpr const char* leak =
+#include "content/leak.inc"
+    ;
+
+std::string sample(const Params& params) {
+  return params.text("language") == "c" ? linked_list_c : linked_list;
+}
+
+std::vector<Preset> presets() {
+  return {
+      {.id = "linked-list", .title = "Linked list", .data = linked_list},
+      {.id = "linked-list-c",
+       .title = "Linked list, in C",
+       .params = "language=c",
+       .data = linked_list_c},
+      {.id = "std-vector", .title = "std::vector", .data = std_vector},
+      {.id = "std-map", .title = "std::map", .cache = "256,2,64", .data = std_map},
+      {.id = "std-unordered-map",
+       .title = "std::unordered_map",
+       .cache = "256,2,64",
+       .data = std_unordered_map},
+      {.id = "binary-search", .title = "Binary search", .data = binary_search},
+      {.id = "binary-heap", .title = "Binary heap", .data = binary_heap},
+      {.id = "lru-cache", .title = "LRU cache", .cache = "256,2,64", .data = lru_cache},
+      {.id = "matrix-multiply",
+       .title = "Matrix multiply: two loop orders",
+       .compare = "defines=IJK|IKJ",
+       .cache = "tiny",
+       .data = matrix_multiply},
+      {.id = "use-after-free", .title = "Use after free", .data = use_after_free},
+      {.id = "leak", .title = "A leak", .data = leak},
+  };
+}
 
 }  // namespace
 
@@ -19,10 +79,10 @@ Description describe_scene(std::vector<OpForm> ops) {
       .order = 155,
       .source = "main.cpp",
       .cache = "l1",
-      .variants = "cache=64,1,64|l1",
+      .variants = "cache=tiny|l1",
       .input = "program",
       .input_help = "C or C++ source with a main function, or a compiled program.",
-      .sample = [](const Params&) -> std::string { return linked_list; },
+      .sample = sample,
       .needs_data = true,
       .params =
           {
@@ -33,12 +93,12 @@ Description describe_scene(std::vector<OpForm> ops) {
               Param::text("stdin", "", "What the program reads from standard input.").of_data(),
               Param::choice("library", "over|into", "Whether library headers have steps too."),
               Param::choice("show", "internals|values", "How the standard containers are drawn."),
-              Param::integer("limit", 3000, 1, 20'000,
+              Param::integer("limit", 3000, 1, most_limit,
                              "Millions of instructions after which the run is ended.")
                   .of_data(),
           },
       .ops = std::move(ops),
-      .presets = {{.id = "linked-list", .title = "Linked list", .data = linked_list}},
+      .presets = presets(),
   };
 }
 

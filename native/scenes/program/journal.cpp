@@ -5,6 +5,10 @@
 namespace cachewalk::program_scene {
 namespace {
 
+// After so many writes, one to bytes that the step has written already is not kept.
+constexpr std::size_t writes_all_kept = 64;
+// Beyond so many, only writes that replace a value are.
+constexpr std::size_t most_first_writes = 128;
 constexpr std::size_t most_writes = 512;
 constexpr std::uint32_t longest_kept = 256;
 
@@ -17,26 +21,70 @@ void Journal::begin(std::uint32_t step) {
 }
 
 void Journal::add(std::uint32_t address, std::uint32_t size, const std::uint8_t* before) {
-  if (writes_.size() < most_writes) {
-    const std::uint32_t kept = before != nullptr && size <= longest_kept ? size : 0;
-    writes_.push_back({address, size, {before, before + kept}});
-  }
   Stretch joined{address, address + size};
   const auto first = std::ranges::lower_bound(stretches_, joined.begin, {}, &Stretch::end);
+  const bool is_repeated =
+      first != stretches_.end() && first->begin <= joined.begin && joined.end <= first->end;
+  const std::size_t most = is_repeated         ? writes_all_kept
+                           : before == nullptr ? most_first_writes
+                                               : most_writes;
+  if (writes_.size() < most) {
+    const std::uint32_t kept = before != nullptr && size <= longest_kept ? size : 0;
+    writes_.push_back({address, size, before == nullptr, {before, before + kept}});
+  }
+  if (is_repeated) return;
   auto last = first;
   for (; last != stretches_.end() && last->begin <= joined.end; ++last) {
     joined = {std::min(joined.begin, last->begin), std::max(joined.end, last->end)};
   }
-  stretches_.insert(stretches_.erase(first, last), joined);
+  if (first == last) {
+    stretches_.insert(first, joined);
+  } else {
+    *first = joined;
+    stretches_.erase(first + 1, last);
+  }
 }
 
-std::span<const Journal::Write> Journal::writes(std::uint32_t step) const {
-  return std::span(writes_).first(step == step_ ? writes_.size() : 0);
+std::span<const Journal::Stretch> Journal::stretches(std::uint64_t address,
+                                                     std::uint64_t size) const {
+  if (size == 0) return {};
+  const auto first = std::ranges::upper_bound(stretches_, address, {}, &Stretch::end);
+  return {first,
+          std::ranges::lower_bound(first, stretches_.end(), address + size, {}, &Stretch::begin)};
 }
 
-bool Journal::covers(std::uint32_t step, std::uint64_t address, std::uint64_t size) const {
-  const auto found = std::ranges::upper_bound(stretches_, address, {}, &Stretch::end);
-  return step == step_ && found != stretches_.end() && found->begin < address + size;
+bool Journal::restore(std::uint64_t address, std::span<std::uint8_t> bytes) const {
+  std::vector<std::uint8_t> is_owed(bytes.size());
+  const auto each_byte = [&](std::uint64_t begin, std::uint64_t end, const auto& visit) {
+    end = std::min(end, address + bytes.size());
+    for (std::uint64_t at = std::max(begin, address); at < end; ++at) {
+      visit(static_cast<std::size_t>(at - address), static_cast<std::size_t>(at - begin));
+    }
+  };
+  for (const auto [begin, end] : stretches(address, bytes.size())) {
+    each_byte(begin, end, [&](std::size_t byte, std::size_t) { is_owed[byte] = 1; });
+  }
+  bool is_known = true;
+  for (const Write& write : writes_) {
+    each_byte(write.address, write.address + write.size, [&](std::size_t byte, std::size_t from) {
+      if (is_owed[byte] == 0) return;
+      is_owed[byte] = 0;
+      is_known = is_known && !write.before.empty();
+      if (is_known) bytes[byte] = write.before[from];
+    });
+  }
+  return is_known && std::ranges::count(is_owed, 1) == 0;
+}
+
+std::size_t Journal::turn_of(std::uint64_t address, std::uint64_t size) const {
+  const auto meets = [&](const Write& write) { return write.meets(address, size); };
+  return static_cast<std::size_t>(std::ranges::find_if(writes_, meets) - writes_.begin());
+}
+
+bool Journal::was_initialised(std::uint64_t address, std::uint64_t size) const {
+  const auto meets = [&](const Write& write) { return write.meets(address, size); };
+  return writes_.size() < writes_all_kept && std::ranges::count_if(writes_, meets) == 1 &&
+         writes_[turn_of(address, size)].is_first;
 }
 
 }  // namespace cachewalk::program_scene

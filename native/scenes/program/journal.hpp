@@ -10,30 +10,49 @@ namespace cachewalk::program_scene {
 
 class Journal {
  public:
-  struct Write {
-    std::uint32_t address;
-    std::uint32_t size;
-    std::vector<std::uint8_t> before;  // empty if they are too many, or had never been written
-  };
-
-  // Makes it the journal of that step, and empty.
-  void begin(std::uint32_t step);
-  // `before` may be null.
-  void add(std::uint32_t address, std::uint32_t size, const std::uint8_t* before);
-
-  // The first few hundred, in order. Empty for any other step.
-  [[nodiscard]] std::span<const Write> writes(std::uint32_t step) const;
-  [[nodiscard]] bool covers(std::uint32_t step, std::uint64_t address, std::uint64_t size) const;
-
- private:
   struct Stretch {
     std::uint32_t begin;
     std::uint32_t end;
   };
 
+  // Makes it the journal of that step, and empty.
+  void begin(std::uint32_t step);
+  // `before` is null if the bytes held nothing yet.
+  void add(std::uint32_t address, std::uint32_t size, const std::uint8_t* before);
+
+  [[nodiscard]] std::uint32_t step() const { return step_; }
+  // All that was written: ascending, and apart.
+  [[nodiscard]] std::span<const Stretch> stretches() const { return stretches_; }
+  // Those that meet these bytes.
+  [[nodiscard]] std::span<const Stretch> stretches(std::uint64_t address, std::uint64_t size) const;
+  [[nodiscard]] bool covers(std::uint64_t address, std::uint64_t size) const {
+    return !stretches(address, size).empty();
+  }
+
+  // The rest knows only the first few hundred writes.
+
+  // Turns a copy of these bytes into what they were. False if that is not known.
+  bool restore(std::uint64_t address, std::span<std::uint8_t> bytes) const;
+  // Lower for bytes that were first written earlier.
+  [[nodiscard]] std::size_t turn_of(std::uint64_t address, std::uint64_t size) const;
+  // Whether one write gave them their first value, and no other has followed.
+  [[nodiscard]] bool was_initialised(std::uint64_t address, std::uint64_t size) const;
+
+ private:
+  struct Write {
+    std::uint32_t address;
+    std::uint32_t size;
+    bool is_first;                     // the bytes held nothing yet
+    std::vector<std::uint8_t> before;  // empty then, and if they are too many
+
+    [[nodiscard]] bool meets(std::uint64_t from, std::uint64_t bytes) const {
+      return address < from + bytes && from < address + size;
+    }
+  };
+
   std::uint32_t step_ = 0;
   std::vector<Write> writes_;
-  std::vector<Stretch> stretches_;  // ascending, and apart
+  std::vector<Stretch> stretches_;
 };
 
 }  // namespace cachewalk::program_scene

@@ -33,6 +33,7 @@ bool Process::run_on(std::uint64_t most_instructions) {
   machine_.run(least_at_a_time, most_at_a_time, !tracer->is_unobserved());
   TracingProbe::worked((machine_.executed() - before) / 4);
   if (machine_.status() == Status::running) {
+    deeds_.is_long = machine_.executed() - before >= most_at_a_time;
     if (machine_.executed() < most_instructions && tracer->state.steps < last_step) return false;
     machine_.stop_at(machine::Limit::instructions);
   }
@@ -53,6 +54,8 @@ void Process::take_step(const char* event, SourceLine line) {
   const machine::Traffic& traffic = machine_.traffic;
   deeds_.allocated.count = deeds_.freed.count = 0;
   deeds_.allocated.bytes = deeds_.freed.bytes = 0;
+  deeds_.is_long = false;
+  deeds_.depth = depth();
   deeds_.accesses = accesses_;
   deeds_.misses = tracer->state.misses;
   deeds_.output = static_cast<std::uint32_t>(traffic.output.size());
@@ -119,16 +122,19 @@ void Process::will_write(std::uint32_t address, std::uint32_t size) {
                           address < (call.base != 0 ? call.base : call.top) &&
                           !machine_.memory.is_in_array(address);
   if (is_passing) return;
-  const bool was_set = machine_.memory.is_written(address, size);
+  const machine::Allocation* const block = machine_.memory.block_near(address);
+  const bool was_set =
+      block != nullptr ? !deeds_.made(block->serial) : machine_.memory.is_written(address, size);
   journal_->add(address, size, was_set ? bytes_at(address, size) : nullptr);
 }
 
-std::span<const Journal::Write> Process::writes() const {
-  return journal_->writes(tracer->state.steps);
+const Journal& Process::journal() const {
+  static const Journal empty;
+  return journal_->step() == tracer->state.steps ? *journal_ : empty;
 }
 
 bool Process::was_written(std::uint64_t address, std::uint64_t size) const {
-  return journal_->covers(tracer->state.steps, address, size);
+  return journal().covers(address, size);
 }
 
 void Process::allocated(machine::Allocation& block) {

@@ -1,6 +1,7 @@
 // A program as it runs: the machine, with its lines made into steps and its memory into a World.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -23,11 +24,21 @@ struct Deeds {
     std::array<machine::Allocation, 4> first{};
 
     void add(const machine::Allocation& block);
+    [[nodiscard]] std::span<const machine::Allocation> kept() const {
+      return std::span(first).first(std::min<std::size_t>(count, first.size()));
+    }
   };
+
+  // Whether it allocated the block with that serial.
+  [[nodiscard]] bool made(std::uint32_t serial) const {
+    return allocated.count > 0 && serial >= allocated.first[0].serial;
+  }
 
   Blocks allocated;
   Blocks freed;
+  bool is_long = false;  // it spans several units, and the journal has only the last
   // These are as they stood when it began.
+  std::uint32_t depth = 0;
   std::uint64_t accesses = 0;
   std::uint32_t misses = 0;
   std::uint32_t output = 0;
@@ -58,7 +69,7 @@ class Process final : public World, machine::Observer {
   [[nodiscard]] const machine::Machine& machine() const { return machine_; }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   [[nodiscard]] const Deeds& deeds() const { return deeds_; }
-  [[nodiscard]] std::span<const Journal::Write> writes() const;
+  [[nodiscard]] const Journal& journal() const;
   [[nodiscard]] std::uint64_t accesses() const { return accesses_; }
   [[nodiscard]] std::span<const Leak> leaks() const { return leaks_; }  // most bytes first
   [[nodiscard]] std::span<const std::uint64_t> leaked() const {

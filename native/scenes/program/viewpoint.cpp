@@ -1,0 +1,177 @@
+#include "scenes/program/viewpoint.hpp"
+
+#include <algorithm>
+
+#include "engine/text.hpp"
+#include "objects/containers.hpp"
+#include "objects/value.hpp"
+
+namespace cachewalk::program_scene {
+namespace {
+
+constexpr std::uint64_t longest_restored = 1024;
+constexpr std::size_t most_restored = 500;
+constexpr std::size_t longest_line_read = 400;
+
+bool is_word_letter(char letter) {
+  return letter == '_' || (letter >= '0' && letter <= '9') || (letter & 0x80) != 0 ||
+         ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
+}
+
+// Words, `->` and single signs; without quoted text and comments.
+std::vector<std::string_view> tokens_on(SourceLine line) {
+  std::vector<std::string_view> tokens;
+  if (line.file == nullptr) return tokens;
+  std::string_view rest = line.file->line(line.number).substr(0, longest_line_read);
+  while (!rest.empty() && !rest.starts_with("//")) {
+    std::size_t size = rest.starts_with("->") ? 2 : 1;
+    if (is_word_letter(rest[0])) {
+      while (size < rest.size() && is_word_letter(rest[size])) ++size;
+    } else if (rest[0] == '"' || rest[0] == '\'') {
+      while (size < rest.size() && rest[size] != rest[0]) size += rest[size] == '\\' ? 2 : 1;
+      ++size;
+    } else if (rest.starts_with("/*")) {
+      size = std::min(rest.find("*/"), rest.size()) + 2;
+    }
+    if (rest[0] != ' ' && rest[0] != '\t') tokens.push_back(rest.substr(0, size));
+    rest.remove_prefix(std::min(size, rest.size()));
+  }
+  return tokens;
+}
+
+class MentionReader {
+ public:
+  explicit MentionReader(const Process& process)
+      : process_(process),
+        globals_(process.globals()),
+        locals_(process.frame(process.depth()).variables),
+        tokens_(tokens_on(process.line_at(process.depth()))) {}
+
+  std::vector<Mention> read() {
+    std::vector<Mention> mentions;
+    for (std::size_t at = 0; at < tokens_.size(); ++at) {
+      const std::string_view sign = token(at - 1);
+      if (sign == "." || sign == "->" || (sign == ":" && token(at - 2) == ":")) continue;
+      Mention mention = read_from(at);
+      const bool is_known = mention.value.bytes != nullptr;
+      if (is_known && std::ranges::count(mentions, mention.text, &Mention::text) == 0) {
+        mentions.push_back(std::move(mention));
+      }
+    }
+    return mentions;
+  }
+
+ private:
+  [[nodiscard]] std::string_view token(std::size_t at) const {
+    return at < tokens_.size() ? tokens_[at] : "";
+  }
+
+  static const Variable* find(const std::vector<Variable>& variables, std::string_view name) {
+    const auto found = std::find_if(variables.rbegin(), variables.rend(),
+                                    [&](const Variable& each) { return each.name == name; });
+    return found != variables.rend() ? &*found : nullptr;
+  }
+
+  // A local, a member of `this`, or a global.
+  [[nodiscard]] Value named(std::string_view name) const {
+    const Variable* variable = find(locals_, name);
+    if (const Variable* const self = variable == nullptr ? find(locals_, "this") : nullptr) {
+      const Value field = member(pointee(process_, self->value), name);
+      if (field.type != nullptr) return referent(process_, field);
+    }
+    if (variable == nullptr) variable = find(globals_, name);
+    return variable != nullptr && variable->is_set ? referent(process_, variable->value) : Value{};
+  }
+
+  [[nodiscard]] Value indexed(const Value& whole, std::string_view word) const {
+    std::optional<std::int64_t> index = parse_integer(word);
+    if (const Value counter = named(word); counter.bytes != nullptr) {
+      if (counter.type->kind <= TypeKind::unsigned_integer) index = integer_of(counter);
+    }
+    if (!index || *index < 0) return {};
+    if (is_pointer(*whole.type)) return pointee(process_, whole, *index);
+    const Container container(process_, whole);
+    if (!container || container.node_type() != nullptr) return {};
+    const std::vector<Item> items = container.items(1, static_cast<std::uint64_t>(*index));
+    return items.empty() ? Value{} : items[0].value;
+  }
+
+  [[nodiscard]] Value followed(const Value& pointer) const {
+    if (is_pointer(*pointer.type)) return pointee(process_, pointer);
+    const Container smart(process_, pointer);
+    return smart.is_single() && smart.size() == 1 ? smart.items(1)[0].value : Value{};
+  }
+
+  // Leaves `at` on the last token that it has used.
+  Mention read_from(std::size_t& at) const {
+    Mention mention{std::string(token(at)), named(token(at))};
+    while (mention.value.bytes != nullptr) {
+      const std::string_view sign = token(at + 1);
+      const std::string_view word = token(at + 2);
+      Value next;
+      if (sign == "[" && token(at + 3) == "]") next = indexed(mention.value, word);
+      if (sign == ".") next = member(mention.value, word);
+      if (sign == "->") next = member(followed(mention.value), word);
+      // A method may have the name of a field: a vector has `end`.
+      if (next.bytes == nullptr || token(at + 3) == "(") {
+        mention.is_followed = sign == "->" || sign == "[";
+        break;
+      }
+      mention = {cat(mention.text, sign, word, sign == "[" ? "]" : ""), referent(process_, next)};
+      at += sign == "[" ? 3 : 2;
+    }
+    return mention;
+  }
+
+  const Process& process_;
+  std::vector<Variable> globals_;
+  std::vector<Variable> locals_;
+  std::vector<std::string_view> tokens_;
+};
+
+}  // namespace
+
+Viewpoint::Viewpoint(const Process& process, Time time, std::uint32_t depth)
+    : process_(process), time_(time), depth_(depth) {}
+
+Value Viewpoint::of(Value value) const {
+  if (value.address != 0) value.bytes = bytes_at(value.address, value.type->size);
+  return value;
+}
+
+Frame Viewpoint::frame(std::uint32_t depth) const {
+  Frame frame = process_.frame(depth);
+  for (Variable& variable : frame.variables) variable.value = of(variable.value);
+  if (depth != depth_) return frame;
+  const std::vector<std::string_view> tokens = tokens_on(process_.line_at(depth));
+  std::vector<Variable> ordered;
+  for (const bool mentioned : {true, false}) {
+    for (const Variable& variable : frame.variables) {
+      const bool is_there = std::ranges::count(tokens, std::string_view(variable.name)) > 0;
+      if (is_there == mentioned) ordered.push_back(variable);
+    }
+  }
+  frame.variables = std::move(ordered);
+  return frame;
+}
+
+std::vector<Variable> Viewpoint::globals() const {
+  std::vector<Variable> globals = process_.globals();
+  for (Variable& variable : globals) variable.value = of(variable.value);
+  return globals;
+}
+
+const std::uint8_t* Viewpoint::bytes_at(std::uint64_t address, std::uint64_t size) const {
+  const std::uint8_t* const now = process_.bytes_at(address, size);
+  if (time_ == Time::after || now == nullptr || size > longest_restored) return now;
+  if (!was_written(address, size)) return now;
+  if (restored_.size() == most_restored) return nullptr;
+  std::vector<std::uint8_t>& bytes = restored_.emplace_back(now, now + size);
+  return process_.journal().restore(address, bytes) ? bytes.data() : nullptr;
+}
+
+std::vector<Mention> mentions_on_line(const Process& process) {
+  return process.depth() == 0 ? std::vector<Mention>{} : MentionReader(process).read();
+}
+
+}  // namespace cachewalk::program_scene
