@@ -1,6 +1,7 @@
 // From a function's WebAssembly to the machine's instructions, in one pass.
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "engine/text.hpp"
 #include "machine/code.hpp"
@@ -185,6 +186,7 @@ class Translator {
   void translate_next() {
     address_ = function_.address + in_.offset();
     const std::uint8_t opcode = in_.byte();
+    mark_frame(opcode);
     if (is_shown_) mark_line(opcode);
     if (opcode <= w_call_indirect) {
       translate_control(opcode);
@@ -336,8 +338,17 @@ class Translator {
   void set_local(std::uint32_t index, Local local) {
     operands_.set_local(local.slot);
     if (!is_shown_ || has_frame_ || !has_read_stack_pointer_) return;
-    has_frame_ = index == source_.frames[routine_.frame].base_local;
-    if (has_frame_) operands_.emit({.opcode = op_frame, .a = local.slot});
+    if (index == source_.frames[routine_.frame].base_local) base_slot_ = local.slot;
+  }
+
+  // The base may be worked out in several goes, as for an aligned frame, but before all else.
+  void mark_frame(std::uint8_t opcode) {
+    const bool is_prologue = (opcode >= w_local_get && opcode <= w_global_set) ||
+                             opcode == w_i32_const || (opcode >= w_i32_add && opcode <= w_i32_and);
+    const bool row_begins = !rows_.empty() && rows_.front().address <= address_;
+    if (has_frame_ || !base_slot_ || (is_prologue && !row_begins)) return;
+    operands_.emit({.opcode = op_frame, .a = *base_slot_});
+    has_frame_ = true;
   }
 
   void translate_access(std::uint8_t opcode) {
@@ -417,6 +428,7 @@ class Translator {
   bool row_is_older_than_label_ = false;
   bool loop_is_due_ = false;
   bool has_read_stack_pointer_ = false;
+  std::optional<std::uint16_t> base_slot_;
   bool has_frame_ = false;
 };
 

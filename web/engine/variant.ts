@@ -115,9 +115,13 @@ export class Variant {
   }
 
   private cutShort(): boolean {
-    this.cut = this.instance.cutShort();
-    this.settings.params = { ...this.settings.params, ...this.cut };
-    return this.cut !== undefined;
+    const cut = this.instance.cutShort();
+    const { params } = this.settings;
+    if (Object.entries(cut ?? {}).some(([name, value]) => String(params[name]) !== value)) {
+      this.cut = cut;
+      this.settings.params = { ...params, ...cut };
+    }
+    return cut !== undefined;
   }
 
   private async restart(arena: number): Promise<void> {
