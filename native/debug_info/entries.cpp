@@ -33,8 +33,9 @@ constexpr Dwarf_Obj_Access_Methods_a section_access = {
           for (const Section& section : sections_at(object).list) size += section.bytes.size();
           return size;
         },
-    .om_get_section_count =
-        [](void* object) -> Dwarf_Unsigned { return sections_at(object).list.size() + 1; },
+    .om_get_section_count = [](void* object) -> Dwarf_Unsigned {
+      return sections_at(object).list.size() + 1;
+    },
     .om_load_section =
         [](void* object, Dwarf_Unsigned index, Dwarf_Small** data, int*) {
           if (index == 0) return DW_DLV_NO_ENTRY;

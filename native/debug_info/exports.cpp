@@ -42,6 +42,8 @@ EMSCRIPTEN_KEEPALIVE char* cw_input(std::size_t size) {
 // The input is a module of `size` bytes, and then the paths of the user's files. The reply is the
 // paths of the listed files and then the rows, or on failure the cause. Each path ends in a zero.
 EMSCRIPTEN_KEEPALIVE bool cw_read_program(std::size_t size, bool with_library) {
+  // The instance is thrown away whole, so libdwarf need not keep track of what it allocates.
+  dwarf_set_de_alloc_flag(0);
   const auto failure = attempt([&] { read_program(size, with_library); });
   if (failure) reply = failure->message;
   return !failure;

@@ -29,9 +29,8 @@ bool is_start_up(const Entry& function) {
 // T, if the function is the standard library's for allocating a T.
 const Entry* allocated_type(const Entry& function) {
   const std::string_view name = function.name();
-  const bool allocates =
-      name.starts_with("__libcpp_allocate<") ||
-      (name == "allocate" && family_of(function) == "std::allocator::allocate");
+  const bool allocates = name.starts_with("__libcpp_allocate<") ||
+                         (name == "allocate" && family_of(function) == "std::allocator::allocate");
   const Entry* result = allocates ? bare_type(function.type()) : nullptr;
   return result != nullptr ? result->type() : nullptr;
 }
@@ -169,7 +168,7 @@ class CodeReader {
         code_.lines.push_back({from});
         continue;
       }
-      const Place opening = owner.call             ? *owner.call
+      const Place opening = owner.call              ? *owner.call
                             : row == table_.begin() ? Place{}
                                                     : place_of(*std::prev(row));
       code_.lines.push_back({from, opening, owner.scope});

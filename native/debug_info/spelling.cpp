@@ -44,7 +44,8 @@ bool is_default(std::string_view stem, std::string_view argument, std::string_vi
   const auto is_of_first = [&](std::string_view name) {
     return argument == cat(name, "<", first, ">");
   };
-  if (stem == "pair" || stem == "tuple" || stem == "variant") return false;
+  if (stem.starts_with("__") || stem == "pair" || stem == "tuple" || stem == "variant")
+    return false;
   if (stem == "priority_queue" && is_of_first("vector")) return true;
   if ((stem == "stack" || stem == "queue") && is_of_first("deque")) return true;
   return argument.starts_with("allocator<") || is_of_first("char_traits") || is_of_first("less") ||

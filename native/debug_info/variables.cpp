@@ -78,9 +78,8 @@ std::vector<Variable> Variables::globals(const Dwarf& dwarf) {
   std::erase_if(list, [&](const Variable& each) {
     return each.type == 0 || (is_value(each) && stored.contains(each.name));
   });
-  std::ranges::stable_sort(list, {}, [](const Variable& each) {
-    return std::pair(each.place.file, each.place.line);
-  });
+  std::ranges::stable_sort(
+      list, {}, [](const Variable& each) { return std::pair(each.place.file, each.place.line); });
   return list;
 }
 

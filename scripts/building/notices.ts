@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { root } from '../shell.ts';
 import { emscripten } from '../toolchain/emscripten.ts';
 import { inspectorSources } from '../toolchain/inspector-sources.ts';
+import { LIBDWARF, LIBDWARF_HOME, libdwarfSource } from '../toolchain/libdwarf.ts';
 import { distFolder } from './bundle.ts';
 
 type Licence = [name: string, file: string, address: string];
@@ -42,7 +43,20 @@ export async function addNotices(): Promise<void> {
     ],
   ];
   append('THIRD-PARTY-NOTICES.md', licences);
+  const libdwarf = join(await libdwarfSource(), 'src/lib/libdwarf');
   append('compiler/THIRD-PARTY-NOTICES.md', [
+    [
+      `libdwarf ${LIBDWARF} (LGPL-2.1, and in parts BSD-2-Clause)`,
+      join(libdwarf, 'LIBDWARFCOPYRIGHT'),
+      `${LIBDWARF_HOME}\n\nIt is linked, unchanged, into debug-info.wasm and nothing else. The rest ` +
+        "of that module is native/debug_info in Cachewalk's source, whose CMakeLists.txt links it " +
+        'with any copy of libdwarf that LIBDWARF_DIR names.',
+    ],
+    [
+      'The GNU Lesser General Public License, version 2.1',
+      join(libdwarf, 'LGPL.txt'),
+      'https://www.gnu.org/licenses/old-licenses/lgpl-2.1.html',
+    ],
     [
       'Clang, LLD, libc++, libc++abi and compiler-rt, built by YoWASP (Apache-2.0 with LLVM exceptions)',
       join(home, 'system/lib/libcxx/LICENSE.TXT'),

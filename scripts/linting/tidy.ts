@@ -42,7 +42,7 @@ async function wasmFlags(): Promise<string[]> {
 function batchesOf(sources: string[]): string[][] {
   const batches = new Map<string, string[]>();
   for (const file of sources) {
-    const key = /^native\/(scenes|objects|machine|panes|draw|engine|memory)\//.test(file)
+    const key = /^native\/(scenes|objects|machine|debug_info|panes|draw|engine|memory)\//.test(file)
       ? dirname(file)
       : file;
     batches.set(key, [...(batches.get(key) ?? []), file]);

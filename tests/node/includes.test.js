@@ -10,6 +10,7 @@ const MAY_INCLUDE = {
   draw: ['engine', 'memory'],
   panes: ['draw', 'engine', 'memory'],
   machine: ['engine', 'memory'],
+  debug_info: ['machine', 'engine', 'memory'],
   objects: ['draw', 'engine', 'memory'],
   scenes: ['content', 'objects', 'machine', 'panes', 'draw', 'engine', 'memory', 'structures'],
 };
