@@ -30,6 +30,7 @@ bool is_live(Range range, const Unit& unit) {
   return range.from != 0 && range.from < range.to && !is_dropped(range.from, unit);
 }
 
+// In the forms DW_FORM_loclistx and DW_FORM_rnglistx, it is the list's number instead.
 Dwarf_Off list_offset(const Entry& entry, Dwarf_Half attribute) {
   Dwarf_Off offset = 0;
   ask(dwarf_global_formref, entry.attribute(attribute), &offset);
@@ -58,12 +59,7 @@ std::vector<Range> ranges_before_version_5(const Entry& entry) {
 std::vector<Range> ranges_of_version_5(const Entry& entry) {
   Dwarf_Attribute attribute = entry.attribute(DW_AT_ranges);
   const Dwarf_Half form = entry.form(DW_AT_ranges);
-  Dwarf_Unsigned list = 0;
-  if (form == DW_FORM_rnglistx) {
-    ask(dwarf_formudata, attribute, &list);
-  } else {
-    list = list_offset(entry, DW_AT_ranges);
-  }
+  const Dwarf_Off list = list_offset(entry, DW_AT_ranges);
   Dwarf_Rnglists_Head head = nullptr;
   Dwarf_Unsigned count = 0;
   Dwarf_Unsigned unused = 0;
@@ -155,7 +151,14 @@ class LocationList {
         unit_(*entry.unit),
         reader_(unit_.dwarf->sections().named(is_old() ? ".debug_loc" : ".debug_loclists")),
         base_(base_address(unit_)) {
-    reader_.take(list_offset(entry, attribute));
+    Dwarf_Off offset = list_offset(entry, attribute);
+    if (entry.form(attribute) == DW_FORM_loclistx) {
+      const Dwarf_Off table = list_offset(*unit_.root, DW_AT_loclists_base);
+      ByteReader offsets = reader_;
+      offsets.take(table + 4 * offset);
+      offset = table + offsets.little_endian(4);
+    }
+    reader_.take(offset);
   }
 
   std::vector<Location> read() {

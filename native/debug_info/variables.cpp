@@ -9,9 +9,11 @@
 namespace cachewalk::debug_info {
 namespace {
 
+// Clang keeps the statics of a function that was inlined everywhere in an entry with no name, which
+// nothing ties to that function. They are listed as globals.
 bool is_in_function(const Entry& entry) {
   for (const Entry* each = entry.parent; each != nullptr; each = each->parent) {
-    if (each->tag == DW_TAG_subprogram) return true;
+    if (each->tag == DW_TAG_subprogram) return !each->name().empty();
   }
   return false;
 }

@@ -1,11 +1,6 @@
 // The programs whose debug information program-debug-info.test.js reads.
 
 const SHAPES = `#pragma once
-#include <map>
-#include <memory>
-#include <queue>
-#include <string>
-struct Enemy { char tag; double x; std::string name; static int made; static const int most = -7; };
 struct Node { int value; Node* next; };
 struct Hidden;
 inline int square(int x) {
@@ -34,6 +29,11 @@ export const FACTS = [
 ];
 
 const MAIN = `#include "./lib/../lib/shapes.hpp"
+#include <map>
+#include <memory>
+#include <queue>
+#include <string>
+struct Enemy { char tag; double x; std::string name; static int made; static const int most = -7; };
 using namespace std;
 int Enemy::made = 3;
 namespace game { int score = 4; enum class Colour : unsigned char { red, green = 200 }; }
@@ -85,7 +85,6 @@ const OTHER = `#include "lib/shapes.hpp"
 struct Hidden { int secret; };
 int other(Hidden* hidden, int n) {
   struct List { double unlike_the_first; } list{};
-  Enemy enemy{};
   Tree<int> tree{};
   for (int i = 0; i < n; i++) tree.insert(i);
   return hidden->secret + tree.leaf.item;

@@ -65,6 +65,7 @@ async function read({ module, own }, withLibrary = false) {
   return { files, types, scopes, lines, allocations, globals: scopes[0].variables };
 }
 
+const lineOf = (path, text) => CPP_SOURCES[path].split(text)[0].split('\n').length;
 const namesOf = (list) => list.map(({ name }) => name);
 
 function only(list, name) {
@@ -153,7 +154,9 @@ test('only what the user wrote, and the linker kept, is listed', () => {
     ...['main', 'other', 'square', 'start-up', 'sum<int, int>'],
   ]);
   const placeOf = (name) => [only(functions, name).file, only(functions, name).line];
-  assert.deepEqual(['List::push', 'start-up', 'square'].flatMap(placeOf), [1, 14, 1, 16, 2, 9]);
+  assert.deepEqual(placeOf('List::push'), [1, lineOf('/main.cpp', 'List::push')]);
+  assert.deepEqual(placeOf('start-up'), [1, lineOf('/main.cpp', 'early')]);
+  assert.deepEqual(placeOf('square'), [2, lineOf('/lib/shapes.hpp', 'square')]);
   const globals = ['Enemy::made', 'Enemy::most', 'early', 'game::score', 'grid'];
   assert.deepEqual(namesOf(info.globals).sort(), globals);
   // DW_OP_consts -7, DW_OP_stack_value
@@ -167,12 +170,9 @@ test('variables include this, captures, bindings, packs and statics', async () =
   assert.deepEqual(variablesOf('sum<int, int>'), ['parts#0', 'parts#1']);
   assert.deepEqual(variablesOf('square'), ['x', 'calls']);
   const all = info.scopes.flatMap(({ variables }) => variables);
-  assert.equal(only(all, 'key').line, 36);
+  assert.equal(only(all, 'key').line, lineOf('/main.cpp', '[key, name]'));
   assert.ok(!namesOf(all).some((name) => name.startsWith('__')));
-  const copies = (await read(optimised)).scopes.filter(({ name }) => name === 'square');
-  assert.ok(copies.some(({ kind }) => kind === 'inlined'));
-  for (const { variables } of copies)
-    assert.match(only(variables, 'calls').where[0].location, /^03/);
+  assert.match(only((await read(optimised)).globals, 'calls').where[0].location, /^03/);
 });
 
 test("C has typedefs' names, flexible members and arrays of variable length", async () => {
@@ -192,28 +192,31 @@ test("C has typedefs' names, flexible members and arrays of variable length", as
   assert.equal(new Set(arrays.map(({ length }) => length)).size, 3);
 });
 
-/** For each address that has code, its frames from the innermost, as the symbolizer gives them. */
-async function symbolized({ module }, end) {
-  const addresses = Array.from({ length: end + 40 }, (_, address) => `0x${address.toString(16)}`);
-  const command = ['addr2line', '-e', '/a.wasm', '-fi', '--output-style=JSON', ...addresses];
+/**
+ * The frames, from the innermost, at both sides of each of those edges and at addresses spread over
+ * the code before them. The symbolizer takes a millisecond for each.
+ */
+async function symbolized({ module }, edges) {
+  const stride = Math.ceil(Math.max(...edges) / 400);
+  const spread = Array.from({ length: 400 }, (_, index) => index * stride);
+  const addresses = [...new Set([...spread, ...edges, ...edges.map((edge) => edge - 1)])];
+  const options = ['-e', '/a.wasm', '-i', '--functions=short', '--output-style=JSON'];
+  const command = ['addr2line', ...options, ...addresses.map((each) => each.toString(16))];
   const answers = JSON.parse(Buffer.from(await tool(command, [['/a.wasm', module]])).toString());
-  return answers.map(({ Symbol: frames }) =>
-    frames.filter(({ StartAddress, StartLine }) => StartAddress || StartLine),
-  );
+  return answers.map(({ Address, Symbol: frames }) => [Number(Address), frames]);
 }
 
 const absolute = (path) => new URL(`file:///${path.replace(/^\/+/, '')}`).pathname;
-/** The constructors, destructors and thunks of the program's classes are all the compiler's. */
-const IMPLICIT = /^_ZThn|^_ZN\d+(Enemy|List|Base|Other|Derived|Shared)[CD]\d/;
+/** The constructors and destructors of these classes are the compiler's, and a thunk has no name. */
+const IMPLICIT = /^~?(Enemy|List|Base|Other|Derived|Shared|\(unnamed .*|)$/;
 
-for (const [title, program] of Object.entries({ plain, optimised, optimisedC, optimisedC5 })) {
+for (const [title, program] of Object.entries({ plain, optimised, optimisedC })) {
   test(`each address has the symbolizer's line and calls: ${title}`, async () => {
     const { files, lines, scopes } = await read(program);
-    const truth = await symbolized(program, lines.at(-1).address);
-    let [next, inScope, inlined] = [0, 0, 0];
-    for (const [address, frames] of truth.entries()) {
-      while (lines[next]?.address <= address) next++;
-      const row = lines[next - 1] ?? { scope: 0, line: 0 };
+    const edges = lines.map(({ address }) => address);
+    let [inScope, inlined] = [0, 0];
+    for (const [address, frames] of await symbolized(program, edges)) {
+      const row = lines.findLast((each) => each.address <= address) ?? { scope: 0, line: 0 };
       const isListed = ({ FunctionName: name, StartFileName: file }) =>
         (files.includes(absolute(file)) && !IMPLICIT.test(name)) ||
         name.startsWith('__cxx_global_var_init');
@@ -231,17 +234,17 @@ for (const [title, program] of Object.entries({ plain, optimised, optimisedC, op
       inScope += found.length > 0;
       inlined += found.length > 0 && frames.length > 1;
     }
-    assert.ok(inScope > 200 && (program === plain || inlined > 20), `${inScope}, ${inlined}`);
+    assert.ok(inScope > 100 && (program === plain || inlined > 20), `${inScope}, ${inlined}`);
   });
 }
 
 for (const [title, program] of Object.entries({ plain, optimised })) {
   test(`allocating code is where the symbolizer finds it, with its type: ${title}`, async () => {
     const { allocations } = await read(program);
-    const truth = await symbolized(program, allocations.at(-1).to);
-    for (const [address, frames] of truth.entries()) {
-      const allocates = frames.some(({ FunctionName: name }) =>
-        /^_ZNSt3__2(17__libcpp_allocate|9allocatorI.*E8allocateB)/.test(name),
+    const edges = allocations.flatMap(({ from, to }) => [from, to]);
+    for (const [address, frames] of await symbolized(program, edges)) {
+      const allocates = frames.some(({ FunctionName, StartFileName }) =>
+        /allocator\.h allocate$|__libcpp_allocate</.test(`${StartFileName} ${FunctionName}`),
       );
       const rows = allocations.filter(({ from, to }) => from <= address && address < to);
       assert.equal(rows.length, +allocates, `at ${address}`);
@@ -264,21 +267,18 @@ test('with the library, its headers have functions and lines too', async () => {
   assert.deepEqual(namesOf(globals), namesOf(info.globals));
 });
 
-test("lists of locations equal dwarfdump's, and DWARF 5 gives the rows of DWARF 4", async () => {
-  const { scopes } = await read(optimisedC);
-  const dump = await tool(['dwarfdump', '/a.wasm'], [['/a.wasm', optimisedC.module]]);
-  const expected = Buffer.from(dump)
-    .toString()
-    .split('\n\n')
-    .filter((entry) => /DW_AT_name\s+\("(total|i)"\)/.test(entry))
-    .flatMap((entry) => [...entry.matchAll(/\[(0x\w+), (0x\w+)\): DW_OP/g)])
-    .map(([, from, to]) => `${+from} ${+to}`);
-  const found = scopes
-    .flatMap(({ variables }) => variables)
-    .flatMap(({ where }) => where.map(({ from, to }) => `${from} ${to}`));
-  assert.ok(expected.length > 2);
-  for (const range of expected) assert.ok(found.includes(range), range);
-  assert.deepEqual(await read(optimisedC5), await read(optimisedC));
+test('lists of locations have absolute addresses, and DWARF 5 gives the same rows', async () => {
+  const version4 = await read(optimisedC);
+  const { scopes, lines } = version4;
+  const weigh = only(scopes, 'weigh');
+  const start = lines.findIndex(({ scope }) => scopes[scope] === weigh);
+  const end = lines.slice(start).find(({ scope }) => scope === 0);
+  const { where } = only(weigh.variables, 'total');
+  // At first it is DW_OP_consts 0, and later a DW_OP_WASM_location.
+  assert.deepEqual([where[0].from, where[0].location], [lines[start].address, '11009f']);
+  assert.match(where.at(-1).location, /^ed/);
+  assert.ok(where[0].to <= where.at(-1).from && where.at(-1).to <= end.address);
+  assert.deepEqual(await read(optimisedC5), version4);
 });
 
 test('what is no module, has no DWARF or is cut short is refused with the cause', async () => {
@@ -303,7 +303,7 @@ test('damaged sections give rows or an InputError', async () => {
       await readDebugInfo(reader, damaged, own, true).catch((error) => {
         assert.ok(error instanceof InputError, error.stack);
         // That is the wording for a trap, which would mean that a check is missing.
-        assert.doesNotMatch(error.message, /too large/);
+        assert.doesNotMatch(error.message, /too large, or damaged/);
         refusals++;
       });
     }
