@@ -18,7 +18,8 @@ function compiledFiles(tree: string, target: string[]): [string, Reading][] {
   const commands = JSON.parse(readFileSync(path, 'utf8')) as { file: string; command: string }[];
   const meaningful = /(?<= )(-[DI]\S+|-std=\S+|-isystem \S+|-msimd128|-pthread|-fno-exceptions)/g;
   return commands.map(({ file, command }) => [
-    relative(root, file),
+    // A folder that CMake compiles as one file is listed under the folder's name.
+    relative(root, file).replace(/^build\/wasm\/(native\/\w+)\/.*\/Unity\/.*/, '$1'),
     {
       flags: [...target, ...(command.match(meaningful) ?? []).flatMap((flag) => flag.split(' '))],
       header: /\S+cmake_pch\.hxx(?= )/.exec(command)?.[0],
@@ -90,7 +91,8 @@ export async function tidy(tools: string, sources: string[]): Promise<void> {
   const worker = async (): Promise<void> => {
     for (let batch = queue.shift(); batch !== undefined; batch = queue.shift()) {
       const plain = { flags: [...host, '-std=c++20', '-Inative'] };
-      const flags = await flagsOf(readings.get(batch[0] ?? '') ?? plain);
+      const [first = ''] = batch;
+      const flags = await flagsOf(readings.get(first) ?? readings.get(dirname(first)) ?? plain);
       const args = ['--quiet', oneFileOf(batch, folder), '--', ...flags];
       await run(join(tools, 'clang-tidy'), args, { quiet: true }).catch((error: Error) =>
         failures.push(error.message),
