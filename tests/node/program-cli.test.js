@@ -118,11 +118,13 @@ test('a compile error exits with 2, and names the file as its user does', () => 
 
 test('what cannot be done with these files is refused by name', () => {
   write({ 'plain.cpp': 'int main() {}', 'types.cpp': 'struct A { int a; };\nint main() {}' });
+  write({ 'empty.cwp': '' });
   for (const [args, message] of [
     [['run', 'struct', '--data', 'types.cpp', '--data', 'plain.cpp'], /struct takes one --data/],
     [['run', 'kahn', '-I', 'include'], /-I is for a program/],
     [['run', 'program', '--data', 'plain.cpp', '-I', 'absent'], /absent: there is no such folder/],
     [['run', 'plain.cpp'], /cachewalk run program --data plain\.cpp/],
+    [['run', 'program', '--data', 'empty.cwp'], /empty\.cwp is not a compiled program/],
     [['profile', 'robin-hood'], /robin-hood has no profile/],
     [['compile', 'plain.cpp', '-o', 'plain.cpp'], /-o NAME\.cwp/],
     [['compile', 'plain.cpp', '--set', 'optimize=2', '-o', 'a.cwp'], /Did you mean "optimise"/],

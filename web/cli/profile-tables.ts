@@ -7,6 +7,7 @@ export interface SourceFiles {
 }
 
 const LONGEST_TEXT = 72;
+const LONGEST_NAME = 40;
 
 export function percent(part: number, whole: number, decimals = 0): string {
   return whole > 0 ? `${((100 * part) / whole).toFixed(decimals)} %` : '-';
@@ -15,6 +16,11 @@ export function percent(part: number, whole: number, decimals = 0): string {
 function shortened(text: string): string {
   const letters = [...text.trim().replace(/\s+/g, ' ')];
   return letters.slice(0, LONGEST_TEXT).join('') + (letters.length > LONGEST_TEXT ? '…' : '');
+}
+
+/** A long name loses its scopes, since its end tells the most. */
+function shortName(name: string): string {
+  return shortened(name.length > LONGEST_NAME ? name.replace(/^.*::(?=[^<>]+$)/, '…') : name);
 }
 
 /** The last two columns are words, and the others numbers. */
@@ -75,7 +81,7 @@ export function profileTables(
 
   const partRow = (part: ProfilePart, name: string, kind: string): string[] => [
     ...figures(part),
-    ...[percent(part.bytesUsed, part.bytesFetched), shortened(name), shortened(kind)],
+    ...[percent(part.bytesUsed, part.bytesFetched), shortName(name), shortened(kind)],
   ];
   const indented = (row: string[]): string[] => row.with(4, `  ${row[4]}`);
   const breakdown = (parts: ProfilePart[], kind: string): string[][] =>

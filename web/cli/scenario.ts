@@ -15,7 +15,12 @@ export interface Request {
   paths: Map<string, string>;
 }
 
-const diskFile = async (path: string): Promise<DiskFile> => ({ path, text: await readText(path) });
+async function diskFile(path: string): Promise<DiskFile> {
+  const text = await readText(path);
+  if (/\.cwp$/i.test(path) && sceneFor(text) !== 'program')
+    throw new InputError(`${path} is not a compiled program. "cachewalk compile" writes one.`);
+  return { path, text };
+}
 
 function scenarioIn({ path, text }: DiskFile): Scenario {
   const scene = sceneFor(text);

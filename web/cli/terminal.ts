@@ -79,11 +79,11 @@ export class Terminal {
   private progress(share: number, doing: string | undefined): void {
     const seconds = (performance.now() - this.began) / 1000;
     if (seconds * 1000 < QUIET_MS) return;
-    const running = `Running… ${Math.floor(share * 100)} %`;
     // How long a program will run is not known, so its share is only that of the limit.
-    const stoppable = `Running… ${Math.floor(seconds)} s. Ctrl+C ends it here, and keeps what ran.`;
-    const canStop = this.request.scenario.scene === 'program' && this.stop && !this.stopped;
-    this.show(doing ?? (canStop ? stoppable : running));
+    const isOpenEnded = this.request.scenario.scene === 'program' && this.stop;
+    const amount = isOpenEnded ? `${Math.floor(seconds)} s` : `${Math.floor(share * 100)} %`;
+    const offer = isOpenEnded && !this.stopped ? '. Ctrl+C ends it here, and keeps what ran.' : '';
+    this.show(doing ?? `Running… ${amount}${offer}`);
   }
 
   private show(text: string): void {

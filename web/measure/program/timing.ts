@@ -15,7 +15,7 @@ export interface Timed extends Spread {
 /** Or why it has no time, in words that follow "it". */
 export type Timing = Timed | { stopped: string };
 
-const SHORTEST_MS = 0.5;
+const SHORTEST_MS = 0.1;
 const FEWEST_TICKS = 10;
 const REHEARSAL_MS = 300;
 const WARM_UP = { mostRuns: 5, longestMs: 3000 };
