@@ -25,7 +25,7 @@ void Keyframes::offer(std::uint32_t unit, bool wanted) {
   const Keyframe& last = frames_.back()->unit <= unit ? *frames_.back() : before(unit);
   const std::uint64_t since = tracer->state.work - last.tracer.work;
   if (since < 1024) return;
-  const std::size_t ample = std::max(frugal_budget, std::min(live_bytes(), budget_ / 8) * 8);
+  const std::size_t ample = std::max(frugal_budget, std::min(live_bytes(), budget_ / 24) * 24);
   const std::size_t budget = is_frugal_ ? std::min(budget_, ample) : budget_;
   const bool cheap = live_bytes() <= small_state && bytes_ < budget / 4;
   if (since < live_bytes() / (wanted || cheap ? 32 : 4)) return;
