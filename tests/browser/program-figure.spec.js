@@ -30,14 +30,14 @@ test('a figure runs a compiled program and the examples with no compiler, and th
   page.on('request', (request) => requested.push(request.url()));
   await post(
     `<cachewalk-figure id="own" scene="program" input="sum.cwp" at="@8:3" compare="cache=l1|64,1,16"
-       panes="structure caption source"></cachewalk-figure>
+       panes="structure memory source"></cachewalk-figure>
      <cachewalk-figure id="tour" scene="program"></cachewalk-figure>`,
     { files: { '/blog/sum.cwp': await built('STRIDE=1') }, headers: POLICY },
   );
   const figure = new Figure(page.locator('#own'));
   await expect(figure).toHaveState({ 'stack[0].variables.sum': 0 + 1 + 2, status: 'running' });
   await expect(figure.locator.locator('[aria-current=step]')).toContainText('sum = add(sum, i');
-  await expectPainted(paneOf(figure.locator, 'structure'));
+  await expectPainted(paneOf(figure.locator, 'memory'));
   await expect(figure).toHaveState({ 'stack[1].variables': { total: 6, x: 4 } }, { at: '@3:5' });
   const stray = expect(figure).not.toHaveState({ 'stack[0].variables.x': 1 });
   await expect(stray).rejects.toThrow(/unknown key "x"/);

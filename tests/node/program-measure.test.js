@@ -84,7 +84,7 @@ test('a time is given only where it means something', () => {
   ];
   assert.deepEqual(remarksOf(rows), [
     'Traced, a is stopped by a limit, so its misses are of a part only.',
-    'b threw an exception, so it has no time.',
+    'b threw an exception, so it was not timed.',
   ]);
   assert.match(csvOfRows(rows), /\nprogram,a,2,5,4.5,5.5,9,,9,l1,.*\nprogram,b,2,,,,,,,,"b threw/s);
 });

@@ -13,7 +13,7 @@ interface Bar {
 function timeBar(row: Row): Bar {
   const { timing } = row;
   const time = timeOf(row);
-  if (!timing || 'stopped' in timing) return { text: timing ? 'no time' : '…' };
+  if (!timing || 'stopped' in timing) return { text: timing ? 'not timed' : '…' };
   if (!time) return { text: `under ${rounded(timing.shortest)} ms` };
   const { median, least, most, samples } = time;
   const detail = `${rounded(least)} to ${rounded(most)} in ${samples} runs`;

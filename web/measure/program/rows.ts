@@ -25,7 +25,7 @@ export function timeOf({ timing }: Row): Timed | undefined {
 export function lackOf(row: Row): string | undefined {
   const { timing } = row;
   if (!timing || timeOf(row)) return undefined;
-  if ('stopped' in timing) return `${timing.stopped}, so it has no time`;
+  if ('stopped' in timing) return `${timing.stopped}, so it was not timed`;
   return `ran in under ${rounded(timing.shortest)} ms, which is too short to time`;
 }
 
@@ -36,7 +36,7 @@ export function summaryOf(rows: Row[]): string {
   });
   const [fastest, ...others] = timed.sort((a, b) => a.time.median - b.time.median);
   const [only, second] = rows;
-  if (!fastest) return only && !second ? `The program ${lackOf(only)}.` : 'No variant has a time.';
+  if (!fastest) return only && !second ? `The program ${lackOf(only)}.` : 'No variant could be timed.';
   const took = `took ${rounded(fastest.time.median)} ms`;
   const slowest = others.at(-1);
   if (!slowest) return `${fastest.name} ${took}.`;

@@ -112,7 +112,7 @@ export class ProgramTrial implements Trial {
   heading(): TemplateResult[] {
     const level = this.compared === 'optimise' ? 'each level' : this.lacksCompiler ? '-O0' : '-O2';
     return [
-      html`<p class="about">Builds the program at ${level}, and runs it untraced in this browser's
+      html`<p class="about">Runs the program, built at ${level}, untraced in this browser's
         WebAssembly engine, with the same arguments and input.</p>`,
     ];
   }
