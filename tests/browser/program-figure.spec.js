@@ -22,7 +22,7 @@ int main(void) {
 const SCENARIO = { scene: 'program', data: SOURCE, params: { language: 'c' } };
 const built = (defines) => compile({ ...SCENARIO, params: { language: 'c', defines } });
 
-test('a figure runs a compiled program and the examples with no compiler, and the matchers check it', async ({
+test('a figure runs a compiled program with no compiler, and the matchers check it', async ({
   page,
   post,
 }) => {

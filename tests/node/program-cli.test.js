@@ -147,7 +147,7 @@ async function namesOf(paths, folders = []) {
   return files;
 }
 
-test('a further file takes the name by which it is included, and two of one name stay apart', async () => {
+test('a file is named as it is included, and two of one name stay apart', async () => {
   write({
     'a/main.cpp': '#include <lib/map.h>\n#include "config.h"\n#include <cmath>\nint main() {}',
     'a/config.h': '// the program’s',
@@ -204,7 +204,7 @@ test('the Node API compiles and runs several files, and its process ends by itse
   assert.deepEqual(JSON.parse(stdout), [7, 'cells', 5, true, true, 'main.cpp', 'P'.charCodeAt(0)]);
 });
 
-test('stepping a player works out neither the state nor the profile until it is asked', async (t) => {
+test('a player works out neither the state nor the profile until it is asked', async (t) => {
   const [player, target, steps] = [new Player(nodeHost), new EventTarget(), []];
   sendEvents(player, target);
   await player.load({ scene: 'program', data: readFileSync(join(folder, 'game.cwp'), 'utf8') });

@@ -1,4 +1,4 @@
-// What a command says on standard error while it works: progress, notes and the compiler's messages.
+// What a command says on standard error: progress, notes and the compiler's messages.
 import { InputError } from '../engine/errors.ts';
 import type { Task } from '../engine/task.ts';
 import type { Diagnostic } from '../engine/types.ts';

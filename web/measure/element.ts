@@ -103,7 +103,8 @@ export class MeasureElement extends LitElement {
         <span role="status">${outcome.text}</span>
         <span class="doing">${running ? this.progress.doing : ''}</span>
       </p>
-      <progress class=${running ? '' : 'idle'} aria-label="Progress" value=${this.progress.share}></progress>
+      <progress class=${running ? '' : 'idle'}
+        aria-label="Progress" value=${this.progress.share}></progress>
       ${trial?.remarks().map((remark) => html`<p class="remark">${remark}</p>`)}
       ${shown ? trial.figures(this.width) : ''}`;
   }

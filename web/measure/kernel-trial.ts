@@ -82,7 +82,8 @@ export class KernelTrial implements Trial {
   about(): TemplateResult {
     const { results } = this;
     return html`
-      <p class="about">${results.workload.about} It makes its own data, and does not repeat this run's ops.</p>
+      <p class="about">${results.workload.about} It makes its own data, and
+        does not repeat this run's ops.</p>
       ${results.contrast().map((sentence) => html`<p class="remark">${sentence}</p>`)}`;
   }
 

@@ -36,7 +36,8 @@ export function summaryOf(rows: Row[]): string {
   });
   const [fastest, ...others] = timed.sort((a, b) => a.time.median - b.time.median);
   const [only, second] = rows;
-  if (!fastest) return only && !second ? `The program ${lackOf(only)}.` : 'No variant could be timed.';
+  if (!fastest)
+    return only && !second ? `The program ${lackOf(only)}.` : 'No variant could be timed.';
   const took = `took ${rounded(fastest.time.median)} ms`;
   const slowest = others.at(-1);
   if (!slowest) return `${fastest.name} ${took}.`;
