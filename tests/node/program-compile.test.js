@@ -13,11 +13,14 @@ import { packagedFolder } from '../../web/program/node-thread.ts';
 import { COMPILER_SIZE, COMPILER_VERSION, LLVM, SYSROOT } from '../../web/program/release.ts';
 import { scenariosOf } from './support.js';
 
-let compiles = 0;
+let [compiles, precompiles] = [0, 0];
 const host = {
   ...nodeHost,
   async startCompiler(receive) {
-    const thread = await nodeHost.startCompiler(receive);
+    const thread = await nodeHost.startCompiler((answer) => {
+      if (answer.kind === 'precompiled') precompiles++;
+      receive(answer);
+    });
     const post = (job) => {
       compiles++;
       thread.post(job);
@@ -135,6 +138,13 @@ test('what cannot link or run is said plainly, at its line', async () => {
   assert.match(twice.message, /^b\.cpp:2:5: error: x is defined twice, in main\.cpp and b\.cpp$/);
 });
 
+test('standard input can be long', async () => {
+  const data =
+    '#include <stdio.h>\nint main() { int n = 0; while (getchar() > 0) n++; printf("%d", n); }';
+  assert.equal(outputOf(await open(data, { params: { stdin: '1 2\n'.repeat(9000) } })), '36000');
+  await assert.rejects(open(data, { params: { stdin: 'x'.repeat(1_000_001) } }), /1,000,000 char/);
+});
+
 test('warnings come with the run, and so does a note on catch', async () => {
   const session = await open(
     'int main() {\n  int n = 2, row[n];  // catch (\n  if (n = 3) try {} catch (...) {}\n}',
@@ -238,11 +248,15 @@ const bomb = (depth) => `template <class> struct Left; template <class> struct R
   template <class T> struct Bomb<0, T> { static const int size = 1; };
   int main() { return Bomb<${depth}, int>::size; }`;
 
-test('Cancel ends a template bomb, and the next program compiles', async () => {
+test('Cancel ends a template bomb, and the next program finds its headers compiled', async () => {
+  const start = '#include <compare>\n';
+  await open(start + bomb(1));
   const stop = new AbortController();
   const onProgress = (_share, doing) => doing === 'Compiling…' && stop.abort();
-  await assert.rejects(open(bomb(40), {}, { signal: stop.signal, onProgress }), isAbort);
-  assert.equal((await open(bomb(2))).snapshot().state.exit, 1);
+  await assert.rejects(open(start + bomb(40), {}, { signal: stop.signal, onProgress }), isAbort);
+  const before = precompiles;
+  assert.equal((await open(start + bomb(2))).snapshot().state.exit, 1);
+  assert.ok(before > 0 && precompiles === before);
 });
 
 test('the time limit ends a template bomb, and the next program compiles', async (t) => {

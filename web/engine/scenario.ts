@@ -11,7 +11,15 @@ export const SCENARIO_KEYS = [
 ] as const;
 
 const MOST_FILES = 2000;
-const LONGEST = { data: 400_000_000, ops: 8_000_000, layout: 8_000_000, other: 20_000 };
+const LONGEST = new Map([
+  ['data', 400_000_000],
+  ['ops', 8_000_000],
+  ['layout', 8_000_000],
+  ['the param "stdin"', 1_000_000],
+  // Written as one text, with room for each character of that to be escaped.
+  ['params', 2_100_000],
+]);
+const LONGEST_OTHER = 20_000;
 
 /** `buckets=8 hash=identity`. Quotes protect spaces in a value. */
 export function parseParams(text: string): Record<string, string> {
@@ -77,21 +85,20 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 function checkText(key: string, value: unknown): string {
   if (typeof value !== 'string') throw new InputError(`${key} must be text, not ${shown(value)}`);
-  const longest =
-    key === 'data' || key === 'ops' || key === 'layout' ? LONGEST[key] : LONGEST.other;
+  const longest = LONGEST.get(key) ?? LONGEST_OTHER;
   if (value.length <= longest) return value;
   throw new InputError(`${key} is limited to ${longest.toLocaleString('en')} characters`);
 }
 
 function checkParams(params: unknown): Record<string, ParamValue> {
-  if (!isRecord(params)) return parseParams(checkText('params', params));
+  const named = isRecord(params) ? params : parseParams(checkText('params', params));
   const check = ([name, value]: [string, unknown]): [string, ParamValue] => {
     const what = `the param ${quoted(name)}`;
     if (typeof value === 'number' || typeof value === 'boolean') return [name, value];
     if (typeof value === 'string') return [name, checkText(what, value)];
     throw new InputError(`${what} must be a number, text, true or false, not ${shown(value)}`);
   };
-  return Object.fromEntries(Object.entries(params).map(check));
+  return Object.fromEntries(Object.entries(named).map(check));
 }
 
 /** In a link or an attribute, they are written as JSON. */

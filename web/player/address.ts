@@ -77,11 +77,10 @@ export async function writeAddress(fields: Fields): Promise<string | undefined> 
   if (Object.values(fields).some((value) => value.length > MOST_INFLATED / 4)) return undefined;
   const plain = readable(fields);
   if (plain.length <= LONGEST_READABLE) return plain;
-  const { data, files, ops, layout, ...short } = fields;
-  const long = Object.entries({ data, files, ops, layout }).filter(
-    ([, value]) => value !== undefined,
-  );
-  const text = readable(Object.fromEntries(long) as Fields);
+  const isLong = ([name, value]: [string, string]): boolean =>
+    ['data', 'files', 'ops', 'layout'].includes(name) || value.length > LONGEST_READABLE;
+  const short = Object.fromEntries(Object.entries(fields).filter((field) => !isLong(field)));
+  const text = readable(Object.fromEntries(Object.entries(fields).filter(isLong)));
   const packed = readable({ version: String(VERSION), ...short, z: await deflate(text) });
   return packed.length <= LONGEST_LINK && text.length <= MOST_INFLATED ? packed : undefined;
 }

@@ -13,7 +13,7 @@ const TIME_LIMIT_S = 60;
 const TICK_MS = 100;
 /**
  * How long the worker goes on with an order that was cancelled. An editor cancels at every pause
- * in typing, and a new worker would have to load, and to precompile the headers, all over again.
+ * in typing, and it is quicker to let a short compile end than to start another worker.
  */
 const GRACE_MS: Record<Stage, number> = { loading: 300, headers: 30_000, code: 2000 };
 
@@ -42,6 +42,7 @@ export class Compiler {
   private thread: Thread | undefined;
   private debugReader: WebAssembly.Module | undefined;
   private llvm: Setup['llvm'];
+  private precompiled: Setup['precompiled'];
   private work: Work | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   /** The calls of `compile` that have neither ended nor been cancelled. */
@@ -98,10 +99,12 @@ export class Compiler {
 
   private async carryOut(order: Order, signal: Task['signal']): Promise<Compiled | CompileError> {
     signal?.throwIfAborted();
-    const stage = this.thread ? 'code' : 'loading';
+    const stage: Stage = this.thread ? 'code' : 'loading';
     this.debugReader ??= await this.loadDebugReader();
     this.thread ??= await this.start();
     const { thread, debugReader, llvm } = this;
+    // Only a new worker needs it, and it is large.
+    const precompiled = stage === 'loading' ? this.precompiled : undefined;
     const result = await new Promise<Compiled | Error>((finish) => {
       const work: Work = {
         ...{ stage, share: 0, since: performance.now(), cancelledAt: undefined },
@@ -110,10 +113,10 @@ export class Compiler {
           this.work = undefined;
           finish(outcome);
         },
-      } as Work;
+      };
       const watchdog = loose(setInterval(() => this.watch(work, signal), TICK_MS));
       this.work = work;
-      thread.post({ order, setup: { folder: thread.folder, debugReader, llvm } });
+      thread.post({ order, setup: { folder: thread.folder, debugReader, llvm, precompiled } });
     });
     if (result instanceof Error && !(result instanceof CompileError)) throw result;
     const key = keyOf(order);
@@ -145,6 +148,7 @@ export class Compiler {
   private receive(answer: Answer): void {
     const { work } = this;
     if (answer.kind === 'loaded') this.llvm = answer.llvm;
+    else if (answer.kind === 'precompiled') this.precompiled = answer.precompiled;
     else if (answer.kind === 'failed') this.end(answer.message);
     else if (answer.kind === 'rejected') work?.finish(new CompileError(answer.diagnostics));
     else if (answer.kind === 'compiled')

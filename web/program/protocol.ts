@@ -12,12 +12,19 @@ export interface Compiled {
 /** `headers` precompiles the standard ones that a file begins with, and `code` is all the rest. */
 export type Stage = 'loading' | 'headers' | 'code';
 
+export interface Precompiled {
+  key: string;
+  bytes: Uint8Array;
+}
+
 export interface Setup {
   /** The address of the folder that holds the compiler's files. */
   folder: string;
   debugReader: WebAssembly.Module;
   /** An earlier worker's, whose code the engine has optimised by now. */
   llvm: WebAssembly.Module | undefined;
+  /** The headers that an earlier worker precompiled last. */
+  precompiled: Precompiled | undefined;
 }
 
 export interface Job {
@@ -27,6 +34,7 @@ export interface Job {
 
 export type Answer =
   | { kind: 'loaded'; llvm: WebAssembly.Module }
+  | { kind: 'precompiled'; precompiled: Precompiled }
   | { kind: 'progress'; stage: Stage; share: number }
   | ({ kind: 'compiled' } & Compiled)
   | { kind: 'rejected'; diagnostics: Diagnostic[] }

@@ -18,7 +18,8 @@ const EXHAUSTED =
 
 /** Returns what to call with each job, once the last one has been answered. */
 export function compilerService(load: Load, answer: (answer: Answer) => void): (job: Job) => void {
-  async function start({ folder, debugReader, llvm: known }: Setup): Promise<Toolchain> {
+  async function start(setup: Setup): Promise<Toolchain> {
+    const { folder, debugReader, llvm: known } = setup;
     const counts = new Map([[LLVM, known ? LLVM.size : 0]]);
     let told = 0;
     const fetched = (file: CompilerFile): ReturnType<Load> =>
@@ -34,7 +35,11 @@ export function compilerService(load: Load, answer: (answer: Answer) => void): (
       fetched(SYSROOT),
     ]);
     answer({ kind: 'loaded', llvm });
-    return new Toolchain(llvm, sysroot, debugReader);
+    const toolchain = new Toolchain(llvm, sysroot, debugReader, (precompiled) =>
+      answer({ kind: 'precompiled', precompiled }),
+    );
+    if (setup.precompiled) toolchain.keep(setup.precompiled);
+    return toolchain;
   }
 
   let toolchain: Toolchain | undefined;

@@ -20,7 +20,7 @@ import {
 } from './includes.ts';
 import { Llvm, type Outcome } from './llvm.ts';
 import type { Order, Source } from './order.ts';
-import type { Compiled, Stage } from './protocol.ts';
+import type { Compiled, Precompiled, Stage } from './protocol.ts';
 import { Recent } from './recent.ts';
 
 const COMPILE_FLAGS = [
@@ -79,8 +79,13 @@ export class Toolchain {
     llvm: WebAssembly.Module,
     sysroot: Uint8Array,
     private readonly debugReader: WebAssembly.Module,
+    private readonly onPrecompiled: (precompiled: Precompiled) => void,
   ) {
     this.llvm = new Llvm(llvm, sysroot, GCC_HEADERS);
+  }
+
+  keep({ key, bytes }: Precompiled): void {
+    this.headers.set(key, bytes, bytes.length);
   }
 
   async build(order: Order, report: (stage: Stage, share: number) => void): Promise<Compiled> {
@@ -171,7 +176,8 @@ export class Toolchain {
       const { failed, output } = await this.llvm.run(making, [header]);
       // The file's own compile then gives the error, at its line.
       precompiled = failed ? new Uint8Array() : output;
-      this.headers.set(key, precompiled, precompiled.length);
+      this.keep({ key, bytes: precompiled });
+      this.onPrecompiled({ key, bytes: precompiled });
     }
     return precompiled.length > 0 ? [header, ['/tmp/leading.pch', precompiled]] : [];
   }
