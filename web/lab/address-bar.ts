@@ -74,6 +74,7 @@ export class AddressBar {
 
   /** The scenario is another one, which is either a new entry or takes this one's place. */
   changed(isNew: boolean): void {
+    if (this.reading > 0) return;
     if (this.unwritten) void this.store(this.unwritten, false);
     void this.write(isNew);
   }

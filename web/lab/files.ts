@@ -25,7 +25,7 @@ export function isProgramText(text: string): boolean {
   if (/^\uFEFF?#cachewalk program /.test(text)) return true;
   if (text.length > LONGEST_PROGRAM || isScenario(text)) return false;
   const code = /\bmain\s*\(/.test(text) && (sceneFor(text) ?? 'struct') === 'struct';
-  return code && /(?<![.:>]\s*)\bmain\s*\([^;{}]*\)[^;{}]{0,40}\{/.test(bareCode(text));
+  return code && /(?<!(\.|::|->)\s*)\bmain\s*\([^;{}]*\)[^;{}]{0,40}\{/.test(bareCode(text));
 }
 
 /**
@@ -74,6 +74,7 @@ export async function openText(
   if (isScenario(text)) return lab.open(parseScenario(text));
   const scenario = scenarioFor(lab, text, params);
   if (scenario.scene !== PROGRAM) return lab.open(scenario);
+  if (!isProgramText(text)) throw new InputError('this is not a program: it has no main function');
   await lab.open(scenario, { played: true }).catch((error: unknown) => {
     // The editor is the place to put it right.
     if (!lab.code?.shown) throw error;

@@ -54,7 +54,7 @@ export class Lab implements Addressed {
   ) {
     sendEvents(this.player, root);
     this.player.escort = async (scenario, occasion, open) => {
-      if (scenario.scene !== PROGRAM) return open();
+      if (scenario.scene !== PROGRAM) return this.code?.escort(scenario, occasion, open) ?? open();
       if (!this.code?.shown) this.left = this.player.scenario;
       return (await this.codeScreen()).escort(scenario, occasion, open);
     };

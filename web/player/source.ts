@@ -75,6 +75,7 @@ export class SourcePane {
         if (this.shown !== shown) return;
         const name = place.file.split('/').at(-1);
         this.note.textContent = [variant.label, name].filter(Boolean).join(' · ');
+        this.code.classList.toggle('faulted', moments[index]?.event === 'fault');
         this.show(source);
       });
     this.shown = shown;

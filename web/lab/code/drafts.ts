@@ -2,7 +2,7 @@
 // each other's. Where storage is refused or full, they last as long as the page.
 import { checkScenario } from '../../engine/scenario.ts';
 import { namesKept, recall, remember } from '../preferences.ts';
-import { type Program, programOf, sameRun } from './program.ts';
+import { type Program, programOf, resembles, sameRun } from './program.ts';
 
 export interface Draft {
   key: string;
@@ -63,7 +63,9 @@ export class Drafts {
     const found = current && stored(current.key);
     // If another tab has gone on with it, the two part here.
     const isOurs = current && (!found || found.time === current.time || !this.isSafe);
-    const key = isOurs ? current.key : PREFIX + Math.random().toString(36).slice(2);
+    // What is pasted over a draft is another program.
+    const goesOn = isOurs && resembles(current.program.data, program.data);
+    const key = goesOn ? current.key : PREFIX + Math.random().toString(36).slice(2);
     const draft = { key, time: Math.max(Date.now(), (current?.time ?? 0) + 1), program };
     const text = JSON.stringify({ time: draft.time, program });
     remember(key, text);

@@ -68,6 +68,7 @@ export class Listing {
     // A run that comes of typing leaves the reader where they are.
     const stays = editor.hasFocus && bench.isRenewing;
     const follows = moved && !stays && source !== undefined && source.line > 0;
+    if (bench.outcome?.program.params.library !== 'into') this.header = undefined;
     if (follows) this.follow(source.file);
 
     const own = textIn(program, this.file);

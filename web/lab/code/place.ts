@@ -5,6 +5,7 @@ import type { Session } from '../../engine/session.ts';
 import type { Task } from '../../engine/task.ts';
 import type { SourcePlace } from '../../engine/types.ts';
 import type { Variant } from '../../engine/variant.ts';
+import { resembles } from './program.ts';
 
 /** So many instructions can be run again a dozen times without a wait. */
 const QUICK = 3_000_000;
@@ -48,10 +49,7 @@ export function lineAfterEdit(before: string, after: string, line: number): numb
   let [head, tail] = [0, 0];
   while (head < shorter && old[head] === now[head]) head++;
   while (head + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
-  const present = new Set(now.map((text) => text.trim()));
-  const worded = old.filter((text) => /\w/.test(text));
-  const kept = worded.filter((text) => present.has(text.trim()));
-  if (kept.length * 2 < worded.length) return undefined;
+  if (!resembles(before, after)) return undefined;
   if (line <= head) return line;
   if (line > old.length - tail) return line + now.length - old.length;
   const [nearest] = now

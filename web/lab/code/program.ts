@@ -61,3 +61,11 @@ export function withParams(
   const params = all.filter((entry): entry is [string, ParamValue] => entry[1] !== undefined);
   return { ...program, params: Object.fromEntries(params) };
 }
+
+/** Whether a text is an edit of another, and not a replacement: half of its lines are still there. */
+export function resembles(before: string, after: string): boolean {
+  const present = new Set(after.split('\n').map((line) => line.trim()));
+  const worded = before.split('\n').filter((line) => /\w/.test(line));
+  const gone = worded.filter((line) => !present.has(line.trim())).length;
+  return gone < 2 || gone * 2 <= worded.length;
+}

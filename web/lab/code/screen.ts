@@ -56,9 +56,9 @@ class Screen extends Workbench implements CodeScreen {
       void this.run();
       return true;
     }
-    if (target === this.listing.editor.element) return true;
-    if (key !== '?' || (target as Element).matches('input[type=text], textarea'))
-      return !this.session;
+    // These are typed in at length, so they keep their keys even after Enter.
+    if ((target as Element).matches('.code :is(.listing, input, textarea)')) return true;
+    if (key !== '?' || (target as Element).matches('input[type=text]')) return !this.session;
     aboutDialog();
     return true;
   }

@@ -2,20 +2,30 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
+import { presetScenario } from '../../engine/scenario.ts';
+import type { Preset } from '../../engine/types.ts';
 import { checkbox, menu, type Option, typedIn } from '../fields.ts';
 import { PROGRAM } from '../lab.ts';
 import { caches } from '../settings.ts';
 import type { Disclosure } from './code-card.ts';
 import { titleOf } from './drafts.ts';
+import { programOf, sameRun } from './program.ts';
 import type { Workbench } from './workbench.ts';
 
 const NEW = '#new';
 const EMPTY_PROGRAM = '#include <iostream>\n#include <vector>\n\nint main() {\n  \n}\n';
 
+/** The example that is on screen, even under other settings, unless the reader has changed it. */
+function exampleIn({ program, drafts }: Workbench, presets: Preset[]): Preset | undefined {
+  const alike = presets.filter(({ data }) => data === program.data);
+  const same = alike.find((each) => sameRun(programOf(presetScenario(PROGRAM, each)), program));
+  return same ?? (drafts.current ? undefined : alike[0]);
+}
+
 export function examplesMenu(bench: Workbench, startWith: (text: string) => void): unknown {
-  const { lab, program, drafts } = bench;
+  const { lab, drafts } = bench;
   const presets = bench.description?.presets ?? [];
-  const current = drafts.current ? undefined : presets.find(({ data }) => data === program.data);
+  const current = exampleIn(bench, presets);
   const chosen = (event: Event): void => {
     const id = typedIn(event);
     const [preset, draft] = [

@@ -102,7 +102,8 @@ export class Workbench {
   /** Whether the run's line numbers are those of the editor. */
   get linesAgree(): boolean {
     const { outcome, program } = this;
-    return outcome !== undefined && sameSources(outcome.program, program);
+    if (!outcome || mainNameOf(outcome.program) !== mainNameOf(program)) return false;
+    return sameSources(outcome.program, program);
   }
 
   get hasCompiler(): boolean {
@@ -118,10 +119,14 @@ export class Workbench {
   }
 
   readonly escort: Escort = async (scenario, occasion, open) => {
+    if (scenario.scene !== PROGRAM) {
+      this.forgetRuns();
+      return open();
+    }
     const before = this.outcome?.program;
     const isTour = scenario.data === undefined;
     if (occasion === 'opening' && !isTour) this.adopt(scenario);
-    const tried = this.program;
+    const [tried, turn] = [this.program, this.runs];
     [this.hasEntry, this.busy] = [occasion !== 'rerun', true];
     this.lab.layOut();
     try {
@@ -141,7 +146,10 @@ export class Workbench {
     } finally {
       this.busy = false;
       // What was typed while the compiler was on its way has not been run yet.
-      if (occasion !== 'rerun' && !isTour && !sameRun(tried, this.program)) this.runSoon();
+      if (occasion !== 'rerun' && turn === this.runs && !sameRun(tried, this.program)) {
+        this.lab.address.amended();
+        this.runSoon();
+      }
     }
   };
 
@@ -179,8 +187,7 @@ export class Workbench {
   /** Takes the place of whatever is compiling or running. */
   async run(): Promise<void> {
     const { player, controls } = this.lab;
-    const turn = ++this.runs;
-    clearTimeout(this.timer);
+    const turn = this.forgetRuns();
     controls.playback.pause();
     player.cancel();
     await player.rested();
@@ -213,8 +220,9 @@ export class Workbench {
 
   resume(): boolean {
     if (this.openings === 0 || this.shown) return false;
+    const { verdict, program } = this;
     // An edit that was never run does not start a download now.
-    if (this.hasCompiler || !this.isEdited) {
+    if (this.hasCompiler || (verdict && !verdict.failure && sameBuild(verdict.program, program))) {
       this.lab.open(this.runnable, { played: true }).catch(() => {});
     } else {
       this.cover();
@@ -231,6 +239,12 @@ export class Workbench {
     return { ...scenario, at: this.session && this.lab.player.scenario?.at };
   }
 
+  /** Drops the runs that have not begun, and returns the number of the next. */
+  private forgetRuns(): number {
+    clearTimeout(this.timer);
+    return ++this.runs;
+  }
+
   private cover(): void {
     this.lab.controls.playback.pause();
     this.covered = { session: this.lab.player.session };
@@ -241,8 +255,7 @@ export class Workbench {
     const program = programOf(scenario, session);
     const isOther = this.openings === 0 || !sameSources(program, this.program);
     const left = this.openings === 0 && session ? this.drafts.all[0] : this.drafts.current;
-    clearTimeout(this.timer);
-    this.runs++;
+    this.forgetRuns();
     this.program = program;
     this.given = { data: scenario.data, files: scenario.files };
     this.verdict = this.notice = this.ownLimit = undefined;
