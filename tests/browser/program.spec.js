@@ -41,7 +41,7 @@ const test = base.extend({
     });
   },
 });
-test.use({ reducedMotion: 'reduce' });
+test.use({ reducedMotion: 'reduce', actionTimeout: 60_000 });
 const compiled = expect.configure({ timeout: 150_000 });
 
 const editor = (page) => page.getByRole('textbox', { name: /^Source of/ });

@@ -24,6 +24,14 @@ interface Page {
   scroll: number;
 }
 
+/** Left to itself, Chromium gives the new text an inline style, and a strict policy complains. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  if (inputType !== 'insertText' || !data || state.selection.main.empty || state.readOnly) return false;
+  view.dispatch(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+  return true;
+}
+
 export class Editor {
   readonly element = Object.assign(document.createElement('div'), { className: 'listing' });
   private readonly view: EditorView;
@@ -146,8 +154,11 @@ export class Editor {
       [history(), cpp(), indentOnInput(), bracketMatching(), highlightSpecialChars()],
       [editorMarks, editorTheme, EditorState.readOnly.of(readOnly)],
       EditorView.contentAttributes.of({ 'aria-label': `Source of ${file}`, tabindex: '0' }),
-      // The page takes files, which would otherwise be pasted into this one.
-      EditorView.domEventHandlers({ drop: ({ dataTransfer }) => !!dataTransfer?.files.length }),
+      EditorView.domEventHandlers({
+        // The page takes files, which would otherwise be pasted into this one.
+        drop: ({ dataTransfer }) => !!dataTransfer?.files.length,
+        beforeinput: typeOverSelection,
+      }),
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (!docChanged || !this.page) return;
         this.page.text = state.doc.toString();
