@@ -27,7 +27,8 @@ interface Page {
 /** Left to itself, Chromium gives the new text an inline style, and a strict policy complains. */
 function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
   const { state } = view;
-  if (inputType !== 'insertText' || !data || state.selection.main.empty || state.readOnly) return false;
+  if (inputType !== 'insertText' || !data || state.selection.main.empty || state.readOnly)
+    return false;
   view.dispatch(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
   return true;
 }

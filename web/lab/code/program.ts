@@ -69,3 +69,18 @@ export function resembles(before: string, after: string): boolean {
   const gone = worded.filter((line) => !present.has(line.trim())).length;
   return gone < 2 || gone * 2 <= worded.length;
 }
+
+/** An example's tiny cache or its macros would mislead about a program that is pasted over it. */
+export function withoutSettingsOf(example: Program, program: Program): Program {
+  const own = Object.entries(program.params).filter(
+    ([name, value]) => value !== example.params[name],
+  );
+  const unless = (key: 'cache' | 'compare') =>
+    program[key] === example[key] ? undefined : program[key];
+  return {
+    ...program,
+    params: Object.fromEntries(own),
+    cache: unless('cache'),
+    compare: unless('compare'),
+  };
+}

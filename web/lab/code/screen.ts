@@ -188,7 +188,7 @@ class Screen extends Workbench implements CodeScreen {
       ? stack(sizes, 'the runs', [picture, table, memory, cache, inspector])
       : split(sizes, 'the run', 'column', [
           [picture, 240, LEAST.upperHeight],
-          [lower, 100, LEAST.lowerHeight],
+          [lower, 100, 186],
         ]);
     return split(sizes, 'your code', 'row', [
       [left, 100, 400],

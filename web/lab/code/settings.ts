@@ -69,7 +69,7 @@ export function settingsRow(bench: Workbench, inspector: Disclosure): unknown {
     const set = (value: string): void =>
       bench.set({ [name]: value === usual || value === '' ? undefined : value });
     const value = String(params[name] ?? (param.choices ? usual : ''));
-    let shown: unknown = field(name, value, usual || 'N=100,FAST', set);
+    let shown: unknown = field(name, value, usual || 'none', set);
     if (param.choices) shown = menu(name, param.choices, value, set);
     if (compare.startsWith(`${name}=`))
       shown = html`<span class="param"><span>${name}</span>compared</span>`;

@@ -1,6 +1,7 @@
 // The program in the editor, and its way to the player: opening, editing and running it. The editor
 // may be ahead of the run, which then stays on screen as the last that worked.
 import { isAbort, messageOf } from '../../engine/errors.ts';
+import { presetScenario } from '../../engine/scenario.ts';
 import type { Session } from '../../engine/session.ts';
 import type { Task } from '../../engine/task.ts';
 import type { Diagnostic, Scenario, SceneDescription } from '../../engine/types.ts';
@@ -23,10 +24,12 @@ import {
   mainNameOf,
   type Program,
   programOf,
+  resembles,
   sameBuild,
   sameRun,
   sameSources,
   textIn,
+  withoutSettingsOf,
   withParams,
 } from './program.ts';
 import { type Reading, readingOf } from './reading.ts';
@@ -64,6 +67,8 @@ export class Workbench {
   /** What the player held when a program was opened, which may be another scene or nothing. */
   private covered: { session: Session | undefined } | undefined;
   private readonly outcomes = new WeakMap<Session, Outcome>();
+  /** The example that was opened, until other text takes its place. */
+  private example: Program | undefined;
   private isEdited = false;
   /** A limit that the reader set. One that Cancel set does not outlast a change. */
   private ownLimit: string | undefined;
@@ -158,6 +163,10 @@ export class Workbench {
     const { ops: _ops, ...program } = { ...this.program, ...sources };
     if (!sameSources(program, this.program)) this.given = undefined;
     this.program = withParams(program, { limit: this.ownLimit, ...params });
+    if (this.example && !resembles(this.example.data, program.data)) {
+      this.program = withoutSettingsOf(this.example, this.program);
+      this.example = undefined;
+    }
     this.notice = undefined;
     this.lab.controls.playback.pause();
     this.drafts.save(this.program);
@@ -259,6 +268,8 @@ export class Workbench {
     this.program = program;
     this.given = { data: scenario.data, files: scenario.files };
     this.verdict = this.notice = this.ownLimit = undefined;
+    const preset = this.description?.presets.find(({ data }) => data === program.data);
+    this.example = preset && programOf(presetScenario(PROGRAM, preset));
     this.isEdited = false;
     this.drafts.turnTo(program);
     if (left && left.key !== this.drafts.current?.key) {
