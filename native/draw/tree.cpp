@@ -93,6 +93,7 @@ class Drawing {
 
   // An edge has up to three pieces.
   void draw_piece(const Node& node, std::uint32_t piece, Point from, Point to) {
+    if (style_.role == Role::none) return;
     Shape shape = canvas_.line(from, to, style_.role, style_.width);
     shape.id(tree_kind, style_.identity * 3 + piece);
     if (node.skips) shape.dashed();

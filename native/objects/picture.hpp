@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <string_view>
 
 #include "draw/canvas.hpp"
 #include "memory/cache.hpp"
@@ -19,8 +21,13 @@ struct PictureOptions {
   std::uint64_t fault_address = 0;
   std::uint32_t fault_size = 0;   // 0 without a fault
   std::uint64_t fault_block = 0;  // the address of the block that it is about, if any
-  std::span<const std::uint64_t>
-      leaked;  // the addresses of blocks that were never freed, at the exit
+  // The addresses of blocks that were never freed, at the exit.
+  std::span<const std::uint64_t> leaked;
+  // A call is returning, and its result may be all that leads to a block.
+  bool is_returning = false;
+  // There are no variables, and each block stands under its own name.
+  bool has_only_blocks = false;
+  std::function<Role(std::string_view field)> colour_of;  // Role::none leaves the usual colour
 };
 
 void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOptions& options);

@@ -98,7 +98,8 @@ class ProgramScene final : public Scene {
                 .fault_address = fault.address,
                 .fault_size = fault.size,
                 .fault_block = fault.block,
-                .leaked = process_.leaked()});
+                .leaked = process_.leaked(),
+                .is_returning = step.is("return")});
   }
 
   void refine_block(Region& region) const override {

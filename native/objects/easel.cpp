@@ -1,0 +1,202 @@
+#include "objects/easel.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "objects/value.hpp"
+#include "objects/value_text.hpp"
+
+namespace cachewalk::picture {
+namespace {
+
+constexpr float glyph_ems = 0.605F;
+constexpr float leaf_gap = 2;
+constexpr std::size_t longest_real = 6;  // where there are many
+constexpr std::size_t few_objects = 3;
+
+float padding_at(float scale) { return std::round(11 * scale); }
+
+std::uint32_t size_of(const Value& value) {
+  return Field{"", 0, value.type, value.bit_offset, value.bit_width}.size();
+}
+
+}  // namespace
+
+float cell_width(std::size_t characters, float scale) {
+  return std::ceil(static_cast<float>(characters) * glyph_ems * font_at(scale)) + padding_at(scale);
+}
+
+std::size_t characters_in(float width) {
+  // A label shrinks to the smallest font before it is cut.
+  return static_cast<std::size_t>(std::max(1.0F, (width - 5) / (glyph_ems * 11)));
+}
+
+Stroke stroke_for(const Mark& mark, Role usual) {
+  if (mark.written) return {Role::accent, 2};
+  return {mark.read ? Role::ink : usual, 1.5F};
+}
+
+void Easel::outline(Shape shape, Rect rect, const Mark& mark) {
+  if (mark.faulted) {
+    shape.stroke(Role::bad, 2.5F);
+  } else if (mark.written) {
+    shape.current();
+  } else if (mark.read) {
+    shape.stroke(Role::ink, 1.25F);
+  }
+  if (mark.missed) misses.push_back({rect.right() - 3, rect.y + 1});
+}
+
+Shape Easel::cell(Rect rect, const Value& value, const CellLook& look, std::string_view text) {
+  Shape shape = canvas.box(rect).radius(std::min(4 * look.scale, rect.h / 4)).mono();
+  shape.id(cell_id, look.identity);
+  obstacles.push_back(rect);
+  if (value.type == nullptr) return shape.stroke(Role::line).label(text, 11, Role::muted);
+  const std::uint32_t size = size_of(value);
+  if (look.is_freed) {
+    shape.fill(Role::muted, 0.35F).hatched();
+  } else if (look.shows_wear) {
+    const Texel texel = wear_texel(viewing, value.address, size, look.role);
+    shape.fill(texel.role, static_cast<float>(texel.alpha) / 640);
+    has_wear = true;
+  } else {
+    shape.fill(look.role, viewing.marks.is_cached(value.address) ? 0.3F : 0.13F);
+  }
+  // Its own padding gives way before its text shrinks.
+  shape.label(text, font_at(look.scale), look.is_freed ? Role::muted : Role::ink);
+  outline(shape, rect, viewing.marks.of(value));
+  if (value.address == 0) return shape;
+  if (!look.is_echo) place(value.address, size, rect);
+  return shape.at(value.address, size);
+}
+
+void Easel::leaf(Rect rect, const Value& value, const CellLook& look, const Exhibit& within) {
+  std::size_t room = characters_in(rect.w);
+  const LeafKind kind = value.type != nullptr ? leaf_kind(*value.type) : LeafKind::plain;
+  if (value.type != nullptr && value.type->kind == TypeKind::real) {
+    // More digits are not worth a smaller font.
+    const float glyph = glyph_ems * font_at(look.scale);
+    room = static_cast<std::size_t>(std::max(3.0F, (rect.w - 6) / glyph));
+  }
+  const std::string text = viewing.text_of(value, room);
+  Shape shape = cell(rect, value, look, text);
+  if (text.starts_with('~') || text.find("…") != std::string::npos) {
+    shape.tip(viewing.text_of(value, 80));
+  }
+  if (look.is_freed || look.is_echo || kind == LeafKind::plain) return;
+  Pointer pointer{.kind = Pointer::Kind::field,
+                  .from = rect,
+                  .identity = look.identity,
+                  .mark = viewing.marks.at(value.address, value.type->size),
+                  .source = &within};
+  if (kind == LeafKind::pointer) {
+    pointer.target = target_of(viewing.world, value);
+    if (pointer.target.address == 0) return;
+  } else if (const auto shown = nested.find(value.address); shown != nested.end()) {
+    pointer.exhibit = shown->second;
+    pointer.kind = Pointer::Kind::link;
+    pointer.mark = {};
+  } else {
+    return;
+  }
+  pointers.push_back(std::move(pointer));
+}
+
+void Easel::leaves(Rect rect, const Value& object, std::span<const Leaf> all,
+                   std::span<const std::size_t> characters, CellLook look, const Exhibit& within) {
+  const float stretch = (rect.w + leaf_gap) / (width_of_leaves(characters, look.scale) + leaf_gap);
+  const std::uint64_t identity = look.identity;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    Rect room = rect.cut_left((cell_width(characters[i], look.scale) + leaf_gap) * stretch);
+    room.w -= leaf_gap;
+    look.role = all[i].role;
+    look.identity = blend(identity, all[i].field.offset * 8 + all[i].field.bit_offset);
+    leaf(room, leaf_in(object, all[i]), look, within);
+  }
+}
+
+void Easel::pointer_sign(Rect rect, bool is_null, std::uint64_t identity, Role role) {
+  const auto [x, y] = rect.centre();
+  if (!is_null) return (void)canvas.circle({x, y}, 2.6F).fill(role).id(dot_id, identity);
+  const float across = std::min(rect.w / 2 - 2.5F, 5.0F);
+  const float down = std::min(rect.h / 2 - 2, 8.0F);
+  canvas.line({x - across, y + down}, {x + across, y - down}, Role::muted, 1.25F)
+      .id(dot_id, ~identity);
+}
+
+Shape Easel::write(Point place, std::string_view text, const TextStyle& style) {
+  float width = text_width(text, style.size, style.mono);
+  if (style.most_width > 0) width = std::min(width, style.most_width);
+  obstacles.push_back({place.x - width * static_cast<float>(style.align) / 2,
+                       place.y - style.size / 2, width, style.size});
+  return canvas.text(place, text, style);
+}
+
+Shape Easel::arrow(Point from, Point to, Stroke stroke, std::uint64_t identity, float bend) {
+  lines.push_back({from.x, from.y, to.x - from.x, to.y - from.y});
+  return canvas.arrow(from, to, stroke.role, stroke.width).bend(bend).id(arrow_id, identity);
+}
+
+void Easel::place(std::uint64_t address, std::uint64_t size, Rect rect) {
+  spots_.push_back({address, size, rect});
+}
+
+// The smallest box that holds all of the target; or else the largest that begins where it does.
+std::optional<Rect> Easel::place_of(const Value& target) const {
+  const std::uint64_t size = target.type != nullptr ? std::max(target.type->size, 1U) : ~0U;
+  const Spot* around = nullptr;
+  const Spot* start = nullptr;
+  const Spot* inside = nullptr;
+  for (const Spot& spot : spots_) {
+    const std::uint64_t offset = target.address - spot.address;
+    if (offset == 0 && (start == nullptr || spot.size >= start->size)) start = &spot;
+    if (offset >= spot.size) continue;
+    if (inside == nullptr || spot.size < inside->size) inside = &spot;
+    if (size <= spot.size - offset && (around == nullptr || spot.size <= around->size)) {
+      around = &spot;
+    }
+  }
+  const Spot* const best = around != nullptr ? around : start != nullptr ? start : inside;
+  return best != nullptr ? std::optional(best->rect) : std::nullopt;
+}
+
+std::vector<std::size_t> characters_for(const Viewing& viewing, std::span<const Value> objects,
+                                        std::span<const Leaf> leaves, std::size_t most) {
+  std::vector<std::size_t> all;
+  for (const Leaf& leaf : leaves) {
+    const Type& type = *leaf.field.type;
+    const bool is_many = objects.size() > few_objects;
+    std::size_t room = type.kind < TypeKind::real ? std::max<std::size_t>(most, 11) : most;
+    if (type.kind == TypeKind::real) room = is_many ? longest_real : 10;
+    if (type.form == Type::Form::boolean && is_many) room = 1;
+    std::size_t longest = leaf.kind == LeafKind::pointer ? 4 : is_character(type) ? 1 : 2;
+    for (const Value& object : objects) {
+      longest = std::max(longest, character_count(viewing.text_of(leaf_in(object, leaf), room)));
+    }
+    all.push_back(longest);
+  }
+  return all;
+}
+
+float width_of_leaves(std::span<const std::size_t> characters, float scale) {
+  float width = 0;
+  for (const std::size_t each : characters) width += cell_width(each, scale) + leaf_gap;
+  return std::max(0.0F, width - leaf_gap);
+}
+
+Texel wear_texel(const Viewing& viewing, std::uint64_t address, std::uint64_t size, Role role) {
+  Wear wear = viewing.world.wear_at(address);
+  for (std::uint64_t offset = 4; offset < std::min<std::uint64_t>(size, 64); offset += 4) {
+    const Wear more = viewing.world.wear_at(address + offset);
+    wear = {wear.touched || more.touched, wear.misses + more.misses};
+  }
+  const bool is_cached = viewing.marks.is_cached(address);
+  if (wear.misses > 0) {
+    const auto heat = static_cast<std::uint8_t>(100 + 25 * std::min(wear.misses, 3U));
+    return {Role::bad, is_cached ? std::uint8_t{255} : heat};
+  }
+  if (!wear.touched) return {Role::muted, static_cast<std::uint8_t>(is_cached ? 90 : 36)};
+  return {role, static_cast<std::uint8_t>(is_cached ? 215 : 85)};
+}
+
+}  // namespace cachewalk::picture
