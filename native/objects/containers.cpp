@@ -165,6 +165,7 @@ void Container::read_deque() {
   if (target_type(map) == nullptr) return;
   const std::uint32_t word = target_type(map)->size;
   element_type_ = target_type(map)->element;
+  if (element_type_ == nullptr || element_type_->size == 0) return;
   const std::uint64_t first = bits_of(map);
   const std::uint64_t begin = number("begin");
   const std::uint64_t end = number("end");

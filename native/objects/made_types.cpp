@@ -10,6 +10,7 @@ namespace cachewalk {
 namespace {
 
 constexpr std::size_t most_made_types = 8192;
+constexpr char cookie_family[] = "new[]";
 
 // By what they were made from, as text.
 std::unordered_map<std::string, const Type*>& made_types() {
@@ -64,11 +65,11 @@ const Type* cookie_array_type(const Type& element, std::uint32_t count, std::uin
       {.name = name, .size = element.size * count, .kind = TypeKind::array, .element = &element});
   const Type& size =
       lasting_type({.name = "size_t", .size = word, .kind = TypeKind::unsigned_integer});
-  return made_types()[key] =
-             &lasting_type({name,
-                            cookie + elements.size,
-                            {{"count", cookie - word, &size}, {"elements", cookie, &elements}}});
+  return made_types()[key] = &lasting_type({.name = name, .size = cookie + elements.size,
+      .fields = {{"count", cookie - word, &size}, {"elements", cookie, &elements}}, .family = cookie_family});
 }
+
+bool is_cookie_array(const Type& type) { return type.family == +cookie_family; }
 
 void forget_made_types() { made_types().clear(); }
 

@@ -19,6 +19,7 @@ const Type& with_fields(const Type& record, std::vector<Field> fields);
 // `elements`. Null once a program has made arrays of thousands of different lengths.
 const Type* cookie_array_type(const Type& element, std::uint32_t count, std::uint32_t cookie,
                               std::uint32_t word);
+bool is_cookie_array(const Type& type);
 
 // Another program's types may come to lie where the last one's did, so this forgets the calls.
 void forget_made_types();

@@ -362,6 +362,12 @@ class BlockReacher {
 
 }  // namespace
 
+bool can_fill(const Type& type, std::uint32_t size) {
+  if (type.size == 0 || type.size > size) return false;
+  if (is_cookie_array(type)) return size == type.size;
+  return size % type.size == 0 || flexible_array_of(type) != nullptr;
+}
+
 std::uint32_t reach_blocks(const World& world, std::uint32_t budget,
                            const std::function<void(const Reached&)>& visit) {
   return BlockReacher(world, visit).run(budget);

@@ -20,6 +20,9 @@ struct Reached {
   const char* part = "";
 };
 
+// Whether a type that one block was reached with also suits another, of `size` bytes.
+bool can_fill(const Type& type, std::uint32_t size);
+
 // Calls `visit` once for each live block that it reaches. The owner is the first variable that
 // leads there: globals before frames, outer frames before inner ones, in each of those first the
 // variables that are not `by_pointer`, and then in the order of their declarations. It passes over

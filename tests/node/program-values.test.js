@@ -60,7 +60,8 @@ test("variables equal gdb's, in every frame", needs('gdb'), async () => {
     await session.seek(at);
     const { state } = session.snapshot();
     const frames = state.stack.map((frame, depth) => ({
-      ...frame,
+      function: frame.function,
+      line: frame.line,
       variables: setAmong(frame.variables, stack[depth]?.variables ?? {}),
     }));
     assertAlike(frames, stack, `${at} stack`);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "objects/library.hpp"
 #include "objects/picture.hpp"
 #include "scenes/program/view.hpp"
 
@@ -100,6 +101,10 @@ class ProgramScene final : public Scene {
                 .fault_block = fault.block,
                 .leaked = process_.leaked(),
                 .is_returning = step.is("return")});
+  }
+
+  void refine(Element& element) const override {
+    element.type = &active_type({element.type, element.address, element.bytes});
   }
 
   void refine_block(Region& region) const override {
