@@ -40,6 +40,7 @@ std::string program_rows(const Dwarf& dwarf, SourceFiles& files) {
   Types types(dwarf, names, files);
   const std::vector<Variable> globals = Variables(names, types, files).globals(dwarf);
   const Code code = read_code(dwarf, names, types, files);
+  types.add_derived_classes();
 
   std::string rows;
   for (const TypeLayout& type : types.complete()) write_type(rows, type);

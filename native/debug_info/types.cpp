@@ -1,5 +1,6 @@
 #include "debug_info/types.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/text.hpp"
@@ -49,6 +50,16 @@ TypeNumber Types::number_of(const Entry* type) {
 bool Types::is_integer(TypeNumber type) const {
   const std::string_view kind = type == 0 ? "" : layouts_[type - 1].kind;
   return kind == "signed" || kind == "unsigned" || kind == "char" || kind == "bool";
+}
+
+void Types::add_derived_classes() {
+  const auto is_base = [](const Entry* child) { return child->tag == DW_TAG_inheritance; };
+  for (const Entry& entry : dwarf_.entries()) {
+    if (!entry.is_record() || std::ranges::none_of(entry.children, is_base)) continue;
+    if (files_.declared_at(entry).file != 0 && !family_of(entry).starts_with("std::")) {
+      number_of(&entry);
+    }
+  }
 }
 
 const std::deque<TypeLayout>& Types::complete() {

@@ -47,6 +47,8 @@ class Types {
 
   TypeNumber number_of(const Entry* type);
   bool is_integer(TypeNumber type) const;
+  // The program's own classes that have bases. It may hold one only through a pointer to a base.
+  void add_derived_classes();
   // Adds the members of the classes that are numbered so far, and the types of those.
   const std::deque<TypeLayout>& complete();
 

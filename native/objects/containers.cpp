@@ -76,6 +76,7 @@ void Container::read() {
       buffer_ = value_.address;
       elements_ = value_.bytes;
       is_sound_ = true;
+      if (value_.type->size == 0) read_flexible();
       break;
     case LibraryKind::vector: {
       const Value first = member(value_, "begin");
@@ -145,6 +146,15 @@ void Container::read() {
     default:
       kind_ = LibraryKind::none;
   }
+}
+
+// The array at the end of a struct takes the rest of the struct's block.
+void Container::read_flexible() {
+  const std::optional<Block> block = world_->block_at(buffer_);
+  const Field* const tail = block && block->type != nullptr ? flexible_array_of(*block->type) : nullptr;
+  if (tail == nullptr || tail->type != value_.type || buffer_ != block->address + tail->offset) return;
+  size_ = capacity_ = (block->size - tail->offset) / element_type_->size;
+  elements_ = world_->bytes_at(buffer_, size_ * element_type_->size);
 }
 
 void Container::read_string() {

@@ -107,6 +107,7 @@ class Container {
 
  private:
   void read();
+  void read_flexible();
   void read_string();
   void read_deque();
   void read_nodes();

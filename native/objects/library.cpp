@@ -137,6 +137,9 @@ class LibraryNamer {
         return true;
       case LibraryKind::deque:
         return is_what(*fields[0].type->element, LayoutPart::Is::elements);
+      case LibraryKind::hash_table:
+        fields[0].type = &named_pointer("bucket*", fields[0].type->element, fields[0].type->size);
+        return true;
       case LibraryKind::variant:
         return finish_variant(type);
       case LibraryKind::shared_ptr:
@@ -214,10 +217,12 @@ class LibraryNamer {
 
   const Type& link_to(const Node& node, std::uint32_t size) {
     if (node.type == nullptr) return pointer_type(nullptr, size);
-    return lasting_type({.name = lasting_name(cat(names_[node.type], "*")),
-                         .size = size,
-                         .kind = TypeKind::pointer,
-                         .element = node.type});
+    return named_pointer(lasting_name(cat(names_[node.type], "*")), node.type, size);
+  }
+
+  const Type& named_pointer(const char* name, const Type* target, std::uint32_t size) {
+    return *pointers_.emplace_back(
+        &lasting_type({.name = name, .size = size, .kind = TypeKind::pointer, .element = target}));
   }
 
   std::string iterator_name(const Type& raw, const Type& type) const {
@@ -329,6 +334,10 @@ class LibraryNamer {
       type.name = is_bucket ? "bucket" : lasting_name(cat(names_.at(type.element), "*"));
       if (is_bucket) type.family = family_of(LibraryKind::bucket);
     }
+    // The unit in which make_shared<T[]> allocates its control block and its elements together.
+    if (std::string_view(type.family) == "std::__sp_aligned_storage") {
+      type = {.name = "shared array", .size = type.size, .kind = TypeKind::raw};
+    }
     const bool is_library = std::string_view(type.family).starts_with("std::");
     for (Field& field : type.fields) {
       if (std::string_view(field.name).starts_with("_vptr") && field.type != nullptr) {
@@ -345,8 +354,10 @@ class LibraryNamer {
     const auto length = [](const auto& names) { return names.first.size(); };
     std::ranges::make_heap(renamed_, std::ranges::greater{}, length);
     std::ranges::sort_heap(renamed_, std::ranges::greater{}, length);
-    for (Type& type : types_) {
-      std::string name = type.name;
+    std::vector<Type*> all = pointers_;
+    for (Type& type : types_) all.push_back(&type);
+    for (Type* const type : all) {
+      std::string name = type->name;
       if (name.find("__") == std::string::npos) continue;
       for (const auto& [old, now] : renamed_) {
         for (std::size_t at = name.find(old); at != std::string::npos && name.size() < 1000;
@@ -354,7 +365,7 @@ class LibraryNamer {
           name.replace(at, old.size(), now);
         }
       }
-      if (name != type.name) type.name = lasting_name(name);
+      if (name != type->name) type->name = lasting_name(name);
     }
   }
 
@@ -362,6 +373,7 @@ class LibraryNamer {
   std::unordered_map<const Type*, Type> named_;
   std::unordered_map<const Type*, Node> nodes_;         // by the node, and by its base
   std::unordered_map<const Type*, const char*> names_;  // of nodes
+  std::vector<Type*> pointers_;  // those that were made here
   std::vector<std::pair<std::string_view, std::string_view>> renamed_;
 };
 

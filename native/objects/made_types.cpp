@@ -27,7 +27,7 @@ const char* lasting_name(std::string name) {
   return names.emplace_front(std::move(name)).c_str();
 }
 
-const Type& lasting_type(Type type) {
+Type& lasting_type(Type type) {
   static std::forward_list<Type> types;
   return types.emplace_front(std::move(type));
 }

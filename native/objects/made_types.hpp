@@ -9,7 +9,7 @@
 namespace cachewalk {
 
 const char* lasting_name(std::string name);
-const Type& lasting_type(Type type);
+Type& lasting_type(Type type);
 
 // Equal calls to these give one object.
 const Type& pointer_type(const Type* target, std::uint32_t size);

@@ -1,6 +1,7 @@
 // The part of containers.hpp that names things from their types alone.
 #include "engine/text.hpp"
 #include "objects/containers.hpp"
+#include "objects/made_types.hpp"
 #include "objects/value.hpp"
 
 namespace cachewalk {
@@ -31,7 +32,9 @@ const char* part_name(const Type& held, const Type* owner) {
   const LibraryKind kind = library_kind(held);
   if (is_library_node(kind)) return "nodes";
   if (kind == LibraryKind::bucket) return "buckets";
-  if (kind == LibraryKind::control) return "control block";
+  // One from make_shared is mostly its object.
+  if (kind == LibraryKind::control) return member({&held}, "value").type ? "" : "control block";
+  if (is_cookie_array(held)) return "elements";
   if (owner == nullptr) return "";
   LibraryKind outer = library_kind(*owner);
   if (outer == LibraryKind::adaptor || outer == LibraryKind::heap) {
@@ -52,6 +55,11 @@ const char* part_name(const Type& held, const Type* owner) {
 std::string field_name_at(const Type& type, std::uint32_t offset) {
   std::string name;
   const Type* at = &type;
+  if (is_cookie_array(type)) {
+    if (offset < type.fields[1].offset) return "the count of new[]";
+    offset -= type.fields[1].offset;
+    at = type.fields[1].type;
+  }
   for (int depth = 0; depth < deepest_type && at->size > 0; ++depth) {
     offset %= at->size;
     if (at->kind == TypeKind::array && at->element != nullptr) {

@@ -22,16 +22,6 @@ bool is_borrower(const Type& type) {
          kind == LibraryKind::string_view || kind == LibraryKind::weak_ptr;
 }
 
-// The array of unknown length that a struct ends in, or null.
-const Field* flexible_array_of(const Type& type) {
-  if (type.fields.empty()) return nullptr;
-  const Field& last = type.fields.back();
-  return last.type != nullptr && last.type->kind == TypeKind::array && last.type->size == 0 &&
-                 last.type->element != nullptr && last.type->element->size > 0
-             ? &last
-             : nullptr;
-}
-
 class BlockReacher {
  public:
   BlockReacher(const World& world, const std::function<void(const Reached&)>& visit)
@@ -362,10 +352,16 @@ class BlockReacher {
 
 }  // namespace
 
-bool can_fill(const Type& type, std::uint32_t size) {
-  if (type.size == 0 || type.size > size) return false;
-  if (is_cookie_array(type)) return size == type.size;
-  return size % type.size == 0 || flexible_array_of(type) != nullptr;
+const Type* type_for_size(const Type& type, std::uint32_t size) {
+  if (type.size == size) return size > 0 ? &type : nullptr;
+  if (is_cookie_array(type)) {
+    const Field& all = type.fields[1];
+    const Type& each = *all.type->element;
+    if (size < all.offset || (size - all.offset) % each.size != 0) return nullptr;
+    return cookie_array_type(each, (size - all.offset) / each.size, all.offset, type.fields[0].size());
+  }
+  if (type.size == 0 || type.size > size) return nullptr;
+  return size % type.size == 0 || flexible_array_of(type) != nullptr ? &type : nullptr;
 }
 
 std::uint32_t reach_blocks(const World& world, std::uint32_t budget,

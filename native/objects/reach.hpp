@@ -20,8 +20,9 @@ struct Reached {
   const char* part = "";
 };
 
-// Whether a type that one block was reached with also suits another, of `size` bytes.
-bool can_fill(const Type& type, std::uint32_t size);
+// The type of a block of `size` bytes, given that another from the same calls has `type`. It is null
+// if that cannot fill the block, and differs only for an array with its count in front.
+const Type* type_for_size(const Type& type, std::uint32_t size);
 
 // Calls `visit` once for each live block that it reaches. The owner is the first variable that
 // leads there: globals before frames, outer frames before inner ones, in each of those first the

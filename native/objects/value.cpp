@@ -120,6 +120,15 @@ Value element(const Value& array, std::uint64_t index) {
   return part_at(array, type, static_cast<std::uint32_t>(index) * type->size);
 }
 
+const Field* flexible_array_of(const Type& type) {
+  if (type.fields.empty()) return nullptr;
+  const Field& last = type.fields.back();
+  return last.type != nullptr && last.type->kind == TypeKind::array && last.type->size == 0 &&
+                 last.type->element != nullptr && last.type->element->size > 0
+             ? &last
+             : nullptr;
+}
+
 std::uint64_t bits_of(const Value& value) {
   std::uint64_t bits = 0;
   if (value.type == nullptr || value.bytes == nullptr) return bits;

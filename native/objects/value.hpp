@@ -27,6 +27,9 @@ bool holds(const Value& value, std::uint64_t address, std::uint64_t size = 1);
 std::uint32_t length_of(const Type& array);
 Value element(const Value& array, std::uint64_t index);
 
+// The array of unknown length that a struct ends in, or null.
+const Field* flexible_array_of(const Type& type);
+
 // The low 64 bits of a number, a bit-field or a pointer; 0 if it cannot be read.
 std::uint64_t bits_of(const Value& value);
 // With its sign extended, if the type has one.

@@ -148,6 +148,7 @@ class PathSearch {
 
   void open(std::uint32_t at) {
     const Value value = points_[at].value;
+    if (value.type == nullptr) return;
     if (const Container container(world_, value); container) return open(at, container);
     for (const Field& field : flat_fields(*value.type)) {
       if (is_over() || value.type->form == Type::Form::overlapping) return;
@@ -240,7 +241,7 @@ class PathSearch {
 
   [[nodiscard]] Extent extent_of(const Value& pointer, const Value& first) const {
     const std::uint32_t each = first.type->size;
-    if (each == 0 || is_reference(*pointer.type)) return {};
+    if (each == 0 || is_reference(*pointer.type) || flexible_array_of(*first.type)) return {};
     for (const Value& array : arrays_) {
       const bool is_alike =
           array.type->element == first.type || &array.type->innermost() == first.type;
@@ -285,6 +286,10 @@ class PathSearch {
       if (!found_ && !is_pointer(*points_[at].value.type)) follow_view(at);
     }
     for (const auto& [first, extent] : leads) {
+      const Field* const tail = flexible_array_of(*first.value.type);
+      if (tail != nullptr && !found_ && is_target_block(first.value.address)) {
+        open(keep(to_field(keep(first), *tail)));
+      }
       if (is_over() || !holders_.has(first.value.type)) continue;
       // A struct and its first member lie at one address.
       if (!seen_.insert(first.value.address << 16 ^ first.value.type->size).second) continue;

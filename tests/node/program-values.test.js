@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { needs, open } from './support.js';
+import { needs, open, stateOf } from './support.js';
 
 const fixture = (name) => fileURLToPath(new URL(`fixtures/values/${name}`, import.meta.url));
 const sourceOf = (name) => readFileSync(fixture(name), 'utf8');
@@ -67,4 +67,57 @@ test("variables equal gdb's, in every frame", needs('gdb'), async () => {
     assertAlike(frames, stack, `${at} stack`);
     assertAlike(state.globals, globals, `${at} globals`);
   }
+});
+
+let ownersState;
+/** The state near the end of owners.cpp, and the number of the line that holds some code. */
+async function owners() {
+  const source = sourceOf('owners.cpp');
+  const lineOf = (code) => source.split('\n').findIndex((line) => line.includes(code)) + 1;
+  ownersState ??= stateOf({ scene: 'program', data: source }, `@${lineOf('// stop')}`);
+  return { state: await ownersState, lineOf };
+}
+
+test('long values are cut, cycles end in an address, and unset variables are null', async () => {
+  const { variables } = (await owners()).state.stack[0];
+  assert.deepEqual(variables.many, Array(1000).fill('m'));
+  assert.equal(variables.letters, 'l'.repeat(1000));
+  assert.match(variables.ring.next, /^0x/);
+  assert.match(variables.circle, /^0x/);
+  const { unset, copy, infinite, three, words, stack, count, idle, samples } = variables;
+  assert.deepEqual(
+    { unset, copy, infinite, three, words, stack, count, idle, samples },
+    {
+      unset: null,
+      copy: 'a\ufffd\x01z',
+      infinite: '-Infinity',
+      three: [9, 9, 9],
+      words: ['', 'last'],
+      stack: [6],
+      count: 'function',
+      idle: null,
+      samples: { length: 3, samples: [0, 0, 0] },
+    },
+  );
+});
+
+test('blocks have readable types, and none where nothing tells', async () => {
+  const { state, lineOf } = await owners();
+  const typesAt = (code) =>
+    state.blocks
+      .filter(({ line }) => line === lineOf(code))
+      .map(({ type }) => type)
+      .sort();
+  assert.deepEqual(typesAt(' names{'), ['char', 'map node<int, string>']);
+  assert.deepEqual(typesAt(' places{'), [
+    'bucket',
+    'unordered_map node<int, list<pair<int, char>>::iterator>',
+  ]);
+  assert.deepEqual(typesAt(' queue{'), ['double', 'double*']);
+  assert.deepEqual(typesAt('new Circle'), ['Circle']);
+  assert.deepEqual(typesAt('new std::list'), ['list<int>[1]', 'list<int>[5]']);
+  assert.deepEqual(typesAt('* packet ='), ['Packet']);
+  assert.deepEqual(typesAt('* unknown ='), [null]);
+  assert.deepEqual(typesAt(' ring ='), ['control block with Link']);
+  assert.deepEqual(typesAt(' adopted('), ['control block', 'short']);
 });

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "objects/containers.hpp"
+#include "objects/made_types.hpp"
 #include "objects/value.hpp"
 
 namespace cachewalk::program_scene {
@@ -30,6 +31,12 @@ const FieldMap* FieldMap::of(const Type& type) {
 void FieldMap::forget_all() { known_maps().clear(); }
 
 void FieldMap::fill(const Type& type) {
+  if (is_cookie_array(type)) {
+    fill(type.fields[1].type->innermost());
+    cookie_ = type.fields[1].offset;
+    names_.push_back(field_name_at(type, 0));
+    return;
+  }
   size_ = type.size;
   for (std::uint32_t offset = 0; offset < size_ && size_ <= largest_tabled; ++offset) {
     const std::string name = field_name_at(type, offset);

@@ -18,7 +18,8 @@ class FieldMap {
 
   // `offset` is from the start of the first object.
   [[nodiscard]] std::uint32_t field_at(std::uint32_t offset) const {
-    offset %= size_;
+    if (offset < cookie_) return static_cast<std::uint32_t>(names_.size() - 1);
+    offset = (offset - cookie_) % size_;
     return by_offset_.empty() ? search(offset) : by_offset_[offset];
   }
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
@@ -35,6 +36,7 @@ class FieldMap {
   [[nodiscard]] std::uint32_t search(std::uint32_t offset) const;
 
   std::uint32_t size_ = 1;
+  std::uint32_t cookie_ = 0;  // the bytes in which `new T[n]` keeps n, before the first object
   std::vector<std::uint16_t> by_offset_;
   std::vector<Stretch> stretches_;
   std::vector<std::string> names_;

@@ -197,7 +197,7 @@ Counts Ledger::total_of(const Account& account) const {
 
 const Type* Ledger::type_of(const machine::Allocation& block) const {
   const Type* const type = accounts_[block.tag].type;
-  return type != nullptr && can_fill(*type, block.size) ? type : nullptr;
+  return type != nullptr ? type_for_size(*type, block.size) : nullptr;
 }
 
 }  // namespace cachewalk::program_scene
