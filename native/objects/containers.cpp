@@ -359,4 +359,8 @@ std::optional<SharedCounts> Container::counts() const {
   return SharedCounts{control.address, owners, owners > 0 ? watchers : watchers + 1};
 }
 
+bool is_empty_function(const World& world, const Value& function) {
+  return bits_of(member(pointee(world, member(function, "policy")), "is_null")) != 0;
+}
+
 }  // namespace cachewalk

@@ -141,6 +141,9 @@ Item item_of(const Value& node);
 // a vector cannot be told from an element.
 Item item_under(const World& world, const Value& iterator);
 
+// Whether a std::function has nothing to call.
+bool is_empty_function(const World& world, const Value& function);
+
 // The part of a container that a block of `held` objects is: "nodes", "buckets", "control block";
 // and, given the type of the variable that owns it, "elements", "characters", "blocks" or "map".
 // Empty if it is none of those.

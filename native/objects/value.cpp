@@ -109,6 +109,12 @@ bool holds(const Value& value, std::uint64_t address, std::uint64_t size) {
   return address - value.address < own && size <= own - (address - value.address);
 }
 
+bool is_among(std::span<const Value> values, const Value& value) {
+  return value.address != 0 && std::ranges::any_of(values, [&](const Value& each) {
+    return each.address == value.address && each.type == value.type;
+  });
+}
+
 std::uint32_t length_of(const Type& array) {
   if (array.kind != TypeKind::array || array.element == nullptr) return 0;
   return array.element->size == 0 ? 0 : array.size / array.element->size;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -22,6 +23,9 @@ Value member(const Value& record, std::string_view name);
 
 // Whether `size` bytes from `address` all lie in the value.
 bool holds(const Value& value, std::uint64_t address, std::uint64_t size = 1);
+
+// Whether the very same object is one of those.
+bool is_among(std::span<const Value> values, const Value& value);
 
 // How many elements an array has; 0 for any other type, and for an array of unknown length.
 std::uint32_t length_of(const Type& array);

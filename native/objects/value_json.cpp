@@ -51,9 +51,7 @@ class JsonValueWriter {
     } else if (value.type->kind != TypeKind::record && value.type->kind != TypeKind::array &&
                !is_reference(*value.type)) {
       scalar(value);
-    } else if (value.address != 0 && std::ranges::any_of(open_, [&](const Value& outer) {
-                 return outer.address == value.address && outer.type == value.type;
-               })) {
+    } else if (is_among(open_, value)) {
       json_.value(hex(value.address));
     } else if (open_.size() == deepest_in_json || left_ < 0) {
       json_.value("…");
@@ -110,7 +108,10 @@ class JsonValueWriter {
     if (kind == LibraryKind::wrapper) return write(member(value, "value"));
     if (kind == LibraryKind::iterator)
       return write_address(member(value, value.type->fields.back()));
-    if (kind == LibraryKind::function) return write_address(member(value, "invoker"));
+    if (kind == LibraryKind::function) {
+      is_empty_function(world_, value) ? json_.null() : json_.value("function");
+      return;
+    }
     const bool is_bare = kind == LibraryKind::pair || kind == LibraryKind::tuple;
     is_bare ? json_.array() : json_.object();
     for (const Field& field : flat_fields(*value.type)) {

@@ -14,7 +14,7 @@ namespace cachewalk {
 namespace {
 
 constexpr std::size_t longest_value_text = 2000;
-constexpr int deepest_value_text = 24;
+constexpr std::size_t deepest_value_text = 24;
 
 void append_utf8(std::string& out, std::uint64_t code) {
   if (code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) code = 0xfffd;
@@ -46,10 +46,11 @@ class ValueWriter {
   explicit ValueWriter(const World& world) : world_(world) {}
 
   std::string write(const Value& value, std::size_t room) {
-    if (depth_ == deepest_value_text) return "…";
-    ++depth_;
-    const std::string text = unchecked(value, room);
-    --depth_;
+    if (open_.size() == deepest_value_text) return "…";
+    const bool is_cycle = is_among(open_, value);
+    open_.push_back(value);
+    const std::string text = is_cycle ? hex(value.address) : unchecked(value, room);
+    open_.pop_back();
     return character_count(text) <= room ? text : "…";
   }
 
@@ -78,7 +79,7 @@ class ValueWriter {
       case LibraryKind::wrapper:
         return write(member(value, "value"), room);
       case LibraryKind::function:
-        return "function";
+        return is_empty_function(world_, value) ? "empty" : "function";
       case LibraryKind::iterator:
         return iterator(value, room);
       default:
@@ -95,7 +96,7 @@ class ValueWriter {
       return cat("'", escaped(std::string(1, static_cast<char>(bits)), 4, '\''), "'");
     if (is_pointer(type)) return bits != 0 ? hex(bits) : room < 7 ? "null" : "nullptr";
     if (type.kind == TypeKind::raw) return type.size <= 8 ? hex(bits) : counted(type.size, "byte");
-    const bool is_inside = depth_ > 1;
+    const bool is_inside = open_.size() > 1;
     if (type.kind == TypeKind::real) {
       // Inside a list, a number that would lose most of its digits is left out.
       return real_text(real_of(value), type.size == 4, is_inside ? 12 : room);
@@ -160,7 +161,7 @@ class ValueWriter {
   }
 
   const World& world_;
-  int depth_ = 0;
+  std::vector<Value> open_;  // the current value, and those that it is inside
 };
 
 }  // namespace

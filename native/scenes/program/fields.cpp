@@ -31,12 +31,18 @@ const FieldMap* FieldMap::of(const Type& type) {
 void FieldMap::forget_all() { known_maps().clear(); }
 
 void FieldMap::fill(const Type& type) {
-  if (is_cookie_array(type)) {
-    fill(type.fields[1].type->innermost());
-    cookie_ = type.fields[1].offset;
+  const bool is_counted = is_cookie_array(type);
+  fill_object(is_counted ? type.fields[1].type->innermost() : type);
+  if (is_counted) {
+    begin_ = type.fields[1].offset;
     names_.push_back(field_name_at(type, 0));
-    return;
+  } else if (const Field* const tail = flexible_array_of(type)) {
+    extent_ = tail->offset;
+    names_.push_back(field_name_at(type, extent_));
   }
+}
+
+void FieldMap::fill_object(const Type& type) {
   size_ = type.size;
   for (std::uint32_t offset = 0; offset < size_ && size_ <= largest_tabled; ++offset) {
     const std::string name = field_name_at(type, offset);

@@ -18,8 +18,9 @@ class FieldMap {
 
   // `offset` is from the start of the first object.
   [[nodiscard]] std::uint32_t field_at(std::uint32_t offset) const {
-    if (offset < cookie_) return static_cast<std::uint32_t>(names_.size() - 1);
-    offset = (offset - cookie_) % size_;
+    offset -= begin_;
+    if (offset >= extent_) return static_cast<std::uint32_t>(names_.size() - 1);
+    offset %= size_;
     return by_offset_.empty() ? search(offset) : by_offset_[offset];
   }
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
@@ -33,10 +34,13 @@ class FieldMap {
   };
 
   void fill(const Type& type);
+  void fill_object(const Type& type);
   [[nodiscard]] std::uint32_t search(std::uint32_t offset) const;
 
   std::uint32_t size_ = 1;
-  std::uint32_t cookie_ = 0;  // the bytes in which `new T[n]` keeps n, before the first object
+  // Outside these lies one field more: the count that `new T[n]` keeps, or a flexible array.
+  std::uint32_t begin_ = 0;
+  std::uint32_t extent_ = 1U << 31;
   std::vector<std::uint16_t> by_offset_;
   std::vector<Stretch> stretches_;
   std::vector<std::string> names_;
