@@ -32,6 +32,8 @@ template <class T>
   }
 }
 
+inline u32 low(u64 slot) { return static_cast<u32>(slot); }
+
 // Unlike C's, these pass a NaN on, and tell the zeros apart.
 template <class Real>
 Real lesser(Real a, Real b) {

@@ -22,6 +22,7 @@ namespace cachewalk::machine {
   // A loop, since most functions have too few locals to be worth a call of memset.
   volatile u64* const slots = slots_.data() + first_slot;
   for (u32 slot = callee.parameter_slots; slot < callee.local_slots; ++slot) slots[slot] = 0;
+  executed_ += callee.local_slots / 256;
   return true;
 }
 

@@ -114,6 +114,7 @@ struct Traffic {
   std::uint32_t input_read = 0;
   std::uint32_t files_tried = 0;  // it has none
   std::uint64_t random = 0;
+  std::uint64_t slept = 0;  // in nanoseconds
 };
 
 class Machine {

@@ -17,6 +17,7 @@ enum class Section : std::uint8_t {
 };
 
 constexpr std::uint32_t most_signatures = 10'000;
+constexpr std::uint32_t most_parameters = 1000;
 constexpr std::uint32_t largest_table = 1'000'000;
 
 std::uint64_t read_constant(ByteReader& in) {
@@ -33,6 +34,7 @@ void read_signature(Module& module, ByteReader& in) {
   }
   Signature signature{in.take(in.number()), in.take(in.number())};
   if (signature.results.size() > 1) fail_damaged("a function has several results");
+  if (signature.parameters.size() > most_parameters) fail_damaged("a type is too long");
   const auto same = std::ranges::find_if(module.signatures, [&](const Signature& other) {
     return std::ranges::equal(other.parameters, signature.parameters) &&
            std::ranges::equal(other.results, signature.results);

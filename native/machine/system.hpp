@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace cachewalk::machine {
@@ -15,12 +16,10 @@ struct Service {
   const char* name;
   // Takes the call's arguments, and returns its result.
   std::uint32_t (*run)(Machine& machine, const std::uint64_t* arguments);
-  bool goes_on = false;  // it only takes note, and then the function itself runs
 };
 
 // By the name under which a function is imported or exported. Every import has one.
-const Service* find_service(std::string_view name, bool is_imported);
-std::uint32_t number_of(const Service& service);
+std::optional<std::uint32_t> find_service(std::string_view name, bool is_imported);
 void run_service(std::uint32_t number, std::uint64_t* slots, Machine& machine);
 
 }  // namespace cachewalk::machine

@@ -114,12 +114,13 @@ class Translator {
         operands_(code, routine.local_slots) {}
 
   void translate() {
-    const Service* const service = find_service(function_.name, function_.is_imported);
-    if (service != nullptr) operands_.emit({.opcode = op_service, .x = number_of(*service)});
-    if (service != nullptr && !service->goes_on) {
+    find_rows();
+    const auto service = find_service(function_.name, function_.is_imported);
+    // A program that has its own `malloc` keeps it.
+    if (service && !is_shown_) {
+      operands_.emit({.opcode = op_service, .x = *service});
       operands_.emit({.opcode = op_return});
     } else {
-      find_rows();
       labels_.push_back({.width = result_, .slot = operands_.next_slot()});
       while (!labels_.empty()) translate_next();
       leave();

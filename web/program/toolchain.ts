@@ -22,6 +22,7 @@ import { Llvm, type Outcome } from './llvm.ts';
 import type { Order, Source } from './order.ts';
 import type { Compiled, Precompiled, Stage } from './protocol.ts';
 import { Recent } from './recent.ts';
+import { RUNTIME } from './runtime.ts';
 
 const COMPILE_FLAGS = [
   // Without standalone debug information, std::string would have no members.
@@ -37,11 +38,10 @@ const COMPILE_FLAGS = [
 /** The interpreter watches these, and takes over those of exceptions. */
 const EXPORTS = [
   ...['malloc', 'free', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign'],
-  ...['malloc_usable_size', 'abort', '__assert_fail', 'pthread_create', 'fopen', 'open'],
-  '__data_end',
+  ...['malloc_usable_size', 'abort', '__assert_fail', 'pthread_create', '__data_end'],
 ];
 const IMPORTS = [
-  ...['__cxa_allocate_exception', '__cxa_free_exception', '__cxa_throw', '__cxa_rethrow'],
+  ...['__cxa_allocate_exception', '__cxa_free_exception', '__cxa_rethrow'],
   ...['__cxa_begin_catch', '__cxa_end_catch', '__cxa_init_primary_exception'],
 ];
 
@@ -74,6 +74,7 @@ export class Toolchain {
   private readonly llvm: Llvm;
   private readonly headers = new Recent<Uint8Array>(100e6);
   private readonly objects = new Recent<Outcome>(20e6);
+  private runtime: Outcome | undefined;
 
   constructor(
     llvm: WebAssembly.Module,
@@ -107,6 +108,12 @@ export class Toolchain {
       objects.push([objectOf(unit[0]), outcome.output]);
     }
     report('code', units.length / (units.length + 0.2));
+    this.runtime ??= await this.llvm.run(
+      ['clang++', '-O2', '-c', '/tmp/runtime.cpp', '-o', '-'],
+      [['/tmp/runtime.cpp', RUNTIME]],
+    );
+    check(this.runtime, []);
+    objects.push(['/tmp/runtime.o', this.runtime.output]);
     const inputs = [`${LIBRARIES}/crt1-command.o`, ...objects.map(([path]) => path)];
     const linked = await this.llvm.run(
       ['wasm-ld', ...inputs, ...LINK_FLAGS, '-o', '-'],

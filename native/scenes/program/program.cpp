@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::int64_t most_number = 0xffffffff;
 constexpr std::uint32_t deepest_type = 200;
+constexpr std::uint32_t most_members = 200'000;
 
 struct KindName {
   std::string_view name;
@@ -62,18 +63,26 @@ std::size_t count_rows(std::string_view table, std::string_view opening) {
   return count;
 }
 
-// How deeply a type holds others. All who read values rely on parts lying within their wholes.
-std::uint32_t check_type(const Type& type, std::span<const Type> all,
-                         std::vector<std::uint32_t>& depths, std::uint32_t level) {
-  std::uint32_t& depth = depths[static_cast<std::size_t>(&type - all.data())];
-  if (level + depth > deepest_type) machine::fail_damaged("a type holds itself");
-  if (depth > 0) return depth;
-  std::uint32_t deepest = 0;
-  if (type.kind == TypeKind::array) deepest = check_type(*type.element, all, depths, level + 1);
-  for (const Field& field : type.fields) {
-    deepest = std::max(deepest, check_type(*field.type, all, depths, level + 1));
-  }
-  return depth = deepest + 1;
+struct Extent {
+  std::uint32_t depth = 0;
+  std::uint32_t parts = 1;  // an array's elements count as one
+};
+
+// All who read values rely on parts lying within their wholes, and on coming to the end of them.
+Extent check_type(const Type& type, std::span<const Type> all, std::vector<Extent>& extents,
+                  std::uint32_t level) {
+  Extent& known = extents[static_cast<std::size_t>(&type - all.data())];
+  if (level + known.depth > deepest_type) machine::fail_damaged("a type holds itself");
+  if (known.depth > 0) return known;
+  Extent extent{1};
+  const auto add = [&](const Type& part) {
+    const Extent inner = check_type(part, all, extents, level + 1);
+    extent = {std::max(extent.depth, inner.depth + 1), extent.parts + inner.parts};
+    if (extent.parts > most_members) machine::fail_damaged("a type has too many members");
+  };
+  if (type.kind == TypeKind::array) add(*type.element);
+  for (const Field& field : type.fields) add(*field.type);
+  return known = extent;
 }
 
 void settle_type(Type& type) {
@@ -101,9 +110,9 @@ class ProgramReader {
     while (row_.next() && row_.text(0) != "end") read_row(row_.text(0));
     if (row_.size() == 0 || row_.text(0) != "end") fail("the compiled program is cut off");
     if (program_.files.size() < 2) machine::fail_damaged("it has no source");
-    std::vector<std::uint32_t> depths(program_.types.size());
+    std::vector<Extent> extents(program_.types.size());
     for (Type& type : program_.types) settle_type(type);
-    for (const Type& type : program_.types) check_type(type, program_.types, depths, 0);
+    for (const Type& type : program_.types) check_type(type, program_.types, extents, 0);
     name_library_types(program_.types);
     if (!std::ranges::is_sorted(rows_, {}, &CodeRow::address)) {
       machine::fail_damaged("its lines are out of order");
