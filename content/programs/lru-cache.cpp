@@ -6,27 +6,27 @@
 
 constexpr unsigned capacity = 3;
 std::list<int> recent;
-std::unordered_map<int, std::list<int>::iterator> nodes;
+std::unordered_map<int, std::list<int>::iterator> place;
 
 bool use(int page) {
-  auto found = nodes.find(page);
-  if (found != nodes.end()) {
+  auto found = place.find(page);
+  if (found != place.end()) {
     // Only links change, so the iterator stays valid.
     recent.splice(recent.begin(), recent, found->second);
     return true;
   }
   if (recent.size() == capacity) {
-    nodes.erase(recent.back());
+    place.erase(recent.back());
     recent.pop_back();
   }
   recent.push_front(page);
-  nodes[page] = recent.begin();
+  place[page] = recent.begin();
   return false;
 }
 
 int main() {
-  for (int page : {1, 2, 3, 1, 4, 2, 1}) {
-    bool was_kept = use(page);
-    std::printf("%d %s\n", page, was_kept ? "kept" : "new");
-  }
+  int kept = 0;
+  for (int page : {1, 2, 3, 1, 4, 2, 1})
+    kept += use(page);
+  std::printf("%d were still there\n", kept);
 }

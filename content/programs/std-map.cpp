@@ -2,6 +2,7 @@
 // Sorted keys would make a chain, so the tree rotates.
 #include <cstdio>
 #include <map>
+#include <string>
 
 int main() {
   std::map<int, char> letters;
@@ -10,11 +11,13 @@ int main() {
 
   // A search visits one node on each level.
   auto found = letters.find(90);
-  std::printf("%c\n", found->second);
+  found->second = 'z';
 
   letters.erase(40);
 
   // The keys come out in order.
+  std::string word;
   for (auto& [key, letter] : letters)
-    std::printf("%d %c\n", key, letter);
+    word += letter;
+  std::puts(word.c_str());
 }

@@ -271,6 +271,12 @@ class BlockReacher {
     if (!block) return lend({nullptr, address}, 0);
     if (block->is_freed || seen_.contains(block->address)) return;
 
+    // A variable that is a void* leaves the block to any pointer that knows its type.
+    if (object.type == nullptr && pointer.bytes == roots_[root_].variable.value.bytes &&
+        is_pointer(*roots_[root_].variable.value.type)) {
+      return lend({nullptr, address}, 0);
+    }
+
     const Value whole = whole_object(world_, object);
     if (whole.address == block->address && whole.type->size == block->size) {
       claim(*block, may_grow(*whole.type, *block) ? nullptr : whole.type);

@@ -45,17 +45,20 @@ class StepTeller {
     const std::string deeds = listed(did);
 
     std::string text;
-    if (is_entered_) {
+    if (terms_.is_start_up()) {
+      text = cat("Before main, ", cause, line_, " ", did.empty() ? "sets up a global" : deeds, ".");
+    } else if (is_entered_) {
       text = cat(terms_.function(callee_), " is called", arguments.empty() ? "" : " with ",
                  listed(arguments), is_return ? cat(", and returns", result()) : "", ".");
+      if (did.empty()) return misses() == 0 ? text : text + cache_sentence(true);
       // The caller's line has no step until the call is over, so this may be its doing.
-      if (!did.empty()) {
-        text += cause.empty() ? cat(" This step ", deeds, ".")
-                              : cat(" ", cause, "this step ", deeds, ".");
-      }
+      text += cat(" ", cause, cause.empty() ? "This step " : "this step ", deeds, ".");
     } else if (is_return) {
       text = cat(terms_.function(callee_), " returns", result(), ".");
-      if (!did.empty()) text = cat(opening(cause, line_), " ", deeds, ". Then ", text);
+      const std::string values = did.empty() ? tested_values() : "";
+      if (!values.empty()) text = cat("With ", values, " on ", line_, ", ", text);
+      if (did.empty()) return text + cache_sentence(true);
+      text = cat(opening(cause, line_), " ", deeds, ", and ", text);
     } else if (!did.empty()) {
       text = cat(opening(cause, line_), " ", deeds, ".");
     } else {
@@ -64,7 +67,7 @@ class StepTeller {
     if (deeds_.files_tried != machine_.traffic.files_tried) {
       return text + " A program here has no files, so use standard input.";
     }
-    return text + cache_sentence(is_entered_ || is_return);
+    return text + cache_sentence(is_return && !is_entered_ && !terms_.is_start_up());
   }
 
  private:
@@ -78,7 +81,9 @@ class StepTeller {
 
   // A function on one line has only the step in which it returns.
   std::vector<std::string> arguments_if_entered() {
-    is_entered_ = step_.is("call") || (step_.is("return") && deeds_.depth < callee_);
+    // One whose first line makes a call has its first step after that.
+    if (deeds_.depth > callee_ && !is_optimised_) return {};
+    is_entered_ = (step_.is("call") && deeds_.depth <= callee_) || (step_.is("return") && deeds_.depth < callee_);
     // Optimised code may have changed them by the end of its first line.
     if (is_optimised_ || step_.is("line")) return {};
     const Viewpoint caller(process_, Viewpoint::Time::after, callee_ - 1);
@@ -92,6 +97,7 @@ class StepTeller {
       const bool is_intact = is_given || (value.type->kind == TypeKind::record && step_.is("call"));
       const std::string name = variable.name;
       if (!is_intact || value.bytes == nullptr || name.empty() || name == "this") continue;
+      if (terms_.value(value) == "{}") continue;
       // What it refers to may have changed since.
       const Value object = referent(process_, value);
       if (is_reference(*value.type) && process_.was_written(object.address, object.type->size) &&
@@ -154,29 +160,28 @@ class StepTeller {
     return word == "if" || word == "while" || word == "for" || word == "switch";
   }
 
-  // What a line that changes nothing has to go by.
+  // What a condition had to go by. A range-for has only its hidden iterator.
+  [[nodiscard]] std::string tested_values() const {
+    if (!is_condition() || is_optimised_ || is_back()) return {};
+    return changes_.has_hidden ? "" : terms_.values_on_line();
+  }
+
   [[nodiscard]] std::string idle_line() const {
     const SourceLine here = process_.line_at(process_.depth());
     const SourceLine next = next_line();
     const bool moves =
         next.file != nullptr && (next.number != here.number || next.file != here.file);
     const std::string onward = moves ? cat("goes on to ", terms_.line(next)) : "goes round again";
-    if (is_condition() && !is_optimised_ && !is_back()) {
-      std::vector<std::string> values;
-      for (const auto& [text, value, is_followed] : mentions_on_line(process_)) {
-        const bool is_simple = value.type->kind <= TypeKind::text || text_in(process_, value, 1);
-        if (!is_simple || values.size() == most_listed) continue;
-        if (is_followed && bits_of(value) != 0) continue;
-        values.push_back(terms_.binding(terms_.after, text, value));
-      }
-      const std::string subject =
-          values.empty() ? with_capital(line_) : cat("With ", listed(values), ", ", line_);
-      return cat(subject, " ", onward, ".", cache_sentence(false));
+    if (const std::string values = tested_values(); !values.empty()) {
+      return cat("With ", values, ", ", line_, " ", onward, ".", cache_sentence(false));
     }
     const std::vector<std::string> read = places(false);
+    const char* const unseen = process_.accesses() == deeds_.accesses
+                                   ? "works only in registers"
+                                   : "changes no variable in memory";
     const std::string rest = is_condition() && moves ? onward
                              : is_back()             ? "finishes"
-                             : is_optimised_         ? "changes no variable in memory"
+                             : is_optimised_ ? unseen
                              : changes_.has_hidden   ? "changes none of the variables"
                                                      : "changes nothing";
     const std::string reads = read.empty() ? "" : cat("reads ", listed(read), " and ");
@@ -202,8 +207,10 @@ class StepTeller {
     const std::optional<Block> block = process_.block_at(access.address);
     if (block && deeds_.made(block->serial)) {
       if (block->is_freed) return "a temporary block";
-      const bool is_node = block->type != nullptr && block->type->size == block->size &&
-                           (is_linked(*block->type) || part_name(*block->type)[0] == 'n');
+      const Type* const type = terms_.typed(*block).type;
+      const std::string_view part = type != nullptr ? part_name(*type) : "";
+      if (part == "buckets") return "the new buckets";
+      const bool is_node = part == "nodes" || (type != nullptr && type->size == block->size && is_linked(*type));
       return is_node ? "the new node" : "the new block";
     }
     // A read is of what the names meant before the line changed them.
@@ -212,20 +219,20 @@ class StepTeller {
     if (!path) return {};
     const std::string_view part = path->part;
     if (part.empty() || holds(path->value, access.address)) return path->text;
-    return part == "spare room" ? path->text : cat(path->text, "'s ", part);
+    return part == "spare room" ? path->text : cat(possessive(path->text), " ", part);
   }
 
   [[nodiscard]] std::string place_of(const Account& account) const {
     const Declaration& owner = process_.program().declarations[account.owner];
     const std::string name = escaped(owner.name, 40);
-    if (!account.is_heap) return account.owner != 0 ? name : "constants and the library's data";
+    if (!account.is_heap) return account.owner != 0 ? name : "constants or library data";
     const bool has_links = account.type != nullptr && is_linked(*account.type);
     if (account.owner == 0 || has_links) {
       return cat(has_links ? "nodes" : "blocks", " from ", terms_.line(account.line));
     }
     const std::string_view part =
         account.type != nullptr ? part_name(*account.type, owner.type) : "";
-    return part.empty() || part == "elements" ? name : cat(name, "'s ", part);
+    return part.empty() || part == "elements" ? name : cat(possessive(name), " ", part);
   }
 
   [[nodiscard]] std::uint32_t misses() const { return tracer->state.misses - deeds_.misses; }

@@ -81,8 +81,8 @@ class ChangeFinder {
       return;
     }
     const SourceLine here = process_.line_at(process_.depth());
-    const bool is_declared = is_here && !declaration.is_parameter && line.file == here.file &&
-                             line.number == here.number;
+    const bool is_declared = (is_here || (depth == 0 && terms_.is_start_up())) && !declaration.is_parameter &&
+        line.file == here.file && line.number == here.number;
     if (is_reserved || is_reference(*variable.value.type)) {
       return keep({escaped(variable.name), variable.value, 0, is_declared});
     }
@@ -141,8 +141,7 @@ class ChangeFinder {
   void add_bytes(std::uint64_t begin, std::uint64_t end) {
     while (begin < end) {
       const std::optional<ValuePath> path = terms_.path(terms_.after, begin, 1);
-      found_.has_more = found_.has_more || !path;
-      if (!path) return;
+      if (!path) return add_nameless(begin);
       keep({path->text, path->value});
       if (*path->part != '\0') return;
       begin = std::max(begin + 1, path->value.address + path->value.type->size);
@@ -210,14 +209,19 @@ class ChangeFinder {
     if (is_in_container(value.address)) return;
     const std::uint32_t size = value.bit_width > 0 ? 1 : value.type->size;
     std::optional<ValuePath> path = terms_.path(terms_.after, value.address, size);
-    const bool is_inside = path && *path->part != '\0';
-    found_.has_more = found_.has_more || !path || (is_one_of_many && !is_inside);
-    if (!path) return;
+    if (!path) return add_nameless(value.address);
+    const bool is_inside = *path->part != '\0';
+    found_.has_more = found_.has_more || (is_one_of_many && !is_inside);
     if (value.bit_width > 0 && !is_inside) return name_bits(*path, value);
     const bool is_declared = declared_.type != nullptr &&
                              path->value.address == declared_.address &&
                              path->value.type->size == declared_.type->size;
     keep({path->text, path->value, 0, is_declared});
+  }
+
+  void add_nameless(std::uint64_t address) {
+    found_.has_more = true;
+    if (!found_.nameless) found_.nameless = process_.block_at(address);
   }
 
   // A path ends at the struct whose bit-fields share a byte.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct Change {
 struct Changes {
   std::vector<Change> named;  // in the order in which they were first written
   bool has_more = false;      // of the program's own, but too many or without a name
+  std::optional<Block> nameless;  // a block that was written, and to which no path was found
   bool has_hidden = false;    // such as a range-for's iterator, or the library's own data
 };
 

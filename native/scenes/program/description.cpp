@@ -61,7 +61,7 @@ std::vector<Preset> presets() {
       {.id = "matrix-multiply",
        .title = "Matrix multiply: two loop orders",
        .compare = "defines=IJK|IKJ",
-       .cache = "tiny",
+       .cache = "512,8,64",
        .data = matrix_multiply},
       {.id = "use-after-free", .title = "Use after free", .data = use_after_free},
       {.id = "leak", .title = "A leak", .data = leak},

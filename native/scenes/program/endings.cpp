@@ -56,7 +56,7 @@ class EndingTeller {
       const bool is_count =
           machine_.refused_bytes() + arena.shown.top() + 4096 < machine::most_memory;
       return cat(stop, ", which asks for ", bold(counted(machine_.refused_bytes(), "byte")),
-                 process_.live_blocks() == 0
+                 machine_.refused_bytes() >= machine::most_memory
                      ? ""
                      : cat(" with ", counted(process_.live_blocks(), "block"), " in use"),
                  ". A program here may have ",
@@ -124,6 +124,7 @@ class EndingTeller {
   }
 
  private:
+  [[nodiscard]] bool is_optimised() const { return process_.program().source_map.is_optimised; }
   [[nodiscard]] std::string own_line() const { return terms_.line(machine_.own_line()); }
   [[nodiscard]] std::string subject() const { return with_capital(own_line()); }
 
@@ -140,7 +141,7 @@ class EndingTeller {
   [[nodiscard]] const machine::Allocation& allocation() const {
     return *machine_.memory.block_near(fault_.block);
   }
-  [[nodiscard]] Block block() const { return process_.block_of(allocation()); }
+  [[nodiscard]] Block block() const { return terms_.typed(process_.block_of(allocation())); }
 
   [[nodiscard]] std::string history() const {
     const std::string made = cat(with_capital(terms_.line(allocation().line)), " allocated it");
@@ -148,12 +149,12 @@ class EndingTeller {
     return cat(made, ", and ", bold(terms_.line(allocation().freed_line)), " freed it.");
   }
 
-  // "element 10", "the field x of element 10", "the field next", "64 bytes from byte 8".
+  // "element 10", "the field x of element 10", "the field next", "64 bytes from byte 8"; or empty.
   [[nodiscard]] std::string accessed_part() const {
     const Block whole = block();
     const std::int64_t offset = std::int64_t{fault_.address} - std::int64_t{fault_.block};
     const std::int64_t each = whole.type != nullptr ? whole.type->size : 0;
-    if (each == 0 || fault_.size > each || *part_name(*whole.type) != '\0') {
+    if (each == 0 || fault_.size > each || whole.size % each != 0) {
       return fault_.size == 1 ? cat("byte ", offset)
                               : cat(counted(fault_.size, "byte"), " from byte ", offset);
     }
@@ -163,12 +164,13 @@ class EndingTeller {
     const std::size_t dot = path.find('.');
     const bool is_field = dot != std::string::npos && fault_.size < each;
     const std::string field = is_field ? cat("the field ", escaped(path.substr(dot + 1), 40)) : "";
-    if (index == 0 && whole.size == each) return is_field ? field : "the value";
+    if (index == 0 && whole.size == each) return is_field ? field : "";
     return cat(field, is_field ? " of " : "", "element ", bold(index));
   }
 
   [[nodiscard]] std::string use_after_free() const {
-    return cat(accessor(), " ", accessed_part(), " of ", terms_.block(block()),
+    const std::string part = accessed_part();
+    return cat(accessor(), " ", part, part.empty() ? "" : " of ", terms_.block(block()),
                " after it was freed. ", history());
   }
 
@@ -177,9 +179,9 @@ class EndingTeller {
     const bool is_array = whole.type != nullptr && whole.size > whole.type->size;
     const std::string name =
         is_array && !whole.is_freed ? terms_.array_of({whole.type, whole.address}) : "";
+    const std::string part = accessed_part();
     return cat(accessor(), fault_.address < fault_.block ? " before the start" : " past the end",
-               " of ", name, name.empty() ? "" : ", ", terms_.block(whole), ": ", accessed_part(),
-               ". ", history());
+               " of ", name, name.empty() ? "" : ", ", terms_.block(whole), part.empty() ? "" : ": ", part, ". ", history());
   }
 
   [[nodiscard]] std::string bad_free() const {
@@ -201,6 +203,7 @@ class EndingTeller {
 
   // Which of the line's pointers are null, if it names any.
   [[nodiscard]] std::string null_pointer() const {
+    if (is_optimised()) return {};
     std::vector<std::string> names;
     for (const auto& [text, value, is_followed] : mentions_on_line(process_)) {
       const Value smart = member(Container(process_, value).value(), "pointer");
@@ -213,13 +216,8 @@ class EndingTeller {
   }
 
   [[nodiscard]] std::string values_on_line() const {
-    std::vector<std::string> values;
-    for (const Mention& each : mentions_on_line(process_)) {
-      if (each.value.type->kind > TypeKind::text || each.is_followed || values.size() == 3)
-        continue;
-      values.push_back(terms_.binding(terms_.after, each.text, each.value));
-    }
-    return values.empty() ? "" : cat(", with ", listed(values));
+    const std::string values = is_optimised() ? "" : terms_.values_on_line();
+    return values.empty() ? "" : cat(", with ", values);
   }
 
   // The library says why it gives up.

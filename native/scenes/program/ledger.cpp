@@ -126,6 +126,7 @@ std::uint32_t Ledger::account_for(const machine::Machine& machine) {
   Account account{.type = type, .is_heap = true, .line = machine.own_line()};
   account.sibling = open_once(inner, account);
   const std::uint64_t key = mixed(inner, outer + 1);
+  latest_callers_ = key;
   if (accounts_.size() >= most_accounts && !by_callers_.contains(key)) return account.sibling;
   account.type = accounts_[account.sibling].type;
   return open_once(key, account);
@@ -154,7 +155,7 @@ void Ledger::take_census(const World& world, machine::Machine& machine) {
     if (account.type == nullptr && reached.type != nullptr) {
       set_type(account, reached.type);
       // A wrapper of malloc serves all types, and gives back a pointer to none.
-      const bool is_here = machine.own_line() == account.line;
+      const bool is_here = machine.own_line() == account.line && account.callers == latest_callers_;
       Account& sibling = accounts_[account.sibling];
       if (is_here && account.sibling != 0 && sibling.type == nullptr)
         set_type(sibling, reached.type);

@@ -82,6 +82,7 @@ class Ledger {
   NoteVector<std::uint32_t> runs_;      // by line
   NoteVector<std::uint32_t> fetchers_;  // for each way of the cache, the counts that filled it
   NoteMap<std::uint64_t, std::uint32_t> by_callers_;
+  std::uint64_t latest_callers_ = 0;  // of the newest block
   std::uint32_t censuses_ = 0;
   std::uint32_t censuses_due_ = 0;
 };

@@ -14,9 +14,7 @@ namespace {
 constexpr std::size_t most_told = 3;
 constexpr std::size_t most_named = 4;
 
-bool is_whole_text(const std::string& text) {
-  return text.find("…") == std::string::npos && text != "?";
-}
+
 
 bool is_smart_pointer(const Container& container) {
   return container.is_single() && member(container.value(), "pointer").type != nullptr;
@@ -30,6 +28,13 @@ class ChangeTeller {
   std::vector<std::string> tell(const Changes& changes) {
     std::vector<Change> named = changes.named;
     std::erase_if(named, [this](const Change& change) { return is_destroyed(change); });
+    // A new owner says how many there are.
+    std::erase_if(named, [&](const Change& counted) {
+      const std::uint64_t control = control_of(counted, false);
+      return control != 0 && std::ranges::any_of(changes.named, [&](const Change& owner) {
+               return control_of(owner, true) == control;
+             });
+    });
     const bool owns_blocks = std::ranges::any_of(named, [this](const Change& change) {
       const Container container(process_, change.value);
       const bool is_record = change.value.type->kind == TypeKind::record && !container;
@@ -40,8 +45,12 @@ class ChangeTeller {
     tell_swap(named);
     is_alone_ = named.size() == 1 && said_.empty() && !changes.has_more;
     if (named.size() <= most_told) {
-      for (const Change& change : named) said_.push_back(predicate(change));
-      if (changes.has_more) said_.emplace_back(named.empty() ? "writes to memory" : "writes more");
+      for (const Change& change : named) say(predicate(change));
+      if (changes.nameless) {
+        said_.push_back(cat("writes into ", terms_.block(*changes.nameless)));
+      } else if (changes.has_more) {
+        said_.emplace_back(said_.empty() ? "changes too much to list" : "changes more");
+      }
     } else {
       std::vector<std::string> names;
       for (const Change& change : named) names.push_back(change.name);
@@ -56,6 +65,22 @@ class ChangeTeller {
   }
 
  private:
+  // "sets low to 0" and "sets high to 9" share their verb.
+  void say(const std::string& predicate) {
+    const std::string verb = predicate.substr(0, predicate.find(' ') + 1);
+    const bool repeats = verb == verb_ && (verb == "sets " || verb == "points " || verb == "binds ");
+    said_.push_back(predicate.substr(repeats ? verb.size() : 0));
+    verb_ = verb;
+  }
+
+  // The control block of a shared_ptr, if the pointer itself was written or was not; or else 0.
+  [[nodiscard]] std::uint64_t control_of(const Change& change, bool written) const {
+    const Container shared(process_, change.value);
+    if (!is_smart_pointer(shared)) return 0;
+    const bool is_written = process_.was_written(change.value.address, change.value.type->size);
+    return is_written == written ? shared.counts().value_or(SharedCounts{}).control : 0;
+  }
+
   // What a destructor leaves in a container means nothing. The blocks that it freed are told.
   [[nodiscard]] bool is_destroyed(const Change& change) const {
     const Container container(process_, change.value);
@@ -102,7 +127,7 @@ class ChangeTeller {
     std::string what = amount(deeds_.freed);
     if (deeds_.freed.count == 1) {
       const machine::Allocation& freed = deeds_.freed.first[0];
-      const Block block = process_.block_of(freed);
+      const Block block = terms_.typed(process_.block_of(freed));
       const std::optional<Block> now = process_.block_at(freed.address);
       const bool is_intact = now && now->is_freed && now->serial == freed.serial &&
                              block.type != nullptr && block.type->size == block.size;
@@ -136,15 +161,17 @@ class ChangeTeller {
     if (is_smart_pointer(container)) {
       const Value pointer = member(container.value(), "pointer");
       const std::optional<SharedCounts> counts = container.counts();
-      if (counts && !process_.was_written(pointer.address, pointer.type->size)) {
-        return cat("leaves ", name, "'s object with ", counted(counts->owners, "owner"));
-      }
-      return pointing(name, pointer);
+      const std::string owners = counts ? counted(counts->owners, "owner") : "";
+      if (control_of(change, false) != 0) return cat("leaves *", name, " with ", owners);
+      const bool is_shared = counts && counts->owners > 1;
+      return cat(pointing(name, pointer), is_shared ? ", which has " + owners : "");
     }
     const bool is_sequence =
         container && !container.is_single() && container.is_sound() && !text_in(process_, value, 1);
     if (is_sequence) return container_change(change, container);
-    if (library_kind(*value.type) == LibraryKind::iterator) return iterator_change(change);
+    if (library_kind(*value.type) == LibraryKind::iterator) {
+      return cat("points ", name, " at ", terms_.place_of(value, name));
+    }
     const std::string text = terms_.value(value);
     const bool is_shown = value.type->kind != TypeKind::record || container || is_whole_text(text);
     if (is_shown && text != "?" && text != "{}") return cat("sets ", name, " to ", bold(text));
@@ -153,30 +180,16 @@ class ChangeTeller {
 
   std::string pointing(const std::string& name, const Value& pointer) {
     const std::uint64_t address = bits_of(pointer);
-    const bool is_newest = newest_ && address == newest_->address;
-    const std::string target = address == 0 ? ""
-                               : is_newest  ? (said_.size() == 1 ? "it" : "the new block")
-                                            : terms_.target(terms_.after, pointer, name);
+    if (newest_ && address - newest_->address < newest_->size && !is_reference(*pointer.type)) {
+      return cat("points ", name, address == newest_->address ? " at " : " into ",
+                 said_.size() == 1 ? "it" : "the new block");
+    }
+    const std::string target = address == 0 ? "" : terms_.target(terms_.after, pointer, name);
     if (is_reference(*pointer.type)) {
       return cat("binds ", name, " to ", target.empty() ? terms_.value(pointer) : target);
     }
     return target.empty() ? cat("sets ", name, " to ", bold(terms_.value(pointer)))
                           : cat("points ", name, " at ", target);
-  }
-
-  [[nodiscard]] std::string iterator_change(const Change& change) const {
-    const Item item = item_under(process_, change.value);
-    if (item.value.type == nullptr) return cat("sets ", change.name, " to the end");
-    if (item.key.type != nullptr) {
-      return cat("points ", change.name, " at the key ", bold(terms_.value(item.key)));
-    }
-    if (item.node.type != nullptr) {
-      return cat("points ", change.name, " at the node that holds ", terms_.value(item.value));
-    }
-    // The end of a vector looks like an element, but has no path.
-    const auto path = terms_.path(terms_.after, item.value.address, item.value.type->size);
-    const bool is_named = path && *path->part == '\0' && path->text != "*" + change.name;
-    return is_named ? cat("points ", change.name, " at ", path->text) : cat("sets ", change.name);
   }
 
   std::string container_change(const Change& change, const Container& now) {
@@ -249,7 +262,7 @@ class ChangeTeller {
     }
     const std::string moved = old.size() == 1 ? "one element" : counted(old.size(), "element");
     if (now.size() < old.size() || now.size() > old.size() + 1 || !has_kept(old, now)) return {};
-    if (now.size() == old.size()) return cat("moves ", name, "'s ", moved, " to ", room);
+    if (now.size() == old.size()) return cat("moves ", possessive(name), " ", moved, " to ", room);
     if (!is_alone_) return cat("adds an element to ", name, ", which moves to ", room);
     cause_ = cat(name, " was full, so ");
     return cat("moves its ", moved, " to ", room, ", and adds one more");
@@ -272,6 +285,7 @@ class ChangeTeller {
   const Deeds& deeds_;
   std::string& cause_;
   std::vector<std::string> said_;
+  std::string verb_;  // of the last change
   std::optional<Block> newest_;  // if its allocation has been told
   bool is_alone_ = false;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/text.hpp"
+#include "objects/classes.hpp"
 #include "objects/containers.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
@@ -11,6 +12,7 @@ namespace cachewalk::program_scene {
 namespace {
 
 constexpr std::size_t longest_name = 40;
+constexpr std::size_t most_values = 3;
 constexpr std::uint32_t path_budget = 5000;
 
 // The type that a plain or smart pointer, or an array of them, leads to.
@@ -23,7 +25,14 @@ const Type* led_to(const Type& type) {
   return is_smart ? each.fields[0].type->element : nullptr;
 }
 
+std::string control_text(const Type& control) {
+  const Type* const held = member({&control}, "value").type;
+  return held != nullptr ? cat(one_of(*held), " with its control block") : "a control block";
+}
+
 }  // namespace
+
+std::string possessive(const std::string& name) { return name + (name.ends_with('s') ? "'" : "'s"); }
 
 std::string listed(const std::vector<std::string>& items) {
   // A comma keeps the last item apart from one that has its own.
@@ -40,6 +49,10 @@ std::string listed(const std::vector<std::string>& items) {
                 items[i]);
   }
   return text;
+}
+
+bool is_whole_text(const std::string& text) {
+  return text.find("…") == std::string::npos && text != "?";
 }
 
 std::string with_capital(std::string text) {
@@ -80,21 +93,50 @@ std::string Terms::line(SourceLine place) const {
 std::string Terms::line(std::uint32_t index) const { return line(process.program().lines[index]); }
 
 std::string Terms::function(std::uint32_t depth) const {
-  return escaped(process.function_at(depth).name, 60);
+  // Template arguments would crowd out the rest.
+  const std::string& full = process.function_at(depth).name;
+  const std::size_t sign = std::min(full.find("operator"), full.size());
+  std::string name;
+  int nesting = 0;
+  for (const char letter : std::string_view(full).substr(0, sign)) {
+    nesting += letter == '<' ? 1 : 0;
+    if (nesting == 0) name += letter;
+    nesting -= letter == '>' && nesting > 0 ? 1 : 0;
+  }
+  if (nesting == 0) name += full.substr(sign, full.find('<', sign + 10) - sign);
+  return escaped(name.empty() ? full : name, 60);
 }
 
 const char* Terms::null() const {
   return process.program().main_file().name.ends_with(".c") ? "NULL" : "nullptr";
 }
 
-std::string Terms::block(const Block& block) const {
+Block Terms::typed(Block block) const {
+  if (block.type != nullptr || process.depth() == 0) return block;
+  std::vector<Variable> pointers = process.frame(process.depth()).variables;
+  const Type* const result = process.function_at(process.depth()).result;
+  if (result != nullptr && tracer->current.is("return")) {
+    const auto* const bytes = reinterpret_cast<const std::uint8_t*>(&process.machine().result());
+    pointers.push_back({"", {result, 0, bytes}});
+  }
+  for (const Variable& each : pointers) {
+    if (!each.is_set || !is_pointer(*each.value.type)) continue;
+    const Type* const type = each.value.type->element;
+    const bool fits = type != nullptr && type->size == block.size && type->kind != TypeKind::raw;
+    if (fits && bits_of(each.value) == block.address && !is_polymorphic(*type)) block.type = type;
+  }
+  return block;
+}
+
+std::string Terms::block(const Block& untyped) const {
+  const Block block = typed(untyped);
   const std::string size = counted(block.size, "byte");
   if (block.type == nullptr || block.size % block.type->size != 0) return cat("a block of ", size);
   const std::string_view part = part_name(*block.type);
   const std::uint32_t count = block.size / block.type->size;
   const std::string what = part == "nodes"           ? "a container's node"
                            : part == "buckets"       ? counted(count, "bucket")
-                           : part == "control block" ? "a control block"
+                           : part == "control block" ? control_text(*block.type)
                            : count == 1
                                ? one_of(*block.type)
                                : cat("an array of ", grouped(count), " ", type_text(*block.type));
@@ -119,7 +161,8 @@ std::string Terms::target(const Viewpoint& view, const Value& pointer,
   const Value object = pointee(process, pointer);
   if (std::string text = node(object); !text.empty()) return text;
   if (object.bytes != nullptr) {
-    const std::optional<ValuePath> found = path(view, address, object.type->size);
+    const Viewpoint others(process, Viewpoint::Time::after, view.depth(), pointer.address);
+    const std::optional<ValuePath> found = path(others, address, object.type->size);
     if (found && *found->part == '\0' && found->text != name && found->text != "*" + name &&
         !found->text.starts_with(name + "[") && !found->text.starts_with(name + "->")) {
       return found->text;
@@ -127,7 +170,21 @@ std::string Terms::target(const Viewpoint& view, const Value& pointer,
     if (is_reference(*pointer.type)) return {};
     if (text_in(process, pointer, 1)) return value_text(process, pointer);
   }
-  return home && home->address == address ? block(*home) : "";
+  if (!home || home->address != address) return {};
+  const bool is_array = home->type != nullptr && home->size > home->type->size;
+  return cat(is_array ? "the start of " : "", block(*home));
+}
+
+std::string Terms::place_of(const Value& iterator, const std::string& name) const {
+  const Item item = item_under(process, iterator);
+  if (item.value.type == nullptr) return "the end";
+  if (item.key.type != nullptr) return cat("the key ", bold(value(item.key)));
+  if (item.node.type != nullptr) return cat("the node that holds ", value(item.value));
+  // The end of a vector looks like an element, but only the iterator leads there.
+  const Viewpoint others(process, Viewpoint::Time::after, process.depth(), iterator.address);
+  const std::optional<ValuePath> found = path(others, item.value.address, item.value.type->size);
+  const bool is_named = found && *found->part == '\0' && found->text != "*" + name;
+  return is_named ? found->text : hex(item.value.address);
 }
 
 std::string Terms::value(const Value& value) const {
@@ -137,11 +194,33 @@ std::string Terms::value(const Value& value) const {
 
 std::string Terms::binding(const Viewpoint& view, const std::string& name,
                            const Value& value) const {
+  if (library_kind(*value.type) == LibraryKind::iterator) {
+    return cat(escaped(name, 60), " at ", place_of(value, name));
+  }
+  if (const Container container(process, value); container && !container.is_single()) {
+    if (value.type->kind == TypeKind::record && container.size() > 0 && !text_in(process, value, 1) &&
+        !is_whole_text(this->value(value))) {
+      return cat(counted(container.size(), "element"), " in ", escaped(name, 60));
+    }
+  }
   const bool points = is_pointer(*value.type) && !is_reference(*value.type) &&
                       bits_of(value) != 0 && !text_in(process, value, 1);
   const std::string there = points ? target(view, value, name) : "";
   return there.empty() ? cat(escaped(name, 60), " = ", bold(this->value(value)))
                        : cat(escaped(name, 60), " at ", there);
+}
+
+std::string Terms::values_on_line() const {
+  std::vector<std::string> values;
+  for (const auto& [text, value, is_followed] : mentions_on_line(process)) {
+    const bool is_simple = value.type->kind <= TypeKind::text || text_in(process, value, 1) ||
+                           library_kind(*value.type) == LibraryKind::iterator ||
+                           (value.type->kind == TypeKind::record && Container(process, value));
+    const bool is_null = is_pointer(*value.type) && bits_of(value) == 0;
+    if (!is_simple || (is_followed && !is_null) || values.size() == most_values) continue;
+    values.push_back(binding(after, text, value));
+  }
+  return listed(values);
 }
 
 std::optional<ValuePath> Terms::path(const Viewpoint& view, std::uint64_t address,
@@ -152,7 +231,7 @@ std::optional<ValuePath> Terms::path(const Viewpoint& view, std::uint64_t addres
   if (found && found->depth != 0 && found->depth != process.depth()) {
     const std::string owner = function(found->depth);
     found->text = owner == function(process.depth()) ? cat("an outer call's ", found->text)
-                                                     : cat(owner, "'s ", found->text);
+                                                     : cat(possessive(owner), " ", found->text);
   }
   return found;
 }

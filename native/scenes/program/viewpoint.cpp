@@ -53,7 +53,8 @@ class MentionReader {
       const std::string_view sign = token(at - 1);
       if (sign == "." || sign == "->" || (sign == ":" && token(at - 2) == ":")) continue;
       Mention mention = read_from(at);
-      const bool is_known = mention.value.bytes != nullptr;
+      const bool is_assigned = token(at + 1) == "=" && token(at + 2) != "=";
+      const bool is_known = mention.value.bytes != nullptr && (mention.is_followed || !is_assigned);
       if (is_known && std::ranges::count(mentions, mention.text, &Mention::text) == 0) {
         mentions.push_back(std::move(mention));
       }
@@ -104,7 +105,30 @@ class MentionReader {
 
   // Leaves `at` on the last token that it has used.
   Mention read_from(std::size_t& at) const {
+    const std::string_view left = token(at - 2);
+    const bool is_product = !left.empty() && left != "return" &&
+                            (is_word_letter(left[0]) || left == ")" || left == "]");
+    const bool is_starred = token(at - 1) == "*" && !is_product;
     Mention mention{std::string(token(at)), named(token(at))};
+    extend(mention, at);
+    if (!is_starred || mention.is_followed || mention.value.bytes == nullptr) return mention;
+    const Value object = followed(mention.value);
+    if (object.bytes == nullptr || token(at + 1) == "+") {
+      mention.is_followed = true;
+      return mention;
+    }
+    mention = {"*" + mention.text, object};
+    if (left == "(" && token(at + 1) == ")" && (token(at + 2) == "->" || token(at + 2) == ".")) {
+      const std::string bracketed = cat("(", mention.text, ")");
+      Mention inner{bracketed, object};
+      extend(inner, ++at);
+      if (inner.text != bracketed) return inner;
+      mention.is_followed = inner.is_followed;
+    }
+    return mention;
+  }
+
+  void extend(Mention& mention, std::size_t& at) const {
     while (mention.value.bytes != nullptr) {
       const std::string_view sign = token(at + 1);
       const std::string_view word = token(at + 2);
@@ -120,7 +144,6 @@ class MentionReader {
       mention = {cat(mention.text, sign, word, sign == "[" ? "]" : ""), referent(process_, next)};
       at += sign == "[" ? 3 : 2;
     }
-    return mention;
   }
 
   const Process& process_;
@@ -131,8 +154,8 @@ class MentionReader {
 
 }  // namespace
 
-Viewpoint::Viewpoint(const Process& process, Time time, std::uint32_t depth)
-    : process_(process), time_(time), depth_(depth) {}
+Viewpoint::Viewpoint(const Process& process, Time time, std::uint32_t depth, std::uint64_t left_out)
+    : process_(process), time_(time), depth_(depth), left_out_(left_out) {}
 
 Value Viewpoint::of(Value value) const {
   if (value.address != 0) value.bytes = bytes_at(value.address, value.type->size);
@@ -142,6 +165,9 @@ Value Viewpoint::of(Value value) const {
 Frame Viewpoint::frame(std::uint32_t depth) const {
   Frame frame = process_.frame(depth);
   for (Variable& variable : frame.variables) variable.value = of(variable.value);
+  std::erase_if(frame.variables, [this](const Variable& each) {
+    return left_out_ != 0 && each.value.address == left_out_;
+  });
   if (depth != depth_) return frame;
   const std::vector<std::string_view> tokens = tokens_on(process_.line_at(depth));
   std::vector<Variable> ordered;

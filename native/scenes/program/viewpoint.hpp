@@ -16,8 +16,8 @@ class Viewpoint final : public World {
  public:
   enum class Time : std::uint8_t { after, before };
 
-  // It has the calls up to `depth`.
-  Viewpoint(const Process& process, Time time, std::uint32_t depth);
+  // It has the calls up to `depth`, and lacks the variable at the address `left_out`.
+  Viewpoint(const Process& process, Time time, std::uint32_t depth, std::uint64_t left_out = 0);
 
   // The value at this time. It has no bytes if they are not known.
   [[nodiscard]] Value of(Value value) const;
@@ -46,17 +46,19 @@ class Viewpoint final : public World {
   const Process& process_;
   Time time_;
   std::uint32_t depth_;
+  std::uint64_t left_out_;
   mutable std::deque<std::vector<std::uint8_t>> restored_;
 };
 
-// A variable, field or element as the source writes it: `key`, `node->left`, `a[mid]`.
+// A variable, field or element as the source writes it: `key`, `node->left`, `a[mid]`, `*p`.
 struct Mention {
   std::string text;
   Value value;
-  bool is_followed = false;  // by `->` or `[`, and what lies there could not be had
+  bool is_followed = false;  // by `*`, `->` or `[`, and what lies there could not be had
 };
 
-// Those on the innermost call's line, each once, as far as they can be evaluated.
+// Those on the innermost call's line, each once, as far as they can be evaluated. What the line
+// assigns to is left out.
 std::vector<Mention> mentions_on_line(const Process& process);
 
 }  // namespace cachewalk::program_scene
