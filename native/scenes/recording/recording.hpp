@@ -23,6 +23,12 @@ struct NamedRegion {
   std::uint32_t labels = 0;  // the label of its type's first field; the others follow, then padding
 
   [[nodiscard]] std::uint32_t count() const { return size / type->size; }
+  // While it is alive, its bytes are followed by one for each aligned 4 of them: 0 if they have not
+  // been touched, or else 1 more than their misses.
+  [[nodiscard]] std::uint32_t wear_offset(std::uint64_t byte) const {
+    return size + static_cast<std::uint32_t>(byte / 4 - address / 4);
+  }
+  [[nodiscard]] std::uint32_t size_with_wear() const { return size + size / 4 + 2; }
 };
 
 struct Action {

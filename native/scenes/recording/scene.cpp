@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "draw/field_colours.hpp"
+#include "objects/world.hpp"
 #include "panes/scene.hpp"
 #include "scenes/recording/view.hpp"
 
@@ -120,7 +121,7 @@ class RecordingScene final : public Scene {
   [[nodiscard]] const std::vector<Action>& actions() const { return recording_->actions; }
   [[nodiscard]] MemoryMap map() const { return {*this, linked_scene().description}; }
   [[nodiscard]] RecordingView view() const {
-    return {*recording_, contents_, scores_, steps_done_, focus_, shown_};
+    return {*recording_, contents_, scores_, steps_done_, focus_, shown_, colours_};
   }
 
   void check_shown() const {
@@ -161,8 +162,9 @@ class RecordingScene final : public Scene {
   void perform(const Action& action) {
     if (action.kind == Action::Kind::region) {
       const NamedRegion& region = recording_->regions[action.subject];
-      contents_[action.subject] = NoteAllocator<std::uint8_t>().allocate(region.size);
+      contents_[action.subject] = NoteAllocator<std::uint8_t>().allocate(region.size_with_wear());
       std::memcpy(contents_[action.subject], &recording_->bytes[region.bytes], region.size);
+      std::memset(contents_[action.subject] + region.size, 0, region.size_with_wear() - region.size);
       TracingProbe::worked(region.size / 32);
       if (steps_done_ > 0 || action.subject == 0) focus_ = region.address;
     } else if (action.kind == Action::Kind::release) {
@@ -192,8 +194,14 @@ class RecordingScene final : public Scene {
     TracingProbe::access(action.number, action.size, action.kind == Action::Kind::write);
     Score& score = scores_[recording_->label_of(action.subject, action.number)];
     ++score.accesses;
-    if (tracer->state.misses != before) ++score.misses;
+    const bool missed = tracer->state.misses != before;
+    if (missed) ++score.misses;
     ++accesses_;
+    if (action.subject == none) return;
+    const NamedRegion& region = recording_->regions[action.subject];
+    std::uint8_t& wear = contents_[action.subject][region.wear_offset(action.number)];
+    wear = std::max<std::uint8_t>(wear, 1);
+    if (missed && wear <= Wear::most_misses) ++wear;
   }
 
   std::unique_ptr<Recording> recording_ = std::make_unique<Recording>();
