@@ -27,6 +27,7 @@ struct PictureOptions {
   bool is_returning = false;
   // There are no variables, and each block stands under its own name.
   bool has_only_blocks = false;
+  std::uint64_t focus = 0;  // an address to keep in view if the step touches nothing
   std::function<Role(std::string_view field)> colour_of;  // Role::none leaves the usual colour
 };
 
