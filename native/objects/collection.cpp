@@ -231,7 +231,8 @@ Exhibit* Collection::follow(const Value& pointer, const std::string& name, const
   if (Exhibit* const nodes = enter(target, origin)) return nodes;
   if (Exhibit* const known = viewing_.claims.at(target.address)) return known;
   const std::optional<Block> block = viewing_.world.block_at(target.address);
-  if (!block) return nullptr;
+  // What the library made before any line ran, such as argv, is left to its pointer's cell.
+  if (!block || (block->line == 0 && !viewing_.options.has_only_blocks)) return nullptr;
   // What a freed block held is known from the pointer that still leads to its start.
   if (block->is_freed && target.address == block->address && target.type != nullptr &&
       target.type->size > 0 && block->size % target.type->size == 0) {

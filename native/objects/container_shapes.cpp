@@ -84,6 +84,7 @@ Exhibit* Collection::show_nodes(const Container& container, const std::string& n
   const Value entry = container.kind() == LibraryKind::tree ? container.root() : first[0].node;
   auto made = std::make_unique<NodeExhibit>(viewing_, kinds_, container.value());
   if (made->graph.enter(entry, 0) == no_node) return nullptr;
+  if (container.kind() == LibraryKind::tree) made->detail = "red-black tree";
   graphs_.push_back(made.get());
   return adopt(std::move(made), name, origin);
 }

@@ -57,13 +57,17 @@ Shape Easel::cell(Rect rect, const Value& value, const CellLook& look, std::stri
     shape.fill(Role::muted, 0.35F).hatched();
   } else if (look.shows_wear) {
     const Texel texel = wear_texel(viewing, value.address, size, look.role);
-    shape.fill(texel.role, static_cast<float>(texel.alpha) / 640);
+    shape.fill(texel.role, static_cast<float>(texel.alpha) / (texel.role == Role::bad ? 640 : 420));
     has_wear = true;
   } else {
     shape.fill(look.role, viewing.marks.is_cached(value.address) ? 0.3F : 0.13F);
   }
   // Its own padding gives way before its text shrinks.
   shape.label(text, font_at(look.scale), look.is_freed ? Role::muted : Role::ink);
+  // Among many flags, the pattern of those that are set has to stand out.
+  if (text == "T" && value.type->form == Type::Form::boolean && !look.is_freed) {
+    shape.fill(look.role).label(text, font_at(look.scale), Role::paper);
+  }
   outline(shape, rect, viewing.marks.of(value));
   if (value.address == 0) return shape;
   if (!look.is_echo) place(value.address, size, rect);
@@ -133,7 +137,14 @@ Shape Easel::write(Point place, std::string_view text, const TextStyle& style) {
 }
 
 Shape Easel::arrow(Point from, Point to, Stroke stroke, std::uint64_t identity, float bend) {
-  lines.push_back({from.x, from.y, to.x - from.x, to.y - from.y});
+  const Point run{to.x - from.x, to.y - from.y};
+  if (bend == 0) {
+    lines.push_back({from.x, from.y, run.x, run.y});
+  } else {
+    const float bow = bend / std::max(1.0F, std::hypot(run.x, run.y));
+    const Point apex{from.x + run.x / 2 + run.y * bow, from.y + run.y / 2 - run.x * bow};
+    for (const Point end : {from, to}) lines.push_back({apex.x, apex.y, end.x - apex.x, end.y - apex.y});
+  }
   return canvas.arrow(from, to, stroke.role, stroke.width).bend(bend).id(arrow_id, identity);
 }
 
@@ -169,7 +180,7 @@ std::vector<std::size_t> characters_for(const Viewing& viewing, std::span<const 
     std::size_t room = type.kind < TypeKind::real ? std::max<std::size_t>(most, 11) : most;
     if (type.kind == TypeKind::real) room = is_many ? longest_real : 10;
     if (type.form == Type::Form::boolean && is_many) room = 1;
-    std::size_t longest = leaf.kind == LeafKind::pointer ? 4 : is_character(type) ? 1 : 2;
+    std::size_t longest = leaf.kind == LeafKind::pointer ? 4 : is_character(type) || room == 1 ? 1 : 2;
     for (const Value& object : objects) {
       longest = std::max(longest, character_count(viewing.text_of(leaf_in(object, leaf), room)));
     }
@@ -195,8 +206,8 @@ Texel wear_texel(const Viewing& viewing, std::uint64_t address, std::uint64_t si
     const auto heat = static_cast<std::uint8_t>(100 + 25 * std::min(wear.misses, 3U));
     return {Role::bad, is_cached ? std::uint8_t{255} : heat};
   }
-  if (!wear.touched) return {Role::muted, static_cast<std::uint8_t>(is_cached ? 90 : 36)};
-  return {role, static_cast<std::uint8_t>(is_cached ? 215 : 85)};
+  if (!wear.touched) return {Role::muted, static_cast<std::uint8_t>(is_cached ? 65 : 28)};
+  return {role, static_cast<std::uint8_t>(is_cached ? 130 : 55)};
 }
 
 }  // namespace cachewalk::picture

@@ -85,7 +85,8 @@ void add_pointers(Easel& easel, std::span<const FrameRows> frames,
         pointer.mark.written = row.mark.written;
       } else if (row.exhibit != nullptr && leaf_kind(*row.value.type) == LeafKind::record) {
         pointer.target = row.value;
-      } else {
+      } else if (easel.viewing.claims.at(row.value.address) != row.exhibit) {
+        // An array or a short string is its elements, and has no pointer to them.
         pointer.exhibit = row.exhibit;
       }
       if (pointer.exhibit != nullptr || pointer.target.address != 0)

@@ -153,6 +153,11 @@ Hanging hang(const std::vector<Exhibit*>& exhibits, Rect area) {
     kept.erase(worst);
   };
   while (kept.size() > most_hung) drop_one();
+  std::vector<Exhibit*> major = kept;
+  std::erase_if(major, [](const Exhibit* each) { return each->is_minor; });
+  if (major.size() > 1 && shelve(major, area.w, smallest_scale, true).height > area.h) {
+    for (Exhibit* const exhibit : kept) exhibit->is_crowded = true;
+  }
   while (kept.size() > 1) {
     const Shelving tight = shelve(kept, area.w, smallest_scale, true);
     const bool has_minor = std::ranges::any_of(

@@ -75,11 +75,11 @@ class MatrixExhibit final : public Exhibit {
                   top + metrics.pitch.y * static_cast<float>(count()),
                   top + metrics.pitch.y * static_cast<float>(std::min(count(), 2U))};
     if (extent.width <= width && extent.height <= tallest_whole_grid &&
-        std::uint64_t{count()} * columns() <= most_grid_cells) {
+        std::uint64_t{count()} * columns() <= most_grid_cells && !(is_crowded && has_overview())) {
       return extent;
     }
     extent.is_folded = true;
-    extent.is_square = is_even_ && count() > 8 && columns() > 8;
+    extent.is_square = has_overview();
     const float side = std::clamp(width / 3 - 24, 80.0F, 170.0F);
     extent.width = extent.is_square ? side : std::min(extent.width, width);
     extent.height = std::min(extent.height, extent.is_square ? side : top + 6 * metrics.pitch.y);
@@ -93,7 +93,7 @@ class MatrixExhibit final : public Exhibit {
         metrics.left + metrics.pitch.x * static_cast<float>(columns()) <= area.w + 1 &&
         top + metrics.pitch.y * static_cast<float>(count()) <= area.h + 1 &&
         std::uint64_t{count()} * columns() <= most_grid_cells;
-    if (!fits && is_even_ && count() > 8 && columns() > 8) {
+    if (!fits && has_overview()) {
       const float window = std::max(least_window_width, metrics.left + 3 * metrics.pitch.x);
       const float strip = top + 2 * metrics.pitch.y + 6;
       const bool is_beside = area.w >= std::min(area.h, 110.0F) + window + 60;
@@ -137,6 +137,8 @@ class MatrixExhibit final : public Exhibit {
   [[nodiscard]] std::uint32_t columns() const {
     return std::max(is_even_ ? longest_ : roomiest_, 1U);
   }
+
+  [[nodiscard]] bool has_overview() const { return is_even_ && count() > 8 && columns() > 8; }
 
   void keep_row(Claims& claims, std::uint32_t index, bool is_inline) {
     if (known_.contains(index)) return;
@@ -223,7 +225,8 @@ class MatrixExhibit final : public Exhibit {
   [[nodiscard]] Metrics metrics_for(float scale) const {
     Metrics metrics{scale, text_width(cat(count() - 1), 11, true) + 7};
     metrics.left = metrics.numbers + (has_heads_ ? std::round(14 * scale) + 15 : 0);
-    const float height = std::round(std::max(17.0F, 22 * scale));
+    const bool is_board = is_even_ && characters_.size() == 1 && characters_[0] == 1;
+    const float height = std::round((is_board ? 19 : 22) * scale);
     metrics.width = std::max(width_of_leaves(characters_, scale), height);
     const float gap = is_chained_ ? 20 * scale + 6 : leaves_.size() > 1 ? 8 : grid_gap;
     metrics.pitch = {metrics.width + gap, height + (is_even_ ? grid_gap : 5)};

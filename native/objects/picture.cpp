@@ -83,6 +83,19 @@ float draw_exhibits(Easel& easel, Rect area, const std::vector<Exhibit*>& exhibi
   return bottom;
 }
 
+// A container that has no cell of its own gets its arrow from the node that it lies in.
+void add_arrows_from_holders(Easel& easel) {
+  for (const auto& [address, exhibit] : easel.nested) {
+    Exhibit* const holder = easel.viewing.claims.at(address);
+    const bool has_arrow = std::ranges::count(easel.pointers, exhibit, &Pointer::exhibit) > 0;
+    if (holder == nullptr || &holder->outermost() == exhibit || has_arrow) continue;
+    if (const std::optional<Rect> from = easel.place_of({.address = address})) {
+      easel.pointers.push_back(
+          {.from = from, .exhibit = exhibit, .identity = exhibit->identity, .source = holder});
+    }
+  }
+}
+
 void draw_marks_legend(Easel& easel, Rect strip) {
   using Sign = LegendItem::Mark;
   std::vector<LegendItem> items{{"written", Role::accent, Sign::outline},
@@ -131,6 +144,7 @@ void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOpti
   const float overflow = bottom - area.bottom();
   if (overflow > 8) canvas.need_height(canvas.view().height + overflow);
   if (has_frames) (has_column ? draw_frame_column : draw_frame_strip)(easel, frames, survey.frames);
+  add_arrows_from_holders(easel);
   draw_arrows(easel, {all.x - 10, all.y - 2, all.w + 20, all.h + overflow + 8});
   if (has_legend) draw_marks_legend(easel, legend.moved(0, overflow));
 }

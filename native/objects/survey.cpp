@@ -49,6 +49,7 @@ void Survey::find_owners() {
   const World& world = viewing_.world;
   if (world.live_blocks() == 0) return;
   const std::uint32_t spent = reach_blocks(world, reach_budget, [this](const Reached& reached) {
+    if (reached.block.line == 0) return;
     owners_[reached.block.address] = {reached.owner.declaration, reached.depth};
     if (reached.block.type == nullptr && reached.type != nullptr)
       collection_.types[reached.block.address] = reached.type;

@@ -21,6 +21,8 @@ constexpr float tallest_whole_table = 400;
 constexpr float table_overview_height = 46;
 constexpr float least_overview_height = 18;
 constexpr std::uint32_t most_table_cells = 1200;
+constexpr std::uint32_t least_rows_beside_overview = 4;
+constexpr std::uint32_t most_bands_beside_overview = 4;
 constexpr std::uint32_t least_spare_shown = 24;
 constexpr std::uint32_t sampled_columns = 48;
 constexpr std::uint32_t most_objects_claimed = 1000;
@@ -93,16 +95,21 @@ class TableExhibit final : public Exhibit {
     auto rows = static_cast<std::uint32_t>(rows_.size());
     area.h += band_gap + 0.5F;
     while (rows > 1 && band_height(rows, metrics) > area.h) --rows;
+    // Of a long table, the overview says more than a few more fields would.
+    while (rows > least_rows_beside_overview && metrics.bands > most_bands_beside_overview &&
+           band_height(rows, metrics) + table_overview_height > area.h) {
+      --rows;
+    }
     const float band = band_height(rows, metrics);
     const std::uint32_t most_bands = std::max(1U, most_table_cells / (metrics.columns * rows));
     std::uint32_t bands = metrics.bands;
     if (bands > std::min(most_bands, fitting(area.h, band))) {
       const float height = std::min(area.h - band, std::max(table_overview_height, area.h * 0.4F));
       if (height >= least_overview_height) draw_overview(easel, area, height);
-      bands = std::min({most_bands, fitting(area.h, band), 4U});
+      bands = std::min({most_bands, fitting(area.h, band), most_bands_beside_overview});
     }
     const Range shown = Range::page(metrics.bands, bands, focus_ / metrics.columns);
-    const Range fields = Range::page(static_cast<std::uint32_t>(rows_.size()), rows, focus_row_);
+    const Fields fields = fields_for(rows);
     for (std::uint32_t each = shown.first; each < shown.end; ++each) {
       draw_band(easel, area.cut_top(band), each * metrics.columns, fields, metrics);
     }
@@ -141,6 +148,8 @@ class TableExhibit final : public Exhibit {
   }
 
  private:
+  using Fields = std::vector<std::uint32_t>;  // the rows that are shown, ascending
+
   struct Metrics {
     float scale;
     float names;
@@ -201,6 +210,29 @@ class TableExhibit final : public Exhibit {
     return 0;
   }
 
+  // The page of the field in use, on which the step's other fields take the last places.
+  [[nodiscard]] Fields fields_for(std::uint32_t most) const {
+    const auto count = static_cast<std::uint32_t>(rows_.size());
+    const Range page = Range::page(count, most, focus_row_);
+    const Value used = focus_ - shift() < series_.count ? object(focus_ - shift()) : Value{};
+    std::vector<bool> is_shown(count);
+    const auto show = [&](std::uint32_t row) {
+      if (most == 0 || is_shown[row]) return;
+      is_shown[row] = true;
+      --most;
+    };
+    show(std::min(focus_row_, count - 1));
+    for (std::uint32_t row = 0; row < count && used.type != nullptr && !is_mixed_; ++row) {
+      if (viewing_.marks.of(leaf_in(used, rows_[row])).any()) show(row);
+    }
+    for (std::uint32_t row = page.first; row < page.end; ++row) show(row);
+    Fields fields;
+    for (std::uint32_t row = 0; row < count; ++row) {
+      if (is_shown[row]) fields.push_back(row);
+    }
+    return fields;
+  }
+
   [[nodiscard]] Metrics metrics_for(float width, float scale) const {
     Metrics metrics{scale, std::min(names_, width * 0.42F)};
     const float room = width - metrics.names;
@@ -245,14 +277,15 @@ class TableExhibit final : public Exhibit {
     area.cut_top(door->h + 5);
   }
 
-  void draw_band(Easel& easel, Rect band, std::uint32_t first, Range fields,
+  void draw_band(Easel& easel, Rect band, std::uint32_t first, const Fields& fields,
                  const Metrics& metrics) {
     const float above = band_height(0, metrics) - band_gap - (is_tagged ? tag_room - table_gap : 0);
     const float step = metrics.height + table_gap;
-    for (std::uint32_t row = fields.first; row < fields.end && metrics.names > 0; ++row) {
-      const float y = band.y + above + static_cast<float>(row - fields.first) * step;
-      const bool hides =
-          (row == fields.first && row > 0) || (row + 1 == fields.end && row + 1 < rows_.size());
+    for (std::size_t i = 0; i < fields.size() && metrics.names > 0; ++i) {
+      const std::uint32_t row = fields[i];
+      const float y = band.y + above + static_cast<float>(i) * step;
+      const std::size_t next = i + 1 < fields.size() ? fields[i + 1] : rows_.size();
+      const bool hides = (i == 0 && row > 0) || row + 1 < next;
       easel
           .write({band.x + metrics.names - 6, y + metrics.height / 2},
                  cut_name(rows_[row].name + (hides ? "…" : ""), metrics.names - 6),
@@ -325,7 +358,7 @@ class TableExhibit final : public Exhibit {
     easel.place(address, series_.type->size, column);
   }
 
-  void draw_column(Easel& easel, Rect column, std::uint32_t index, Range fields,
+  void draw_column(Easel& easel, Rect column, std::uint32_t index, const Fields& fields,
                    const Metrics& metrics) {
     const Value element = series_.at(viewing_.world, index);
     const Value shown = object(index);
@@ -352,11 +385,10 @@ class TableExhibit final : public Exhibit {
     const std::optional<Block> block =
         spec_.is_indirect ? viewing_.world.block_at(shown.address) : std::nullopt;
     const bool is_gone = is_freed || (block && block->is_freed);
-    for (std::uint32_t row = fields.first; row < fields.end; ++row) {
-      const Rect rect{
-          column.x,
-          column.y + static_cast<float>(row - fields.first) * (metrics.height + table_gap),
-          column.w, metrics.height};
+    Rect below = column;
+    for (const std::uint32_t row : fields) {
+      const Rect rect{below.x, below.y, below.w, metrics.height};
+      below.y += metrics.height + table_gap;
       const CellLook look{rows_[row].role, blend(own, row), metrics.scale, false, is_gone};
       if (is_mixed_) {
         const std::size_t room = characters_in(rect.w);

@@ -38,7 +38,7 @@ class StepTeller {
   std::string tell() {
     const bool is_return = step_.is("return");
     const std::vector<std::string> arguments = arguments_if_entered();
-    changes_ = find_changes(terms_, is_entered_, is_return);
+    changes_ = find_changes(terms_, is_entered_, is_return && !has_last_word());
     std::string cause;
     std::vector<std::string> did = predicates_of(terms_, changes_, cause);
     add_traffic(did);
@@ -149,15 +149,25 @@ class StepTeller {
     return process_.program().lines[map.sites[row[-1].site].line];
   }
 
-  [[nodiscard]] bool is_condition() const {
+  [[nodiscard]] std::string_view code() const {
     const SourceLine line = process_.line_at(process_.depth());
-    if (line.file == nullptr) return false;
-    std::string_view code = trimmed(line.file->line(line.number));
+    return line.file != nullptr ? trimmed(line.file->line(line.number)) : std::string_view{};
+  }
+
+  [[nodiscard]] bool begins_with(std::initializer_list<std::string_view> keywords) const {
+    std::string_view rest = code();
     for (const std::string_view word : {"}", "else"}) {
-      if (code.starts_with(word)) code = trimmed(code.substr(word.size()));
+      if (rest.starts_with(word)) rest = trimmed(rest.substr(word.size()));
     }
-    const std::string_view word = trimmed(code.substr(0, code.find('(')));
-    return word == "if" || word == "while" || word == "for" || word == "switch";
+    return std::ranges::count(keywords, rest.substr(0, rest.find_first_of("( ;"))) > 0;
+  }
+
+  [[nodiscard]] bool is_condition() const { return begins_with({"if", "while", "for", "switch"}); }
+
+  // A function ends after a plain statement, so no destructor has spoilt its variables.
+  [[nodiscard]] bool has_last_word() const {
+    return !is_entered_ && !is_optimised_ && code().find("return") == std::string_view::npos &&
+           code().find('}') == std::string_view::npos;
   }
 
   // What a condition had to go by. A range-for has only its hidden iterator.
@@ -179,7 +189,8 @@ class StepTeller {
     const char* const unseen = process_.accesses() == deeds_.accesses
                                    ? "works only in registers"
                                    : "changes no variable in memory";
-    const std::string rest = is_condition() && moves ? onward
+    const bool jumps = is_condition() || begins_with({"return", "break", "continue", "goto"});
+    const std::string rest = jumps && moves ? onward
                              : is_back()             ? "finishes"
                              : is_optimised_ ? unseen
                              : changes_.has_hidden   ? "changes none of the variables"

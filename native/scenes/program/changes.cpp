@@ -73,6 +73,11 @@ class ChangeFinder {
     const Declaration& declaration = process_.program().declarations[variable.declaration];
     const bool is_here = depth != 0 && depth == process_.depth();
     if (is_here && (left_ || (entered_ && declaration.is_parameter))) return;
+    // A function whose first line makes a call is entered in the same step as that one.
+    if (!is_here && declaration.is_parameter &&
+        journal_.was_initialised(variable.value.address, variable.value.type->size)) {
+      return;
+    }
     const SourceLine line = declaration.line;
     const bool is_library = line.file != nullptr && line.file->is_library;
     const bool is_reserved = declaration.name.starts_with("__");
@@ -117,6 +122,12 @@ class ChangeFinder {
     const std::string_view part = type != nullptr ? part_name(*type) : "";
     const Value object{type, block.address, block.bytes};
     if (part == "nodes" && is_written(item_of(object).value)) return walk(item_of(object).value, 0);
+    const bool is_control = type != nullptr && library_kind(*type) == LibraryKind::control;
+    if (const Value shared = is_control ? member(object, "value") : Value{}; shared.type) {
+      if (is_written(shared)) walk(shared, 0);
+      if (first_written < shared.address) add_bytes(first_written, first_written + 1);
+      return;
+    }
     // A container that is relinked or rehashed has a write in each of its nodes.
     if (is_told(block)) return;
     if (type == nullptr || !part.empty() || block.size % type->size != 0) {

@@ -26,7 +26,7 @@ class RecordingScene final : public Scene {
  public:
   static Description description() {
     return {.id = "recording",
-            .title = "Your own C++",
+            .title = "Recordings",
             .lesson = "One header records your own program, to be stepped through like any scene.",
             .group = "The machine",
             .order = 160,

@@ -12,6 +12,21 @@ constexpr std::size_t most_listed = 100;  // regions, and elements of one region
 constexpr std::uint32_t most_lanes = 16;  // of a field that is an array
 constexpr std::uint32_t longest_text = 200;
 
+// Up to the first zero. Control characters and bytes that are not UTF-8 become dots.
+std::string text_in(const std::uint8_t* bytes, std::uint32_t count) {
+  std::string text;
+  count = std::min(count, longest_text);
+  for (std::uint32_t at = 0; at < count && bytes[at] != 0;) {
+    const auto ones = static_cast<std::uint32_t>(std::countl_one(bytes[at]));
+    const std::uint32_t length = std::max(ones, 1U);
+    bool valid = bytes[at] >= ' ' && ones != 1 && ones <= 4 && at + length <= count;
+    for (std::uint32_t i = 1; valid && i < length; ++i) valid = (bytes[at + i] & 0xc0) == 0x80;
+    text += valid ? std::string_view(reinterpret_cast<const char*>(bytes) + at, length) : "·";
+    at += valid ? length : 1;
+  }
+  return text;
+}
+
 void write_scalar(Json& json, const Type& type, const std::uint8_t* bytes) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, bytes, std::min(type.size, 8U));
@@ -54,21 +69,6 @@ void write_value(Json& json, const Type& type, const std::uint8_t* bytes) {
 }
 
 }  // namespace
-
-// Whatever is not well-formed UTF-8, or is a control character, becomes a dot.
-std::string text_in(const std::uint8_t* bytes, std::uint32_t count) {
-  std::string text;
-  count = std::min(count, longest_text);
-  for (std::uint32_t at = 0; at < count && bytes[at] != 0;) {
-    const auto ones = static_cast<std::uint32_t>(std::countl_one(bytes[at]));
-    const std::uint32_t length = std::max(ones, 1U);
-    bool valid = bytes[at] >= ' ' && ones != 1 && ones <= 4 && at + length <= count;
-    for (std::uint32_t i = 1; valid && i < length; ++i) valid = (bytes[at + i] & 0xc0) == 0x80;
-    text += valid ? std::string_view(reinterpret_cast<const char*>(bytes) + at, length) : "·";
-    at += valid ? length : 1;
-  }
-  return text;
-}
 
 void write_regions(Json& json, const RecordingView& view) {
   std::size_t alive = 0;

@@ -29,8 +29,6 @@ struct RecordingView {
   std::span<const FieldRole> colours;  // empty if there are too many fields for each to have its own
 };
 
-// The text in an array of char, up to its first zero.
-std::string text_in(const std::uint8_t* bytes, std::uint32_t count);
 // "enemies[3].health", or the address.
 std::string place_name(const MemoryMap& map, const Access& access);
 std::string caption_of(const RecordingView& view, const MemoryMap& map, const Step& step);
