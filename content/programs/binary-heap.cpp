@@ -12,7 +12,8 @@ void push(int value) {
   heap[i] = value;
   while (i > 0) {
     int parent = (i - 1) / 2;
-    if (heap[parent] <= heap[i]) break;
+    if (heap[parent] <= heap[i])
+      break;
     std::swap(heap[parent], heap[i]);
     i = parent;
   }
@@ -25,7 +26,8 @@ int pop() {
     int child = 2 * i + 1;
     if (child + 1 < size && heap[child + 1] < heap[child])
       ++child;
-    if (heap[i] <= heap[child]) break;
+    if (heap[i] <= heap[child])
+      break;
     std::swap(heap[i], heap[child]);
     i = child;
   }

@@ -37,8 +37,8 @@ constexpr Form each(Rule /*rule*/) {
 // A lane in which the comparison holds is filled with ones.
 template <class T, class Compare>
 constexpr Form mask(Compare /*compare*/) {
-  using Bits = std::conditional_t<std::is_integral_v<T>, T,
-                                  std::conditional_t<sizeof(T) == 4, i32, i64>>;
+  using Bits =
+      std::conditional_t<std::is_integral_v<T>, T, std::conditional_t<sizeof(T) == 4, i32, i64>>;
   return each<T, Bits>([](T a, T b) { return Compare()(a, b) ? -1 : 0; });
 }
 
@@ -131,49 +131,49 @@ class Forms {
   std::array<Form, 256> all_{};
 };
 
-  constexpr Forms::Forms() {
-    add_moves<u8>(0, 22, 23);
-    add_moves<u16>(1, 25, 26);
-    add_moves<u32>(2, 27, 28);
-    add_moves<u64>(3, 29, 30);
-    add(13, {{pick<2>, 3}, {pick<1>, 2}});
-    add(19, {all_[17], all_[18], {extract<i8, i64>, 1, gives_number | names_lane, 1}});
-    add(24, {{extract<i16, i64>, 1, gives_number | names_lane, 2}});
-    add(31, {all_[27], all_[28], all_[29], all_[30]});
-    add(92, {{pad_with_zeros<u32>, 1, loads, 4}, {pad_with_zeros<u64>, 1, loads, 8}});
-    add(77, {each<u64>([](u64 a) { return ~a; }),
-             each<u64>(std::bit_and<u64>()),
-             each<u64>([](u64 a, u64 b) { return a & ~b; }),
-             each<u64>(std::bit_or<u64>()),
-             each<u64>(std::bit_xor<u64>()),
-             {select_bits, 3},
-             {any_true, 1, gives_number}});
+constexpr Forms::Forms() {
+  add_moves<u8>(0, 22, 23);
+  add_moves<u16>(1, 25, 26);
+  add_moves<u32>(2, 27, 28);
+  add_moves<u64>(3, 29, 30);
+  add(13, {{pick<2>, 3}, {pick<1>, 2}});
+  add(19, {all_[17], all_[18], {extract<i8, i64>, 1, gives_number | names_lane, 1}});
+  add(24, {{extract<i16, i64>, 1, gives_number | names_lane, 2}});
+  add(31, {all_[27], all_[28], all_[29], all_[30]});
+  add(92, {{pad_with_zeros<u32>, 1, loads, 4}, {pad_with_zeros<u64>, 1, loads, 8}});
+  add(77, {each<u64>([](u64 a) { return ~a; }),
+           each<u64>(std::bit_and<u64>()),
+           each<u64>([](u64 a, u64 b) { return a & ~b; }),
+           each<u64>(std::bit_or<u64>()),
+           each<u64>(std::bit_xor<u64>()),
+           {select_bits, 3},
+           {any_true, 1, gives_number}});
 
-    add_whole<i8, u8>(96, 35);
-    add_whole<i16, u16>(128, 45);
-    add_whole<i32, u32>(160, 55);
-    add_whole<i64, u64>(192, 214);
-    add_widening<i8, i16>(1, 135, 156);
-    add_widening<u8, u16>(2, 137, 158);
-    add_widening<i16, i32>(3, 167, 188);
-    add_widening<u16, u32>(4, 169, 190);
-    add_widening<i32, i64>(5, 199, 220);
-    add_widening<u32, u64>(6, 201, 222);
-    add(98, {each<u8>([](u8 a) { return std::popcount(a); })});
-    add(101, {{narrow<i16, i8>, 2}, {narrow<i16, u8>, 2}});
-    add(133, {{narrow<i32, i16>, 2}, {narrow<i32, u16>, 2}});
-    add(124, {{add_pairs<i8, i16>}, {add_pairs<u8, u16>}});
-    add(126, {{add_pairs<i16, i32>}, {add_pairs<u16, u32>}});
-    add(130, {each<i16>([](i16 a, i16 b) { return clamped<i16>((a * b + 0x4000) >> 15); })});
-    add(186, {{add_pairs<i16, u32, true>, 2}});
+  add_whole<i8, u8>(96, 35);
+  add_whole<i16, u16>(128, 45);
+  add_whole<i32, u32>(160, 55);
+  add_whole<i64, u64>(192, 214);
+  add_widening<i8, i16>(1, 135, 156);
+  add_widening<u8, u16>(2, 137, 158);
+  add_widening<i16, i32>(3, 167, 188);
+  add_widening<u16, u32>(4, 169, 190);
+  add_widening<i32, i64>(5, 199, 220);
+  add_widening<u32, u64>(6, 201, 222);
+  add(98, {each<u8>([](u8 a) { return std::popcount(a); })});
+  add(101, {{narrow<i16, i8>, 2}, {narrow<i16, u8>, 2}});
+  add(133, {{narrow<i32, i16>, 2}, {narrow<i32, u16>, 2}});
+  add(124, {{add_pairs<i8, i16>}, {add_pairs<u8, u16>}});
+  add(126, {{add_pairs<i16, i32>}, {add_pairs<u16, u32>}});
+  add(130, {each<i16>([](i16 a, i16 b) { return clamped<i16>((a * b + 0x4000) >> 15); })});
+  add(186, {{add_pairs<i16, u32, true>, 2}});
 
-    add_real<float>(224, 65, {103, 104, 105, 106});
-    add_real<double>(236, 71, {116, 117, 122, 148});
-    add(94, {converted<double, float>, converted<float, double>});
-    add(248, {truncated<float, i32>, truncated<float, u32>, converted<i32, float>,
-              converted<u32, float>, truncated<double, i32>, truncated<double, u32>,
-              converted<i32, double>, converted<u32, double>});
-  }
+  add_real<float>(224, 65, {103, 104, 105, 106});
+  add_real<double>(236, 71, {116, 117, 122, 148});
+  add(94, {converted<double, float>, converted<float, double>});
+  add(248, {truncated<float, i32>, truncated<float, u32>, converted<i32, float>,
+            converted<u32, float>, truncated<double, i32>, truncated<double, u32>,
+            converted<i32, double>, converted<u32, double>});
+}
 
 constexpr Forms forms;
 
@@ -181,7 +181,8 @@ void push_vector(ByteReader& in, Operands& operands) {
   u16 slot = operands.push(2).home;
   for (int half = 0; half < 2; ++half) {
     const u64 bits = in.little_endian(8);
-    operands.emit({op_constant, slot++, 0, 0, static_cast<u32>(bits), static_cast<u32>(bits >> 32)});
+    operands.emit(
+        {op_constant, slot++, 0, 0, static_cast<u32>(bits), static_cast<u32>(bits >> 32)});
   }
 }
 
@@ -199,8 +200,9 @@ void translate_simd(ByteReader& in, Operands& operands) {
   using namespace lanes;
   const u32 which = in.number();
   if (which >= first_relaxed && which <= last_relaxed) {
-    fail("the program uses relaxed SIMD, whose results differ between processors and which "
-         "cannot run here");
+    fail(
+        "the program uses relaxed SIMD, whose results differ between processors and which "
+        "cannot run here");
   }
   if (which == v128_load) {
     return operands.produce({op_load_vector, 0, operands.take(), 0, read_offset(in)}, 2);

@@ -151,8 +151,10 @@ void Container::read() {
 // The array at the end of a struct takes the rest of the struct's block.
 void Container::read_flexible() {
   const std::optional<Block> block = world_->block_at(buffer_);
-  const Field* const tail = block && block->type != nullptr ? flexible_array_of(*block->type) : nullptr;
-  if (tail == nullptr || tail->type != value_.type || buffer_ != block->address + tail->offset) return;
+  const Field* const tail =
+      block && block->type != nullptr ? flexible_array_of(*block->type) : nullptr;
+  if (tail == nullptr || tail->type != value_.type || buffer_ != block->address + tail->offset)
+    return;
   size_ = capacity_ = (block->size - tail->offset) / element_type_->size;
   elements_ = world_->bytes_at(buffer_, size_ * element_type_->size);
 }

@@ -143,7 +143,8 @@ Shape Easel::arrow(Point from, Point to, Stroke stroke, std::uint64_t identity, 
   } else {
     const float bow = bend / std::max(1.0F, std::hypot(run.x, run.y));
     const Point apex{from.x + run.x / 2 + run.y * bow, from.y + run.y / 2 - run.x * bow};
-    for (const Point end : {from, to}) lines.push_back({apex.x, apex.y, end.x - apex.x, end.y - apex.y});
+    for (const Point end : {from, to})
+      lines.push_back({apex.x, apex.y, end.x - apex.x, end.y - apex.y});
   }
   return canvas.arrow(from, to, stroke.role, stroke.width).bend(bend).id(arrow_id, identity);
 }
@@ -180,7 +181,9 @@ std::vector<std::size_t> characters_for(const Viewing& viewing, std::span<const 
     std::size_t room = type.kind < TypeKind::real ? std::max<std::size_t>(most, 11) : most;
     if (type.kind == TypeKind::real) room = is_many ? longest_real : 10;
     if (type.form == Type::Form::boolean && is_many) room = 1;
-    std::size_t longest = leaf.kind == LeafKind::pointer ? 4 : is_character(type) || room == 1 ? 1 : 2;
+    std::size_t longest = leaf.kind == LeafKind::pointer    ? 4
+                          : is_character(type) || room == 1 ? 1
+                                                            : 2;
     for (const Value& object : objects) {
       longest = std::max(longest, character_count(viewing.text_of(leaf_in(object, leaf), room)));
     }

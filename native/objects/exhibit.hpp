@@ -67,7 +67,7 @@ class Exhibit {
   bool is_minor = false;             // its variable's value says nearly as much
   bool is_tagged = false;            // variables point into it, so it leaves room for their names
   bool is_freed = false;
-  bool is_crowded = false;  // not all can be whole, so a grid gives way to its overview
+  bool is_crowded = false;   // not all can be whole, so a grid gives way to its overview
   std::optional<Rect> door;  // once drawn: where the arrow from its owner ends
 };
 

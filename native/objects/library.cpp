@@ -373,7 +373,7 @@ class LibraryNamer {
   std::unordered_map<const Type*, Type> named_;
   std::unordered_map<const Type*, Node> nodes_;         // by the node, and by its base
   std::unordered_map<const Type*, const char*> names_;  // of nodes
-  std::vector<Type*> pointers_;  // those that were made here
+  std::vector<Type*> pointers_;                         // those that were made here
   std::vector<std::pair<std::string_view, std::string_view>> renamed_;
 };
 

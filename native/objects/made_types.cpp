@@ -65,8 +65,11 @@ const Type* cookie_array_type(const Type& element, std::uint32_t count, std::uin
       {.name = name, .size = element.size * count, .kind = TypeKind::array, .element = &element});
   const Type& size =
       lasting_type({.name = "size_t", .size = word, .kind = TypeKind::unsigned_integer});
-  return made_types()[key] = &lasting_type({.name = name, .size = cookie + elements.size,
-      .fields = {{"count", cookie - word, &size}, {"elements", cookie, &elements}}, .family = cookie_family});
+  return made_types()[key] = &lasting_type(
+             {.name = name,
+              .size = cookie + elements.size,
+              .fields = {{"count", cookie - word, &size}, {"elements", cookie, &elements}},
+              .family = cookie_family});
 }
 
 bool is_cookie_array(const Type& type) { return type.family == +cookie_family; }

@@ -60,7 +60,8 @@ std::string field_name_at(const Type& type, std::uint32_t offset) {
     offset -= type.fields[1].offset;
     at = type.fields[1].type;
   }
-  if (const Field* const tail = flexible_array_of(type); tail != nullptr && offset >= tail->offset) {
+  if (const Field* const tail = flexible_array_of(type);
+      tail != nullptr && offset >= tail->offset) {
     return cat(short_type_name(type), ".", tail->name);
   }
   for (int depth = 0; depth < deepest_type && at->size > 0; ++depth) {

@@ -31,33 +31,32 @@ std::string without_middle(const std::string& path) {
 
 std::string path_text(const World& world, std::span<const Waypoint* const> way) {
   using Step = Waypoint::Step;
-    std::string text;
-    std::size_t stars = 0;
-    const auto put_stars = [&](bool in_brackets) {
-      if (stars > 0) text.insert(0, stars, '*');
-      if (stars > 0 && in_brackets) text = cat("(", text, ")");
-      stars = 0;
-    };
-    for (std::size_t i = way.size(); i-- > 0;) {
-      const Waypoint& point = *way[i];
-      if (point.step == Step::variable) text = escaped(point.name);
-      if (point.step == Step::star) ++stars;
-      if (point.step == Step::get) {
-        put_stars(false);
-        text = cat("get<", point.name, ">(", text, ")");
-      } else if (point.step == Step::field) {
-        const bool is_arrow = stars > 0;
-        stars -= is_arrow ? 1 : 0;
-        put_stars(true);
-        text += cat(is_arrow ? "->" : ".", escaped(point.name));
-      } else if (point.step == Step::index || point.step == Step::key) {
-        put_stars(true);
-        text +=
-            cat("[", point.step == Step::key ? value_text(world, point.key, 20) : cat(point.index),
-                "]");
-      }
+  std::string text;
+  std::size_t stars = 0;
+  const auto put_stars = [&](bool in_brackets) {
+    if (stars > 0) text.insert(0, stars, '*');
+    if (stars > 0 && in_brackets) text = cat("(", text, ")");
+    stars = 0;
+  };
+  for (std::size_t i = way.size(); i-- > 0;) {
+    const Waypoint& point = *way[i];
+    if (point.step == Step::variable) text = escaped(point.name);
+    if (point.step == Step::star) ++stars;
+    if (point.step == Step::get) {
+      put_stars(false);
+      text = cat("get<", point.name, ">(", text, ")");
+    } else if (point.step == Step::field) {
+      const bool is_arrow = stars > 0;
+      stars -= is_arrow ? 1 : 0;
+      put_stars(true);
+      text += cat(is_arrow ? "->" : ".", escaped(point.name));
+    } else if (point.step == Step::index || point.step == Step::key) {
+      put_stars(true);
+      text += cat(
+          "[", point.step == Step::key ? value_text(world, point.key, 20) : cat(point.index), "]");
     }
-    put_stars(false);
+  }
+  put_stars(false);
   return without_middle(text);
 }
 

@@ -364,7 +364,8 @@ const Type* type_for_size(const Type& type, std::uint32_t size) {
     const Field& all = type.fields[1];
     const Type& each = *all.type->element;
     if (size < all.offset || (size - all.offset) % each.size != 0) return nullptr;
-    return cookie_array_type(each, (size - all.offset) / each.size, all.offset, type.fields[0].size());
+    return cookie_array_type(each, (size - all.offset) / each.size, all.offset,
+                             type.fields[0].size());
   }
   if (type.size == 0 || type.size > size) return nullptr;
   return size % type.size == 0 || flexible_array_of(type) != nullptr ? &type : nullptr;

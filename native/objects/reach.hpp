@@ -20,8 +20,8 @@ struct Reached {
   const char* part = "";
 };
 
-// The type of a block of `size` bytes, given that another from the same calls has `type`. It is null
-// if that cannot fill the block, and differs only for an array with its count in front.
+// The type of a block of `size` bytes, given that another from the same calls has `type`. It is
+// null if that cannot fill the block, and differs only for an array with its count in front.
 const Type* type_for_size(const Type& type, std::uint32_t size);
 
 // Calls `visit` once for each live block that it reaches. The owner is the first variable that

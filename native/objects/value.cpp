@@ -111,8 +111,8 @@ bool holds(const Value& value, std::uint64_t address, std::uint64_t size) {
 
 bool is_among(std::span<const Value> values, const Value& value) {
   return value.address != 0 && std::ranges::any_of(values, [&](const Value& each) {
-    return each.address == value.address && each.type == value.type;
-  });
+           return each.address == value.address && each.type == value.type;
+         });
 }
 
 std::uint32_t length_of(const Type& array) {

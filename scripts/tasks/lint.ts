@@ -9,9 +9,11 @@ export default async function lint(args: string[]): Promise<void> {
   const fix = args.includes('--fix');
   const paths = args.filter((arg) => arg !== '--fix');
   const listed = capture('git', ['ls-files', '-co', '--exclude-standard', '--', ...paths]) ?? '';
+  // Fixtures are the tests' input: their mistakes and their line breaks are what is tested.
   const cpp = listed
     .split('\n')
-    .filter((file) => /\.[ch]pp$/.test(file) && existsSync(join(root, file)));
+    .filter((file) => /\.[ch]pp$/.test(file) && !file.startsWith('tests/node/fixtures/'))
+    .filter((file) => existsSync(join(root, file)));
   const clang = await clangTools();
   const bin = (name: string): string => join(root, 'node_modules/.bin', name);
 

@@ -34,9 +34,16 @@ int main(int argc, char** argv) {
 }`;
 
 const NUMBERS = [0, 1, 2, 3, 7, 8, 64, 255, 65536, 1048640, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 1];
-const EXPRESSIONS = ['', '91', '917f', '9180808040', '03ffffffff', 'ed00ff01', 'ed0001', '06'].concat(
-  ['309f9301', '93ffffffff0f', '9f9300', '1c22', '23ffffffffffffffffff01'],
-);
+const EXPRESSIONS = [
+  '',
+  '91',
+  '917f',
+  '9180808040',
+  '03ffffffff',
+  'ed00ff01',
+  'ed0001',
+  '06',
+].concat(['309f9301', '93ffffffff0f', '9f9300', '1c22', '23ffffffffffffffffff01']);
 const KINDS = ['signed', 'real', 'char', 'bool', 'pointer', 'array', 'struct', 'union', 'raw'];
 
 function damaged(text, random) {

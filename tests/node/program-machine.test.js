@@ -2,15 +2,34 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertRefused, open, seeded, stateOf } from './support.js';
-import { instructionModule, instructionsOfV8, tangledModule, trappingModules } from './wasm-cases.js';
-import { Assembler, DATA, I32, i32, load, outputInV8, scenarioOf, simd, store, V128 } from './wasm-module.js';
+import {
+  instructionModule,
+  instructionsOfV8,
+  tangledModule,
+  trappingModules,
+} from './wasm-cases.js';
+import {
+  Assembler,
+  DATA,
+  I32,
+  i32,
+  load,
+  outputInV8,
+  scenarioOf,
+  simd,
+  store,
+  V128,
+} from './wasm-module.js';
 
 const instructions = instructionsOfV8();
 
 function assertSameLines({ status, output }, expected) {
   const lines = new Set(output.split('\n'));
   const differing = expected.split('\n').filter((line) => !lines.has(line));
-  assert.deepEqual(differing.map((line) => line.slice(17)), []);
+  assert.deepEqual(
+    differing.map((line) => line.slice(17)),
+    [],
+  );
   assert.deepEqual([status, output], ['exited', expected]);
 }
 

@@ -144,8 +144,10 @@ test('a throw or a thread ends the run at its line, with its type and message', 
   for (const [name, [kind, ...words]] of Object.entries(ENDINGS)) {
     const { state, caption } = (await ask(name)).snapshot();
     const said = plainCaption(caption);
-    console.log(name, JSON.stringify([state.fault, state.errors, said]), lineWith(`{"${name}",`)); continue;
-    assert.deepEqual([name, state.fault, state.output], [name, { kind, line: lineWith(`{"${name}",`) }, '']);
+    assert.deepEqual(
+      [name, state.fault, state.output],
+      [name, { kind, line: lineWith(`{"${name}",`) }, ''],
+    );
     for (const word of words) assert.ok(said.includes(word), `${name}: ${said}`);
   }
 });

@@ -8,7 +8,8 @@ const lineOf = (source, mark) => source.split('\n').findIndex((line) => line.inc
 const sum = (rows, key) => rows.reduce((total, row) => total + row[key], 0);
 
 function countsAt({ lines }, source, mark) {
-  const { accesses = 0, misses = 0 } = lines.find(({ line }) => line === lineOf(source, mark)) ?? {};
+  const { accesses = 0, misses = 0 } =
+    lines.find(({ line }) => line === lineOf(source, mark)) ?? {};
   return [accesses, misses];
 }
 

@@ -183,8 +183,15 @@ test('tsl::robin_map, compiled here, holds the slots of the scene robin-hood', {
   for (const length of [4, 30, 120]) {
     const op = () => `${random(4) ? 'insert' : 'erase'} ${random(12) * 8 + random(3)};`;
     const ops = Array.from({ length }, op).join(' ');
-    const { slots } = await stateOf({ scene: 'robin-hood', ops, params: { buckets: 8, maxLoad: 0.75 } });
-    const { stack } = await stateOf({ scene, data: ROBIN_MAP, files, params: { stdin: ops } }, '@11');
+    const { slots } = await stateOf({
+      scene: 'robin-hood',
+      ops,
+      params: { buckets: 8, maxLoad: 0.75 },
+    });
+    const { stack } = await stateOf(
+      { scene, data: ROBIN_MAP, files, params: { stdin: ops } },
+      '@11',
+    );
     const theirs = stack[0].variables.table.m_ht.m_buckets_data.map((bucket) => {
       const psl = bucket.m_dist_from_ideal_bucket;
       const key = Buffer.from(bucket.m_value.__data ?? bucket.m_value).readInt32LE();

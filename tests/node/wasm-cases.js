@@ -63,7 +63,16 @@ class Printer extends Assembler {
     };
     const vectorMixer = (equal) => {
       const mask = [get(0), get(0), simd(equal), tee(1), call(this.mix[V128])];
-      return this.define([V128], null, [V128], mask, get(0), get(1), simd(78), call(this.mix[V128]));
+      return this.define(
+        [V128],
+        null,
+        [V128],
+        mask,
+        get(0),
+        get(1),
+        simd(78),
+        call(this.mix[V128]),
+      );
     };
     [this.mixF32s, this.mixF64s] = [vectorMixer(65), vectorMixer(71)];
     // It takes the address of a line that begins with room for 16 letters, and the line's length.
@@ -97,7 +106,13 @@ export function instructionsOfV8() {
   const operandLists = [[V128, V128], [], [V128, V128, V128]];
   for (const type of TYPES) operandLists.push([type], [type, type], [V128, type], [I32, type]);
   // A 1 that is not needed is a `nop`.
-  const immediates = { '': [], lane: [1], memory: [0, 1], both: [0, 1, 1], bytes: Array(16).fill(1) };
+  const immediates = {
+    '': [],
+    lane: [1],
+    memory: [0, 1],
+    both: [0, 1, 1],
+    bytes: Array(16).fill(1),
+  };
   return opcodes.flatMap((opcode) => {
     for (const [takes, immediate] of Object.entries(immediates)) {
       for (const result of [V128, I32, I64, F32, F64, null]) {
@@ -113,8 +128,7 @@ export function instructionsOfV8() {
 /** The instruction with each of its lanes, or with a few choices of its 16 bytes. */
 function formsOf({ opcode, takes, parameters, result }, random) {
   const offset = takes === 'memory' || takes === 'both' ? [0, 3] : [];
-  if (takes === 'bytes')
-    return range(0, 3).map(() => [opcode, range(0, 15).map(() => random(32))]);
+  if (takes === 'bytes') return range(0, 3).map(() => [opcode, range(0, 15).map(() => random(32))]);
   if (takes === '' || takes === 'memory') return [[opcode, offset]];
   const lanes = range(0, 15).map((lane) => [opcode, offset, lane]);
   return lanes.filter((code) => isValid(parameters, result, code));
@@ -154,7 +168,10 @@ export function trappingModules(instructions) {
       traps(...each),
     );
     const isZero = (bytes) => bytes.every((byte) => byte === 0);
-    const kept = parameters.length === 1 ? found.slice(4, 9) : found.filter(([a, b]) => isZero(a) || !isZero(b));
+    const kept =
+      parameters.length === 1
+        ? found.slice(4, 9)
+        : found.filter(([a, b]) => isZero(a) || !isZero(b));
     return kept.map((values) => {
       const module = new Assembler();
       const operands = values.map((bytes, i) => [i32(module.place(bytes)), load(parameters[i])]);
@@ -209,7 +226,12 @@ export function instructionModule(instructions) {
   const pair = [get(1), load(I32), get(1), load(I32, 4)];
   const type = module.define([I32, I32], null, []);
   const next = [get(1), i32(8), 0x6a, tee(1), get(2), 0x49, 0x0d, 0];
-  const tryAll = module.define([I32, I32, I32], null, [], loop(pair, get(0), 0x11, leb(type), 0, next));
+  const tryAll = module.define(
+    [I32, I32, I32],
+    null,
+    [],
+    loop(pair, get(0), 0x11, leb(type), 0, next),
+  );
   const lists = new Map();
   const listFor = (instruction) => {
     const { label, parameters, takes } = instruction;
@@ -263,7 +285,13 @@ export function tangledModule(seed, count) {
     const callee = choose(callable.filter((each) => module.functions[each].result === type));
     const operands = () => MIXED.map((each) => value(each, depth - 2, exits));
     const converted = {
-      [I32]: () => choose([[part(), 0x45], [part(), i32(1), 0x71], [part(I64), 0xa7], [part(V128), simd(22), 5]]),
+      [I32]: () =>
+        choose([
+          [part(), 0x45],
+          [part(), i32(1), 0x71],
+          [part(I64), 0xa7],
+          [part(V128), simd(22), 5],
+        ]),
       [I64]: () => [part(I32), choose([0xac, 0xad])],
       [V128]: () => [part(), part(I64), simd(30), random(2)],
     };
@@ -314,7 +342,10 @@ export function tangledModule(seed, count) {
   const main = range(1, count).map((number) => {
     [result, counters] = [choose(MIXED), 0];
     const body = range(0, 3).map(() => statement(4, []));
-    body.push(LOCALS.map((type, i) => [get(i), call(module.mix[type])]), value(result, 3, []));
+    body.push(
+      LOCALS.map((type, i) => [get(i), call(module.mix[type])]),
+      value(result, 3, []),
+    );
     const locals = [...LOCALS.slice(MIXED.length), ...Array(counters).fill(I32)];
     const made = module.define(MIXED, result, locals, body);
     const runs = range(0, 5).map(() => [MIXED.map(constant), call(made), call(module.mix[result])]);

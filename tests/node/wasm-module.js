@@ -62,7 +62,11 @@ export class Assembler {
   bytes() {
     const { functions, data } = this;
     const own = functions.slice(1);
-    const typeOf = ({ parameters, result }) => [0x60, list(parameters), list(result ? [result] : [])];
+    const typeOf = ({ parameters, result }) => [
+      0x60,
+      list(parameters),
+      list(result ? [result] : []),
+    ];
     const bodyOf = ({ locals, code }) => sized([list(locals.map((type) => [1, type])), code, 0x0b]);
     const globals = [i32(STACK_TOP), i64(0n), i32(DATA + data.length)];
     const exports = [

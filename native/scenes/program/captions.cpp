@@ -83,7 +83,8 @@ class StepTeller {
   std::vector<std::string> arguments_if_entered() {
     // One whose first line makes a call has its first step after that.
     if (deeds_.depth > callee_ && !is_optimised_) return {};
-    is_entered_ = (step_.is("call") && deeds_.depth <= callee_) || (step_.is("return") && deeds_.depth < callee_);
+    is_entered_ = (step_.is("call") && deeds_.depth <= callee_) ||
+                  (step_.is("return") && deeds_.depth < callee_);
     // Optimised code may have changed them by the end of its first line.
     if (is_optimised_ || step_.is("line")) return {};
     const Viewpoint caller(process_, Viewpoint::Time::after, callee_ - 1);
@@ -190,11 +191,11 @@ class StepTeller {
                                    ? "works only in registers"
                                    : "changes no variable in memory";
     const bool jumps = is_condition() || begins_with({"return", "break", "continue", "goto"});
-    const std::string rest = jumps && moves ? onward
-                             : is_back()             ? "finishes"
-                             : is_optimised_ ? unseen
-                             : changes_.has_hidden   ? "changes none of the variables"
-                                                     : "changes nothing";
+    const std::string rest = jumps && moves        ? onward
+                             : is_back()           ? "finishes"
+                             : is_optimised_       ? unseen
+                             : changes_.has_hidden ? "changes none of the variables"
+                                                   : "changes nothing";
     const std::string reads = read.empty() ? "" : cat("reads ", listed(read), " and ");
     return cat(opening("", line_), " ", reads, rest, ".", cache_sentence(false));
   }
@@ -221,7 +222,8 @@ class StepTeller {
       const Type* const type = terms_.typed(*block).type;
       const std::string_view part = type != nullptr ? part_name(*type) : "";
       if (part == "buckets") return "the new buckets";
-      const bool is_node = part == "nodes" || (type != nullptr && type->size == block->size && is_linked(*type));
+      const bool is_node =
+          part == "nodes" || (type != nullptr && type->size == block->size && is_linked(*type));
       return is_node ? "the new node" : "the new block";
     }
     // A read is of what the names meant before the line changed them.

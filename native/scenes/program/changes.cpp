@@ -86,8 +86,9 @@ class ChangeFinder {
       return;
     }
     const SourceLine here = process_.line_at(process_.depth());
-    const bool is_declared = (is_here || (depth == 0 && terms_.is_start_up())) && !declaration.is_parameter &&
-        line.file == here.file && line.number == here.number;
+    const bool is_declared = (is_here || (depth == 0 && terms_.is_start_up())) &&
+                             !declaration.is_parameter && line.file == here.file &&
+                             line.number == here.number;
     if (is_reserved || is_reference(*variable.value.type)) {
       return keep({escaped(variable.name), variable.value, 0, is_declared});
     }

@@ -20,10 +20,10 @@ struct Change {
 };
 
 struct Changes {
-  std::vector<Change> named;  // in the order in which they were first written
-  bool has_more = false;      // of the program's own, but too many or without a name
+  std::vector<Change> named;      // in the order in which they were first written
+  bool has_more = false;          // of the program's own, but too many or without a name
   std::optional<Block> nameless;  // a block that was written, and to which no path was found
-  bool has_hidden = false;    // such as a range-for's iterator, or the library's own data
+  bool has_hidden = false;        // such as a range-for's iterator, or the library's own data
 };
 
 // It leaves out what was written into blocks that the step allocated or freed. If a function is

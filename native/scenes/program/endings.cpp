@@ -181,7 +181,8 @@ class EndingTeller {
         is_array && !whole.is_freed ? terms_.array_of({whole.type, whole.address}) : "";
     const std::string part = accessed_part();
     return cat(accessor(), fault_.address < fault_.block ? " before the start" : " past the end",
-               " of ", name, name.empty() ? "" : ", ", terms_.block(whole), part.empty() ? "" : ": ", part, ". ", history());
+               " of ", name, name.empty() ? "" : ", ", terms_.block(whole),
+               part.empty() ? "" : ": ", part, ". ", history());
   }
 
   [[nodiscard]] std::string bad_free() const {

@@ -14,8 +14,6 @@ namespace {
 constexpr std::size_t most_told = 3;
 constexpr std::size_t most_named = 4;
 
-
-
 bool is_smart_pointer(const Container& container) {
   return container.is_single() && member(container.value(), "pointer").type != nullptr;
 }
@@ -68,7 +66,8 @@ class ChangeTeller {
   // "sets low to 0" and "sets high to 9" share their verb.
   void say(const std::string& predicate) {
     const std::string verb = predicate.substr(0, predicate.find(' ') + 1);
-    const bool repeats = verb == verb_ && (verb == "sets " || verb == "points " || verb == "binds ");
+    const bool repeats =
+        verb == verb_ && (verb == "sets " || verb == "points " || verb == "binds ");
     said_.push_back(predicate.substr(repeats ? verb.size() : 0));
     verb_ = verb;
   }
@@ -285,7 +284,7 @@ class ChangeTeller {
   const Deeds& deeds_;
   std::string& cause_;
   std::vector<std::string> said_;
-  std::string verb_;  // of the last change
+  std::string verb_;             // of the last change
   std::optional<Block> newest_;  // if its allocation has been told
   bool is_alone_ = false;
 };

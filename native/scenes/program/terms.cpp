@@ -32,7 +32,9 @@ std::string control_text(const Type& control) {
 
 }  // namespace
 
-std::string possessive(const std::string& name) { return name + (name.ends_with('s') ? "'" : "'s"); }
+std::string possessive(const std::string& name) {
+  return name + (name.ends_with('s') ? "'" : "'s");
+}
 
 std::string listed(const std::vector<std::string>& items) {
   // A comma keeps the last item apart from one that has its own.
@@ -198,8 +200,8 @@ std::string Terms::binding(const Viewpoint& view, const std::string& name,
     return cat(escaped(name, 60), " at ", place_of(value, name));
   }
   if (const Container container(process, value); container && !container.is_single()) {
-    if (value.type->kind == TypeKind::record && container.size() > 0 && !text_in(process, value, 1) &&
-        !is_whole_text(this->value(value))) {
+    if (value.type->kind == TypeKind::record && container.size() > 0 &&
+        !text_in(process, value, 1) && !is_whole_text(this->value(value))) {
       return cat(counted(container.size(), "element"), " in ", escaped(name, 60));
     }
   }

@@ -26,7 +26,8 @@ Regions::Regions(const RecordingView& view, const Step& step) : view_(view), ste
   std::vector<std::uint32_t> sampled;
   for (std::uint32_t index = 0; index < view.contents.size(); ++index) {
     const NamedRegion& region = regions[index];
-    if (view.contents[index] == nullptr || (!view.shown.empty() && view.shown != region.name)) continue;
+    if (view.contents[index] == nullptr || (!view.shown.empty() && view.shown != region.name))
+      continue;
     alive_.push_back(index);
     types_.try_emplace(region.type, *region.type);
     if (++counts[region.type] <= regions_sampled) sampled.push_back(index);
@@ -46,8 +47,11 @@ void Regions::find_pointees(std::uint32_t index) {
     const Type& pointer = field.type->innermost();
     if (!is_pointer(pointer) || pointer.element != nullptr) continue;
     const std::uint32_t lanes = field.type->innermost_count();
-    for (std::uint32_t i = 0; i < std::min<std::uint64_t>(pointers_sampled, std::uint64_t{region.count()} * lanes); ++i) {
-      const std::uint32_t offset = i / lanes * region.type->size + field.offset + i % lanes * pointer.size;
+    for (std::uint32_t i = 0;
+         i < std::min<std::uint64_t>(pointers_sampled, std::uint64_t{region.count()} * lanes);
+         ++i) {
+      const std::uint32_t offset =
+          i / lanes * region.type->size + field.offset + i % lanes * pointer.size;
       const std::uint64_t address = bits_of({&pointer, 0, view_.contents[index] + offset});
       const std::uint32_t found = region_at(address);
       if (found == none) continue;
@@ -64,7 +68,8 @@ void Regions::find_pointees(std::uint32_t index) {
 
 std::uint32_t Regions::region_at(std::uint64_t address) const {
   const std::vector<NamedRegion>& regions = view_.recording.regions;
-  const auto next = std::ranges::upper_bound(alive_, address, {}, [&](std::uint32_t index) { return regions[index].address; });
+  const auto next = std::ranges::upper_bound(
+      alive_, address, {}, [&](std::uint32_t index) { return regions[index].address; });
   if (next == alive_.begin()) return none;
   const NamedRegion& region = regions[*(next - 1)];
   return address - region.address < region.size ? *(next - 1) : none;
@@ -72,7 +77,8 @@ std::uint32_t Regions::region_at(std::uint64_t address) const {
 
 Block Regions::block_of(std::uint32_t index) const {
   const NamedRegion& region = view_.recording.regions[index];
-  return {region.address, region.size, without_wrapper(types_.at(region.type)), view_.contents[index], index + 1, region.name};
+  return {region.address,        region.size, without_wrapper(types_.at(region.type)),
+          view_.contents[index], index + 1,   region.name};
 }
 
 std::optional<Block> Regions::block_at(std::uint64_t address) const {
@@ -94,14 +100,16 @@ const std::uint8_t* Regions::bytes_at(std::uint64_t address, std::uint64_t size)
 
 bool Regions::was_written(std::uint64_t address, std::uint64_t size) const {
   return std::ranges::any_of(step_.accesses, [&](const Access& access) {
-    return access.write && access.address < address + size && address < access.address + access.size;
+    return access.write && access.address < address + size &&
+           address < access.address + access.size;
   });
 }
 
 Wear Regions::wear_at(std::uint64_t address) const {
   const std::uint32_t index = region_at(address);
   if (index == none) return {};
-  const std::uint32_t wear = view_.contents[index][view_.recording.regions[index].wear_offset(address)];
+  const std::uint32_t wear =
+      view_.contents[index][view_.recording.regions[index].wear_offset(address)];
   return {wear > 0, wear > 0 ? wear - 1 : 0};
 }
 

@@ -164,7 +164,8 @@ class RecordingScene final : public Scene {
       const NamedRegion& region = recording_->regions[action.subject];
       contents_[action.subject] = NoteAllocator<std::uint8_t>().allocate(region.size_with_wear());
       std::memcpy(contents_[action.subject], &recording_->bytes[region.bytes], region.size);
-      std::memset(contents_[action.subject] + region.size, 0, region.size_with_wear() - region.size);
+      std::memset(contents_[action.subject] + region.size, 0,
+                  region.size_with_wear() - region.size);
       TracingProbe::worked(region.size / 32);
       if (steps_done_ > 0 || action.subject == 0) focus_ = region.address;
     } else if (action.kind == Action::Kind::release) {

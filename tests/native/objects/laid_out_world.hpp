@@ -90,7 +90,8 @@ class LibcxxTypes {
   const Type* count = add({"unsigned long", 4, {}, TypeKind::unsigned_integer});
   const Type* character = add({"char", 1, {}, TypeKind::text});
   const Type* real = add({"float", 4, {}, TypeKind::real});
-  const Type* boolean = add({"bool", 1, {}, TypeKind::unsigned_integer, {}, {}, Type::Form::boolean});
+  const Type* boolean =
+      add({"bool", 1, {}, TypeKind::unsigned_integer, {}, {}, Type::Form::boolean});
 
   Type* add(const Type& type) { return &all.emplace_back(type); }
   Type* record(const char* name, std::uint32_t size, const std::vector<Field>& fields) {
@@ -98,7 +99,11 @@ class LibcxxTypes {
   }
   Type* library(const char* family, std::uint32_t size, const std::vector<Field>& fields,
                 const std::vector<const Type*>& arguments = {}) {
-    return add({.name = family + 5, .size = size, .fields = fields, .family = family, .arguments = arguments});
+    return add({.name = family + 5,
+                .size = size,
+                .fields = fields,
+                .family = family,
+                .arguments = arguments});
   }
   const Type* pointer(const Type* to) { return add({"pointer", 4, {}, TypeKind::pointer, to}); }
   const Type* array(const Type* of, std::uint32_t length) {
@@ -108,17 +113,24 @@ class LibcxxTypes {
   const Type* vector(const Type* of) {
     const Type* const place = pointer(of);
     return library("std::vector", 12,
-                   {{"__begin_", 0, place}, {"__end_", 4, place}, {"__cap_", 8, place}, {"__alloc_", 0, allocator(of)}});
+                   {{"__begin_", 0, place},
+                    {"__end_", 4, place},
+                    {"__cap_", 8, place},
+                    {"__alloc_", 0, allocator(of)}});
   }
   const Type* bit_vector() {
-    return library("std::vector", 12, {{"__begin_", 0, pointer(count)}, {"__size_", 4, count}, {"__cap_", 8, count}});
+    return library("std::vector", 12,
+                   {{"__begin_", 0, pointer(count)}, {"__size_", 4, count}, {"__cap_", 8, count}});
   }
   const Type* string() {
     const Field flag{"__is_long_", 11, count, 7, 1};
-    const Type* const inside =
-        record("__short", 12, {{"__data_", 0, array(character, 11)}, {"__size_", 11, count, 0, 7}, flag});
-    const Type* const outside =
-        record("__long", 12, {{"__data_", 0, pointer(character)}, {"__size_", 4, count}, {"__cap_", 8, count, 0, 31}, flag});
+    const Type* const inside = record(
+        "__short", 12, {{"__data_", 0, array(character, 11)}, {"__size_", 11, count, 0, 7}, flag});
+    const Type* const outside = record("__long", 12,
+                                       {{"__data_", 0, pointer(character)},
+                                        {"__size_", 4, count},
+                                        {"__cap_", 8, count, 0, 31},
+                                        flag});
     return library("std::basic_string", 12,
                    {{"__rep_", 0, record("__rep", 12, {{"__s", 0, inside}, {"__l", 0, outside}})}});
   }
@@ -127,9 +139,11 @@ class LibcxxTypes {
   }
   const Type* deque(const Type* of) {
     const Type* const slot = pointer(pointer(of));
-    const Type* const map = record("__split_buffer", 16,
+    const Type* const map = record(
+        "__split_buffer", 16,
         {{"__first_", 0, slot}, {"__begin_", 4, slot}, {"__end_", 8, slot}, {"__cap_", 12, slot}});
-    return library("std::deque", 24, {{"__map_", 0, map}, {"__start_", 16, count}, {"__size_", 20, count}});
+    return library("std::deque", 24,
+                   {{"__map_", 0, map}, {"__start_", 16, count}, {"__size_", 20, count}});
   }
   const Type* list(const Type* of) {
     Type* const base = library("std::__list_node_base", 8, {});
@@ -144,32 +158,46 @@ class LibcxxTypes {
     return library("std::forward_list", 4, {{"__before_begin_", 0, base}});
   }
   const Type* pair(const Type* first, const Type* second) {
-    return library("std::pair", first->size + second->size, {{"first", 0, first}, {"second", first->size, second}});
+    return library("std::pair", first->size + second->size,
+                   {{"first", 0, first}, {"second", first->size, second}});
   }
   const Type* map(const Type* key, const Type* value) {
     const Type* const link = pointer(record("__tree_node_base", 16, {}));
     const Type* const end = record("__tree_end_node", 4, {{"__left_", 0, link}});
     const Type* const held = pair(key, value);
     const Type* const node = library("std::__tree_node", 16 + held->size,
-        {{"", 0, end}, {"__right_", 4, link}, {"__parent_", 8, link}, {"__is_black_", 12, boolean}, {"__value_", 16, held}},
-        {library("std::__value_type", 0, {})});
+                                     {{"", 0, end},
+                                      {"__right_", 4, link},
+                                      {"__parent_", 8, link},
+                                      {"__is_black_", 12, boolean},
+                                      {"__value_", 16, held}},
+                                     {library("std::__value_type", 0, {})});
     const Type* const tree = record("__tree", 12,
-        {{"__begin_node_", 0, link}, {"__end_node_", 4, end}, {"__node_alloc_", 0, allocator(node)}, {"__size_", 8, count}});
+                                    {{"__begin_node_", 0, link},
+                                     {"__end_node_", 4, end},
+                                     {"__node_alloc_", 0, allocator(node)},
+                                     {"__size_", 8, count}});
     return library("std::map", 12, {{"__tree_", 0, tree}});
   }
   const Type* unordered_set(const Type* of) {
     Type* const base = library("std::__hash_node_base", 4, {});
     const Type* const link = pointer(base);
     base->fields = {{"__next_", 0, link}};
-    library("std::__hash_node", 8 + of->size, {{"", 0, base}, {"__hash_", 4, count}, {"__value_", 8, of}}, {of});
+    library("std::__hash_node", 8 + of->size,
+            {{"", 0, base}, {"__hash_", 4, count}, {"__value_", 8, of}}, {of});
     const Type* const deleter = record("__bucket_list_deallocator", 4, {{"__size_", 0, count}});
-    const Type* const buckets = record("unique_ptr", 8, {{"__ptr_", 0, pointer(link)}, {"__deleter_", 4, deleter}});
+    const Type* const buckets =
+        record("unique_ptr", 8, {{"__ptr_", 0, pointer(link)}, {"__deleter_", 4, deleter}});
     const Type* const table = record("__hash_table", 20,
-        {{"__bucket_list_", 0, buckets}, {"__first_node_", 8, base}, {"__size_", 12, count}, {"__max_load_factor_", 16, real}});
+                                     {{"__bucket_list_", 0, buckets},
+                                      {"__first_node_", 8, base},
+                                      {"__size_", 12, count},
+                                      {"__max_load_factor_", 16, real}});
     return library("std::unordered_set", 20, {{"__table_", 0, table}});
   }
   const Type* optional(const Type* of) {
-    return library("std::optional", of->size + 4, {{"__val_", 0, of}, {"__engaged_", of->size, boolean}});
+    return library("std::optional", of->size + 4,
+                   {{"__val_", 0, of}, {"__engaged_", of->size, boolean}});
   }
   // The second is the larger.
   const Type* variant(const Type* first, const Type* second) {
@@ -177,15 +205,19 @@ class LibcxxTypes {
       return Field{"__head", 0, record("__alt", of->size, {{"__value", 0, of}})};
     };
     const std::uint32_t size = second->size;
-    const Type* const both = record("__union", size, {head(first), {"__tail", 0, record("__union", size, {head(second)})}});
+    const Type* const both = record(
+        "__union", size, {head(first), {"__tail", 0, record("__union", size, {head(second)})}});
     return library("std::variant", size + 4,
-        {{"__impl_", 0, record("__impl", size + 4, {{"__data", 0, both}, {"__index", size, count}})}});
+                   {{"__impl_", 0,
+                     record("__impl", size + 4, {{"__data", 0, both}, {"__index", size, count}})}});
   }
   const Type* unique_ptr(const Type* to, bool is_array = false) {
-    return library("std::unique_ptr", 4, {{"__ptr_", 0, pointer(to)}}, {is_array ? array(to, 0) : to});
+    return library("std::unique_ptr", 4, {{"__ptr_", 0, pointer(to)}},
+                   {is_array ? array(to, 0) : to});
   }
   const Type* shared_ptr(const Type* to) {
-    return library("std::shared_ptr", 8, {{"__ptr_", 0, pointer(to)}, {"__cntrl_", 4, pointer(nullptr)}}, {to});
+    return library("std::shared_ptr", 8,
+                   {{"__ptr_", 0, pointer(to)}, {"__cntrl_", 4, pointer(nullptr)}}, {to});
   }
 
  private:

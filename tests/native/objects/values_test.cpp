@@ -33,7 +33,8 @@ struct Sample {
   Type* ring = types.record("Ring", 8, {});
 
   // Blocks that tests speak of.
-  std::uint32_t enemies = world.allocate({std::bit_cast<std::uint32_t>(2.5F), 0, 100, 0, 0, 93, 0, 0, 7});
+  std::uint32_t enemies =
+      world.allocate({std::bit_cast<std::uint32_t>(2.5F), 0, 100, 0, 0, 93, 0, 0, 7});
   std::uint32_t tail = world.allocate({2, 0});
   std::uint32_t head = world.allocate({1, tail});
   std::uint32_t row = world.allocate({4, 5, 6});
@@ -90,10 +91,14 @@ struct Sample {
     declare("ring", ring->fields[0].type, {control + 12, control});
   }
 
-  std::string text(const char* name, std::size_t room = 40) { return value_text(world, named.at(name), room); }
+  std::string text(const char* name, std::size_t room = 40) {
+    return value_text(world, named.at(name), room);
+  }
   std::string path(std::uint64_t address, std::uint64_t size = 4) const {
     const std::optional<ValuePath> found = path_to(world, address, size);
-    return !found ? "none" : *found->part == '\0' ? found->text : cat(found->text, ", ", found->part);
+    return !found                 ? "none"
+           : *found->part == '\0' ? found->text
+                                  : cat(found->text, ", ", found->part);
   }
 };
 
@@ -101,7 +106,8 @@ struct Sample {
 std::map<std::uint64_t, std::string> owners_in(const World& world, std::uint32_t budget = 10'000) {
   std::map<std::uint64_t, std::string> owners;
   reach_blocks(world, budget, [&](const Reached& reached) {
-    const std::string text = cat(reached.owner.name, ": ", reached.type != nullptr ? reached.type->name : "?");
+    const std::string text =
+        cat(reached.owner.name, ": ", reached.type != nullptr ? reached.type->name : "?");
     EXPECT_TRUE(owners.emplace(reached.block.address, text).second) << "twice: " << text;
   });
   return owners;
@@ -251,13 +257,15 @@ TEST(Reach, ALongListLeavesSomeOfTheBudgetForOthers) {
 void scribble(LaidOutWorld& world, Random& random) {
   const auto place = [&]() -> std::uint32_t {
     if (random.below(2) == 0) {
-      return LaidOutWorld::stack_start + random.below(world.stack_top() - LaidOutWorld::stack_start) / 4 * 4;
+      return LaidOutWorld::stack_start +
+             random.below(world.stack_top() - LaidOutWorld::stack_start) / 4 * 4;
     }
     const Block& block = std::next(world.blocks.begin(), random.below(world.live_blocks()))->second;
     return block.address + (random.below(2) == 0 ? 0 : random.below(block.size) / 4 * 4);
   };
   for (std::uint32_t left = 1U << random.below(9); left > 0; --left) {
-    const Words words{place(), place(), random.below(20), 1U << random.below(32), static_cast<std::uint32_t>(random.next())};
+    const Words words{place(), place(), random.below(20), 1U << random.below(32),
+                      static_cast<std::uint32_t>(random.next())};
     const std::uint32_t word = words[random.below(5)];
     world.write(place(), {word});
   }
