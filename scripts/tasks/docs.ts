@@ -1,4 +1,4 @@
-// npm run docs [SCENE…]: rewrites docs/scenes.md, its pictures and the README's screenshot.
+// npm run docs [SCENE…]: rewrites docs/scenes.md, its pictures and the screenshots.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
@@ -13,7 +13,7 @@ import build from './build.ts';
 
 const pictures = join(root, 'docs/pictures');
 
-async function screenshot(): Promise<void> {
+async function screenshots(): Promise<void> {
   const server = await serveFolder(distFolder);
   const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS });
   const page = await browser.newPage({
@@ -24,6 +24,11 @@ async function screenshot(): Promise<void> {
   await page.waitForSelector('.inspector[data-tab]');
   await page.waitForLoadState('networkidle');
   await page.screenshot({ path: join(pictures, 'lab.png') });
+  await page.getByRole('link', { name: 'Your code' }).first().click();
+  await page.getByRole('combobox', { name: 'Example' }).selectOption('matrix-multiply');
+  await page.getByText('c[i][j] +=').waitFor();
+  await page.waitForLoadState('networkidle');
+  await page.screenshot({ path: join(pictures, 'your-code.png') });
   await Promise.all([browser.close(), server.close()]);
 }
 
@@ -53,5 +58,5 @@ export default async function docs(only: string[]): Promise<void> {
       join(pictures, `${id}.png`),
     ]);
   }
-  if (only.length === 0) await screenshot();
+  if (only.length === 0) await screenshots();
 }
