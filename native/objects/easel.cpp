@@ -12,6 +12,7 @@ namespace {
 constexpr float glyph_ems = 0.605F;
 constexpr float leaf_gap = 2;
 constexpr std::size_t longest_real = 6;  // where there are many
+constexpr std::size_t longest_integer = 20;
 constexpr std::size_t few_objects = 3;
 
 float padding_at(float scale) { return std::round(11 * scale); }
@@ -178,14 +179,20 @@ std::vector<std::size_t> characters_for(const Viewing& viewing, std::span<const 
   for (const Leaf& leaf : leaves) {
     const Type& type = *leaf.field.type;
     const bool is_many = objects.size() > few_objects;
-    std::size_t room = type.kind < TypeKind::real ? std::max<std::size_t>(most, 11) : most;
+    std::size_t room = type.kind < TypeKind::real ? (most > 8 ? longest_integer : 11) : most;
     if (type.kind == TypeKind::real) room = is_many ? longest_real : 10;
     if (type.form == Type::Form::boolean && is_many) room = 1;
     std::size_t longest = leaf.kind == LeafKind::pointer    ? 4
                           : is_character(type) || room == 1 ? 1
                                                             : 2;
     for (const Value& object : objects) {
-      longest = std::max(longest, character_count(viewing.text_of(leaf_in(object, leaf), room)));
+      std::string text = viewing.text_of(leaf_in(object, leaf), room);
+      // Rounding a large real would drop digits before its point.
+      const bool is_large =
+          text.find('e') != std::string::npos && text.find("e-") == std::string::npos;
+      if (type.kind == TypeKind::real && is_large)
+        text = viewing.text_of(leaf_in(object, leaf), 11);
+      longest = std::max(longest, character_count(text));
     }
     all.push_back(longest);
   }

@@ -118,7 +118,7 @@ test('an author gets from an empty folder to a page, a GIF and a check that can 
   );
   expect(readFileSync(join(project, 'swap.gif'), 'latin1')).toMatch(/^GIF89a/);
 
-  const check = snippets('checks', 'js')[1];
+  const check = snippets('checks', 'js').find((code) => code.includes('cachewalk/playwright'));
   write('post.spec.mjs', check);
   expect(inProject('node_modules/.bin/playwright', 'test')).toContain('1 passed');
   write('post.spec.mjs', check.replace("'slots[2].key': 9", "'slots[2].key': 8"));

@@ -208,6 +208,7 @@ test('an edit outlasts another example, another scene, Back and a second tab', a
   await compiled(stale(page)).toBeHidden();
 
   await append(page, 'broken\n');
+  await expect.poll(async () => (await addressed(page)).data).toMatch(/^broken\n/);
   await page.goBack();
   await expect(page.getByText('Your edit is kept as a draft.')).toBeVisible();
   await page.goForward();

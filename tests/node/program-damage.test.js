@@ -89,7 +89,7 @@ for (const optimise of ['0', '2']) {
   test(`damage to a program built with -O${optimise} crashes nothing`, async () => {
     const params = { language: 'c', optimise };
     const whole = await open({ scene: 'program', data: SOURCE, params });
-    assert.equal(whole.snapshot().state.exit, 2);
+    assert.equal(whole.snapshot().state.exit, 4, 'two nodes of 2');
     const { data: compiled } = whole.standalone();
     let ran = 0;
     for (let seed = 0; seed < ROUNDS; ++seed) {

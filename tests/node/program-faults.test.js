@@ -110,7 +110,7 @@ const IN_CPP = {
   ],
   caught: [
     'exception',
-    'Line <caught> throws int. Nothing can be caught here, so the program ends.',
+    'Line <caught> throws int (7). Nothing can be caught here, so the program ends.',
   ],
   'delete-local': [
     'abort',

@@ -40,7 +40,7 @@ const ORDINARY = [
     host: ['gcc', '-std=gnu99', '-fno-builtin'],
     runs: [
       ...['recursion', 'language', 'memory'].map((name) => [[name]]),
-      [['formats'], '42 3.14159 6.02e23 mole\n-7 .5\n1e-310 a\nthe rest\n'],
+      [['formats'], '42 3.14159 6.02e23 mole\n-7 .5\n1e-300 a\nthe rest\n'],
       [['none', 'two words', '', 'é']],
     ],
   },

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { Flag } from '../../web/engine/display-list.ts';
 import { assertRefused, needs, open, snapshotOf, stateOf } from './support.js';
 
 const scene = 'recording';
@@ -159,11 +160,17 @@ test('a version 1 recording gives the events and states that it always gave', as
   assert.deepEqual(await stateOf({ scene, data: FIXTURE }), expected.state);
 });
 
-test('nodes of one name share a table, in which a pointer names its column', async () => {
+test('regions that point to others of their type are drawn as a list', async () => {
   const [{ instance }] = (await open({ scene, data: FIXTURE })).variants;
   const { shapes } = instance.draw('structure', { width: 800, height: 300 });
-  const texts = shapes.map((shape) => shape.text);
-  for (const text of ['root', '敵', 'null', '→ 0']) assert.ok(texts.includes(text), text);
+  const [first, second] = ['"敵"', '"root"'].map((name) =>
+    shapes.find(({ text }) => text === name),
+  );
+  assert.ok(first.y === second.y && first.x < second.x);
+  const isLink = ({ flags, x, w }) =>
+    flags & Flag.arrow && x > first.x && w > 0 && x + w < second.x;
+  assert.equal(shapes.filter(isLink).length, 1);
+  assert.ok(shapes.some(({ text }) => text === '18446744073709551615'));
 });
 
 test('fields of different regions differ in colour while there are enough colours', async () => {

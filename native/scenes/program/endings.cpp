@@ -246,8 +246,10 @@ class EndingTeller {
   }
 
   [[nodiscard]] std::string exception() const {
+    const char* const quote = fault_.name == "int" ? "" : "\"";
     const std::string message =
-        fault_.message.empty() ? "" : cat(" (\"", escaped(fault_.message, 100, '"'), "\")");
+        fault_.message.empty() ? ""
+                               : cat(" (", quote, escaped(fault_.message, 100, '"'), quote, ")");
     return cat(subject(), " throws ",
                fault_.name.empty() ? "an exception" : bold(escaped(fault_.name, 60)), message,
                ". Nothing can be caught here, so the program ends.");

@@ -69,10 +69,10 @@ void Process::line_ended(Ending ending) {
   if (program_->scopes[program_->site_scopes[site]].sees_varying_array) add_varying_arrays();
   ledger_.note_step(*this, machine_);
   note_excursion(ending);
-  const char* const event = ending == Ending::line      ? "line"
-                            : ending == Ending::opening ? "call"
-                                                        : "return";
-  take_step(event, program_->lines[program_->source_map.sites[site].line]);
+  take_step(ending == Ending::line      ? "line"
+            : ending == Ending::opening ? "call"
+                                        : "return",
+            program_->lines[program_->source_map.sites[site].line]);
 }
 
 void Process::note_excursion(Ending ending) {
