@@ -48,7 +48,8 @@ Real greater(Real a, Real b) {
 
 template <class Whole, class Real>
 bool fits(Real value) {
-  constexpr Real beyond = static_cast<Real>(std::numeric_limits<Whole>::max() / 2 + 1) * 2;
+  constexpr Whole half = std::numeric_limits<Whole>::max() / 2 + 1;
+  constexpr Real beyond = static_cast<Real>(half) * 2;
   return std::trunc(value) >= static_cast<Real>(std::numeric_limits<Whole>::min()) &&
          value < beyond;
 }

@@ -52,6 +52,7 @@ void map(void* to, const Inputs& in) {
   const auto a = read<Part>(in.a, Half * 8);
   Vector<Out> result{};
   if constexpr (std::is_invocable_v<Rule, In>) {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): these lanes are numbers, and keep their signs
     for (std::size_t i = 0; i < a.size(); ++i) result[i] = static_cast<Out>(Rule()(a[i]));
   } else {
     const auto b = read<Part>(in.b, Half * 8);

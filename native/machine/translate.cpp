@@ -164,7 +164,7 @@ class Translator {
     }
     if (opcode == w_block || opcode == w_loop || opcode == w_end) return;
     // The jumps that the compiler adds to nest its blocks have no row of their own.
-    bool counts = site_ != SourceMap::same_site && !(opcode == w_br && row_is_older_than_label_);
+    bool counts = site_ != SourceMap::same_site && (opcode != w_br || !row_is_older_than_label_);
     if (counts && source_.sites[site_].only_for_calls) {
       counts = opcode == w_call || opcode == w_call_indirect;
     }

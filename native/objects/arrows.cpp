@@ -137,7 +137,8 @@ class ArrowPainter {
       best = box;
     };
     const float reach = (to.w + width) / 2 + 18;
-    for (float shift = 0; shift < reach; shift += 5) {
+    for (int pixels = 0; pixels < static_cast<int>(std::ceil(reach)); pixels += 5) {
+      const auto shift = static_cast<float>(pixels);
       for (const float side : {shift, -shift}) {
         weigh(x + side, to.y - lift - tag_height, shift);
         weigh(x + side, to.bottom() + lift, shift + 30);

@@ -137,7 +137,7 @@ Exhibit* Collection::show_pointers(const Series& series, const std::string& name
                name, origin);
 }
 
-Exhibit* Collection::show(Series series, const std::string& name, const Origin& origin) {
+Exhibit* Collection::show(const Series& series, const std::string& name, const Origin& origin) {
   const World& world = viewing_.world;
   const bool is_gone = series.listed.empty() && is_freed(series.address);
   const bool points = leaf_kind(*series.type) == LeafKind::pointer && !is_gone;

@@ -51,7 +51,7 @@ class Collection {
   [[nodiscard]] std::string colour_name_at(std::uint64_t address, const std::string& name) const;
   [[nodiscard]] bool is_freed(std::uint64_t address) const;
 
-  Exhibit* show(Series series, const std::string& name, const Origin& origin);
+  Exhibit* show(const Series& series, const std::string& name, const Origin& origin);
   Exhibit* show_pointers(const Series& series, const std::string& name, const Origin& origin);
   [[nodiscard]] bool has_rows(const Series& series) const;
   [[nodiscard]] bool heads_chains(const std::vector<Value>& heads, const Link& next) const;

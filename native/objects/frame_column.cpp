@@ -16,6 +16,8 @@ constexpr float card_title_height = 24;
 constexpr float fold_note_height = 17;
 constexpr float field_indent = 10;
 constexpr float chip_gap = 9;
+// Of a larger container, the first few elements say less than its size.
+constexpr std::uint64_t most_elements_hinted = 12;
 
 bool is_on_show(const Row& row) { return row.exhibit != nullptr && row.exhibit->door.has_value(); }
 
@@ -31,7 +33,8 @@ std::string text_of_row(const Viewing& viewing, const Row& row, std::size_t room
     return has_counts && character_count(both) <= room ? both : text;
   }
   const Container container(viewing.world, row.value);
-  if (kind == LeafKind::nested && container && is_on_show(row))
+  if (kind == LeafKind::nested && container &&
+      (is_on_show(row) || container.size() > most_elements_hinted))
     return cat("size ", grouped(container.size()));
   // A container that is destroyed has given its memory back.
   const std::vector<Item> first = row.exhibit == nullptr ? container.items(1) : std::vector<Item>{};

@@ -372,8 +372,17 @@ test('the picture, its caption and the step buttons are in view together', async
     expect(await accessibilityFaults(page)).toEqual([]);
     await button(page, 'Settings').click();
   }
+  const { source } = await snapshot(page);
+  await expect(page.locator('.running-line')).toHaveText(
+    `${source.line} ${await marked(page).textContent()}`,
+  );
   await editor(page).click();
   await expect(editor(page)).toHaveCSS('font-size', '16px');
+
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await examples(page).selectOption('matrix-multiply');
+  await expect(page.getByRole('cell', { name: '4,160' }).first()).toBeVisible();
+  await expect(page.locator('[data-pane=caption]')).toBeInViewport({ ratio: 0.99 });
 });
 
 test('Tab passes through the editor, and indents once one is typing', async ({

@@ -17,6 +17,7 @@ import { takeFiles } from './intake.ts';
 import { Listing } from './listing.ts';
 import { openingStep } from './place.ts';
 import { profileCard, type Ranking, switcher } from './profile-card.ts';
+import { textIn } from './program.ts';
 import { examplesMenu, settingsRow } from './settings.ts';
 import { Workbench } from './workbench.ts';
 
@@ -144,12 +145,23 @@ class Screen extends Workbench implements CodeScreen {
     return card(lab, 'structure', [
       switcher('Containers', ['internals', 'values'], shown, show),
       lab.stage.group('structure'),
+      narrowWindow.matches ? this.runningLine() : nothing,
       captions(lab.controls),
       pinned ? readout(lab.controls) : nothing,
       isStale
         ? html`<p class="stale-note">Out of date: this is the last version that ran.</p>`
         : nothing,
     ]);
+  }
+
+  /** For a narrow page, where the editor is not in view together with the picture. */
+  private runningLine(): TemplateResult {
+    const { outcome, listing } = this;
+    const { file = '', line = 0 } = listing.reading?.moment.source ?? {};
+    const { header } = listing;
+    const text = file === header?.name ? header.text : outcome && textIn(outcome.program, file);
+    const code = text?.split('\n', line)[line - 1]?.trim();
+    return html`<code class="running-line">${code ? `${line}  ${code}` : ''}</code>`;
   }
 
   private arranged(compared: boolean): Tile | undefined {
