@@ -13,7 +13,7 @@ namespace {
 constexpr float tag_height = 16;
 constexpr float tag_lift = tag_room - tag_height - 1;  // the length of its arrow
 constexpr float corner_radius = 9;
-constexpr std::ptrdiff_t few_fields = 4;  // of one exhibit, which all get arrows
+constexpr std::ptrdiff_t few_fields = 2;  // of one exhibit, which all get arrows
 constexpr std::size_t most_routes = 48;
 
 bool overlap(Rect a, Rect b) {

@@ -171,7 +171,8 @@ Exhibit* Collection::list(Series series, const std::string& name, const Origin& 
 
 Exhibit* Collection::open(const Value& value, const std::string& name, const Origin& origin) {
   if (value.address == 0 || value.bytes == nullptr || is_full()) return nullptr;
-  if (const auto known = opened.find(value.address); known != opened.end()) return known->second;
+  if (const auto known = opened.find({value.address, value.type}); known != opened.end())
+    return known->second;
   const Type& type = *value.type;
   Exhibit* exhibit = nullptr;
   std::string summary;
@@ -195,7 +196,7 @@ Exhibit* Collection::open(const Value& value, const std::string& name, const Ori
   exhibit->detail = cat(type_name, summary.empty() ? "" : " · ", summary,
                         exhibit->detail.empty() ? "" : " · ", exhibit->detail);
   exhibit->is_minor |= leaf_kind(type) == LeafKind::text;
-  return opened[value.address] = exhibit;
+  return opened[{value.address, value.type}] = exhibit;
 }
 
 NodeExhibit* Collection::enter(const Value& object, const Origin& origin) {
@@ -231,6 +232,11 @@ Exhibit* Collection::follow(const Value& pointer, const std::string& name, const
   if (Exhibit* const nodes = enter(target, origin)) return nodes;
   if (Exhibit* const known = viewing_.claims.at(target.address)) return known;
   const std::optional<Block> block = viewing_.world.block_at(target.address);
+  // A reference may be all that leads to a temporary, or to what the optimiser left without a name.
+  if (!block && is_reference(*pointer.type) && viewing_.variable_at(target.address) == nullptr &&
+      target.type != nullptr && leaf_kind(*target.type) == LeafKind::nested) {
+    return open(target, name, origin);
+  }
   // What the library made before any line ran, such as argv, is left to its pointer's cell.
   if (!block || (block->line == 0 && !viewing_.options.has_only_blocks)) return nullptr;
   // What a freed block held is known from the pointer that still leads to its start.

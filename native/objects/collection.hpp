@@ -42,7 +42,7 @@ class Collection {
   bool is_node(const Type& type) { return kinds_.of(type).is_node(); }
 
   std::map<std::uint64_t, const Type*> types;  // of blocks that do not know their own
-  std::map<std::uint64_t, Exhibit*> opened;    // by the address of the array or container
+  Opened opened;
 
  private:
   Exhibit* adopt(std::unique_ptr<Exhibit> exhibit, const std::string& name, const Origin& origin);

@@ -32,6 +32,14 @@ std::size_t characters_in(float width) {
   return static_cast<std::size_t>(std::max(1.0F, (width - 5) / (glyph_ems * 11)));
 }
 
+std::string cut_name(std::string text, float room) {
+  if (text_width(text, 11, true) <= room) return text;
+  while (!text.empty() && (text_width(text, 11, true) > room - 7 || (text[0] & 0xc0) == 0x80)) {
+    text.erase(0, 1);
+  }
+  return "…" + text;
+}
+
 Stroke stroke_for(const Mark& mark, Role usual) {
   if (mark.written) return {Role::accent, 2};
   return {mark.read ? Role::ink : usual, 1.5F};
@@ -97,7 +105,7 @@ void Easel::leaf(Rect rect, const Value& value, const CellLook& look, const Exhi
   if (kind == LeafKind::pointer) {
     pointer.target = target_of(viewing.world, value);
     if (pointer.target.address == 0) return;
-  } else if (const auto shown = nested.find(value.address); shown != nested.end()) {
+  } else if (const auto shown = nested.find({value.address, value.type}); shown != nested.end()) {
     pointer.exhibit = shown->second;
     pointer.kind = Pointer::Kind::link;
     pointer.mark = {};

@@ -32,6 +32,9 @@ inline float font_at(float scale) { return std::max(11.0F, std::floor(12.6F * sc
 float cell_width(std::size_t characters, float scale);
 std::size_t characters_in(float width);
 
+// The end of a name that is too long says the most. For the smallest font.
+std::string cut_name(std::string text, float room);
+
 struct CellLook {
   Role role = Role::field0;
   std::uint64_t identity = 0;
@@ -110,7 +113,7 @@ class Easel {
   std::vector<Pointer> pointers;
   std::vector<Remark> remarks;
   std::vector<Point> misses;
-  std::map<std::uint64_t, Exhibit*> nested;  // by the address of the container that each shows
+  Opened nested;
   bool has_wear = false;
 
  private:

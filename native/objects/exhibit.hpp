@@ -71,6 +71,10 @@ class Exhibit {
   std::optional<Rect> door;  // once drawn: where the arrow from its owner ends
 };
 
+// The exhibits of arrays and containers, by their addresses and types: an array begins where the
+// first container in it does.
+using Opened = std::map<std::pair<std::uint64_t, const Type*>, Exhibit*>;
+
 // Which exhibit shows each byte.
 class Claims {
  public:

@@ -220,7 +220,8 @@ class ColumnPainter {
     const float y = line.centre().y;
     const bool is_tight = text_width(name, font, true) > name_width;
     easel_.canvas
-        .text({line.x, y}, name,
+        .text({line.x, y},
+              name.find_first_of(".:") != std::string::npos ? cut_name(name, name_width) : name,
               {is_tight ? 11 : font, is_current || row.mark.written ? Role::ink : Role::muted,
                Align::left, true, false, name_width})
         .id(words_id, row.identity);

@@ -164,6 +164,25 @@ Value target_of(const World& world, const Value& pointer) {
   return target.type != nullptr ? target : Value{nullptr, bits_of(raw)};
 }
 
+namespace {
+
+// A few chars that are no text are raw storage, and are given in hex. Empty for anything else.
+std::string storage_text(const Value& value) {
+  const Type& type = *value.type;
+  if (type.kind != TypeKind::array || type.size > 8 || type.element->size != 1 ||
+      !is_character(*type.element))
+    return {};
+  std::string letters;
+  std::string digits;
+  for (const std::uint8_t byte : std::span(value.bytes, type.size)) {
+    if (byte != 0) letters += static_cast<char>(byte);
+    digits += hex(byte, 2).substr(2);
+  }
+  return escaped(letters).find("\\x") != std::string::npos ? digits : "";
+}
+
+}  // namespace
+
 std::string leaf_text(const World& world, const Value& value, std::size_t room) {
   if (value.type == nullptr || value.bytes == nullptr) return "?";
   const Type& type = *value.type;
@@ -171,6 +190,7 @@ std::string leaf_text(const World& world, const Value& value, std::size_t room) 
     return escaped(std::string(1, static_cast<char>(bits_of(value))));
   }
   if (type.kind == TypeKind::raw && type.size == 1) return hex(bits_of(value), 2).substr(2);
+  if (const std::string bytes = storage_text(value); !bytes.empty()) return escaped(bytes, room);
   if (type.form == Type::Form::boolean && room < 5 && bits_of(value) <= 1) {
     return bits_of(value) != 0 ? "T" : "F";
   }

@@ -85,7 +85,8 @@ float draw_exhibits(Easel& easel, Rect area, const std::vector<Exhibit*>& exhibi
 
 // A container that has no cell of its own gets its arrow from the node that it lies in.
 void add_arrows_from_holders(Easel& easel) {
-  for (const auto& [address, exhibit] : easel.nested) {
+  for (const auto& [container, exhibit] : easel.nested) {
+    const std::uint64_t address = container.first;
     Exhibit* const holder = easel.viewing.claims.at(address);
     const bool has_arrow = std::ranges::count(easel.pointers, exhibit, &Pointer::exhibit) > 0;
     if (holder == nullptr || &holder->outermost() == exhibit || has_arrow) continue;

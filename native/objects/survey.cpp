@@ -159,7 +159,7 @@ void Survey::follow_rows(bool borrowed) {
         exhibit->outermost().is_near |= origin.is_near;
       }
       // A reference to a container brings that near too.
-      const auto opened = collection_.opened.find(target);
+      const auto opened = collection_.opened.find({target, type});
       if (opened != collection_.opened.end()) opened->second->is_near |= origin.is_near;
     }
   }

@@ -42,9 +42,7 @@ class Survey {
  public:
   explicit Survey(Viewing& viewing);
 
-  [[nodiscard]] const std::map<std::uint64_t, Exhibit*>& opened() const {
-    return collection_.opened;
-  }
+  [[nodiscard]] const Opened& opened() const { return collection_.opened; }
 
   // The globals, if there are any, and then calls from the outermost on. The middle of a deep
   // stack is left out.

@@ -321,15 +321,6 @@ class TableExhibit final : public Exhibit {
     }
   }
 
-  // The end of a long name says the most.
-  static std::string cut_name(std::string text, float room) {
-    if (text_width(text, 11, true) <= room) return text;
-    while (!text.empty() && (text_width(text, 11, true) > room - 7 || (text[0] & 0xc0) == 0x80)) {
-      text.erase(0, 1);
-    }
-    return "…" + text;
-  }
-
   void draw_stray(Easel& easel, Rect column, Point number) const {
     const PictureOptions& options = viewing_.options;
     if (!spec_.is_single) easel.write(number, cat(*stray_), {11, Role::bad, Align::centre, true});

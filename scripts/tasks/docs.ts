@@ -19,15 +19,15 @@ async function screenshots(): Promise<void> {
   const page = await browser.newPage({
     viewport: { width: 1440, height: 900 },
     colorScheme: 'dark',
+    reducedMotion: 'reduce',
   });
   await page.goto(`${server.url}#scene=robin-hood&at=crowded:swap`);
   await page.waitForSelector('.inspector[data-tab]');
   await page.waitForLoadState('networkidle');
   await page.screenshot({ path: join(pictures, 'lab.png') });
   await page.getByRole('link', { name: 'Your code' }).first().click();
-  await page.getByRole('combobox', { name: 'Example' }).selectOption('matrix-multiply');
-  await page.getByText('c[i][j] +=').waitFor();
-  await page.waitForLoadState('networkidle');
+  await page.getByRole('combobox', { name: 'Example' }).selectOption('std-unordered-map');
+  await page.evaluate("cachewalk.seek('@25')");
   await page.screenshot({ path: join(pictures, 'your-code.png') });
   await Promise.all([browser.close(), server.close()]);
 }

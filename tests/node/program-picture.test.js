@@ -144,6 +144,16 @@ test('all three matrices of a product are in view, and b shows its misses', asyn
   assert.deepEqual(missed, [16, 256, 16]);
 });
 
+test('raw storage is shown as bytes, and a temporary by the reference to it', async () => {
+  assert.deepEqual(leftToRight((await pictureAt('unnamed placed')).cells), ['"ab"', '0000c03f']);
+  assert.deepEqual(rowsOf((await pictureAt('unnamed temporary')).cells).at(-1), ['17', '18', '19']);
+});
+
+test('a container that begins where its array does is opened like the others', async () => {
+  const { cell } = await pictureAt('teams teams');
+  assert.ok(cell('71').x < cell('72').x && cell('81').y > cell('1').y);
+});
+
 test('a fault is drawn at its block, with the lines that allocated and freed it', async () => {
   const overrun = await pictureAt('overrun end');
   assert.deepEqual(leftToRight(overrun.cells), ['2', '4', '6', '8', '10', '×']);
