@@ -13,7 +13,7 @@ int main() {
   std::vector<Enemy> enemies(6, {0, 0, 100});
   std::unordered_map<int, int> by_id;
 
-  // Among 5 buckets, 3, 8 and 13 all fall into bucket 3.
+  // With 5 buckets, 3, 8 and 13 share bucket 3.
   int next = 0;
   for (int id : {3, 8, 13, 4})
     by_id[id] = next++;

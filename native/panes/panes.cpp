@@ -36,7 +36,7 @@ void draw_pane(Pane pane, const Run& run, Canvas& canvas) {
 
 std::uint64_t focus_address(const Run& run, const MemoryMap& map, const View& view) {
   if (view.pin_size > 0) return view.pin;
-  if (!run.step().accesses.empty()) return run.step().accesses.back().address;
+  if (const auto access = scene_of(run).chief_access(run.step())) return access->address;
   const Way& latest = *std::ranges::max_element(run.cache().first().ways(), {}, &Way::last_use);
   if (latest.valid()) return latest.line * run.cache().line_size();
   return map.spans().empty() ? arena_address : map.spans().front().begin;

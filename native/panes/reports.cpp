@@ -148,9 +148,12 @@ std::string moment_json(const Run& run) {
     json.field(param.name, params.text(param.name));
   }
   json.end();
-  if (!run.step().accesses.empty()) {
-    const Access& last = run.step().accesses.back();
-    json.key("access").object().field("address", cat(last.address)).field("size", last.size).end();
+  if (const auto chief = scene_of(run).chief_access(run.step())) {
+    json.key("access")
+        .object()
+        .field("address", cat(chief->address))
+        .field("size", chief->size)
+        .end();
   }
   if (const Listing listing = scene_of(run).listing(); !listing.text.empty()) {
     json.key("listing").object().field("title", listing.title).field("text", listing.text).end();

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <new>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,10 @@ class Scene : public Subject, public MemoryGuide {
   virtual void draw_cache(Canvas& canvas, const Run& run) const { draw_cache_pane(canvas, run); }
   [[nodiscard]] virtual MemoryScale memory_scale(const Step& /*step*/) const {
     return MemoryScale::lines;
+  }
+  // The access that the memory pane and the inspector show first.
+  [[nodiscard]] virtual std::optional<Access> chief_access(const Step& step) const {
+    return step.accesses.empty() ? std::nullopt : std::optional(step.accesses.back());
   }
   [[nodiscard]] virtual Reaction react(const Gesture& /*gesture*/, const View& /*view*/) const {
     return {};

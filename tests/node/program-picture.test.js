@@ -151,7 +151,7 @@ test('raw storage is shown as bytes, and a temporary by the reference to it', as
 
 test('a container that begins where its array does is opened like the others', async () => {
   const { cell } = await pictureAt('teams teams');
-  assert.ok(cell('71').x < cell('72').x && cell('81').y > cell('1').y);
+  assert.ok(cell('71').x < cell('72').x && cell('81').y > cell('[81]').y);
 });
 
 test('a fault is drawn at its block, with the lines that allocated and freed it', async () => {
@@ -161,6 +161,27 @@ test('a fault is drawn at its block, with the lines that allocated and freed it'
   assert.equal(dangling.cell('2').stroke, Role.bad);
   const { line } = dangling.state.fault;
   assert.ok(dangling.words.includes(`allocated at line ${line - 2}, freed at line ${line - 1}`));
+});
+
+test("the memory pane turns to a fault, and to the program's data before the library's", async () => {
+  const lines = ['#include <stdio.h>', '#include <stdlib.h>', 'int main(void) {'];
+  lines.push('int* a = calloc(4, 4);', 'a[1] = 77, puts("set");', 'puts("next"), a[4] = 1;', '}');
+  const session = await open({
+    scene: 'program',
+    data: lines.join('\n'),
+    params: { language: 'c' },
+  });
+  const { instance } = session.variants[0];
+  const start = Number(session.snapshot().state.blocks[0].address);
+  for (const [at, offset] of Object.entries({ '@5': 4, end: 15 })) {
+    await session.seek(at);
+    assert.equal(Number(instance.moment().access.address), start + offset);
+    const { shapes } = instance.draw('memory', { width: 600, height: 130 });
+    assert.ok(
+      shapes.some(({ text }) => text === '77'),
+      at,
+    );
+  }
 });
 
 for (const [, program] of data.matchAll(/CHOOSE\((?!name)(\w+)\)/g)) {

@@ -6,6 +6,7 @@
 
 #include "objects/library.hpp"
 #include "objects/picture.hpp"
+#include "objects/value.hpp"
 #include "scenes/program/view.hpp"
 
 namespace cachewalk {
@@ -101,6 +102,27 @@ class ProgramScene final : public Scene {
                 .fault_block = fault.block,
                 .leaked = process_.leaked(),
                 .is_returning = step.is("return")});
+  }
+
+  // The block of a fault, or else the program's own data before the library's.
+  [[nodiscard]] std::optional<Access> chief_access(const Step& step) const override {
+    const machine::Fault& fault = process_.machine().fault();
+    if (const std::optional<Block> block = process_.block_at(fault.block)) {
+      const std::uint64_t last = block->address + std::max(block->size, 1U) - 1;
+      return Access{std::clamp<std::uint64_t>(fault.address, block->address, last), 1};
+    }
+    const std::vector<Variable> globals = process_.globals();
+    const auto own =
+        std::find_if(step.accesses.rbegin(), step.accesses.rend(), [&](const Access& access) {
+          if (const std::optional<Block> block = process_.block_at(access.address))
+            return block->line != 0;
+          const auto holds_it = [&](const Variable& each) {
+            return holds(each.value, access.address);
+          };
+          return machine::AddressSpace::is_on_stack(static_cast<std::uint32_t>(access.address)) ||
+                 std::ranges::any_of(globals, holds_it);
+        });
+    return own != step.accesses.rend() ? *own : Scene::chief_access(step);
   }
 
   void refine(Element& element) const override {
