@@ -1,4 +1,5 @@
-// The regions of a recording, with their values, as the snapshot's state has them.
+// The regions of a recording, with their values, as the snapshot's state has them. That form is
+// released, and its limits and nulls differ from those of a program's variables in value_json.hpp.
 #include <bit>
 #include <cmath>
 #include <cstring>

@@ -26,8 +26,8 @@ struct RecordingView {
   std::uint32_t steps_done = 0;
   std::uint64_t focus = 0;  // the address touched or named last
   std::string_view shown;   // the name of the regions to draw; empty for all
-  std::span<const FieldRole>
-      colours;  // empty if there are too many fields for each to have its own
+  // Empty if there are too many fields for each to have its own.
+  std::span<const FieldRole> colours;
 };
 
 // "enemies[3].health", or the address.
