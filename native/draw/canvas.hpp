@@ -72,6 +72,8 @@ struct View {
   std::int32_t scroll = 0;     // and the rows scrolled from where the action is
   std::uint32_t pin_size = 0;  // the bytes that the reader clicked on, if any
   std::uint64_t pin = 0;
+  bool without_counts = false;  // the picture alone, without the figures and charts beside it
+  bool tabular = false;         // the cache pane as a table
 
   [[nodiscard]] bool pins(std::uint64_t address, std::uint64_t size) const {
     return pin_size > 0 && address < pin + pin_size && pin < address + size;
@@ -226,6 +228,7 @@ class Canvas {
   // The answer to Subject::layout_request: a table, or empty. It may be for an older request or
   // from a stored scenario, so read it with care.
   [[nodiscard]] std::string_view layout() const { return layout_; }
+  [[nodiscard]] bool shows_counts() const { return !view_.without_counts; }
   // The pane, less its margins.
   [[nodiscard]] Rect area() const { return {14, 4, view_.width - 28, view_.height - 14}; }
 
@@ -254,6 +257,7 @@ class Canvas {
   // What pans and zooms lies in the first clip, near whose middle the buttons zoom.
   void allow(Navigation navigation) { navigation_ = navigation; }
   void set_level(std::int32_t level) { level_ = level; }
+  void offer_table() { has_table_ = true; }  // this pane heeds View::tabular
 
   struct Header {
     const ShapeRecord* shapes;
@@ -266,6 +270,7 @@ class Canvas {
     float height;
     Navigation navigation;
     std::int32_t level;
+    bool has_table;
   };
   [[nodiscard]] Header header() const;
 
@@ -285,6 +290,7 @@ class Canvas {
   std::uint32_t note_ = 0;
   Navigation navigation_ = Navigation::none;
   std::int32_t level_ = -1;
+  bool has_table_ = false;
   std::vector<std::vector<Point>> corners_;
   std::vector<std::vector<Texel>> texels_;
   std::vector<std::vector<float>> floats_;

@@ -63,8 +63,9 @@ LevelSpec parse_level(std::string_view text, std::size_t depth) {
 }
 
 void apply_option(CacheSpec& spec, std::string_view option) {
-  const std::vector<std::string_view> known{"lru",      "fifo",      "plru",         "random",
-                                            "prefetch", "unclassed", "memory=CYCLES"};
+  const std::vector<std::string_view> known{
+      "lru", "fifo", "plru", "random", "prefetch", "unclassed", "write-back", "write-through",
+      "write-allocate", "no-write-allocate", "memory=CYCLES"};
   const auto index = std::ranges::find(known, option) - known.begin();
   if (index < 4) {
     spec.policy = static_cast<Policy>(index);
@@ -72,6 +73,10 @@ void apply_option(CacheSpec& spec, std::string_view option) {
     spec.prefetch = true;
   } else if (option == "unclassed") {
     spec.classify = false;
+  } else if (option == "write-back" || option == "write-through") {
+    spec.write_through = option == "write-through";
+  } else if (option == "write-allocate" || option == "no-write-allocate") {
+    spec.write_allocate = option == "write-allocate";
   } else if (option.starts_with("memory=")) {
     spec.memory_latency = whole("memory's latency", option.substr(7), 1, 10'000);
   } else {

@@ -16,13 +16,46 @@ Cache::Cache(const CacheSpec& spec)
     : line_size_(spec.levels.front().line),
       memory_latency_(spec.memory_latency),
       classify_(spec.classify),
-      prefetch_(spec.prefetch) {
+      prefetch_(spec.prefetch),
+      write_through_(spec.write_through),
+      write_allocate_(spec.write_allocate),
+      plain_stores_(write_allocate_ && !write_through_) {
   levels_.reserve(spec.levels.size());
   for (const LevelSpec& level : spec.levels) levels_.emplace_back(level, spec.policy);
-  if (levels_.size() == 1 && spec.policy == Policy::lru && !classify_ && !prefetch_) {
+  if (levels_.size() == 1 && spec.policy == Policy::lru && !classify_ && !prefetch_ && plain_stores_) {
     quick_bytes_ = std::min(line_size_, 64U);
     quick_mask_ = quick_bytes_ - 1;
   }
+}
+
+Outcome Cache::store(std::uint64_t address, std::uint32_t size) {
+  if (!write_allocate_ && first().find(first().line_of(address)) == nullptr) {
+    return store_past_first(address);
+  }
+  other_memory_writes_ += write_through_ ? 1 : 0;
+  return bring_and_use(address, size, !write_through_);
+}
+
+// The store goes down to the nearest level that holds its line, and leaves the others as they are.
+Outcome Cache::store_past_first(std::uint64_t address) {
+  Outcome outcome{.bypassed = true};
+  Way* way = nullptr;
+  for (CacheLevel& level : levels_) {
+    const std::uint64_t line = level.line_of(address);
+    ++level.counts.accesses;
+    way = level.use(line);
+    const MissClass why =
+        classify_ ? level.classifier.touch(line, way != nullptr) : MissClass::unclassed;
+    if (way != nullptr) break;
+    count_miss(level.counts, why);
+    if (outcome.level++ == 0) outcome.miss_class = why;
+  }
+  if (way != nullptr && !write_through_) {
+    way->dirty = true;
+  } else {
+    ++other_memory_writes_;
+  }
+  return outcome;
 }
 
 Way& Cache::miss(std::uint64_t line, MissClass why, Outcome& outcome) {
@@ -64,8 +97,9 @@ Way& Cache::install(std::size_t depth, std::uint64_t address, Victim& victim) {
     Way* const copy = levels_[below].find(levels_[below].line_of(victim.line * level.spec().line));
     if (copy == nullptr) continue;
     copy->dirty = true;
-    break;
+    return way;
   }
+  if (&level != &levels_.back()) ++other_memory_writes_;
   return way;
 }
 
@@ -108,6 +142,8 @@ void Cache::copy_back(std::uint64_t address) {
     way->dirty = false;
     if (changed) ++level.counts.write_backs;
   }
+  const CacheLevel& last = levels_.back();
+  if (changed && last.find(last.line_of(address)) == nullptr) ++other_memory_writes_;
 }
 
 void Cache::flush() {
@@ -118,7 +154,7 @@ void Cache::flush() {
 
 void Cache::reset_counts() {
   for (CacheLevel& level : levels_) level.reset_counts();
-  lines_fetched_ = bytes_used_ = prefetches_ = 0;
+  lines_fetched_ = bytes_used_ = prefetches_ = other_memory_writes_ = 0;
 }
 
 std::uint64_t Cache::cycles() const {

@@ -1,5 +1,5 @@
-// The cache model: up to three write-allocate, write-back levels, of which none forces another to
-// hold or drop a line. docs/cache.md says what it leaves out.
+// The cache model: up to three levels, of which none forces another to hold or drop a line.
+// docs/cache.md says what it leaves out.
 #pragma once
 
 #include <algorithm>
@@ -17,6 +17,8 @@ struct CacheSpec {
   Policy policy = Policy::lru;
   bool prefetch = false;
   bool classify = true;
+  bool write_through = false;
+  bool write_allocate = true;
   std::uint32_t memory_latency = 200;
 };
 
@@ -26,8 +28,10 @@ struct Outcome {
   std::uint8_t level = 0;           // the one that answered; one past the last is memory
   MissClass miss_class = MissClass::unclassed;
   bool wrote_back = false;
+  bool bypassed = false;  // a store that missed, and brought no line in
 
   [[nodiscard]] bool hit() const { return level == 0; }
+  [[nodiscard]] bool fetched() const { return !hit() && !bypassed; }
 };
 
 class Cache {
@@ -36,21 +40,11 @@ class Cache {
 
   // The `size` bytes must lie in one line.
   Outcome access(std::uint64_t address, std::uint32_t size, bool write) {
-    CacheLevel& first = levels_.front();
-    const std::uint64_t line = first.line_of(address);
-    Outcome outcome;
-    ++first.counts.accesses;
-    const MissClass why = classify_ ? first.classifier.touch(line) : MissClass::unclassed;
-    Way* way = first.use(line);
-    if (way == nullptr) way = &miss(line, why, outcome);
-    way->dirty |= write;
-    mark_used(*way, static_cast<std::uint32_t>(address) & (line_size() - 1), size);
-    if (prefetch_) follow_stride(line);
-    return outcome;
+    return write && !plain_stores_ ? store(address, size) : bring_and_use(address, size, write);
   }
 
-  // A single LRU level that neither classes nor prefetches has a short way for an access within
-  // 64 aligned bytes, which is what lets a tick of 100,000 entities be traced.
+  // A single unclassed LRU level with no other option has a short way for an access within 64
+  // aligned bytes, which is what lets a tick of 100,000 entities be traced.
   [[nodiscard]] bool is_quick(std::uint64_t address, std::uint64_t size) const {
     return size - 1 < quick_bytes_ - (static_cast<std::uint32_t>(address) & quick_mask_);
   }
@@ -98,6 +92,11 @@ class Cache {
   [[nodiscard]] std::uint64_t bytes_fetched() const { return lines_fetched_ * line_size_; }
   [[nodiscard]] std::uint64_t bytes_used() const { return bytes_used_; }
   [[nodiscard]] std::uint64_t prefetches() const { return prefetches_; }
+  // Whole lines that were written back to memory, and single stores that went through to it.
+  [[nodiscard]] std::uint64_t memory_writes() const {
+    return levels_.back().counts.write_backs + other_memory_writes_;
+  }
+  [[nodiscard]] bool allocates_on_write() const { return write_allocate_; }
   // Of the level that answered, as Outcome numbers them.
   [[nodiscard]] std::uint32_t latency(std::size_t level) const {
     return level < levels_.size() ? levels_[level].spec().latency : memory_latency_;
@@ -127,6 +126,21 @@ class Cache {
       offset += count;
     }
   }
+  Outcome bring_and_use(std::uint64_t address, std::uint32_t size, bool dirties) {
+    CacheLevel& first = levels_.front();
+    const std::uint64_t line = first.line_of(address);
+    Outcome outcome;
+    ++first.counts.accesses;
+    const MissClass why = classify_ ? first.classifier.touch(line) : MissClass::unclassed;
+    Way* way = first.use(line);
+    if (way == nullptr) way = &miss(line, why, outcome);
+    way->dirty |= dirties;
+    mark_used(*way, static_cast<std::uint32_t>(address) & (line_size() - 1), size);
+    if (prefetch_) follow_stride(line);
+    return outcome;
+  }
+  Outcome store(std::uint64_t address, std::uint32_t size);
+  Outcome store_past_first(std::uint64_t address);
   Way& miss(std::uint64_t line, MissClass why, Outcome& outcome);
   Way& fetch(std::uint64_t line, bool demanded, Outcome& outcome);
   Way& install(std::size_t depth, std::uint64_t address, Victim& victim);
@@ -137,6 +151,9 @@ class Cache {
   std::uint32_t memory_latency_;
   bool classify_;
   bool prefetch_;
+  bool write_through_;
+  bool write_allocate_;
+  bool plain_stores_;  // write-back and write-allocate
   bool flushed_ = false;
   std::uint32_t quick_bytes_ = 0;  // the lesser of a line and 64, if there is a short way
   std::uint32_t quick_mask_ = 0;
@@ -145,6 +162,7 @@ class Cache {
   std::uint64_t lines_fetched_ = 0;
   std::uint64_t bytes_used_ = 0;
   std::uint64_t prefetches_ = 0;
+  std::uint64_t other_memory_writes_ = 0;  // than the last level's write-backs
 };
 
 }  // namespace cachewalk

@@ -10,7 +10,7 @@ constexpr std::size_t most_stretches = 1 << 20;
 
 }  // namespace
 
-MissClass MissClassifier::touch(std::uint64_t line) {
+MissClass MissClassifier::touch(std::uint64_t line, bool admits) {
   if (nodes_[0].older != 0 && nodes_[nodes_[0].older].line == line) return MissClass::conflict;
   std::uint32_t node = chain_of(line);
   while (node != 0 && nodes_[node].line != line) node = nodes_[node].chained;
@@ -18,7 +18,8 @@ MissClass MissClassifier::touch(std::uint64_t line) {
   if (node != 0) {
     unlink(node);
   } else {
-    verdict = first_sight(line) ? MissClass::compulsory : MissClass::capacity;
+    verdict = first_sight(line, admits) ? MissClass::compulsory : MissClass::capacity;
+    if (!admits) return verdict;
     node = admit(line);
   }
   const std::uint32_t newest = nodes_[0].older;
@@ -64,14 +65,14 @@ std::uint32_t MissClassifier::admit(std::uint64_t line) {
   return node;
 }
 
-bool MissClassifier::first_sight(std::uint64_t line) {
+bool MissClassifier::first_sight(std::uint64_t line, bool remember) {
   std::uint64_t& word = seen_[line / 512][line / 64 % 8];
   if (seen_.size() > most_stretches) {
     fail("the addresses are too scattered to class the misses. Add +unclassed to the cache");
   }
   const std::uint64_t bit = std::uint64_t{1} << (line % 64);
   const bool first = (word & bit) == 0;
-  word |= bit;
+  if (remember) word |= bit;
   return first;
 }
 

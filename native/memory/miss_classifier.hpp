@@ -17,8 +17,8 @@ class MissClassifier {
  public:
   explicit MissClassifier(std::uint32_t lines) : capacity_(lines) {}
 
-  // Call for every access, hit or miss.
-  MissClass touch(std::uint64_t line);
+  // Call for every access, hit or miss. One that `admits` no line only refreshes one that is held.
+  MissClass touch(std::uint64_t line, bool admits = true);
   [[nodiscard]] std::size_t footprint() const;
 
  private:
@@ -33,7 +33,7 @@ class MissClassifier {
   std::uint32_t& chain_of(std::uint64_t line);
   std::uint32_t admit(std::uint64_t line);
   void unlink(std::uint32_t node);
-  bool first_sight(std::uint64_t line);
+  bool first_sight(std::uint64_t line, bool remember);
 
   std::uint32_t capacity_;
   std::vector<Node> nodes_ = std::vector<Node>(1);

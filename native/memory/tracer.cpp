@@ -29,7 +29,7 @@ bool meets(const Watch& watch, const Access& access, const CacheLevel& level) {
       return access.write && access.address < watch.address + watch.size &&
              watch.address < access.address + access.size;
     case Watch::Kind::fetch:
-      return !access.outcome.hit() && level.line_of(access.address) == line;
+      return access.outcome.fetched() && level.line_of(access.address) == line;
     case Watch::Kind::evict:
       return access.outcome.evicted == line;
     default:

@@ -1,6 +1,6 @@
-// The memory pane from afar: a texel for every few bytes, in the colour of the field there. What
-// the unit has used so far is lit, what is in the cache is brightest, and what was fetched only
-// because it shares a line with something used is red.
+// The memory pane from afar: a texel for every few bytes. What the unit has used is blue, what was
+// fetched only because it shares a line with something used is red, and the rest is grey. Both
+// colours are stronger while their line is in the cache.
 #include <algorithm>
 
 #include "draw/widgets.hpp"
@@ -10,15 +10,15 @@
 namespace cachewalk {
 namespace {
 
-constexpr std::uint8_t untouched_alpha = 60;  // doubled if the unit has touched nothing
-constexpr std::uint8_t touched_alpha = 165;
+constexpr Role used_role = Role::field0;
+constexpr Role wasted_role = Role::bad;
 constexpr std::uint32_t word = MemoryGrid::word;
 // Outlining a whole sweep would say nothing.
 constexpr std::size_t most_outlines = 40;
 // The widths from which rows have their addresses, and their names, and the legend one row.
 constexpr float least_addressed_width = 420;
 constexpr float least_named_width = 600;
-constexpr float least_one_row_width = 700;
+constexpr float least_one_row_width = 480;
 
 using Band = MemoryGrid::Band;
 
@@ -84,25 +84,15 @@ class MemoryOverview {
     for (std::uint32_t byte = 0; fetched && byte < word && !used; ++byte) {
       used = tracer->touched(address + byte);
     }
-    active_ |= fetched;
-    if (fetched && !used) return waste(false);
-    if (cell.kind == Cell::Kind::free) return {Role::line, 70};
-    if (cell.kind != Cell::Kind::field) return {Role::muted, 30};
-    const FieldRole role = map_.role_of(cell);
-    if (std::ranges::count(seen_, role.legend) == 0) {
-      seen_.push_back(role.legend);
-      if (std::ranges::count(legend_, role.legend, &LegendItem::text) == 0) {
-        legend_.insert(std::ranges::upper_bound(legend_, role.role, {}, &LegendItem::role),
-                       {role.legend, role.role, LegendItem::Mark::solid});
-      }
-    }
-    if (cell.element.vacant) return {role.role, 20};
-    return {role.role, used ? touched_alpha : untouched_alpha};
+    if (fetched) return fetched_texel(used, false);
+    if (cell.kind == Cell::Kind::free) return {Role::line, 50};
+    return {Role::muted, static_cast<std::uint8_t>(cell.element.vacant ? 35 : 75)};
   }
 
-  Texel waste(bool cached) {
-    wasted_ = true;
-    return {Role::bad, static_cast<std::uint8_t>(cached ? 190 : 125)};
+  Texel fetched_texel(bool used, bool cached) {
+    (used ? used_ : wasted_) = true;
+    cached_ |= cached;
+    return {used ? used_role : wasted_role, static_cast<std::uint8_t>(cached ? 255 : 150)};
   }
 
   // Every other array of a struct of arrays is darker, and so is every other row of objects that
@@ -115,17 +105,20 @@ class MemoryOverview {
     return cell.record != nullptr && cell.field->size() > line_;
   }
 
+  // A texel wider than a word shows a different word of itself from its neighbours, so that a
+  // stretch of them has the share of each colour that its bytes have.
+  [[nodiscard]] std::uint32_t sample_of(std::uint64_t texel) const {
+    const std::uint64_t key = grid_.pitch > 0 ? texel % grid_.columns : texel;
+    return (static_cast<std::uint32_t>(key) * 0x9e3779b1U >> 8) % grid_.bytes & ~3U;
+  }
+
   std::span<Texel> paint(const Band& band) {
     const Rect rect{area_.x, band.top, static_cast<float>(grid_.columns) * grid_.width,
                     static_cast<float>(band.rows) * grid_.height};
     const std::span<Texel> texels =
         canvas_.raster(rect, grid_.columns, band.rows, band.address, grid_.bytes);
     for (std::size_t i = 0; i < texels.size(); ++i) {
-      // A texel wider than a field samples a different part of itself from its neighbours.
-      const std::size_t key = grid_.pitch > 0 ? i % grid_.columns : i;
-      const std::uint32_t part = static_cast<std::uint32_t>(key) * 0x9e3779b1U >> 8;
-      const std::uint64_t address =
-          band.address + std::uint64_t{i} * grid_.bytes + (part % grid_.bytes & ~3U);
+      const std::uint64_t address = band.address + std::uint64_t{i} * grid_.bytes + sample_of(i);
       const Cell cell = map_.locate(address);
       Texel& texel = texels[i] = texel_at(address, cell);
       if (is_shaded(cell, i / grid_.columns))
@@ -135,19 +128,15 @@ class MemoryOverview {
   }
 
   void paint_cache(const Band& band, std::span<Texel> texels) {
-    for (Texel& texel : texels) {
-      if (!active_) texel.alpha = static_cast<std::uint8_t>(texel.alpha * 2);
-    }
     for (const Way& way : run_.cache().first().ways()) {
       for (std::uint32_t byte = 0; way.valid() && byte < line_; byte += grid_.bytes) {
         const std::uint64_t address = way.line * line_ + byte;
         const std::uint64_t index = (address - band.address) / grid_.bytes;
         if (index >= texels.size()) continue;
-        bool used = grid_.bytes >= line_;
-        for (std::uint32_t i = 0; i < grid_.bytes && !used; ++i) used = way.is_used(byte + i);
-        const Cell cell = map_.locate(address);
-        const Role role = cell.kind == Cell::Kind::field ? map_.role_of(cell).role : Role::ink;
-        texels[static_cast<std::size_t>(index)] = used ? Texel{role, 255} : waste(true);
+        const std::uint32_t first = (byte + sample_of(index)) % line_;
+        bool used = false;
+        for (std::uint32_t i = first; i < std::min(first + word, line_); ++i) used |= way.is_used(i);
+        texels[static_cast<std::size_t>(index)] = fetched_texel(used, true);
       }
     }
   }
@@ -226,11 +215,12 @@ class MemoryOverview {
 
   void draw_fitting_legend(Rect strip) {
     using Mark = LegendItem::Mark;
-    if (run_.cache().first().counts.accesses > 0) {
-      legend_.push_back({"vivid: used, or cached", Role::ink, Mark::solid});
-    }
-    if (wasted_) legend_.insert(legend_.begin(), {"fetched, not used", Role::bad, Mark::solid});
-    draw_legend(canvas_, strip, legend_, strip.h > legend_height ? 2 : 1);
+    std::vector<LegendItem> legend;
+    if (used_) legend.push_back({"used", used_role, Mark::solid});
+    if (wasted_) legend.push_back({"fetched, not used", wasted_role, Mark::solid});
+    legend.push_back({"not touched", Role::line, Mark::solid});
+    if (cached_) legend.push_back({"stronger: in the cache now", Role::ink, Mark::solid});
+    draw_legend(canvas_, strip, legend, strip.h > legend_height ? 2 : 1);
   }
 
   Canvas& canvas_;
@@ -244,13 +234,12 @@ class MemoryOverview {
 
   std::uint64_t asked_line_ = no_line;
   bool asked_line_touched_ = false;
-  bool active_ = false;  // the unit has touched something that is shown
+  bool used_ = false;  // these three say what the legend has to name
+  bool cached_ = false;
   bool wasted_ = false;
   float last_address_y_ = -100;
   float last_name_y_ = -100;
   std::string last_name_;
-  std::vector<const char*> seen_;
-  std::vector<LegendItem> legend_;
 };
 
 }  // namespace

@@ -21,6 +21,9 @@ void draw_memory_rows(Canvas& canvas, const Run& run, const MemoryMap& map, bool
 // Memory as texels. Levels run from MemoryScale::close to MemoryScale::whole.
 void draw_memory_overview(Canvas& canvas, const Run& run, const MemoryMap& map, int level);
 
+// The cache's ways in rows of valid, dirty, tag and age, under the address in binary.
+void draw_cache_table(Canvas& canvas, const Run& run);
+
 // Where the action is: the pinned bytes, else the last access, else the line used last.
 std::uint64_t focus_address(const Run& run, const MemoryMap& map, const View& view);
 

@@ -23,6 +23,7 @@ std::string cache_json(const Cache& cache) {
   }
   json.end().field("bytesFetched", cache.bytes_fetched()).field("bytesUsed", cache.bytes_used());
   json.field("lineSize", cache.line_size()).field("prefetches", cache.prefetches());
+  json.field("memoryWrites", cache.memory_writes());
   return json.field("cycles", cache.cycles()).end().text();
 }
 
@@ -104,6 +105,7 @@ void write_counters(std::string& table, const Run& run) {
   }
   counter("bytes fetched", grouped(cache.bytes_fetched()));
   counter("bytes used", grouped(cache.bytes_used()));
+  counter("writes to RAM", grouped(cache.memory_writes()));
   counter("model cycles", grouped(cache.cycles()));
   counter("keyframes", cat(run.keyframes().count(), ", ", byte_size(run.keyframes().bytes())));
 }
@@ -153,6 +155,7 @@ std::string moment_json(const Run& run) {
         .object()
         .field("address", cat(chief->address))
         .field("size", chief->size)
+        .field("set", run.cache().first().set_of(run.cache().first().line_of(chief->address)))
         .end();
   }
   if (const Listing listing = scene_of(run).listing(); !listing.text.empty()) {

@@ -53,7 +53,7 @@ struct Arguments {
   Gesture gesture;
 };
 
-static_assert(sizeof(View) == 40 && sizeof(Gesture) == 28);
+static_assert(sizeof(View) == 48 && sizeof(Gesture) == 28);
 static_assert(sizeof(ShapeRecord) == 96 && offsetof(ShapeRecord, flags) == 80);
 static_assert(sizeof(Population) == 132);
 

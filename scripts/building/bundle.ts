@@ -27,10 +27,10 @@ function fileTable(expression: (chunkFile: string) => string): Plugin {
   };
 }
 
-/** The files that a figure can need. */
+/** The files that a figure or a lesson can need. */
 export function servedPaths(): string[] {
   return readdirSync(publicFolder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => /^(wasm|source|parsers)\/.*\.(wasm|txt|json)$|^scenes\.json$/.test(path))
+    .filter((path) => /^(wasm|source|parsers)\/.*\.(wasm|txt|json)$|^lessons\/.*\.md$|^(scenes|lessons)\.json$/.test(path))
     .sort();
 }
 
@@ -105,7 +105,7 @@ export function bundlePages(): ReturnType<typeof build> {
       license: { fileName: 'THIRD-PARTY-NOTICES.md' },
       rolldownOptions: {
         input: {
-          cachewalk: 'web/figure/element.ts',
+          cachewalk: 'web/pages/elements.ts',
           ...Object.fromEntries(PAGES.map((page) => [posix.basename(page, '.html'), page])),
         },
         preserveEntrySignatures: 'allow-extension',

@@ -13,6 +13,7 @@ import { Instance } from '../../web/engine/instance.ts';
 import type { SceneDescription } from '../../web/engine/types.ts';
 import { root } from '../shell.ts';
 import { compiledExamples } from './examples.ts';
+import { coursePictures, courseTexts } from './lessons.ts';
 import { sourceFiles } from './source-files.ts';
 
 export const publicFolder = join(root, 'build/public');
@@ -60,6 +61,11 @@ export async function gatherPublicFiles(): Promise<void> {
   for (const path of PARSERS) publish(`node_modules/${path}`, `parsers/${path.split('/')[1]}`);
   scenes.sort((a, b) => a.order - b.order);
   writeFileSync(join(publicFolder, 'scenes.json'), JSON.stringify(scenes));
+  for (const [path, text] of courseTexts()) writeFileSync(placeFor(path), text);
   if (!scenes.some(({ id }) => id === 'program')) return;
   for (const [path, bytes] of await compiledExamples()) writeFileSync(placeFor(path), bytes);
+}
+
+export async function addCoursePictures(): Promise<void> {
+  for (const [path, svg] of await coursePictures()) writeFileSync(placeFor(path), svg);
 }

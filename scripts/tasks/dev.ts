@@ -12,7 +12,7 @@ import { root, SetupError, say } from '../shell.ts';
 import wasm from './wasm.ts';
 
 const BUILT_FILE =
-  '^/((wasm|kernels|inspector|source|parsers|programs)/|compiler/.*\\.(gz|wasm)$|\\w+\\.json$)';
+  '^/((wasm|kernels|inspector|source|parsers|programs|lessons)/|compiler/.*\\.(gz|wasm)$|\\w+\\.json$)';
 
 const COMPILER_WORKER = 'web/program/page-worker.ts';
 
@@ -33,7 +33,7 @@ function liveFiles(): Plugin {
       };
       watcher.on('all', (_event, path) => {
         const built = ['native', 'content'].some((folder) => path.startsWith(join(root, folder)));
-        if (!built || !/\.[ch]pp$/.test(path)) return;
+        if (!built || !/\.([ch]pp|md)$/.test(path)) return;
         live.changed().then(() => {
           moduleGraph.invalidateAll();
           ws.send({ type: 'full-reload' });

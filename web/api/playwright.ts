@@ -7,7 +7,7 @@ import type { Position, Snapshot } from '../engine/types.ts';
 import { CHROMIUM_FLAGS, findChromium } from '../node/chromium.ts';
 import { serveFolder } from '../node/server.ts';
 import { Figure, variantOf } from './figure-handle.ts';
-import { valueAt } from './state-paths.ts';
+import { valueAt } from '../engine/state-paths.ts';
 
 export { Figure, variantOf };
 

@@ -14,6 +14,8 @@ const COMMANDS: Record<string, (args: string[]) => Promise<void>> = {
   profile: async (args) => (await import('./profile.ts')).profile(args),
   compile: async (args) => (await import('./compile.ts')).compile(args),
   render: async (args) => (await import('./render.ts')).render(args),
+  lessons: async (args) => (await import('./lessons.ts')).lessons(args),
+  worksheet: async (args) => (await import('./lessons.ts')).worksheet(args),
   serve: async (args) => (await import('./site.ts')).serve(args),
   copy: async (args) => (await import('./site.ts')).copy(args),
   help: async ([scene]) => console.log(usage(scene)),

@@ -3,7 +3,7 @@ import { InputError, quoted } from '../engine/errors.ts';
 import { presetOf } from '../engine/node-host.ts';
 import { checkScenario, parseScenario } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
-import { sceneFor } from '../input/recognise.ts';
+import { isLesson, sceneFor } from '../input/recognise.ts';
 import type { DiskFile } from './include-graph.ts';
 import type { Options } from './options.ts';
 import { definesMain, isSourcePath, programFiles } from './program-files.ts';
@@ -23,6 +23,7 @@ async function diskFile(path: string): Promise<DiskFile> {
 }
 
 function scenarioIn({ path, text }: DiskFile): Scenario {
+  if (isLesson(text)) throw new InputError(`${path} is a lesson. "cachewalk lessons ${path}" checks it.`);
   const scene = sceneFor(text);
   const asProgram = `To run it, use "cachewalk run program --data ${path}".`;
   const isProgram = isSourcePath(path) && definesMain(text);

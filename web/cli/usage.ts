@@ -6,6 +6,8 @@ cachewalk run     SCENE|FILE [options]       the snapshot as JSON, at the end un
 cachewalk render  SCENE|FILE [options] -o F  .svg or .html; through Chromium, .png, .gif or .mp4
 cachewalk profile SCENE|FILE [options]       a program's misses by source line and by object
 cachewalk compile FILE… [--set …] -o F.cwp   a program that opens with no compiler
+cachewalk lessons [FILE…]                    the course's lessons as JSON; or checks your own
+cachewalk worksheet TOPIC -o SHEET.html      practice questions to print, and their key
 cachewalk serve   [--port N]                 the lab, on loopback
 cachewalk copy    FOLDER [--compiler] [--force]  the static files, into a site; --compiler adds
                                              clang, and --force replaces any file
@@ -20,6 +22,8 @@ program  --data FILE (repeatable: the main file, then further ones)  -I FOLDER (
 render   --panes LIST  --width N  --height N  --theme light|dark|auto  --scale N  --alt TEXT
          --from POSITION  --to POSITION  --speed N
 profile  --top N (rows in each table; 10 by default)
+worksheet  TOPIC is cache, hashing, colony or kahn.  --seed N  --count N  --key FILE
+           --lesson ID|FILE prints that lesson's questions in place of a topic's
 
 Your own C or C++: includes are followed from each file's folder and from -I, a .c file is C, and
 @12:3 is the third run of line 12. A compile error exits with 2; a fault or a limit is a result.

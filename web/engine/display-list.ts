@@ -86,6 +86,8 @@ export interface DisplayList {
   navigation: 'none' | 'pan' | 'orbit';
   /** The memory pane's scale; -1 in other panes. */
   level: number;
+  /** Whether the pane can also be drawn as a table. */
+  hasTable?: boolean;
   shapes: Shape[];
 }
 
@@ -181,6 +183,7 @@ export function readDisplayList(
     note: strings[word(header + 24)] ?? '',
     navigation: (['none', 'pan', 'orbit'] as const)[word(header + 32)] ?? 'none',
     level: view.getInt32(header + 36, true),
+    hasTable: view.getUint8(header + 40) !== 0,
     shapes: Array.from({ length: word(header + 4) }, readShape),
   };
 }

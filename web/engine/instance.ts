@@ -30,6 +30,10 @@ export interface View {
   level?: number;
   scroll?: number;
   pin?: ByteRange | undefined;
+  /** The picture alone, without the figures and charts beside it. */
+  withoutCounts?: boolean;
+  /** The cache pane as a table. */
+  tabular?: boolean;
 }
 
 const GESTURES = ['click', 'drag', 'drop', 'move', 'leave'] as const;
@@ -77,7 +81,8 @@ export interface Moment {
   cache: CacheCounts;
   metrics: Record<string, number>;
   params: Record<string, string>;
-  access?: { address: string; size: number };
+  /** `set` is that of the first level. */
+  access?: { address: string; size: number; set: number };
   listing?: { title: string; text: string };
   keyframeBytes: number;
 }
@@ -313,7 +318,7 @@ export class Instance {
   }
 
   react(gesture: Gesture, view: View): Reaction {
-    const at = this.putView(view) + 40;
+    const at = this.putView(view) + 48;
     const { buffer } = this.wasm.memory;
     new Uint32Array(buffer, at).set([GESTURES.indexOf(gesture.kind), gesture.handle, gesture.over]);
     new Float32Array(buffer, at + 12).set([...gesture.start, ...gesture.now]);
@@ -426,6 +431,7 @@ export class Instance {
     new Float32Array(buffer, at).set([width, height, zoom, panX, panY]);
     new Int32Array(buffer, at + 20).set([level, scroll, pin?.size ?? 0]);
     new DataView(buffer).setBigUint64(at + 32, pin?.address ?? 0n, true);
+    new Uint8Array(buffer, at + 40).set([view.withoutCounts ? 1 : 0, view.tabular ? 1 : 0]);
     return at;
   }
 }

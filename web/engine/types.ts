@@ -43,6 +43,8 @@ export interface CacheCounts {
   bytesUsed: number;
   lineSize: number;
   prefetches: number;
+  /** Lines written back to RAM, and stores that went through to it. */
+  memoryWrites: number;
   cycles: number;
 }
 

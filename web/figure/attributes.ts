@@ -46,16 +46,19 @@ function choice<T extends string>(name: string, read: Read, choices: [T, ...T[]]
   return found;
 }
 
-function number(name: string, read: Read, low: number, high: number): number | undefined {
-  const text = read(name)?.trim();
-  if (!text) return undefined;
+export function numberWithin(name: string, text: string, low: number, high: number): number {
   const value = Number(text.replace(/(px|x|×)$/, ''));
   if (value >= low && value <= high) return value;
   throw new InputError(`${name} must be a number from ${low} to ${high}, not ${quoted(text)}`);
 }
 
+function number(name: string, read: Read, low: number, high: number): number | undefined {
+  const text = read(name)?.trim();
+  return text ? numberWithin(name, text, low, high) : undefined;
+}
+
 /** `count` or `count=100..5000`. */
-function slider(text: string): Slider {
+export function parseSlider(text: string): Slider {
   const [, name = '', low, high] = /^([^=]*)(?:=(.*?)\.\.(.*))?$/.exec(text) ?? [];
   if (name && low === undefined) return { name };
   if (name && Number(low) < Number(high)) return { name, min: Number(low), max: Number(high) };
@@ -71,7 +74,7 @@ export function readLook(read: Read): Look {
     sliders: (read('sliders') ?? '')
       .split(/[\s,]+/)
       .filter(Boolean)
-      .map(slider),
+      .map(parseSlider),
     autoplay: flag('autoplay'),
     loop: flag('loop'),
     speed: number('speed', read, 0.01, 1000) ?? 1,
@@ -85,7 +88,7 @@ export function readLook(read: Read): Look {
 export const WIDTHS = ['narrow', 'middle', 'wide'] as const;
 export type Width = (typeof WIDTHS)[number];
 
-export function captionHeight({ variants }: Look, width: Width): number {
+function captionHeight({ variants }: Look, width: Width): number {
   const lines = { narrow: 4, middle: 2, wide: 2 }[width];
   return (
     14 +
@@ -97,7 +100,15 @@ export function captionHeight({ variants }: Look, width: Width): number {
   );
 }
 
-export function naturalHeight(look: Look, width: Width): number {
+/** In pixels. `dock` is the sliders and the transport. */
+export interface Heights {
+  whole: number;
+  picture: number;
+  caption: number;
+  dock: number;
+}
+
+export function naturalHeights(look: Look, width: Width): Heights {
   const { panes, variants, controls, sliders } = look;
   const across = { narrow: 1, middle: 2, wide: variants === 4 ? 2 : 3 }[width];
   const rows = Math.ceil(variants / across);
@@ -113,7 +124,11 @@ export function naturalHeight(look: Look, width: Width): number {
   const sliderRows = Math.ceil(sliders.length / { narrow: 1, middle: 2, wide: 3 }[width]);
   const readout = controls === 'full' && panes.includes('memory') ? 32 : 0;
   const transport = controls === 'none' ? 0 : 54;
-  return (
-    panes.reduce((sum, pane) => sum + heights[pane], 2) + 32 * sliderRows + readout + transport
-  );
+  const dock = 32 * sliderRows + transport;
+  return {
+    whole: panes.reduce((sum, pane) => sum + heights[pane], 2) + readout + dock,
+    picture: heights.structure,
+    caption: panes.includes('caption') ? heights.caption : 0,
+    dock,
+  };
 }

@@ -3,9 +3,8 @@
 import type { Position, Scenario, Snapshot } from '../engine/types.ts';
 import type { Members } from '../player/members.ts';
 import {
-  captionHeight,
   LOOK_ATTRIBUTES,
-  naturalHeight,
+  naturalHeights,
   readLook,
   SCENARIO_ATTRIBUTES,
   WIDTHS,
@@ -147,9 +146,14 @@ export class CachewalkFigure extends Base implements Members {
       // The view reports it.
     }
     for (const width of WIDTHS) {
-      this.#box.style.setProperty(`--${width}`, `${look.height ?? naturalHeight(look, width)}px`);
-      this.#box.style.setProperty(`--${width}-caption`, `${captionHeight(look, width)}px`);
+      const natural = naturalHeights(look, width);
+      for (const [part, height] of Object.entries({ ...natural, whole: look.height ?? natural.whole }))
+        this.#box.style.setProperty(`--${width}-${part}`, `${height}px`);
     }
+    const { classList } = this.#box;
+    classList.toggle('shrinks', look.height === undefined && look.panes.includes('structure'));
+    classList.toggle('paired', look.variants === 2);
+    classList.toggle('switched', look.variants > 2);
   }
 
   #approach(entries: IntersectionObserverEntry[]): void {

@@ -53,12 +53,14 @@ export function figureParts(stage: Stage, look: Look, link: string | undefined):
     ? captions(controls)
     : html`<div class="unseen">${captions(controls, false)}</div>`;
   return html`
-    ${has('structure') ? [stage.group('structure'), words] : nothing}
+    ${has('structure') ? html`<div class="lead">${stage.switcher()}${stage.group('structure')}${words}</div>` : nothing}
     ${lower.length > 0 ? html`<div class="lower ${lower.length > 1 ? 'both' : ''}">${lower}</div>` : nothing}
     ${has('memory') && look.controls === 'full' ? readout(controls) : nothing}
-    ${has('structure') ? nothing : words}
     ${has('table') && controls.player.moments.length > 1 ? stage.comparison.template() : nothing}
     ${has('source') ? stage.source.element : nothing}
-    ${look.sliders.length > 0 ? sliders(stage, look) : nothing}
-    ${look.controls === 'none' ? nothing : transport(stage, look.controls === 'full', link)}`;
+    <div class="dock">
+      ${has('structure') ? nothing : words}
+      ${look.sliders.length > 0 ? sliders(stage, look) : nothing}
+      ${look.controls === 'none' ? nothing : transport(stage, look.controls === 'full', link)}
+    </div>`;
 }

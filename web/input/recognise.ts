@@ -46,6 +46,10 @@ export function isScenario(text: string): boolean {
   return /^\s*\{/.test(text) && /"scene"\s*:/.test(text) && !FRAME_GRAPH.test(text);
 }
 
+export function isLesson(text: string): boolean {
+  return /^\uFEFF?\s*#cachewalk lesson\b/.test(text);
+}
+
 /** The part from `#` on, if the text is nothing but a link to a run. */
 export function linkIn(text: string): string | undefined {
   if (text.length > LONGEST_LINK_TEXT) return undefined;

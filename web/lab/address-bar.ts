@@ -8,6 +8,7 @@ import type { Controls } from '../player/controls.ts';
 import type { Player } from '../player/player.ts';
 import type { Stage } from '../player/stage.ts';
 import type { CodeScreen } from './code-screen.ts';
+import { FIRST_VISIT, isLearnAddress, type LearnScreen } from './learn-screen.ts';
 import { LAB_PANES, type LabPane, labPanesIn } from './pane-names.ts';
 import { recall, remember } from './preferences.ts';
 
@@ -37,11 +38,16 @@ export interface Addressed {
   readonly code: CodeScreen | undefined;
   panes: Set<LabPane>;
   open(scenario: Scenario, options?: { undoable?: boolean }): Promise<void>;
+  learnScreen(): Promise<LearnScreen>;
+  leaveLearn(): boolean;
 }
 
 export class AddressBar {
   /** Settles when the address that was last navigated to is on screen. */
   opened: Promise<void> = Promise.resolve();
+  /** Whether the address leads to Learn, whose script has not come yet. */
+  awaitsLearn = false;
+  private described: Promise<void> = Promise.resolve();
   private reading = 0;
   /** Where the run of the current entry has got to, if the address does not say so yet. */
   private unwritten: Fields | undefined;
@@ -52,8 +58,9 @@ export class AddressBar {
 
   start(described: Promise<void>): void {
     const { player, controls } = this.lab;
-    this.navigated(described);
-    addEventListener('popstate', () => this.navigated(described));
+    this.described = described;
+    this.reread();
+    addEventListener('popstate', () => this.reread());
     addEventListener('pagehide', () => {
       const { ops, at } = this.unwritten ?? {};
       const { code } = this.lab;
@@ -105,6 +112,28 @@ export class AddressBar {
     return this.store(this.fields(), isNew);
   }
 
+  /** `place` is where a later visit with an empty address begins. */
+  put(hash: string, state: unknown, isNew: boolean, place = hash): void {
+    remember('place', place);
+    try {
+      history[isNew ? 'pushState' : 'replaceState'](state, '', hash);
+    } catch {
+      // Safari allows a hundred changes in ten seconds; the next rest writes it again.
+    }
+  }
+
+  /** Shows what the address says. */
+  reread(): void {
+    const hash = location.hash.length > 1 ? location.hash : (recall('place') ?? FIRST_VISIT);
+    this.unschedule();
+    this.reading++;
+    this.awaitsLearn = isLearnAddress(hash);
+    this.lab.player.cancel();
+    const reading = this.awaitsLearn ? this.readLearn(hash) : this.read(hash, history.state);
+    this.opened = reading.finally(() => this.reading--);
+    this.opened.catch(() => {});
+  }
+
   private schedule(): void {
     const { playing } = this.lab.controls.playback;
     if (playing && (this.timer || (this.unwritten?.data?.length ?? 0) > LONGEST_IN_PLAY)) return;
@@ -121,37 +150,35 @@ export class AddressBar {
   private store(fields: Fields | undefined, isNew: boolean): Promise<void> {
     this.writing = this.writing.then(async () => {
       const link = fields && (await writeAddress(fields));
-      if (!fields || this.reading > 0) return;
+      if (!fields || this.reading > 0 || !this.lab.scenario) return;
       const size = Object.values(fields).reduce((sum, value) => sum + value.length, 0);
       const state = link === undefined && size < LONGEST_KEPT ? scenarioIn(fields) : null;
       const hash = `#${link ?? `scene=${fields.scene}&local=1`}`;
-      const method = isNew && (hash !== location.hash || state) ? 'pushState' : 'replaceState';
-      try {
-        history[method](state, '', hash);
-      } catch {
-        // Safari allows a hundred changes in ten seconds; the next rest writes it again.
-      }
+      this.put(hash, state, isNew && (hash !== location.hash || state !== null), `#scene=${fields.scene}`);
     });
     return this.writing;
   }
 
-  private navigated(described: Promise<void>): void {
-    this.unschedule();
-    this.reading++;
-    this.lab.player.cancel();
-    this.opened = this.read(described, location.hash, history.state).finally(() => this.reading--);
-    this.opened.catch(() => {});
+  private async readLearn(hash: string): Promise<void> {
+    const { lab } = this;
+    const before = location.hash;
+    lab.controls.playback.pause();
+    lab.player.report(undefined);
+    const screen = await lab
+      .learnScreen()
+      .finally(() => {
+        this.awaitsLearn = false;
+      })
+      .catch((error: unknown) => this.recover(error, '', true));
+    if (location.hash === before) await screen.open(hash);
   }
 
-  private async read(
-    described: Promise<void>,
-    hash: string,
-    state: Scenario | null,
-  ): Promise<void> {
+  private async read(hash: string, state: Scenario | null): Promise<void> {
     const { lab } = this;
     let scenario: Scenario;
+    lab.leaveLearn();
     try {
-      await described;
+      await this.described;
       const decoded = await this.decode(hash, state, latestSteps(hash));
       [scenario, lab.panes] = [decoded.scenario, decoded.panes];
     } catch (error) {
@@ -171,8 +198,7 @@ export class AddressBar {
     if (fields.local && !state) {
       throw new InputError('this run was too large for a link; open its scenario file instead');
     }
-    const given = hash.length > 1 ? fields : { scene: this.lab.scenes[0]?.id ?? '' };
-    const written = fields.local && state ? state : scenarioIn(given);
+    const written = fields.local && state ? state : scenarioIn(fields);
     const scenario = { ...(latest.scene ? { scene: latest.scene } : written), ...latest };
     return { scenario, panes: labPanesIn(fields.panes) };
   }

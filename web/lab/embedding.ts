@@ -1,6 +1,6 @@
 // The three ways into an article, as text to paste.
 import { attributeText, elementMarkup } from '../export/markup.ts';
-import { naturalHeight, readLook, SCENARIO_PARTS } from '../figure/attributes.ts';
+import { naturalHeights, readLook, SCENARIO_PARTS } from '../figure/attributes.ts';
 import { type Fields, writeAddress } from '../player/address.ts';
 
 /** A longer scenario goes into a file, where an article's source stays readable. */
@@ -35,7 +35,7 @@ export async function embeddingOf(
     writeAddress(all),
     writeAddress({ ...own, ...(look.panes && { panes: look.panes }) }),
   ]);
-  const height = naturalHeight(
+  const { whole: height } = naturalHeights(
     readLook((name) => all[name]),
     'middle',
   );

@@ -4,7 +4,7 @@ import { parseCompare, parseScenario } from '../engine/scenario.ts';
 import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { save } from '../export/save.ts';
 import { checkFileSize, decodeText } from '../input/decode.ts';
-import { isScenario, linkIn, sceneFor } from '../input/recognise.ts';
+import { isLesson, isScenario, linkIn, sceneFor } from '../input/recognise.ts';
 import { bareCode } from '../program/includes.ts';
 import { type Lab, PROGRAM } from './lab.ts';
 
@@ -23,7 +23,7 @@ export function saveScenario(scenario: Scenario): void {
 /** Whether this is a compiled program, or source that has a `main`. */
 export function isProgramText(text: string): boolean {
   if (/^\uFEFF?#cachewalk program /.test(text)) return true;
-  if (text.length > LONGEST_PROGRAM || isScenario(text)) return false;
+  if (text.length > LONGEST_PROGRAM || isScenario(text) || isLesson(text)) return false;
   const code = /\bmain\s*\(/.test(text) && (sceneFor(text) ?? 'struct') === 'struct';
   return code && /(?<!(\.|::|->)\s*)\bmain\s*\([^;{}]*\)[^;{}]{0,40}\{/.test(bareCode(text));
 }
@@ -63,7 +63,7 @@ function scenarioFor(lab: Lab, data: string, own: Record<string, string>): Scena
   return { ...settings, ...compared, params: { ...Object.fromEntries(kept), ...own }, data };
 }
 
-/** Opens a link, a scenario or data. `params` are for reading data. */
+/** Opens a link, a lesson, a scenario or data. `params` are for reading data. */
 export async function openText(
   lab: Lab,
   text: string,
@@ -71,6 +71,7 @@ export async function openText(
 ): Promise<void> {
   const link = linkIn(text);
   if (link) return lab.address.follow(link);
+  if (isLesson(text)) return (await lab.learnScreen()).openOwn(text);
   if (isScenario(text)) return lab.open(parseScenario(text));
   const scenario = scenarioFor(lab, text, params);
   if (scenario.scene !== PROGRAM) return lab.open(scenario);

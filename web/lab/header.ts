@@ -1,7 +1,8 @@
-// What the headers of the lab and of Your code have in common.
+// What the headers of Learn, the lab and Your code have in common.
 import { html, type TemplateResult } from 'lit';
 import { iconButton } from '../player/icons.ts';
 import { type Lab, PROGRAM } from './lab.ts';
+import { COURSE } from './learn-screen.ts';
 import { openDialog } from './open-dialog.ts';
 
 /** For a link's click: a plain one is handled here, and the others open a tab or a window. */
@@ -14,14 +15,14 @@ export function inPage(action: () => void): (event: MouseEvent) => void {
 }
 
 export function doors(lab: Lab): TemplateResult {
-  const inCode = lab.code?.shown ?? false;
-  const toCode = (): void => {
-    if (!inCode) lab.show(PROGRAM);
-  };
+  const here = lab.learn?.shown ? 'Learn' : lab.code?.shown ? 'Your code' : 'Lab';
+  const door = (name: string, href: string, enter?: () => void): TemplateResult =>
+    html`<a href=${href} class="door ${name === here ? 'here' : ''}" @click=${enter && inPage(enter)}>${name}</a>`;
   return html`<span class="brand">Cachewalk</span>
     <span class="doors">
-      <a href="#scene=${lab.scenes[0]?.id}" class="door ${inCode ? '' : 'here'}" @click=${inPage(() => lab.showScenes())}>Lab</a>
-      <a href="#scene=${PROGRAM}" class="door ${inCode ? 'here' : ''}" @click=${inPage(toCode)}>Your code</a>
+      ${door('Learn', COURSE)}
+      ${door('Lab', `#scene=${lab.scenes[0]?.id}`, () => lab.showScenes())}
+      ${door('Your code', `#scene=${PROGRAM}`, () => lab.showCode())}
     </span>`;
 }
 

@@ -4,8 +4,6 @@ import { presetScenario } from '../engine/scenario.ts';
 import type { Preset, Scenario, SceneDescription } from '../engine/types.ts';
 import { Controls } from '../player/controls.ts';
 import { sendEvents } from '../player/events.ts';
-import { exactStep } from '../player/exact-step.ts';
-import type { Members } from '../player/members.ts';
 import { pageHost } from '../player/page-host.ts';
 import { applyTheme, darkScheme, motionIsReduced } from '../player/page-theme.ts';
 import { Player } from '../player/player.ts';
@@ -15,6 +13,7 @@ import { DARK, LIGHT } from '../render/theme.ts';
 import { AddressBar, type Addressed } from './address-bar.ts';
 import type { CodeScreen } from './code-screen.ts';
 import { InspectorPane } from './inspector.ts';
+import type { LearnScreen } from './learn-screen.ts';
 import { OpBox } from './op-box.ts';
 import { LAB_PANES, type LabPane } from './pane-names.ts';
 import { PaneSizes } from './pane-sizes.ts';
@@ -35,6 +34,8 @@ export class Lab implements Addressed {
   scenes: SceneDescription[] = [];
   /** Your code, once a program has been opened. */
   code: CodeScreen | undefined;
+  /** Learn, once it has been shown. */
+  learn: LearnScreen | undefined;
   panes = new Set<LabPane>(LAB_PANES);
   readonly sizes = new PaneSizes(() => this.layOut());
   /** The card that fills the stage. */
@@ -42,7 +43,8 @@ export class Lab implements Addressed {
   readonly ui = { search: '', menu: false, settings: false, dropping: false, notesRead: false };
   /** The reader's choice, where it differs from the system's. */
   private theme = recall('theme');
-  private opening: Promise<void> = Promise.resolve();
+  /** Settles when the scenario that was opened last is on screen, or has failed. */
+  opening: Promise<void> = Promise.resolve();
   /** Where the door Lab leads back to. */
   private left: Scenario | undefined;
 
@@ -51,10 +53,13 @@ export class Lab implements Addressed {
     private readonly page: (lab: Lab) => unknown,
     scenes: Promise<SceneDescription[]>,
     private readonly loadCode: () => Promise<(lab: Lab) => CodeScreen>,
+    private readonly loadLearn: () => Promise<(lab: Lab) => LearnScreen>,
   ) {
     sendEvents(this.player, root);
+    this.player.subscribe((change) => change === 'scenario' && this.leaveLearn());
     this.player.escort = async (scenario, occasion, open) => {
       if (scenario.scene !== PROGRAM) return this.code?.escort(scenario, occasion, open) ?? open();
+      this.leaveLearn();
       if (!this.code?.shown) this.left = this.player.scenario;
       return (await this.codeScreen()).escort(scenario, occasion, open);
     };
@@ -63,49 +68,19 @@ export class Lab implements Addressed {
     probes.addEventListener('change', () => remember('probes', probes.checked ? 'on' : undefined));
     darkScheme.addEventListener('change', () => this.restyle());
     narrowWindow.addEventListener('change', () => this.stage.refresh());
-    this.restyle();
     this.address.start(
       scenes.then((all) => {
         this.scenes = all;
         this.layOut();
       }),
     );
+    this.restyle();
   }
 
   /** What a link or a file should hold. Of a program, that is the text in the editor. */
   get scenario(): Scenario | undefined {
+    if (this.learn?.shown) return undefined;
     return this.code?.shown ? this.code.linked : this.player.scenario;
-  }
-
-  members(): Members {
-    const { player, address, stage } = this;
-    const { playback } = this.controls;
-    const opened = async (): Promise<void> => {
-      // A link that failed matters only until something else is opened.
-      await address.opened.catch((error: unknown) => player.error && Promise.reject(error));
-      await this.opening;
-      await player.rested();
-    };
-    const inTurn = async (action: () => Promise<void>): Promise<void> => {
-      await opened().catch(() => {});
-      playback.pause();
-      await action();
-      await Promise.all([stage.source.shown, address.write()]);
-    };
-    return {
-      get ready() {
-        return opened().then(() => stage.source.shown);
-      },
-      load: (scenario) => inTurn(() => player.load(scenario)),
-      run: (ops) => inTurn(() => player.runOps(ops)),
-      seek: (position, { animate, exact } = {}) =>
-        inTurn(() =>
-          player.seek(exact ? exactStep(player, position) : position, animate ? undefined : 0),
-        ),
-      snapshot: () => player.snapshot(),
-      play: () => playback.play(),
-      pause: () => playback.pause(),
-    };
   }
 
   /** Opens a scenario. A tour, and whatever is `played`, plays from its start, unless it is a program. */
@@ -134,12 +109,37 @@ export class Lab implements Addressed {
     this.open(preset ? presetScenario(scene, preset) : { scene }, { played: true }).catch(() => {});
   }
 
-  /** Goes from Your code to the scene that was left for it. */
+  /** The door Lab: back to the scene that was left. */
   showScenes(): void {
-    if (!this.code?.shown) return;
+    const fromLearn = this.leaveLearn();
+    if (!this.code?.shown && this.player.session) {
+      if (fromLearn) void this.address.write(true);
+      return;
+    }
     this.player.cancel();
     const first = this.scenes.find(({ id }) => id !== PROGRAM);
     this.open(this.left ?? { scene: first?.id ?? '' }).catch(() => {});
+  }
+
+  /** The door Your code. */
+  showCode(): void {
+    const fromLearn = this.leaveLearn();
+    if (!this.code?.shown) this.show(PROGRAM);
+    if (fromLearn && this.code?.shown) void this.address.write(true);
+  }
+
+  async learnScreen(): Promise<LearnScreen> {
+    const create = await this.loadLearn();
+    this.learn ??= create(this);
+    return this.learn;
+  }
+
+  /** Returns whether Learn was shown. */
+  leaveLearn(): boolean {
+    if (!this.learn?.shown) return false;
+    this.learn.close();
+    this.stage.refresh();
+    return true;
   }
 
   async codeScreen(): Promise<CodeScreen> {
@@ -176,10 +176,14 @@ export class Lab implements Addressed {
   }
 
   layOut(): void {
-    const { code, player } = this;
-    const title = code?.shown ? 'Your code' : player.session?.description.title;
-    if (title && !document.title.startsWith(title)) document.title = `${title} · Cachewalk`;
-    render(code?.shown ? code.page() : this.page(this), this.root);
+    const { code, learn, player, address } = this;
+    // On the way to Learn, the lab's own page would only flash by.
+    if (address.awaitsLearn && !player.session) return;
+    const screen = learn?.shown ? learn : code?.shown ? code : undefined;
+    const scene = code?.shown ? 'Your code' : player.session?.description.title;
+    const title = learn?.shown ? learn.title : scene;
+    if (title && !document.title.startsWith(`${title} ·`)) document.title = `${title} · Cachewalk`;
+    render(screen ? screen.page() : this.page(this), this.root);
     // Compare's table and a scene's listing come and go with the run.
     if (this.enlarged && !this.root.querySelector('.enlarged')) this.enlarged = undefined;
   }

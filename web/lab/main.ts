@@ -4,6 +4,7 @@ import type { Members } from '../player/members.ts';
 import { pageHost } from '../player/page-host.ts';
 import { acceptFiles } from './drop.ts';
 import { Lab } from './lab.ts';
+import { membersOf } from './members.ts';
 import { labPage } from './page.ts';
 import { acceptKeys } from './shortcuts.ts';
 
@@ -19,7 +20,9 @@ const scenes = pageHost
 
 const loadCode = async () => (await import('./code/screen.ts')).createScreen;
 
-const lab = new Lab(document.body, labPage, scenes, loadCode);
+const loadLearn = async () => (await import('./learn/screen.ts')).createScreen;
+
+const lab = new Lab(document.body, labPage, scenes, loadCode, loadLearn);
 acceptKeys(lab, document.body);
 acceptFiles(lab);
-window.cachewalk = lab.members();
+window.cachewalk = membersOf(lab);

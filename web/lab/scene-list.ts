@@ -4,6 +4,7 @@ import { guard } from 'lit/directives/guard.js';
 import type { SceneDescription } from '../engine/types.ts';
 import { inPage } from './header.ts';
 import type { Lab } from './lab.ts';
+import { COURSE } from './learn-screen.ts';
 
 function matches(scene: SceneDescription, search: string): boolean {
   const { id, title, lesson, group, presets, params } = scene;
@@ -55,7 +56,7 @@ function list(lab: Lab): TemplateResult {
   return html`
     <input type="search" aria-label="Search scenes" placeholder="Search scenes" @input=${searched} @keydown=${entered} />
     ${found.length > 0 ? groups : html`<p class="path">No scene matches that.</p>`}
-    <p class="path">New to this? Follow the numbers.${next ? link(next, `Next: ${next.title}`) : nothing}</p>`;
+    <p class="path">New to this?<a href=${COURSE}>Learn it in lessons</a>${next ? link(next, `Next: ${next.title}`) : nothing}</p>`;
 }
 
 export function sceneList(lab: Lab): TemplateResult {

@@ -7,6 +7,7 @@ export function acceptKeys(lab: Lab, root: HTMLElement): void {
   const keyFocus = new KeyFocus(root);
   document.addEventListener('keydown', (event) => {
     if (document.querySelector('dialog[open]') || lab.inspector.takesKeys) return;
+    if (lab.learn?.shown) return lab.learn.view?.key(event);
     if (lab.code?.shown && lab.code.takes(event)) return;
     const restores = event.key === 'Escape' && lab.enlarged && !event.defaultPrevented;
     if (!restores && keyFocus.claims(event)) return;

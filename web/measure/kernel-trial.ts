@@ -7,6 +7,7 @@ import type { Report } from './measurement.ts';
 import { planFor, screenOf } from './on-screen.ts';
 import type { Plan } from './plan.ts';
 import { Results } from './results.ts';
+import { timingWorker } from './timing-worker.ts';
 import { inWorker, type Outcome, type Trial, type Watcher } from './trial.ts';
 import type { Order } from './worker.ts';
 
@@ -47,8 +48,7 @@ export class KernelTrial implements Trial {
   async run({ signal, update }: Watcher): Promise<Outcome> {
     const results = this.noResults();
     this.results = results;
-    const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-    await inWorker<Report>(worker, this.order, signal, (report) => {
+    await inWorker<Report>(timingWorker(), this.order, signal, (report) => {
       results.add(report);
       update(report.kind === 'progress' ? report : undefined);
     });

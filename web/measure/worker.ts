@@ -7,11 +7,15 @@ export interface Order extends Setting {
   filesUrl: string;
   screen: Screen;
   workload: number;
+  /** Times this size alone, and simulates nothing. */
+  size?: number;
 }
 
 takeOrder<Order, Report>(async (order, answer) => {
   const { workloads } = await planFor(order.scene, order.screen);
-  const workload = workloads[order.workload] ?? workloads[0];
+  const whole = workloads[order.workload] ?? workloads[0];
+  const series = whole.series.map(({ simulate: _simulate, ...timed }) => timed);
+  const workload = order.size === undefined ? whole : { ...whole, series, sizes: [order.size] };
   const host = hostAt(order.filesUrl, order.scene);
   for await (const report of measure(host, order, workload)) answer(report);
 });

@@ -1,10 +1,8 @@
 // The words under the picture: each variant's caption, and what lies in the bytes pointed at.
 import { html, nothing, type TemplateResult } from 'lit';
 import type { ByteRange } from '../engine/instance.ts';
-import { valueIn } from '../render/arrangement.ts';
 import type { Controls } from './controls.ts';
 import { iconButton } from './icons.ts';
-import { livePaceAt } from './pace.ts';
 
 function stressed(caption: string): (string | TemplateResult)[] {
   return caption
@@ -13,17 +11,18 @@ function stressed(caption: string): (string | TemplateResult)[] {
     .map((part, index) => (index % 2 ? html`<strong>${part}</strong>` : part));
 }
 
-export function captions({ player, playback }: Controls, seen = true): TemplateResult {
+export function captions(controls: Controls, seen = true): TemplateResult {
+  const { player, playback, followed } = controls;
   const { session, moments } = player;
   const alike = moments.every(({ caption }) => caption === moments[0]?.caption);
   // Steps that come faster than speech would only jam a screen reader.
   const rushing =
-    playback.playing && session && livePaceAt(session, player.step).ms / playback.speed < 400;
+    playback.playing && session && playback.paceAt(session, player.step).ms / playback.speed < 400;
   const lines = (alike ? moments.slice(0, 1) : moments).map(({ caption }, index) => {
-    const label = valueIn(session?.variants[index]?.label ?? '');
-    return html`<p>${alike ? nothing : html`<span class="variant">${label}</span> `}${stressed(caption)}</p>`;
+    const label = controls.nameOf(session?.variants[index]?.label ?? '');
+    return html`<p class=${alike || index === followed ? 'followed' : ''}>${alike ? nothing : html`<span class="variant">${label}</span> `}${stressed(caption)}</p>`;
   });
-  return html`<div class="caption ${alike ? '' : 'several'}" data-pane=${seen ? 'caption' : nothing} role="status" tabindex=${seen ? 0 : nothing}
+  return html`<div class="caption ${alike ? '' : 'several'} ${moments.length > 2 ? 'switched' : ''}" data-pane=${seen ? 'caption' : nothing} role="status" tabindex=${seen ? 0 : nothing}
     aria-live=${rushing ? 'off' : 'polite'}>${lines}</div>`;
 }
 

@@ -3,10 +3,11 @@
 import { html, render, type TemplateResult } from 'lit';
 import { comparisonRows } from '../render/arrangement.ts';
 import type { Player } from './player.ts';
+import { withTerms } from './terms.ts';
 
 function table([names = [], ...rows]: string[][]): TemplateResult {
   return html`<table>
-    <tr>${names.map((name) => html`<th scope="col">${name}</th>`)}</tr>
+    <tr>${names.map((name) => html`<th scope="col">${withTerms(name)}</th>`)}</tr>
     ${rows.map(
       ([label, ...cells]) =>
         html`<tr><th scope="row">${label}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`,

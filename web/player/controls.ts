@@ -3,6 +3,7 @@ import { failedOp } from '../engine/errors.ts';
 import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
 import type { Scenario } from '../engine/types.ts';
+import { valueIn } from '../render/arrangement.ts';
 import { Playback } from './playback.ts';
 import type { Player } from './player.ts';
 import type { Destination } from './run.ts';
@@ -22,6 +23,8 @@ export class Controls {
   sliding = false;
   /** The label of the variant to follow while nothing is pinned. */
   preferred = '';
+  /** What an author calls the variants, in order. */
+  names: string[] = [];
   private lastParam: { name: string; time: number; edit: (ops: () => string) => void } | undefined;
   private wanted: Partial<Scenario> | undefined;
 
@@ -40,6 +43,12 @@ export class Controls {
     const { session, pin } = this.player;
     const chosen = session?.variants.findIndex(({ label }) => label === this.preferred);
     return Math.max(0, (pin ? session?.variants.indexOf(pin.variant) : chosen) ?? 0);
+  }
+
+  /** Of the variant with that label. */
+  nameOf(label: string): string {
+    const index = this.player.session?.variants.findIndex((each) => each.label === label) ?? -1;
+    return this.names[index] ?? valueIn(label);
   }
 
   go(where: Destination): void {

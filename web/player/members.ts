@@ -37,9 +37,11 @@ export interface ErrorDetail {
 declare global {
   interface HTMLElementTagNameMap {
     'cachewalk-figure': HTMLElement & Members;
+    'cachewalk-lesson': HTMLElement & Pick<Members, 'ready' | 'snapshot'>;
   }
   interface GlobalEventHandlersEventMap {
     'cachewalk-step': CustomEvent<StepDetail>;
+    'cachewalk-beat': CustomEvent<{ beat: number; beats: number }>;
     'cachewalk-error': CustomEvent<ErrorDetail>;
   }
 }

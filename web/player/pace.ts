@@ -14,6 +14,8 @@ export interface Pace {
   /** How many steps may be taken at this pace. */
   steps: number;
   ticking: boolean;
+  /** How long shapes take to travel to the next step, if not the usual share of `ms`. */
+  transition?: number;
 }
 
 export function paceAt(session: Session, step: number): Pace {

@@ -1,6 +1,6 @@
 // One drawn pane of one variant: it asks the engine for a list that fits it, and paints that.
 import { html, render, type TemplateResult } from 'lit';
-import { type DisplayList, Flag, Kind, type Rect } from '../engine/display-list.ts';
+import { type DisplayList, Flag, Kind, type Rect, type Shape } from '../engine/display-list.ts';
 import type { DrawnPane, View } from '../engine/instance.ts';
 import type { Variant } from '../engine/variant.ts';
 import { BLANK } from '../render/blank.ts';
@@ -11,10 +11,11 @@ import { toSvg } from '../render/svg.ts';
 import { Role } from '../render/theme.ts';
 import { DrawingBudget, withThinningNote } from '../render/thinning.ts';
 import { Tween } from '../render/tween.ts';
-import { iconButton } from './icons.ts';
+import { icon, iconButton } from './icons.ts';
 import { motionIsReduced } from './page-theme.ts';
 import { followPointer, type Surface } from './pointer.ts';
 import type { Surroundings } from './surroundings.ts';
+import { termsOver } from './terms.ts';
 import { zoomCentre } from './zoom-centre.ts';
 
 const WHOLE_MEMORY = 6;
@@ -35,8 +36,11 @@ export class Pane implements Surface {
   band: Rect | undefined;
   private readonly header = document.createElement('div');
   private readonly frame = document.createElement('div');
+  private readonly terms = document.createElement('div');
   private readonly resizes = new ResizeObserver(() => this.resized());
   private look = { zoom: 1, panX: 0, panY: 0, level: -1, scroll: 0 };
+  /** The reader's choice between the cache's picture and its table. */
+  private tabular: boolean | undefined;
   private size = { width: 0, height: 0 };
   private shown: DisplayList | undefined;
   private picture: Element | undefined;
@@ -55,7 +59,7 @@ export class Pane implements Surface {
     this.frame.className = 'frame';
     this.canvas.role = 'img';
     this.canvas.ariaLabel = `${kind} pane`;
-    this.frame.append(this.canvas);
+    this.frame.append(this.canvas, this.terms);
     this.element.append(this.header, this.frame);
     render(this.heading(), this.header);
     this.resizes.observe(this.frame);
@@ -67,6 +71,8 @@ export class Pane implements Surface {
     return {
       ...this.size,
       ...this.look,
+      withoutCounts: this.around.manner.withoutCounts,
+      tabular: this.tabular ?? this.around.manner.tabular,
       pin: pin?.variant === this.variant ? pin.range : undefined,
     };
   }
@@ -84,11 +90,13 @@ export class Pane implements Surface {
     const hidden = this.size.width < 40 || this.size.height < 20;
     if (hidden) this.shown = undefined;
     if (hidden || player.moving || !this.around.visible) return;
-    const list = this.variant.instance.draw(this.kind, this.view);
+    const list = this.drawn();
     const tween =
       transition > 0 && this.shown && !motionIsReduced() ? new Tween(this.shown, list) : undefined;
     this.list = list;
     render(this.heading(), this.header);
+    const explains = this.kind === 'cache' && this.variant === player.session?.variants[0];
+    if (explains) render(termsOver(list, this.around.theme), this.terms);
     this.canvas.ariaLabel = [`${this.kind} pane`, this.variant.label, list.note]
       .filter(Boolean)
       .join(', ');
@@ -175,6 +183,25 @@ export class Pane implements Surface {
     if (places(before) === places(this.list)) this.look.scroll -= rows;
   }
 
+  private drawn(): DisplayList {
+    const { manner, editable } = this.around;
+    const list = this.variant.instance.draw(this.kind, this.view);
+    const stays = ({ flags }: Shape): boolean =>
+      !(flags & Flag.control) || (editable && (flags & Flag.grabs) !== 0);
+    return manner.bare ? { ...list, shapes: list.shapes.filter(stays) } : list;
+  }
+
+  private tableSwitch(): TemplateResult {
+    const tabular = this.view.tabular ?? false;
+    const flip = (): void => {
+      this.tabular = !tabular;
+      this.refresh();
+    };
+    const name = 'Show the cache as a table';
+    return html`<span class="tools"><button type="button" class="square" aria-label=${name} title=${name}
+      aria-pressed=${tabular} @click=${flip}>${icon('table')}</button></span>`;
+  }
+
   private relook(change: Partial<typeof this.look>): void {
     this.look = { ...this.look, ...change };
     this.refresh();
@@ -205,15 +232,17 @@ export class Pane implements Surface {
 
   private heading(): TemplateResult {
     const { list, look, kind, variant } = this;
+    const { manner, controls, editable } = this.around;
     const memory = list !== undefined && list.level >= 0;
-    const zooms = this.around.editable && (memory || (list?.navigation ?? 'none') !== 'none');
+    const zooms = editable && (memory || (list?.navigation ?? 'none') !== 'none');
     const moved = look.zoom !== 1 || look.panX !== 0 || look.panY !== 0 || look.level >= 0;
     const reset = (): void => this.relook({ zoom: 1, panX: 0, panY: 0, level: -1, scroll: 0 });
     this.canvas.classList.toggle('pans', !this.around.guest && zooms && !memory);
     return html`
       <span class="title">${kind}</span>
-      ${variant.label && html`<span class="variant">${variant.label}</span>`}
+      ${variant.label && html`<span class="variant">${manner.bare ? controls.nameOf(variant.label) : variant.label}</span>`}
       <span class="note" title=${list?.note ?? ''}>${list?.note}</span>
+      ${editable && list?.hasTable ? this.tableSwitch() : ''}
       ${
         zooms
           ? html`<span class="tools">

@@ -15,6 +15,7 @@ export class Playback {
   entered = false;
   speed = 1;
   loop = false;
+  paceAt = livePaceAt;
   /** How far populations are drawn behind the latest tick. */
   lag = 0;
   /** Measured ticks a second, while that falls short of what was asked for. */
@@ -108,7 +109,7 @@ export class Playback {
       return player.seek(player.first, 0);
     }
 
-    const pace = livePaceAt(session, player.step);
+    const pace = this.paceAt(session, player.step);
     this.due += elapsed / pace.ms;
     const affordable = pace.ticking ? Math.max(1, Math.floor(BUDGET_MS / this.tickCost)) : Infinity;
     const steps = Math.min(Math.floor(this.due), pace.steps, affordable, left);
@@ -120,7 +121,8 @@ export class Playback {
     this.measure(now, pace.ticking ? steps : undefined);
     if (steps === 0) return pace.ticking ? this.onFrame?.() : undefined;
     const wait = pace.ms / this.speed;
-    await player.advance(steps, wait < 70 ? 0 : Math.min(420, wait * 0.7));
+    const transition = pace.transition ? pace.transition / this.speed : Math.min(420, wait * 0.7);
+    await player.advance(steps, wait < 70 ? 0 : transition);
     if (pace.ticking) this.tickCost = player.workTime / steps;
     if (pace.steps === steps) this.due = 0;
   }

@@ -52,7 +52,7 @@ export class Scrubber {
     // The observer has not reported yet when a figure is painted off screen.
     this.width ||= this.canvas.offsetWidth;
     const { canvas, width } = this;
-    const { controls, theme, visible } = this.around;
+    const { controls, theme, visible, manner } = this.around;
     const { session, first, last, step } = controls.player;
     const context = canvas.getContext('2d');
     if (!context || !session || width === 0 || !visible) return;
@@ -64,9 +64,10 @@ export class Scrubber {
       1 + ((at - first) / Math.max(1, last - first)) * (width - 2);
     context.font = `12px ${theme.monoFont}`;
     this.letter = context.measureText('0').width;
-    if (controls.hasCalls) this.calls(context, session, xOf);
+    if (manner.bare) this.block(context, { name: '', start: first, end: last }, xOf);
+    else if (controls.hasCalls) this.calls(context, session, xOf);
     else this.ops(context, session, xOf);
-    if (!controls.player.moving) this.misses(context, session);
+    if (!controls.player.moving && !manner.bare) this.misses(context, session);
     context.fillStyle = colourOf(theme, Role.accent);
     context.fillRect(xOf(step) - 1, 0, 2, BLOCK + 4);
   }

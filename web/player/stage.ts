@@ -1,5 +1,5 @@
 // The parts of a lab or a figure that hold state of their own, kept in step with the player.
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import type { DrawnPane } from '../engine/instance.ts';
 import type { Session } from '../engine/session.ts';
 import { LIGHT, type Theme } from '../render/theme.ts';
@@ -9,7 +9,7 @@ import { Pane } from './pane.ts';
 import type { Change } from './playhead.ts';
 import { Scrubber } from './scrubber.ts';
 import { SourcePane } from './source.ts';
-import type { Surroundings } from './surroundings.ts';
+import type { Manner, Surroundings } from './surroundings.ts';
 
 /** At 60 ticks a second, words, figures and memory maps are a blur, so only the structure keeps up. */
 const FULL_DRAW_MS = 120;
@@ -18,6 +18,7 @@ export class Stage implements Surroundings {
   theme: Theme = LIGHT;
   visible = true;
   editable = true;
+  manner: Manner = {};
   readonly scrubber = new Scrubber(this);
   readonly source: SourcePane;
   readonly comparison: ComparisonTable;
@@ -48,7 +49,26 @@ export class Stage implements Surroundings {
     const variants = this.session?.variants ?? [];
     const panes = this.panes.get(kind) ?? variants.map((variant) => new Pane(kind, variant, this));
     this.panes.set(kind, panes);
+    for (const [index, { element }] of panes.entries())
+      element.classList.toggle('followed', index === this.controls.followed);
     return html`<div class="variants of-${panes.length} ${kind}-panes">${panes.map(({ element }) => element)}</div>`;
+  }
+
+  /** For a phone, which shows three or more variants one at a time. */
+  switcher(): TemplateResult | typeof nothing {
+    const { controls } = this;
+    const variants = this.session?.variants ?? [];
+    if (variants.length < 3) return nothing;
+    const follow = (label: string): void => {
+      controls.preferred = label;
+      controls.player.point('pin', undefined);
+      this.refresh();
+    };
+    const buttons = variants.map(
+      ({ label }, index) => html`<button type="button" aria-pressed=${index === controls.followed}
+        @click=${() => follow(label)}>${controls.nameOf(label)}</button>`,
+    );
+    return html`<div class="variant-switcher" role="group" aria-label="Variant in the picture">${buttons}</div>`;
   }
 
   refresh(): void {

@@ -1,6 +1,14 @@
 import type { Theme } from '../render/theme.ts';
 import type { Controls } from './controls.ts';
 
+/** How a lesson wants its panes drawn. */
+export interface Manner {
+  withoutCounts?: boolean | undefined;
+  tabular?: boolean | undefined;
+  /** Without the scene's buttons, and with a timeline that says nothing of what is to come. */
+  bare?: boolean;
+}
+
 /** What the panes of one lab or figure share. */
 export interface Surroundings {
   controls: Controls;
@@ -10,4 +18,5 @@ export interface Surroundings {
   guest: boolean;
   /** Whether clicks and drags may issue ops. */
   editable: boolean;
+  manner: Manner;
 }

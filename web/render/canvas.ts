@@ -1,5 +1,5 @@
 // A display list in a 2D canvas: shapes from the shared renderer, text from the browser's engine.
-import { type DisplayList, Flag, type Rect } from '../engine/display-list.ts';
+import { type DisplayList, Flag, type Rect, type Shape } from '../engine/display-list.ts';
 import { type Paint, sharedGpu } from './gpu.ts';
 import { textPlace } from './outline.ts';
 import { colourOf, type Theme } from './theme.ts';
@@ -7,6 +7,25 @@ import { colourOf, type Theme } from './theme.ts';
 const ALIGNMENTS = ['left', 'center', 'right'] as const;
 /** Beyond this, some browsers give a blank canvas. */
 const LONGEST_SIDE = 8192;
+
+let ruler: CanvasRenderingContext2D | null | undefined;
+
+function fontOf({ flags, fontSize }: Shape, theme: Theme): string {
+  const family = flags & Flag.mono ? theme.monoFont : theme.font;
+  return `${flags & Flag.strong ? 600 : 400} ${fontSize}px ${family}`;
+}
+
+/** Where the characters from `start` to `end` of a shape's text are drawn. */
+export function placeOfWords(shape: Shape, start: number, end: number, theme: Theme): Rect {
+  ruler ??= document.createElement('canvas').getContext('2d');
+  if (ruler) ruler.font = fontOf(shape, theme);
+  const upTo = (at: number): number => ruler?.measureText(shape.text.slice(0, at)).width ?? 0;
+  const whole = upTo(shape.text.length);
+  const squeeze = Math.min(1, shape.w / whole);
+  const { x, y, align } = textPlace(shape);
+  const left = x + (upTo(start) - (whole * align) / 2) * squeeze;
+  return { x: left, y: y - shape.fontSize, w: (upTo(end) - upTo(start)) * squeeze, h: shape.fontSize + 3 };
+}
 
 function drawLabels(context: CanvasRenderingContext2D, list: DisplayList, theme: Theme): void {
   let clip: Rect | undefined;
@@ -25,8 +44,7 @@ function drawLabels(context: CanvasRenderingContext2D, list: DisplayList, theme:
         context.clip();
       }
     }
-    const family = shape.flags & Flag.mono ? theme.monoFont : theme.font;
-    const wanted = `${shape.flags & Flag.strong ? 600 : 400} ${shape.fontSize}px ${family}`;
+    const wanted = fontOf(shape, theme);
     if (wanted !== font) context.font = wanted;
     font = wanted;
     const { x, y, align } = textPlace(shape);

@@ -38,7 +38,7 @@ std::string heap_caption(const Machine& machine, const Step& step) {
   }
   if (step.is("candidate")) {
     return cat(
-        bold(bytes(room())), " would do for ", label(subject),
+        bold(bytes(room())), " would be enough for ", label(subject),
         number != 0 ? ", and is the tightest fit so far." : ", but an earlier block is tighter.");
   }
   if (step.is("no-fit")) {
@@ -88,7 +88,7 @@ std::string bump_caption(const Machine& machine, const Step& step) {
   if (step.is("bump")) {
     if (number == 0) {
       return cat(name, " takes the next ", bytes(subject.size),
-                 ". The top moves past it, and that is all.");
+                 ". The top of the stack simply moves past it.");
     }
     return cat(name, " must start at a multiple of ", bold(subject.alignment), ", which costs ",
                bold(bytes(number)), " of padding. Then the top moves past it.");
@@ -212,7 +212,7 @@ std::string owner_caption(const Machine& machine, const Step& step) {
       return cat("The copy fails: the heap has no room for another ", bytes(wanted), ", so ", name,
                  " is left empty. A std::vector would throw bad_alloc.");
     }
-    return cat("The copy is deep: ", name, " owns ", block, ", apart from ", other, ".");
+    return cat("The copy is deep: ", name, " owns ", block, ", and shares nothing with ", other, ".");
   }
   if (step.is("move")) {
     return cat(name, " takes over ", block, ", and ", other,

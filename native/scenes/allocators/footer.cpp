@@ -34,7 +34,7 @@ void draw_key(Canvas& canvas, Rect& area, const Machine& machine,
 void draw_usage(Canvas& canvas, Rect& area, const Usage& usage) {
   const std::uint64_t failures = Runtime::counted(AllocatorCounter::failures);
   draw_stats(canvas, area.cut_bottom(44).moved(0, 4),
-             {{cat(grouped(usage.free), " B"), "free in all"},
+             {{cat(grouped(usage.free), " B"), "free in total"},
               {cat(grouped(usage.largest), " B"), "largest piece"},
               {cat(grouped(usage.overhead), " B"), "overhead"},
               {compact(failures), "failed", failures > 0 ? Role::bad : Role::ink}});
@@ -70,8 +70,8 @@ void draw_footer(Canvas& canvas, Rect& area, const Machine& machine,
       split(area, {needed, optional(40), optional(30).when(!is_low(area))});
   if (figures.empty()) return;
   if (!key.empty()) draw_key(canvas, area, machine, strips);
-  machine.built.empty() ? draw_usage(canvas, area, usage_of(machine, machine.kind))
-                        : draw_lifetimes(canvas, area, machine);
+  if (!machine.built.empty()) return draw_lifetimes(canvas, area, machine);
+  if (canvas.shows_counts()) draw_usage(canvas, area, usage_of(machine, machine.kind));
 }
 
 }  // namespace cachewalk::allocator_scene

@@ -30,7 +30,7 @@ std::string effort(const Survey& survey) {
 }
 
 std::string of_tick(const FlockView& flock) {
-  const char* const finders[] = {"Brute force reads", "The grid offers", "The quadtree offers"};
+  const char* const finders[] = {"Brute force reads", "The grid yields", "The quadtree yields"};
   const std::string text =
       cat("Tick ", bold(grouped(flock.tick)), ". ", finders[static_cast<int>(flock.method.search)],
           " ", counted(flock.tested, "candidate"), ", and ", bold(counted(flock.pairs, "pair")),
@@ -108,7 +108,7 @@ std::string caption_of(const FlockView& flock, const Step& step) {
   if (step.is("select")) {
     return cat(searcher(flock), " is in slot ", grouped(flock.survey->slot),
                ". It steers by the boids in its circle of sight, so it has to find them. "
-               "A look or a tick shows how.");
+               "Run look or tick to see how.");
   }
   if (step.is("cells")) {
     const auto cells = (step.value(2) - step.value(0) + 1) * (step.value(3) - step.value(1) + 1);

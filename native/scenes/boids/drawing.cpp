@@ -304,8 +304,8 @@ class FlockPicture {
     const auto each = [this](std::uint64_t all) {
       return flock_.tick == 0 ? "–" : fixed(static_cast<double>(all) / flock_.count, 1);
     };
-    const std::vector<Stat> stats{{each(flock_.tested), "candidates a boid"},
-                                  {each(2 * flock_.pairs), "neighbours a boid"},
+    const std::vector<Stat> stats{{each(flock_.tested), "candidates each"},
+                                  {each(2 * flock_.pairs), "neighbours each"},
                                   {grouped(flock_.tick), "ticks"}};
     Rect room = stage_.stats;
     if (room.w > room.h * 2) return draw_stats(canvas_, room, stats);

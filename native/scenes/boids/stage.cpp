@@ -24,6 +24,7 @@ Stage stage_for(Canvas& canvas, const FlockView& flock, bool close_up) {
   }
   const float marks = !flock.survey ? 0 : is_low(area) ? 10 : 17;
   const auto [top, strip] = split(area, {grow(), exactly(21 + marks)}, 6);
+  const bool counts = !lens && canvas.shows_counts();
   Stage stage{.lens = top, .strip = strip};
   // The world is twice as wide as high. It gives way to the lens, but not to the figures.
   if (wide) {
@@ -31,11 +32,11 @@ Stage stage_for(Canvas& canvas, const FlockView& flock, bool close_up) {
     const auto [world, close, stats] =
         split_across(top,
                      {grow(), exactly(std::clamp(spare, top.h * 0.9F, top.h * 1.6F)).when(lens),
-                      exactly(std::min(spare, 260.0F)).when(!lens && spare >= narrowest_stats)},
+                      exactly(std::min(spare, 260.0F)).when(counts && spare >= narrowest_stats)},
                      gap);
     stage = {world, close, stats, strip};
   } else if (!lens) {
-    const auto [world, stats] = split(top, {grow(top.w / 2), optional(stats_height)}, 6);
+    const auto [world, stats] = split(top, {grow(top.w / 2), optional(stats_height).when(counts)}, 6);
     stage = {world, {}, stats, strip};
   }
   const auto [width, height] = flock.rules.world;

@@ -73,7 +73,7 @@ std::string cast_caption(const CastsView& view, const Step& step, const Question
                "walking up the parents.");
   }
   if (step.is("flag")) {
-    return cat(type, "'s flags hold a bit for it and for each ancestor. ", wanted, "'s is bit ",
+    return cat(type, " has a flag set for itself and for each ancestor. The flag for ", wanted, " is bit ",
                std::countr_zero(asked.wanted->flag), ", which is ",
                bold(holds ? "set: yes" : "clear: no"), ", whatever the depth.");
   }
@@ -81,7 +81,7 @@ std::string cast_caption(const CastsView& view, const Step& step, const Question
   if (step.is("depth")) {
     if (!holds)
       return cat(bold(wanted), " lies at depth ", depth, ", below ", type, " at ",
-                 asked.subject->depth, ". It cannot be an ancestor: no.");
+                 asked.subject->depth, ". It cannot be an ancestor, so the cast fails.");
     return cat(bold(wanted), " lies at depth ", depth, ". If it is among ", type,
                "'s ancestors, it can only be entry ", depth, " of their array.");
   }

@@ -32,13 +32,13 @@ std::string search_caption(const CrowdView& crowd) {
   }
   const CellBlock& block = crowd.searched;
   const std::uint32_t cells = (block.right - block.left + 1) * (block.bottom - block.top + 1);
-  return cat(body, " looks in ", counted(cells, "cell"), ", and so meets ", tests, " of the ",
+  return cat(body, " looks in ", counted(cells, "cell"), ", and so is tested against ", tests, " of the ",
              earlier, ".", outcome);
 }
 
 std::string build_caption(const CrowdView& crowd) {
   if (crowd.kind == Kind::all_pairs)
-    return "Testing all pairs needs nothing built first. That is its one merit.";
+    return "Testing all pairs needs nothing built first. That is its only advantage.";
   if (crowd.kind == Kind::quadtree) {
     return "The tree is emptied. Each body will search it and then join it, so it holds only "
            "earlier bodies.";
@@ -58,7 +58,7 @@ std::string crowd_caption(const CrowdView& crowd, const Step& step) {
                pairs, ".");
   }
   if (step.is("move"))
-    return cat("All ", bodies, " bodies move a little, so the contacts must be found anew.");
+    return cat("All ", bodies, " bodies move a little, so the contacts must be found again.");
   if (step.is("build")) return build_caption(crowd);
   if (step.is("search")) return search_caption(crowd);
   if (!step.is("tick")) return {};
@@ -69,7 +69,7 @@ std::string crowd_caption(const CrowdView& crowd, const Step& step) {
   }
   const std::string tested = cat(bold(grouped(crowd.tally->bounds_tests)), " of the ", pairs);
   if (crowd.kind == Kind::grid) {
-    return cat("Each body looks only in the cells round it, so ", tested, " are tested to find ",
+    return cat("Each body looks only in the cells around it, so ", tested, " are tested to find ",
                contacts, ".");
   }
   return cat("After ", counted(crowd.tally->cell_tests, "test"), " of the tree's cells, only ",

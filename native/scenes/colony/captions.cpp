@@ -50,8 +50,8 @@ struct Narrator {
   }
 
   [[nodiscard]] std::string neighbours() const {
-    const std::string start = cat(subject, " is to go from slot ", slot, ". ");
-    if (!view.jumps) return start + "A boolean skip field takes no notice of its neighbours.";
+    const std::string start = cat(subject, " will be erased from slot ", slot, ". ");
+    if (!view.jumps) return start + "A boolean skip field ignores the neighbours.";
     if (left + right == 0) return start + "Neither neighbour is erased.";
     if (left > 0 && right > 0) {
       return cat(start, "The skip values beside it show a run of ", bold(left),
@@ -80,7 +80,7 @@ struct Narrator {
     }
     if (step.is("join")) {
       return cat("The two runs join: ", left, " + 1 + ", right, " = ", length,
-                 ", written at the two ends; between them any non-zero will do. The right run "
+                 ", written at the two ends; the values in between are never read. The right run "
                  "leaves the free list.");
     }
     return {};
@@ -89,7 +89,7 @@ struct Narrator {
   [[nodiscard]] std::string retiring() const {
     if (step.is("erase-last")) {
       return cat(subject, " is the last element of ", block_name(),
-                 ", so erasing it leaves no hole: the whole block is done with.");
+                 ", so erasing it leaves no hole: the whole block is now empty.");
     }
     if (step.is("reset-block")) return "It is the only block, so it is wiped and stays in place.";
     if (step.is("reserve-block")) {
@@ -119,10 +119,10 @@ struct Narrator {
         return cat("A jump always lands on an element, so ", value, " is visited without a test.");
       }
       return cat("The ", view.jumps ? "skip value" : "flag", " of slot ", slot, " is 0, so ", value,
-                 " is there to be visited.");
+                 " is live, and the loop visits it.");
     }
     if (const Block* onward = view.backwards ? block().previous : block().next) {
-      return cat("That was all of ", block_name(), ", so a pointer leads ",
+      return cat("That was the end of ", block_name(), ", so a pointer leads ",
                  view.backwards ? "back" : "on", " to block ", onward->number, ".");
     }
     return cat("Done: ", bold(counted(view.visited, "element")), " visited, with ",

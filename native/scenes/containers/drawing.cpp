@@ -109,7 +109,7 @@ void draw_addresses(Picture& picture, Rect strip) {
   }
   const auto taken = static_cast<std::uint64_t>(std::ranges::count(occupied, 1));
   const std::string where = cat("in memory: on ", counted(taken, "cache line"));
-  const std::string whole = where + ". The arcs are the way that a loop takes.";
+  const std::string whole = where + ". The arcs show the path of a loop.";
   canvas.text({title.x, title.y + 10}, text_width(whole, 11) <= title.w ? whole : where,
               {.size = 11});
   for (std::uint64_t i = 0; i < lines && line_width >= 6; ++i) {
@@ -160,7 +160,7 @@ void draw_footer(Canvas& canvas, const Contents& contents, Rect& area) {
   legend.push_back({"pointer", link_role, Mark::line});
   const bool named = contents.element != ElementKind::plain;
   if (named && contents.kind != Kind::tree) legend.push_back({"its name, on the heap", name_role});
-  if (is_narrow(area) || area.h < least_height_for_figures)
+  if (is_narrow(area) || area.h < least_height_for_figures || !canvas.shows_counts())
     return draw_legend(canvas, area, legend);
 
   const auto stat = [](ContainerCounter counter, const char* label) {

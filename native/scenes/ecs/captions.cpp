@@ -107,8 +107,8 @@ std::string caption_of(const World& world, const Step& step) {
   if (step.is("result")) return result_caption(world);
   if (step.is("choose")) {
     return cat("Every match must be in the ", bold(component_names[step.value<Component>(0)]),
-               " set, and with ", counted(step.value(1), "entity", "entities"),
-               " no set asked for is smaller, so it leads the walk.");
+               " set. With ", counted(step.value(1), "entity", "entities"),
+               " it is the smallest set in the query, so the loop walks that one.");
   }
   const auto entity = step.value<Entity>(0);
   const std::string who = bold(cat("Entity ", entity));

@@ -38,7 +38,7 @@ std::string draw_caption(const LoopView& loop) {
   if (loop.interpolates) {
     return cat(bold(ms(left)), " is left over, so the runner is drawn ",
                bold(percent(left, loop.clock.step)),
-               " of the way from the tick before to the last.");
+               " of the way between the last two ticks.");
   }
   if (frame.ticks == 0)
     return "No tick ran, so the runner is drawn in the same place again: it judders.";
@@ -63,7 +63,7 @@ std::string tick_caption(const LoopView& loop) {
       cat(name, " visited ", bold(visits == 0 ? "no guard" : counted(visits, "guard")));
   if (loop.kind == Kind::timers) {
     return cat(visited, ". The soonest timer is for tick ", grouped(loop.timers[0].due),
-               ", so nobody else needs asking.");
+               ", so no other guard needs to be polled.");
   }
   return cat(visited,
              loop.kind == Kind::distance ? ": all the near ones, and a share of the rest. " : ". ",
@@ -81,11 +81,11 @@ std::string guard_caption(const LoopView& loop, const Step& step) {
   if (step.is("look")) {
     const auto late = step.value<std::uint32_t>(1);
     if (late > 0) {
-      return cat(name, " is seldom asked, so it looks around ", bold(counted(late, "tick")),
+      return cat(name, " is polled less often, so it looks around ", bold(counted(late, "tick")),
                  " late.");
     }
     return cat(
-        name, woken ? " has the timer on top of the heap, and it is due" : " is asked, and is due",
+        name, woken ? " has the timer on top of the heap, and it is due" : " is polled, and is due",
         ": it looks around, and will again in ", counted(loop.guards[id].period, "tick"), ".");
   }
   if (step.is("rearm")) {
@@ -93,14 +93,14 @@ std::string guard_caption(const LoopView& loop, const Step& step) {
                " and sinks, which brings the soonest one to the top.");
   }
   if (step.is("alarm")) {
-    return cat(name, woken ? " is named by an event" : " is asked, finds that it was hit",
+    return cat(name, woken ? " is named by an event" : " is polled, finds that it was hit",
                ", and raises the alarm.");
   }
   if (!step.is("hit")) return {};
   if (step.value<bool>(1)) return cat(name, " is hit again before it has noticed the first time.");
   return cat(name, " is hit. ",
              woken ? "An event joins the queue, to wake it on the next tick."
-                   : "Only a flag is set: it will find out when it is next asked.");
+                   : "Only a flag is set: it will find out when it is next polled.");
 }
 
 std::string start_caption(const LoopView& loop) {
@@ -109,7 +109,7 @@ std::string start_caption(const LoopView& loop) {
            "should the world move in each?";
   }
   return cat(counted(loop.guards.size(), "guard counts", "guards count"),
-             " down the ticks to a look around. Most ticks, most have nothing to do.");
+             " down to the next look around. In a typical tick, hardly any has work to do.");
 }
 
 }  // namespace
@@ -126,7 +126,7 @@ std::string caption_of(const LoopView& loop, const Step& step) {
   }
   if (step.is("bands")) {
     return cat("The player has moved. Now ", bold(step.value(0)),
-               " guards are asked on every tick, ", bold(step.value(1)), " on every 4th and ",
+               " guards are polled on every tick, ", bold(step.value(1)), " on every 4th and ",
                bold(step.value(2)), " on every 8th.");
   }
   if (!step.is("done")) return guard_caption(loop, step);

@@ -71,7 +71,7 @@ class YardDrawing {
     draw_totals(parts_.stats);
     if (parts_.legend.empty()) return;
     using Mark = LegendItem::Mark;
-    std::vector<LegendItem> items{{"asked for nothing", idle_role},
+    std::vector<LegendItem> items{{"polled for nothing", idle_role},
                                   {"looked around", look_role, Mark::solid},
                                   {"hit", hit_role, Mark::hatched},
                                   {"raised the alarm", hit_role, Mark::solid}};
@@ -224,7 +224,7 @@ class YardDrawing {
     draw_stats(canvas_, rect,
                {{compact(visits), "visits"},
                 {wasted, "for nothing", idle_role},
-                {compact(journal_.ticks_late), "ticks late in all"}});
+                {compact(journal_.ticks_late), "ticks late in total"}});
   }
 
   Canvas& canvas_;

@@ -86,7 +86,7 @@ class Captions {
       return cat(name(0), " is first in the queue, so it takes place ", grouped(graph_.done.size()),
                  " in the order. ",
                  number(1) == 0 ? "Nothing waits for it."
-                                : cat("Now its ", counted(number(1), "edge"), " can go."));
+                                : cat("Next, its ", counted(number(1), "outgoing edge"), " will be removed."));
     }
     if (step_.is("remove-edge")) {
       return cat(name(1), " need not wait for ", name(0), " any more: its in-degree falls from ",
@@ -104,7 +104,7 @@ class Captions {
     if (number(0) == number(1)) return cat(name(0), " waits for itself.");
     const bool again = std::ranges::count(graph_.trail, number(1)) > 0;
     return cat(name(0), " waits for ", name(1),
-               again ? ", which the trail has already passed: it has come full circle."
+               again ? ", which the trail has already passed. That closes a cycle."
                      : ", so the trail goes back there.");
   }
 

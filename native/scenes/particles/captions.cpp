@@ -75,7 +75,7 @@ std::string why_read(const Moment& moment) {
 std::string tick_caption(const Moment& moment) {
   if (moment.traced_tick != moment.tick) {
     return cat(bold(grouped(moment.count)), " particles, ", layout_in_brief(moment),
-               ". At this size a tick runs unwatched; ", bold("trace"), " shows one to the cache.");
+               ". With this many, the cache is not simulated. Run ", bold("trace"), " to simulate one tick.");
   }
   if (moment.cost.bytes_fetched == 0) {
     return "Everything that this tick needs is still in the cache, so the layout costs no misses.";
@@ -101,13 +101,13 @@ std::string how_reached(const Moment& moment, const Step& step, const Visit& vis
                             : "is picked at random, and read in one piece";
   }
   if (step.is("position")) {
-    if (!moment.columns()) return "is asked for 8 of its 48 bytes";
+    if (!moment.columns()) return "needs only 8 of its 48 bytes";
     return visit.lanes > 1 ? "give four x and four y in two loads" : "gives one x and one y";
   }
-  if (visit.lanes > 1) return "move together, a field of all four in one instruction";
+  if (visit.lanes > 1) return "move together, with one instruction for each field";
   if (moment.columns()) return "takes one float from each of twelve columns";
   if (visit.first == 0) return "is the first in the array";
-  return moment.layout == Layout::aos ? "follows the last in memory; its tag picks the code to run"
+  return moment.layout == Layout::aos ? "is next in memory, and its tag picks the code to run"
                                       : "lies next in its kind's array";
 }
 
@@ -120,10 +120,10 @@ std::string visit_caption(const Moment& moment, const Step& step, const Visit& v
           : cat("Particle ", bold(visit.first));
   text += cat(" ", how_reached(moment, step, visit));
 
-  text += misses == 0 ? cat(": ", bold("no miss"), ".")
+  text += misses == 0 ? cat(": ", bold("no misses"), ".")
                       : cat(": ", bold(counted(misses, "miss", "misses")), ".");
   if (misses > 0 && moment.columns() && !step.is("fetch"))
-    text += " The next particles come along.";
+    text += " The same lines hold the next particles too.";
   if (!step.is("update") || step.value(2) == 0) return text;
   if (moment.objects()) return text + " It has faded, and waits for the clean-up.";
   return cat(text, visit.lanes > 1 ? " A faded one's" : " It had faded, so its",

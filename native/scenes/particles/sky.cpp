@@ -28,11 +28,12 @@ struct Frame {
   Rect bar;
   Point scale;
 
-  explicit Frame(Rect area) {
+  explicit Frame(const Canvas& canvas) {
+    const Rect area = canvas.area();
     const bool beside = area.w >= figures_width + bar_width;
     const auto [top, middle, bottom] =
         split(area, {grow(130), optional(bar_height).when(!beside), exactly(stats_height)}, 6);
-    sky = top;
+    sky = canvas.shows_counts() ? top : area;
     figures = bottom;
     bar = middle;
     if (beside) bar = figures.cut_right(std::max(area.w * 0.4F, area.w - 470)).moved(0, 3);
@@ -237,7 +238,7 @@ void draw_chosen(Canvas& canvas, const Frame& frame, const Moment& moment, const
 }  // namespace
 
 void draw_sky(Canvas& canvas, const Moment& moment, const Step& step) {
-  const Frame frame(canvas.area());
+  const Frame frame(canvas);
   canvas.box(frame.sky).fill(Role::field0, 0.07F).picks(1);
   canvas.clip(frame.sky);
   draw_particles(canvas, frame, moment);
@@ -245,6 +246,7 @@ void draw_sky(Canvas& canvas, const Moment& moment, const Step& step) {
   canvas.unclip();
   draw_chosen(canvas, frame, moment, step);
   std::string note = cat(counted(moment.count, "particle"), " · tick ", grouped(moment.tick));
+  if (!canvas.shows_counts()) return canvas.note(note);
   if (moment.traced_tick == 0) {
     draw_key(canvas, frame);
   } else {
@@ -258,7 +260,7 @@ void draw_sky(Canvas& canvas, const Moment& moment, const Step& step) {
 }
 
 std::optional<Spot> particle_near(const Moment& moment, const View& view, Point point) {
-  const Frame frame(Canvas(view).area());
+  const Frame frame{Canvas(view)};
   std::optional<Spot> nearest;
   float least = 40 * 40;
   for (std::uint32_t i = 0; i < moment.world->size(); ++i) {

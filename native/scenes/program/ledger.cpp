@@ -77,6 +77,13 @@ bool Ledger::count(std::uint32_t address, std::uint32_t size, bool write,
   ++lines_[line].accesses;
   const bool missed = state.misses != misses_before;
   const std::uint64_t used = state.cache.bytes_used() - used_before;
+  if (missed) {
+    ++counts_[index].misses;
+    ++lines_[line].misses;
+    account.step_misses = account.missed_at == state.steps + 1 ? account.step_misses + 1 : 1;
+    account.missed_at = state.steps + 1;
+  }
+  // A miss that uses nothing is a store that brought no line in.
   if (used == 0) return missed;
 
   const CacheLevel& level = state.cache.first();
@@ -86,10 +93,7 @@ bool Ledger::count(std::uint32_t address, std::uint32_t size, bool write,
   if (slot >= fetchers_.size()) fetchers_.resize(level.ways().size());
   if (missed) {
     fetchers_[slot] = index;
-    ++counts_[index].misses;
-    ++lines_[line].misses;
-    account.step_misses = account.missed_at == state.steps + 1 ? account.step_misses + 1 : 1;
-    account.missed_at = state.steps + 1;
+    ++counts_[index].fetches;
   }
   if (missed || (way != nullptr && !way->prefetched)) counts_[fetchers_[slot]].bytes_used += used;
   return missed;

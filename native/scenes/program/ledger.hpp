@@ -17,11 +17,13 @@ namespace cachewalk::program_scene {
 struct Counts {
   std::uint64_t accesses = 0;
   std::uint64_t misses = 0;
-  std::uint64_t bytes_used = 0;  // of the lines that those misses fetched
+  std::uint64_t fetches = 0;     // the misses that brought a line in
+  std::uint64_t bytes_used = 0;  // of those lines
 
   void operator+=(const Counts& more) {
     accesses += more.accesses;
     misses += more.misses;
+    fetches += more.fetches;
     bytes_used += more.bytes_used;
   }
 };

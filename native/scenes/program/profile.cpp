@@ -44,7 +44,7 @@ void write_counts(Json& json, const Entry& entry) {
 
 void write_entry(Json& json, const Entry& entry) {
   write_counts(json.object().field("name", entry.name), entry);
-  json.field("bytesFetched", entry.counts.misses * tracer->state.cache.line_size());
+  json.field("bytesFetched", entry.counts.fetches * tracer->state.cache.line_size());
   json.field("bytesUsed", entry.counts.bytes_used);
 }
 

@@ -101,7 +101,7 @@ std::string change_caption(const TreeView& tree, const Step& step, const SeenNod
   }
   if (!step.is("grow")) return {};
   return cat(item, " lies outside the world, which doubles until it spans ",
-             extent_of(tree, node.cell), ". Every cell changes, so the items are dealt out anew.");
+             extent_of(tree, node.cell), ". Every cell changes, so all items are inserted again.");
 }
 
 std::string search_caption(const TreeView& tree, const Step& step, const SeenNode& node) {

@@ -116,10 +116,10 @@ Frames frames_of(const TreeView& tree, const View& view) {
   area.w = std::max(area.w, 150.0F);
   Frames frames;
   const bool wide = area.w >= least_wide;
-  const float notes = wide ? notes_height / 2 : notes_height;
+  const float notes = view.without_counts ? 0 : notes_height / (wide ? 2 : 1);
   frames.roomy = area.h >= least_roomy_height + notes && area.w >= least_roomy_width;
   if (frames.roomy) area.cut_top(heading_height);
-  if (frames.roomy && !wide) frames.notes = area.cut_bottom(notes_height);
+  if (frames.roomy && !wide) frames.notes = area.cut_bottom(notes);
   const Box& world = tree.world();
   const float aspect =
       tree.dimensions == 3 ? 1.15F : static_cast<float>(world.size(0) / world.size(1));
@@ -137,6 +137,8 @@ void draw_tree(Canvas& canvas, const TreeView& tree) {
   if (frames.roomy) {
     draw_title(canvas, frames.space, "space", extent_of(tree, tree.world()));
     draw_title(canvas, frames.diagram, "tree", "each node counts the items in and below it");
+  }
+  if (frames.roomy && canvas.shows_counts()) {
     draw_notes(canvas, frames.notes.h > 0 ? frames.notes : frames.diagram, tree);
   }
   draw_space(canvas, frames.space, tree, pinned);

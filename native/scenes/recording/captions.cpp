@@ -35,8 +35,8 @@ std::string outcome(const MemoryMap& map, const Step& step) {
   }
   const std::array reasons{"",
                            tracer->state.cache.was_flushed()
-                               ? ": nothing has used its line since the cache was emptied"
-                               : ": nothing has used its line yet",
+                               ? ": its line has not been fetched since the cache was emptied"
+                               : ": its line has not been fetched yet",
                            ": newer lines have filled the cache since its last use",
                            ": other lines pushed it out of its set"};
   const auto others =
@@ -44,8 +44,8 @@ std::string outcome(const MemoryMap& map, const Step& step) {
   const bool more = step.accesses.size() >= Step::most_accesses / 2;
   return cat(miss->write ? " Writing " : " Reading ", place_name(map, *miss), " is a ",
              bold("miss"), reasons[static_cast<std::size_t>(miss->outcome.miss_class)], ".",
-             others > 0 ? cat(more ? " At least " : " ", grouped(others), " more ",
-                              others == 1 ? "misses." : "miss.")
+             others > 0 ? cat(more ? " At least " : " ", counted(others, "other access misses",
+                              "other accesses miss"), " too.")
                         : "");
 }
 

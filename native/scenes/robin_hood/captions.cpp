@@ -3,6 +3,11 @@
 namespace cachewalk::hash_scene {
 namespace {
 
+// Follows "one key is 2 slots from home and another".
+std::string less_far(std::uint32_t length) {
+  return length == 0 ? "is at home" : cat("only ", length);
+}
+
 // Most steps give the key, a slot or bucket, and the distance from home, in that order.
 struct Narrator {
   const TableView& table;
@@ -56,9 +61,11 @@ struct Narrator {
                  ".");
     }
     const auto length = static_cast<std::uint32_t>(entry().probe_length);
-    return cat(resident(), " is ", from_home(length), " and ", key,
-               length == distance ? " no further" : cat(" only ", distance), ", so ", resident(),
-               " keeps slot ", slot, " and ", key, " ", onwards(), ".");
+    const std::string standing =
+        length == distance
+            ? cat(resident(), " and ", key, " are both ", from_home(length))
+            : cat(resident(), " is ", from_home(length), " and ", key, " ", less_far(distance));
+    return cat(standing, ", so ", resident(), " keeps slot ", slot, " and ", key, " ", onwards(), ".");
   }
 
   [[nodiscard]] std::string absent() const {
@@ -83,14 +90,14 @@ struct Narrator {
   [[nodiscard]] std::string placing() const {
     if (step.is("compare")) {
       const int length = entry().probe_length;
-      return cat(key, " is ", from_home(distance), " and ", resident(),
-                 length == 0 ? " is at home" : cat(" only ", length), ", so ", key,
-                 " has the better claim to slot ", slot, ".");
+      return cat(key, " is ", from_home(distance), " and ", resident(), " ",
+                 less_far(static_cast<std::uint32_t>(length)), ", so ", key,
+                 " gets slot ", slot, ".");
     }
     if (step.is("swap")) {
       return cat(resident(), " is ", from_home(static_cast<std::uint32_t>(entry().probe_length)),
                  " and ", key, distance == 0 ? " was at home" : cat(" only ", distance), ", so ",
-                 resident(), " takes the slot and ", key, " is carried on.");
+                 resident(), " takes the slot and ", key, " has to find another.");
     }
     if (step.is("link") && table.rehashing()) {
       return cat("The node of ", key, " is relinked into bucket ", slot,

@@ -297,7 +297,7 @@ void draw_table(Canvas& canvas, const TableView& table, const Step& step) {
   const auto [slots, old_array, footer] =
       split(pane,
             {grow(least), optional(old_array_height).when(table.rehashing()),
-             footer_share(pane, table).when(!is_low(pane))},
+             footer_share(canvas, table).when(!is_low(pane))},
             part_gap);
 
   TableDrawing(canvas, table, step, action, Cells(canvas, slots, options)).draw();

@@ -114,7 +114,7 @@ inline constexpr Role link_role = Role::field3;
 
 // These show the table as a whole.
 OverviewOptions map_of(const TableView& table);
-Share footer_share(Rect pane, const TableView& table);
+Share footer_share(const Canvas& canvas, const TableView& table);
 void draw_footer(Canvas& canvas, Rect area, const TableView& table);
 
 std::string caption_of(const TableView& table, const Step& step);

@@ -97,12 +97,12 @@ class Captions {
                  " and leaves ", bold(amount(place() - from())), " of padding.");
     }
     if (offset % member.align != 0) {
-      return cat(name(), " would like a multiple of ", member.align, ", but packing puts it at ",
+      return cat(name(), " would normally start at a multiple of ", member.align, ", but packing puts it at ",
                  bold(offset), ".");
     }
     const std::string size = cat(name(), " takes ", amount(member.size * 8));
     if (offset == 0) return cat(size, " at the very start.");
-    if (align == 1) return cat(size, " and may start anywhere, so it follows on at ", offset, ".");
+    if (align == 1) return cat(size, " and may start anywhere, so it goes next, at ", offset, ".");
     return cat(size, ". ", offset, " is a multiple of ", align,
                " already, so no padding is needed.");
   }
@@ -115,7 +115,7 @@ class Captions {
                  ".");
     }
     const std::string takes = cat(name(), " takes ", counted(member.width, "bit"));
-    if (place() == from()) return cat(takes, ", following on at ", where, ".");
+    if (place() == from()) return cat(takes, ", starting at ", where, ".");
     const std::string unit = cat(member.size, "-byte unit");
     const std::string skipped = cat(", and ", bold(amount(place() - from())), " go unused.");
     if (microsoft_) {
@@ -165,7 +165,7 @@ class Captions {
             padding == 0 ? "with no padding" : cat(grouped(padding), " of them padding"), ".");
     if (type_.empty) return cat("Even an empty class needs an address of its own, so ", total);
     if (used >= size)
-      return cat("That ends on a multiple of ", step_.value(2), ", its alignment. ", total);
+      return cat("The size is already a multiple of the alignment, ", step_.value(2), ". ", total);
     return cat("The size is rounded up from ", used, " to a multiple of ", step_.value(2),
                ", so that the next in an array is aligned too. ", total);
   }

@@ -245,9 +245,9 @@ class LayoutDrawing {
     for (Bytes i = 0; i < period; ++i)
       crossing += i * size % line + size > abi::round_up(size, line) ? 1 : 0;
     const std::string verdict =
-        size <= line ? crossing == 0 ? "none lies across two"
-                                     : cat(crossing, " in ", period, " lie across two")
-                     : cat("each lies across ", abi::round_up(size, line) / line,
+        size <= line ? crossing == 0 ? "none is split"
+                                     : cat(percent(crossing, period), is_narrow(rect) ? " are split" : " of them span two lines")
+                     : cat("each spans ", abi::round_up(size, line) / line,
                            crossing > 0 ? cat(" or ", abi::round_up(size, line) / line + 1) : "");
     rect.cut_top(6);
     draw_heading(canvas_, rect, is_narrow(rect) ? "array" : "an array of them",

@@ -29,10 +29,10 @@ class LoopDrawing {
   void draw() {
     canvas_.note(cat(layout_names[static_cast<std::size_t>(view_.layout)], " · ",
                      counted(view_.count, "element"), " · a box is a ", view_.line, "-byte line"));
-    const bool roomy = area_.h >= least_height_with_choices;
+    const bool roomy = area_.h >= least_height_with_choices && canvas_.shows_counts();
     if (roomy) draw_choices();
     if (!is_low(area_)) draw_key();
-    draw_passes(roomy ? 3 : 1);
+    if (canvas_.shows_counts()) draw_passes(roomy ? 3 : 1);
     const std::vector<Line> lines = choose_lines();
     const auto rows = static_cast<std::uint32_t>((lines.size() + columns_ - 1) / columns_);
     const float spare = std::max(0.0F, area_.h - 62 * static_cast<float>(rows));
@@ -51,6 +51,8 @@ class LoopDrawing {
   [[nodiscard]] bool reads(std::uint32_t slot) const {
     return std::ranges::count(storage_.readings, slot, &Reading::slot) > 0;
   }
+  // Without the row of fields above it, the picture has to tell the fields apart by itself.
+  [[nodiscard]] bool names_by_colour() const { return !canvas_.shows_counts(); }
   [[nodiscard]] std::uint32_t element_now() const { return std::max(view_.done, 1U) - 1; }
 
   // Where elements fall in a line repeats within a line's worth of them.
@@ -102,11 +104,13 @@ class LoopDrawing {
   void draw_key() {
     using Mark = LegendItem::Mark;
     const Role role = view_.anatomy->slots[storage_.readings.front().slot].role;
-    std::vector<LegendItem> items{{"read", role, Mark::solid},
-                                  {"not wanted", Role::line, Mark::solid},
-                                  {"padding", Role::muted, Mark::hatched},
-                                  {"miss", Role::bad, Mark::miss}};
-    if (any_straddles()) items.push_back({"lies across two lines", Role::bad, Mark::outline});
+    std::vector<LegendItem> items{
+        {"read", role, Mark::solid},
+        {names_by_colour() ? "pale: not wanted" : "not wanted", Role::line, Mark::solid}};
+    const auto padded = [](const StoredArray& array) { return !array.gaps.empty(); };
+    if (std::ranges::any_of(storage_.arrays, padded)) items.push_back({"padding", Role::muted, Mark::hatched});
+    items.push_back({"miss", Role::bad, Mark::miss});
+    if (any_straddles()) items.push_back({"spans two lines", Role::bad, Mark::outline});
     if (!is_narrow(area_))
       items.push_back({"a cache line that the loop has needed", Role::ink, Mark::outline});
     draw_legend(canvas_, area_, items);
@@ -197,7 +201,8 @@ class LoopDrawing {
       const BitRange whole = storage_.homes[slot].range.moved(start);
       if (!shows(whole)) continue;
       const Slot& field = view_.anatomy->slots[slot];
-      Shape shape = draw_piece(index, whole, piece_id, stem + slot).fill(Role::line, 0.6F);
+      Shape shape = draw_piece(index, whole, piece_id, stem + slot);
+      names_by_colour() ? shape.fill(field.role, 0.17F) : shape.fill(Role::line, 0.6F);
       const bool alone = std::ranges::count(view_.anatomy->slots, field.unit, &Slot::unit) == 1;
       if (!reads(slot) && text_width(field.name, 11) + 6 < place(whole).w && alone &&
           !field.part->member.may_overlap)
@@ -212,6 +217,10 @@ class LoopDrawing {
       const Role role = view_.anatomy->slots[storage_.readings[i].slot].role;
       Shape shape = draw_piece(index, whole, read_id, stem + i)
                         .fill(role, element < view_.done ? 0.9F : 0.35F);
+      const std::string& name = view_.anatomy->slots[storage_.readings[i].slot].name;
+      if (names_by_colour() && text_width(name, 11) + 6 < place(whole).w) {
+        shape.label(name, 11, element < view_.done ? Role::paper : Role::ink);
+      }
       if (view_.straddles(view_.columns[i], element)) shape.stroke(Role::bad, 2.5F);
       if (step_.is("read") && element == element_now()) marks_.push_back(place(whole));
     }

@@ -25,9 +25,12 @@ std::string reason(const Access& access) {
                " brought in its whole ", spec.line, "-byte line.");
   }
   const std::string miss = cat("a ", bold("miss"), ". ");
+  if (access.outcome.bypassed) {
+    return miss + "This cache brings no line in for a write, so the write goes past it.";
+  }
   switch (access.outcome.miss_class) {
     case MissClass::compulsory:
-      return cat(miss, "Nothing has used its line ",
+      return cat(miss, "Nothing has ", cache().allocates_on_write() ? "used" : "read", " its line ",
                  cache().was_flushed() ? "since the cache was emptied" : "yet", ", so all ",
                  spec.line, " bytes from ", line_name(access.address), " are fetched.");
     case MissClass::capacity:
@@ -35,8 +38,8 @@ std::string reason(const Access& access) {
                  counted(spec.size / spec.line, "line"), ", and newer ones have pushed it out.");
     case MissClass::conflict:
       if (spec.sets() == 1) return miss + "The policy evicted its line, which LRU would have kept.";
-      return cat(miss, "Its line can live only in set ", level.set_of(line), ", which holds ",
-                 spec.ways, ", and others of that set have pushed it out.");
+      return cat(miss, "Its line can live only in set ", level.set_of(line), ", which has room for ",
+                 counted(spec.ways, "line"), ", and other lines of that set have pushed it out.");
     default:
       return miss + "Its line is not in the cache.";
   }
@@ -85,6 +88,25 @@ std::string race_caption(const TraceView& view, const Step& step) {
   return cat("Cycle ", step.value(0), ": L1 has answered ", bold(counted(view.done - 2, "load")),
              ", at ", hit, " each. RAM's first is still ",
              counted(trip - step.value<std::uint32_t>(0), "cycle"), " away.");
+}
+
+std::string array_caption(const TraceView& view, const Step& step) {
+  if (step.is("array")) {
+    return cat("An array of ", bold(counted(view.walk.count, "number")),
+               " lies in memory. None of them is in the cache yet.");
+  }
+  const std::string number = bold(step.value(0));
+  if (step.is("wait")) {
+    return cat("The processor asks for ", number, ". The cache lacks it, so the processor waits.");
+  }
+  if (step.accesses.size() != 1) return explained(cat("Reads ", number), step.accesses);
+  const Outcome& outcome = step.accesses.front().outcome;
+  if (outcome.hit()) return cat(number, " is already in the cache: a ", bold("hit"), ".");
+  const bool lost =
+      outcome.miss_class == MissClass::capacity || outcome.miss_class == MissClass::conflict;
+  return cat(number, lost ? " was pushed out, so its line has to come again: a "
+                          : " arrives, and its whole line with it: a ", bold("miss"), ".",
+             outcome.evicted != no_line && !lost ? " Another line leaves to make room." : "");
 }
 
 // Whatever of the file was not run.
@@ -138,6 +160,7 @@ std::string caption_of(const TraceView& view, const Step& step) {
   if (step.is("start")) return opening(view);
   if (step.is("summary")) return summary(view);
   if (step.is("copy")) return copy_caption(view, step);
+  if (view.is(Activity::array)) return array_caption(view, step);
   if (view.is(Activity::race)) return race_caption(view, step);
   if (step.is("add")) {
     return explained(cat("Reads ", cell("matrix", step.value(0), step.value(1))), step.accesses);

@@ -51,6 +51,7 @@ Description describe_scene(std::vector<OpForm> ops) {
       .fields = {{"matrix", Role::field0},
                  {"transposed", Role::field3},
                  {"items", Role::field0},
+                 {"numbers", Role::field0},
                  {"memory", Role::field0, "the traced program's bytes"}},
       .presets =
           {

@@ -1,6 +1,7 @@
 // Scene trace: a user's address trace, or a loop of our own, run through the cache.
 #include <algorithm>
 #include <memory>
+#include <numeric>
 #include <utility>
 
 #include "engine/hex_digits.hpp"
@@ -16,6 +17,8 @@ constexpr std::uint32_t references_a_unit = 2048;
 constexpr std::uint64_t most_lines_touched = 40'000'000;
 constexpr std::size_t most_typed = 600;  // older ones leave the picture
 constexpr std::size_t most_earlier_walks = 3;
+constexpr std::uint32_t usual_numbers = 40;
+constexpr std::uint32_t most_numbers = 64;
 constexpr const char* log_name = "trace";
 
 std::uint64_t address_in(const Op& op, std::size_t index) {
@@ -89,6 +92,13 @@ class TraceScene final : public Scene {
             .each(address_in, &Self::run_typed<Touch::load>),
         op("write ADDRESS…", "Writes a byte at each address.", "write 0x140 64")
             .each(address_in, &Self::run_typed<Touch::store>),
+        op("array N", "Makes an array of the numbers from 0 to N - 1, to be read by hand.", "array 40")
+            .once(&Self::run_array, whole(1, most_numbers)),
+        op("get INDEX…", "Reads those numbers of the array, as a click does.", "get 10 11")
+            .each(whole(0, most_numbers - 1), &Self::run_get),
+        op("sweep STRIDE", "Reads the whole array, in passes over numbers that lie STRIDE apart.",
+           "sweep 8")
+            .once(&Self::run_sweep, whole(1, most_numbers)),
         op("load").units(&Self::units_of_log, &Self::run_log),
     });
   }
@@ -117,7 +127,9 @@ class TraceScene final : public Scene {
 
   // The scene is its loops' probe, so that it can keep what became of each access.
   const double& load(const double& place) {
+    const std::uint64_t before = tracer->state.cache.cycles();
     access(address_of(&place), sizeof(place), false);
+    walk_.cycles[made_.back().missed] = tracer->state.cache.cycles() - before;
     return place;
   }
   void store(double& place, double value) {
@@ -156,6 +168,7 @@ class TraceScene final : public Scene {
     TraceView seen = view();
     if (seen.is(Activity::log)) return draw_log(canvas, seen, step);
     if (seen.is(Activity::stride)) return draw_stride(canvas, seen, step);
+    if (seen.is(Activity::array)) return draw_array(canvas, seen, step);
     if (seen.is(Activity::race)) return draw_race(canvas, seen, step);
     if (!seen.is(Activity::typed)) return draw_matrices(canvas, seen, step);
     const Profile typed = profile_of_typed();
@@ -176,7 +189,7 @@ class TraceScene final : public Scene {
 
   [[nodiscard]] std::vector<Metric> metrics() const override {
     const TraceView seen = view();
-    if (seen.is(Activity::log) || seen.is(Activity::typed)) return {};
+    if (seen.is(Activity::log) || seen.is(Activity::typed) || seen.is(Activity::array)) return {};
     return {{"accesses in this walk", static_cast<double>(seen.done)},
             {"misses in this walk", static_cast<double>(walk_.misses)}};
   }
@@ -256,8 +269,44 @@ class TraceScene final : public Scene {
   template <Touch touch>
   void run_typed(std::uint64_t address) {
     if (walk_.activity != Activity::typed) begin({Activity::typed});
-    if (made_.size() == most_typed) made_.erase(made_.begin(), made_.begin() + most_typed / 2);
+    forget_old_references();
     replay(touch, address, 1, *this, *this);
+  }
+
+  void forget_old_references() {
+    if (made_.size() >= most_typed) made_.erase(made_.begin(), made_.begin() + most_typed / 2);
+  }
+
+  void make_array(std::uint32_t count) {
+    begin({.activity = Activity::array, .count = count});
+    items_ = numbers(count, "numbers");
+    std::iota(items_, items_ + count, 0);
+    // An array before it may have lain at the same addresses.
+    for (std::uint32_t i = 0; i < count * 8; i += 2) {
+      tracer->state.cache.invalidate(address_of(items_) + i);
+    }
+  }
+
+  void run_array(std::uint32_t count) {
+    make_array(count);
+    TracingProbe::unmarked_step("array");
+  }
+
+  void run_get(std::uint32_t index) {
+    if (walk_.activity != Activity::array) make_array(usual_numbers);
+    if (index >= walk_.count) fail(cat("the array's last number is ", walk_.count - 1));
+    forget_old_references();
+    const CacheLevel& level = tracer->state.cache.first();
+    if (level.find(level.line_of(address_of(items_ + index))) == nullptr) {
+      TracingProbe::unmarked_step("wait", index);
+    }
+    get(items_, index, *this);
+  }
+
+  void run_sweep(std::uint32_t stride) {
+    if (walk_.activity != Activity::array) make_array(usual_numbers);
+    made_.clear();
+    sum_ = sweep(items_, walk_.count, stride, *this);
   }
 
   // A walk's last step shows the state at its end, so that is where `sum` appears.

@@ -13,8 +13,9 @@
 
 namespace cachewalk::trace_scene {
 
-// `log` is the user's file, and `typed` the accesses of the ops `read` and `write`.
-enum class Activity : std::uint8_t { log, typed, rows, columns, transpose, stride, race };
+// `log` is the user's file, and `typed` the accesses of the ops `read` and `write`. `array` is
+// that of `get` and `sweep`.
+enum class Activity : std::uint8_t { log, typed, rows, columns, transpose, stride, race, array };
 
 // One run of one of the scene's own loops.
 struct Walk {
@@ -24,6 +25,7 @@ struct Walk {
   std::uint32_t stride = 0;  // in bytes
   std::uint32_t count = 0;
   std::uint32_t misses = 0;  // so far
+  std::array<std::uint64_t, 2> cycles{};  // of the latest hit, and of the latest miss
 };
 
 struct TraceView {
@@ -35,7 +37,7 @@ struct TraceView {
   const Profile* profile = nullptr;  // for `log` and `typed`
   Matrix matrix;
   Matrix transposed;
-  const double* items = nullptr;  // of a stride or a race
+  const double* items = nullptr;  // of a stride, a race or the array
 
   [[nodiscard]] bool is(Activity activity) const { return walk.activity == activity; }
 };
@@ -46,6 +48,7 @@ std::string caption_of(const TraceView& view, const Step& step);
 void draw_log(Canvas& canvas, const TraceView& view, const Step& step);
 void draw_matrices(Canvas& canvas, const TraceView& view, const Step& step);
 void draw_stride(Canvas& canvas, const TraceView& view, const Step& step);
+void draw_array(Canvas& canvas, const TraceView& view, const Step& step);
 void draw_race(Canvas& canvas, const TraceView& view, const Step& step);
 
 // Address against time, for accesses `first` to `first + count` of `references`.

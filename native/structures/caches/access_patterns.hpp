@@ -82,6 +82,26 @@ double sum_strided(const double* first, std::uint32_t stride,
   return sum;
 }
 
+template <class Probe>
+double get(const double* numbers, std::uint32_t index, Probe& probe) {
+  const double number = probe.load(numbers[index]);
+  probe.step("get", index);
+  return number;
+}
+
+// Reads every number once. A stride of 1 takes them in order.
+template <class Probe>
+double sweep(const double* numbers, std::uint32_t count, std::uint32_t stride,
+             Probe& probe) {
+  double sum = 0;
+  for (std::uint32_t start = 0; start < stride; ++start) {
+    for (std::uint32_t index = start; index < count; index += stride) {
+      sum += get(numbers, index, probe);
+    }
+  }
+  return sum;
+}
+
 // Loads a cached number over and over, for as many cycles as the model
 // charges for one load from RAM.
 template <class Probe>

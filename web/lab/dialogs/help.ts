@@ -1,23 +1,12 @@
 import { html, type TemplateResult } from 'lit';
+import { GLOSSARY } from '../../engine/glossary.ts';
 import { Dialog } from '../dialog.ts';
 import type { Lab } from '../lab.ts';
 
 export type Entry = [term: string, meaning: string];
 
 export const WORDS: Entry[] = [
-  ['cache', 'A small, fast memory in the processor, which keeps what was used lately.'],
-  [
-    'cache line',
-    'Memory moves into the cache in blocks, usually of 64 bytes, even if one byte is wanted.',
-  ],
-  [
-    'hit, miss',
-    'A hit finds its line in the cache. A miss waits for it, perhaps a hundred times as long.',
-  ],
-  [
-    'set, way',
-    'A line’s address decides its set. The set has a few places, its ways; when they are full, a line is evicted.',
-  ],
+  ...GLOSSARY.map(({ name, meaning }): Entry => [name, meaning]),
   [
     'simulated',
     'Counted by a model of a cache, fed with the accesses that the C++ really made. Measure times your machine.',
@@ -49,7 +38,6 @@ export function section(title: string, entries: Entry[]): TemplateResult {
 export default function helpDialog({ player }: Lab): void {
   const { ops = [], params = [] } = player.session?.description ?? {};
   new Dialog('Help').show(() => [
-    section('Words', WORDS),
     section('Keys', KEYS),
     section(
       'Ops of this scene',
@@ -59,5 +47,6 @@ export default function helpDialog({ player }: Lab): void {
       'Its params',
       params.map(({ name, help }) => [name, help]),
     ),
+    section('Words', WORDS),
   ]);
 }

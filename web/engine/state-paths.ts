@@ -1,6 +1,6 @@
 // Paths into a snapshot's state. One that names nothing is an error, so that a claim about it can
 // be neither true nor false.
-import { InputError, quoted, unknownWord } from '../engine/errors.ts';
+import { InputError, quoted, unknownWord } from './errors.ts';
 
 const isContainer = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null;
