@@ -100,7 +100,7 @@ function captionHeight({ variants }: Look, width: Width): number {
   );
 }
 
-/** In pixels. `dock` is the sliders and the transport. */
+/** In pixels. `picture` is the panes over the caption, and `dock` the sliders and the transport. */
 export interface Heights {
   whole: number;
   picture: number;
@@ -124,10 +124,11 @@ export function naturalHeights(look: Look, width: Width): Heights {
   const sliderRows = Math.ceil(sliders.length / { narrow: 1, middle: 2, wide: 3 }[width]);
   const readout = controls === 'full' && panes.includes('memory') ? 32 : 0;
   const transport = controls === 'none' ? 0 : 54;
+  const lower = panes.reduce((sum, pane) => sum + (['memory', 'cache'].includes(pane) ? heights[pane] : 0), 0);
   const dock = 32 * sliderRows + transport;
   return {
     whole: panes.reduce((sum, pane) => sum + heights[pane], 2) + readout + dock,
-    picture: heights.structure,
+    picture: panes.includes('structure') ? heights.structure : lower + readout,
     caption: panes.includes('caption') ? heights.caption : 0,
     dock,
   };

@@ -151,7 +151,7 @@ export class CachewalkFigure extends Base implements Members {
         this.#box.style.setProperty(`--${width}-${part}`, `${height}px`);
     }
     const { classList } = this.#box;
-    classList.toggle('shrinks', look.height === undefined && look.panes.includes('structure'));
+    classList.toggle('shrinks', look.height === undefined && naturalHeights(look, 'narrow').picture > 0);
     classList.toggle('paired', look.variants === 2);
     classList.toggle('switched', look.variants > 2);
   }

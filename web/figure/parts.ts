@@ -52,14 +52,19 @@ export function figureParts(stage: Stage, look: Look, link: string | undefined):
   const words = has('caption')
     ? captions(controls)
     : html`<div class="unseen">${captions(controls, false)}</div>`;
+  const below = [
+    lower.length > 0 ? html`<div class="lower ${lower.length > 1 ? 'both' : ''}">${lower}</div>` : nothing,
+    has('memory') && look.controls === 'full' ? readout(controls) : nothing,
+  ];
+  const isDrawn = has('structure') || lower.length > 0;
   return html`
-    ${has('structure') ? html`<div class="lead">${stage.switcher()}${stage.group('structure')}${words}</div>` : nothing}
-    ${lower.length > 0 ? html`<div class="lower ${lower.length > 1 ? 'both' : ''}">${lower}</div>` : nothing}
-    ${has('memory') && look.controls === 'full' ? readout(controls) : nothing}
+    <div class="lead ${isDrawn ? '' : 'wordy'}">
+      ${isDrawn ? stage.switcher() : nothing} ${has('structure') ? stage.group('structure') : below} ${words}
+    </div>
+    ${has('structure') ? below : nothing}
     ${has('table') && controls.player.moments.length > 1 ? stage.comparison.template() : nothing}
     ${has('source') ? stage.source.element : nothing}
     <div class="dock">
-      ${has('structure') ? nothing : words}
       ${look.sliders.length > 0 ? sliders(stage, look) : nothing}
       ${look.controls === 'none' ? nothing : transport(stage, look.controls === 'full', link)}
     </div>`;

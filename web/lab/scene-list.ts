@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { SceneDescription } from '../engine/types.ts';
-import { inPage } from './header.ts';
+import { doors, inPage } from './header.ts';
 import type { Lab } from './lab.ts';
 import { COURSE } from './learn-screen.ts';
 
@@ -54,6 +54,7 @@ function list(lab: Lab): TemplateResult {
     if (key === 'Enter' && found[0]) lab.show(found[0].id);
   };
   return html`
+    <div class="elsewhere">${doors(lab)}</div>
     <input type="search" aria-label="Search scenes" placeholder="Search scenes" @input=${searched} @keydown=${entered} />
     ${found.length > 0 ? groups : html`<p class="path">No scene matches that.</p>`}
     <p class="path">New to this?<a href=${COURSE}>Learn it in lessons</a>${next ? link(next, `Next: ${next.title}`) : nothing}</p>`;

@@ -28,7 +28,7 @@ function bars(values: BarValue[], scale: number, note: string, begun = true): Te
 }
 
 function allBars({ bars: own, scale, phase, beat }: Showing, measured: Measured | undefined): unknown[] {
-  const note = own.some(({ simulated }) => simulated) ? 'simulated' : 'counted in the run';
+  const note = own.some(({ simulated }) => simulated) ? 'simulated' : 'counted, not timed';
   const times = measured?.bars ?? [];
   return [
     own.length > 0 ? bars(own, scale, note, phase !== 'waiting' || beat.exercise !== undefined) : nothing,
@@ -48,7 +48,7 @@ export function picture(stage: Stage, showing: Showing, locked: boolean, measure
   const variants = player.moments.length;
   const isCrowded = drawn.length + Number(figure.panes.includes('source')) > 1;
   return html`<div class="picture ${isCrowded ? 'crowded' : ''} ${variants > 1 ? 'compared' : ''}">
-    ${stage.switcher()}
+    ${stage.switcher(2)}
     <div class="drawn">
       ${drawn.map((pane) => stage.group(pane))}
       ${figure.panes.includes('source') ? stage.source.element : nothing}

@@ -34,9 +34,9 @@ function verdict({ guess }: LessonPlayer, question: WorkedQuestion, context: Con
   const chosen = question.choices.find(({ value }) => value === guess);
   const label = question.choices.find(({ value }) => value === question.answer)?.label;
   const answer = label ? plainText(label) : question.answer;
-  if (guess === undefined) return html`<p class="verdict"><b>The answer: ${answer}.</b></p>`;
-  if (isRight(question, guess)) return html`<p class="verdict right"><b>Right: ${answer}.</b></p>`;
-  return html`<p class="verdict wrong"><b>Not quite. The answer: ${answer}.</b> ${prose(chosen?.reason ?? [], context)}</p>`;
+  if (guess !== undefined && isRight(question, guess)) return html`<p class="verdict"><b class="right">Right.</b></p>`;
+  const wrong = html`<b class="wrong">Not quite.</b> ${prose(chosen?.reason ?? [], context)}`;
+  return html`<p class="verdict">${guess === undefined ? nothing : wrong} <b>Answer: ${answer}.</b></p>`;
 }
 
 function controlsOf(play: LessonPlayer, { buttons, fields, sliders }: Exercise): unknown[] {

@@ -12,7 +12,8 @@ import { Mistake } from './mistake.ts';
 import { inlineProse } from './prose.ts';
 
 const SCENARIO_KEYS = ['scene', 'params', 'data', 'seed', 'cache', 'compare'] as const;
-const FIGURE_KEYS = 'preset setup ops from to panes hide names speed measure'.split(' ');
+const FIGURE_KEYS = 'preset setup ops from to panes scale hide names speed measure'.split(' ');
+const SCALES = new Map(Object.entries({ bytes: 0, lines: 1, whole: 6 }));
 /** The mark between a figure's `setup` and its `ops`. */
 const READY = 'ready';
 
@@ -41,6 +42,12 @@ function hidesCounts(value: string): boolean {
   throw unknownWord('value of hide', value, ['counts', 'nothing']);
 }
 
+function levelOf(value: string): number {
+  const level = SCALES.get(value);
+  if (level === undefined) throw unknownWord('scale', value, [...SCALES.keys()]);
+  return level;
+}
+
 /** A beat in the scene of the `usual` figure takes over its settings, but not its ops or Compare. */
 export function readFigure(block: Block, usual: Figure | undefined): Figure {
   block.allow([...SCENARIO_KEYS, ...FIGURE_KEYS], ['bar', 'check']);
@@ -55,6 +62,7 @@ export function readFigure(block: Block, usual: Figure | undefined): Figure {
     panes: panes?.length ? panes : ['structure', 'caption'],
     tabular: block.text('panes')?.includes('cache-table') ?? false,
     withoutCounts: block.get('hide', hidesCounts) ?? usual?.withoutCounts ?? false,
+    level: block.get('scale', levelOf),
     names: block.get('names', partsOf) ?? [],
     bars: block.each('bar', barOf),
     checks: block.each('check', parseFormula),

@@ -25,6 +25,8 @@ export interface Figure {
   /** Whether the cache pane is a table. */
   tabular?: boolean;
   withoutCounts?: boolean;
+  /** Of the memory pane, as its − and + set it. */
+  level?: number | undefined;
   /** Of the variants, in order. */
   names: string[];
   bars: Bar[];

@@ -22,7 +22,7 @@ export function captions(controls: Controls, seen = true): TemplateResult {
     const label = controls.nameOf(session?.variants[index]?.label ?? '');
     return html`<p class=${alike || index === followed ? 'followed' : ''}>${alike ? nothing : html`<span class="variant">${label}</span> `}${stressed(caption)}</p>`;
   });
-  return html`<div class="caption ${alike ? '' : 'several'} ${moments.length > 2 ? 'switched' : ''}" data-pane=${seen ? 'caption' : nothing} role="status" tabindex=${seen ? 0 : nothing}
+  return html`<div class="caption ${alike ? '' : 'several'}" data-pane=${seen ? 'caption' : nothing} role="status" tabindex=${seen ? 0 : nothing}
     aria-live=${rushing ? 'off' : 'polite'}>${lines}</div>`;
 }
 

@@ -71,6 +71,7 @@ export class Pane implements Surface {
     return {
       ...this.size,
       ...this.look,
+      level: this.around.manner.level ?? this.look.level,
       withoutCounts: this.around.manner.withoutCounts,
       tabular: this.tabular ?? this.around.manner.tabular,
       pin: pin?.variant === this.variant ? pin.range : undefined,
@@ -199,7 +200,7 @@ export class Pane implements Surface {
     };
     const name = 'Show the cache as a table';
     return html`<span class="tools"><button type="button" class="square" aria-label=${name} title=${name}
-      aria-pressed=${tabular} @click=${flip}>${icon('table')}</button></span>`;
+      aria-pressed=${tabular} @click=${flip}>${icon('rows')}</button></span>`;
   }
 
   private relook(change: Partial<typeof this.look>): void {

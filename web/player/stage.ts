@@ -54,11 +54,11 @@ export class Stage implements Surroundings {
     return html`<div class="variants of-${panes.length} ${kind}-panes">${panes.map(({ element }) => element)}</div>`;
   }
 
-  /** For a phone, which shows three or more variants one at a time. */
-  switcher(): TemplateResult | typeof nothing {
+  /** For a phone, which shows `least` or more variants one at a time. */
+  switcher(least = 3): TemplateResult | typeof nothing {
     const { controls } = this;
     const variants = this.session?.variants ?? [];
-    if (variants.length < 3) return nothing;
+    if (variants.length < least) return nothing;
     const follow = (label: string): void => {
       controls.preferred = label;
       controls.player.point('pin', undefined);
@@ -68,7 +68,7 @@ export class Stage implements Surroundings {
       ({ label }, index) => html`<button type="button" aria-pressed=${index === controls.followed}
         @click=${() => follow(label)}>${controls.nameOf(label)}</button>`,
     );
-    return html`<div class="variant-switcher" role="group" aria-label="Variant in the picture">${buttons}</div>`;
+    return html`<div class="variant-switcher for-${variants.length}" role="group" aria-label="Variant in the picture">${buttons}</div>`;
   }
 
   refresh(): void {

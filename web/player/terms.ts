@@ -28,9 +28,15 @@ function opener(term: Term): (event: Event) => void {
   return ({ currentTarget }) => explain(currentTarget as HTMLElement, term);
 }
 
+/** Not a button element, which could not break across lines or keep its full stop with it. */
 export function termButton(term: Term, text: string): TemplateResult {
-  return html`<button type="button" class="term" style=${styleMap({ color: `var(--cw-${term.role})` })}
-    title=${term.meaning} @click=${opener(term)}>${text}</button>`;
+  const pressed = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' && event.key !== ' ') return;
+    event.preventDefault();
+    opener(term)(event);
+  };
+  return html`<span role="button" tabindex="0" class="term" style=${styleMap({ color: `var(--cw-${term.role})` })}
+    title=${term.meaning} @click=${opener(term)} @keydown=${pressed}>${text}</span>`;
 }
 
 /** The text, with each of the glossary's terms in it as a button. */

@@ -43,7 +43,8 @@ class LayoutDrawing {
     area_.h -= key_height;
     // The bytes get what the rest leaves them. If that is too little, the pane scrolls.
     const auto [room, targets, array] = split(
-        area_, {grow(120), optional(targets_height), optional(array_height).when(view_.count > 0)});
+        area_, {grow(120), optional(targets_height).when(canvas_.shows_counts()),
+        optional(array_height).when(view_.count > 0 && canvas_.shows_counts())});
     const float taken = draw_bytes(room);
     area_.cut_top(std::clamp(room.h, taken, taken + 24));
     if (!array.empty()) draw_array(area_.cut_top(array.h));

@@ -43,10 +43,11 @@ class ArrayDrawing {
   enum Id : std::uint8_t { frame_id = 20, number_id, arrow_id };
 
   static constexpr std::uint32_t most_slots = 8;
-  static constexpr float least_pitch = 18;
+  static constexpr float least_pitch = 16;
   static constexpr float most_pitch = 46;
   static constexpr float least_width_for_row = 560;  // of all three parts side by side
 
+  [[nodiscard]] bool is_roomy() const { return pitch_ > 30; }
   // A cache with more lines than can be drawn gets a place for each line of the array.
   [[nodiscard]] std::uint32_t slots() const { return ways_ <= most_slots ? ways_ : rows_; }
   [[nodiscard]] const double* first_of(std::uint32_t row) const { return view_.items + row * across_; }
@@ -59,11 +60,11 @@ class ArrayDrawing {
     return set * level_.spec().ways + static_cast<std::uint32_t>(&way - level_.set(set).data());
   }
   [[nodiscard]] Rect row_in(Rect part, std::uint32_t row) const {
-    const float gap = pitch_ > 30 ? 6 : 2;
+    const float gap = is_roomy() ? 6 : 2;
     return {part.x, part.y + static_cast<float>(row) * pitch_, part.w, pitch_ - gap};
   }
   [[nodiscard]] Rect cell_in(Rect row, std::uint32_t column) const {
-    const Rect inner = row.inset(pitch_ > 30 ? 3 : 1.5F);
+    const Rect inner = row.inset(is_roomy() ? 3 : 1.5F);
     const float width = inner.w / static_cast<float>(across_);
     const float gap = width > 26 ? 1.5F : 0.5F;
     return Rect{inner.x + static_cast<float>(column) * width, inner.y, width, inner.h}.inset(gap, 0);
@@ -126,8 +127,9 @@ class ArrayDrawing {
       if (read == nullptr) {
         draw_number(cell, number, Role::surface, 1, Role::ink);
       } else {
-        draw_number(cell, number, read->missed ? Role::bad : Role::good, 0.2F, Role::ink);
-        if (read->missed) draw_miss_mark(canvas_, {cell.right() - 3, cell.y + 2});
+        Shape shape = draw_number(cell, number, read->missed ? Role::bad : Role::good, 0.2F, Role::ink);
+        if (read->missed) shape.stroke(Role::bad);
+        if (read->missed && is_roomy()) draw_miss_mark(canvas_, {cell.right() - 3, cell.y + 2});
       }
       if (step_.is("wait") && number == view_.items + index_) draw_cursor(canvas_, cell);
     }

@@ -144,6 +144,7 @@ class Screen extends Workbench implements CodeScreen {
     const pinned = lab.player.pin && (narrowWindow.matches || !lab.panes.has('memory'));
     return card(lab, 'structure', [
       switcher('Containers', ['internals', 'values'], shown, show),
+      lab.stage.switcher(),
       lab.stage.group('structure'),
       narrowWindow.matches ? this.runningLine() : nothing,
       captions(lab.controls),

@@ -37,7 +37,7 @@ export function coursePage(course: Outline[], dark: boolean, openFile: (file: Fi
   return html`<div class="course">
     <div class="lead">
       <h1>Learn how data sits in memory</h1>
-      <p>Each lesson takes about five minutes, and every picture in it is real C++ running.</p>
+      <p>Short lessons, in which every picture is real C++ running.</p>
       ${next ? html`<a class="go" href=${addressOf(next)}>${progressIn(next.id).beat > 0 ? 'Continue' : 'Start'}: ${next.title}</a>` : nothing}
     </div>
     <ol>${course.map((lesson, index) => card(lesson, index, dark))}</ol>

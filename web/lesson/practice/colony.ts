@@ -7,8 +7,9 @@ const FIRST = 20;
 
 export function colonyBeat(dice: Dice, index: number): Draft {
   const [target = 0, ...holes] = dice.draw(range(SLOTS), 5 + dice.below(2));
-  const erased = holes.map((slot) => FIRST + slot).join(' ');
-  const setup = `insert ${range(SLOTS, FIRST).join(' ')}; erase ${erased}`;
+  const erased = holes.map((slot) => FIRST + slot);
+  const filling = `insert ${range(SLOTS, FIRST).join(' ')}`;
+  const setup = `${filling}; erase ${erased.join(' ')}`;
   const figure = { scene: 'colony', params: `minBlock=${SLOTS} maxBlock=${SLOTS}`, setup };
   if (index % 2 === 0) {
     // Which end of the new run to read. Its length is the colony's business.
@@ -25,10 +26,10 @@ export function colonyBeat(dice: Dice, index: number): Draft {
   return {
     title: 'Which slot?',
     before:
-      `Slots count from 0. Their elements were erased in the order ${holes.join(', ')}. A new run of ` +
-      'holes goes to the front of the free list. A run that grows keeps its place, and when two join, the left one keeps its place.',
-    figure: { ...figure, ops: 'insert 99' },
-    question: { ask: 'An insert takes the first slot of the first run on the list. Which slot will 99 get?', answer: 'state.blocks[0].freeRuns[0] at from', choice: range(SLOTS).map(String) },
+      'A new run of holes goes to the front of the free list. A run that grows keeps its place, and ' +
+      'when two join, the left one keeps its place. An insert takes the first slot of the first run.',
+    figure: { ...figure, setup: filling, ops: `erase ${erased.join(' ')}; mark holes; insert 99` },
+    question: { ask: `${erased.join(', ')} are erased, in that order. Which slot will 99 get then?`, answer: 'state.blocks[0].freeRuns[0] at holes', choice: range(SLOTS).map(String) },
     after: '{caption}',
   };
 }
