@@ -72,7 +72,7 @@ struct View {
   std::int32_t scroll = 0;     // and the rows scrolled from where the action is
   std::uint32_t pin_size = 0;  // the bytes that the reader clicked on, if any
   std::uint64_t pin = 0;
-  bool without_counts = false;  // the picture alone, without the figures and charts beside it
+  bool without_details = false;  // for a newcomer: no figures, charts or finer points
   bool tabular = false;         // the cache pane as a table
 
   [[nodiscard]] bool pins(std::uint64_t address, std::uint64_t size) const {
@@ -228,7 +228,7 @@ class Canvas {
   // The answer to Subject::layout_request: a table, or empty. It may be for an older request or
   // from a stored scenario, so read it with care.
   [[nodiscard]] std::string_view layout() const { return layout_; }
-  [[nodiscard]] bool shows_counts() const { return !view_.without_counts; }
+  [[nodiscard]] bool shows_details() const { return !view_.without_details; }
   // The pane, less its margins.
   [[nodiscard]] Rect area() const { return {14, 4, view_.width - 28, view_.height - 14}; }
 

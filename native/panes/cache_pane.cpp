@@ -34,7 +34,7 @@ class CachePane {
       draw_paragraph(canvas_, area_, scope, {.size = 11});
       area_.cut_top(3);
     }
-    if (canvas_.shows_counts()) draw_counts();
+    if (canvas_.shows_details()) draw_counts();
     if (area_.h >= least_address_height + least_height()) draw_address(area_.cut_top(30));
     draw_levels();
   }
@@ -99,10 +99,10 @@ class CachePane {
   // The address of this step's access, cut into the parts that the cache reads from it.
   void draw_address(Rect row) {
     row.h = 22;
-    if (shown_ == nullptr) {
+    if (shown_ == nullptr && canvas_.shows_details()) {
       canvas_.text({row.x, row.centre().y}, "This step touches no memory.", {.size = 11});
-      return;
     }
+    if (shown_ == nullptr) return;
     const std::uint64_t line = level_.line_of(shown_->address);
     const std::array parts{cat("tag ", hex(line / spec_.sets())), cat("set ", level_.set_of(line)),
                            cat("offset ", shown_->address % spec_.line)};

@@ -29,7 +29,7 @@ std::string binary(std::uint64_t value, int digits) {
 // With a number of sets that is no power of two, the set is a remainder and not a run of bits.
 void draw_bits(Canvas& canvas, Rect area, const CacheLevel& level, const Access* access) {
   if (access == nullptr) {
-    canvas.text({area.x, area.y + 12}, "This step touches no memory.", {.size = 11});
+    if (canvas.shows_details()) canvas.text({area.x, area.y + 12}, "This step touches no memory.", {.size = 11});
     return;
   }
   const LevelSpec& spec = level.spec();

@@ -219,7 +219,7 @@ class MemoryOverview {
     if (used_) legend.push_back({"used", used_role, Mark::solid});
     if (wasted_) legend.push_back({"fetched, not used", wasted_role, Mark::solid});
     legend.push_back({"not touched", Role::line, Mark::solid});
-    if (cached_) legend.push_back({"stronger: in the cache now", Role::ink, Mark::solid});
+    if (cached_ && canvas_.shows_details()) legend.push_back({"(stronger while cached)", Role::none, Mark::solid});
     draw_legend(canvas_, strip, legend, strip.h > legend_height ? 2 : 1);
   }
 

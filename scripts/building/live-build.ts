@@ -1,7 +1,9 @@
 // Keeps build/public up to date for `npm run dev`. A change to the engine outdates every module,
 // so only the scene on screen is built at once, and each of the others when a page asks for it.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { buildWasm } from './cmake.ts';
-import { gatherPublicFiles } from './public-files.ts';
+import { addCoursePictures, gatherPublicFiles, publicFolder } from './public-files.ts';
 import { sceneIds } from './scenes.ts';
 
 /** The build target that makes a served file, if one does. */
@@ -30,12 +32,20 @@ export class LiveBuild {
   upToDate(path: string): Promise<void> {
     const target = targetOf(path);
     if (target && sceneIds().includes(target)) this.#shown = target;
-    return this.#build(target ? [target] : []);
+    const built = this.#build(target ? [target] : []);
+    // These are made from every scene, so a build of a few leaves them out.
+    return /^\/lessons\/.*\.svg$/.test(path) ? this.#inTurn(() => this.#addPictures(path)) : built;
   }
 
-  /** Builds run one after another. */
+  async #addPictures(path: string): Promise<void> {
+    if (existsSync(join(publicFolder, path))) return;
+    await buildWasm([], { quiet: true });
+    await gatherPublicFiles();
+    await addCoursePictures();
+  }
+
   #build(targets: string[]): Promise<void> {
-    const done = this.#queue.then(async () => {
+    return this.#inTurn(async () => {
       const fresh = this.#fresh;
       const stale = targets.filter((target) => fresh && !fresh.has(target));
       if (stale.length === 0) return;
@@ -43,6 +53,11 @@ export class LiveBuild {
       await gatherPublicFiles();
       for (const target of stale) fresh?.add(target);
     });
+  }
+
+  /** Builds run one after another. */
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#queue.then(work);
     this.#queue = done.catch(() => {});
     return done;
   }

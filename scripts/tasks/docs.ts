@@ -29,6 +29,12 @@ async function screenshots(): Promise<void> {
   await page.getByRole('combobox', { name: 'Example' }).selectOption('std-unordered-map');
   await page.evaluate("cachewalk.seek('@25')");
   await page.screenshot({ path: join(pictures, 'your-code.png') });
+  await page.setViewportSize({ width: 1200, height: 720 });
+  await page.emulateMedia({ colorScheme: 'light' });
+  await page.goto(`${server.url}#lesson=cache&beat=3`);
+  await page.getByRole('button', { name: 'Read 11' }).click();
+  await page.getByText('No wait this time').waitFor();
+  await page.screenshot({ path: join(pictures, 'learn.png') });
   await Promise.all([browser.close(), server.close()]);
 }
 

@@ -28,8 +28,8 @@ const SCENARIO = {
 
 const stepOf = async (page) => (await snapshot(page)).step;
 
-test('a first visit opens on particles, and they move', async ({ page, openLab }) => {
-  await openLab();
+test('a scene opens on its tour, and that plays', async ({ page, openLab }) => {
+  await openLab('scene=particles');
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(/Particles/);
   await expect.poll(() => stepOf(page)).toBeGreaterThan(2);
   await button(page, 'Pause').click();

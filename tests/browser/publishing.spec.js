@@ -73,13 +73,14 @@ test('a talk shows three variants’ captions whole at every step', async ({ pag
   );
   await button(page, 'Present').click();
   await button(page, /^Start$/).click();
-  const figure = page.locator('.talk cachewalk-figure');
-  await expect(figure.locator('[data-pane=caption]')).toBeVisible();
-  const { steps } = await figureSnapshot(figure);
+  const talk = page.getByRole('dialog', { name: 'Presentation' });
+  const caption = talk.locator('[data-pane=caption]');
+  await expect(caption).toBeVisible();
+  const steps = Number(await talk.getByLabel('Timeline').getAttribute('max'));
   let most = 0;
   for (let step = 0; step <= steps; step++) {
-    await figure.evaluate((element, at) => element.seek(at), step);
-    const caption = figure.locator('[data-pane=caption]');
+    await talk.getByLabel('Timeline').fill(`${step}`);
+    await expect(talk.getByLabel('Timeline')).toHaveAttribute('aria-valuetext', new RegExp(`^step ${step} `));
     expect(await hiddenPart(caption)).toBe(0);
     most = Math.max(most, await caption.locator('p').count());
   }

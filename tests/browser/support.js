@@ -154,3 +154,15 @@ export async function accessibilityFaults(page) {
   const { violations } = await page.evaluate(() => window.axe.run());
   return violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120))}`);
 }
+
+/** Each of them lies wholly in the window, and is at least so high. */
+export async function expectInView(locator, least = 0) {
+  const outside = (all, least) =>
+    all.flatMap((element) => {
+      const { left, top, right, bottom, height } = element.getBoundingClientRect();
+      const inside = left >= -1 && top >= -1 && right <= innerWidth + 1 && bottom <= innerHeight + 1;
+      return inside && height >= least ? [] : `${element.className}: ${top} to ${bottom}`;
+    });
+  expect(await locator.count()).toBeGreaterThan(0);
+  await expect.poll(() => locator.evaluateAll(outside, least), { timeout: 5000 }).toEqual([]);
+}

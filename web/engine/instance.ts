@@ -30,8 +30,8 @@ export interface View {
   level?: number;
   scroll?: number;
   pin?: ByteRange | undefined;
-  /** The picture alone, without the figures and charts beside it. */
-  withoutCounts?: boolean;
+  /** For a newcomer: no figures, charts or finer points. */
+  withoutDetails?: boolean;
   /** The cache pane as a table. */
   tabular?: boolean;
 }
@@ -431,7 +431,7 @@ export class Instance {
     new Float32Array(buffer, at).set([width, height, zoom, panX, panY]);
     new Int32Array(buffer, at + 20).set([level, scroll, pin?.size ?? 0]);
     new DataView(buffer).setBigUint64(at + 32, pin?.address ?? 0n, true);
-    new Uint8Array(buffer, at + 40).set([view.withoutCounts ? 1 : 0, view.tabular ? 1 : 0]);
+    new Uint8Array(buffer, at + 40).set([view.withoutDetails ? 1 : 0, view.tabular ? 1 : 0]);
     return at;
   }
 }

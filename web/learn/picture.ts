@@ -12,12 +12,12 @@ import type { Measured } from './measured.ts';
 
 /** Until the beat has begun, the bars that it is about are question marks. */
 function bars(values: BarValue[], scale: number, note: string, begun = true): TemplateResult {
-  const rows = values.map((bar, index) => {
+  const rows = values.map((bar) => {
     const known = begun || !bar.grows;
     const width = `${(100 * bar.value) / (scale || 1)}%`;
     return html`<div class="bar-row" role="listitem">
       <span>${bar.label}</span>
-      <span class="track">${known ? html`<span class="fill side-${index % 3}" style=${styleMap({ width })}></span>` : nothing}</span>
+      <span class="track">${known ? html`<span class="fill" style=${styleMap({ width })}></span>` : nothing}</span>
       <span class="amount">${known ? html`<b>${inWords(bar.value)}</b> ${nounFor(bar)}` : '?'}</span>
     </div>`;
   });
@@ -28,7 +28,7 @@ function bars(values: BarValue[], scale: number, note: string, begun = true): Te
 }
 
 function allBars({ bars: own, scale, phase, beat }: Showing, measured: Measured | undefined): unknown[] {
-  const note = own.some(({ simulated }) => simulated) ? 'simulated' : 'counted, not timed';
+  const note = own.some(({ simulated }) => simulated) ? 'simulated' : 'from this run';
   const times = measured?.bars ?? [];
   return [
     own.length > 0 ? bars(own, scale, note, phase !== 'waiting' || beat.exercise !== undefined) : nothing,

@@ -227,9 +227,9 @@ export class LessonView {
   private beat(showing: Showing, context: Context): TemplateResult {
     const { play, stage } = this;
     const { figure, exercise, byOp, title } = showing.beat;
-    const { withoutCounts, tabular, level } = figure;
+    const { withoutDetails, tabular, level } = figure;
     stage.editable = (exercise?.buttons.length ?? 0) > 0 || byOp === true;
-    stage.manner = { withoutCounts, tabular, level, bare: !byOp };
+    stage.manner = { withoutDetails, tabular, level, bare: !byOp };
     const speaks = showing.phase === 'done' && (showing.after.length > 0 || showing.worked.question);
     this.frame.classList.toggle('slides', byOp === true);
     this.frame.classList.toggle('concluded', Boolean(speaks));

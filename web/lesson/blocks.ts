@@ -37,9 +37,9 @@ function barOf(value: string, line: number): Bar {
   return { formula: parseFormula(formula, line), noun, label };
 }
 
-function hidesCounts(value: string): boolean {
-  if (value === 'counts' || value === 'nothing') return value === 'counts';
-  throw unknownWord('value of hide', value, ['counts', 'nothing']);
+function hidesDetails(value: string): boolean {
+  if (value === 'details' || value === 'nothing') return value === 'details';
+  throw unknownWord('value of hide', value, ['details', 'nothing']);
 }
 
 function levelOf(value: string): number {
@@ -61,7 +61,7 @@ export function readFigure(block: Block, usual: Figure | undefined): Figure {
     to: to === 'never' ? undefined : to,
     panes: panes?.length ? panes : ['structure', 'caption'],
     tabular: block.text('panes')?.includes('cache-table') ?? false,
-    withoutCounts: block.get('hide', hidesCounts) ?? usual?.withoutCounts ?? false,
+    withoutDetails: block.get('hide', hidesDetails) ?? usual?.withoutDetails ?? false,
     level: block.get('scale', levelOf),
     names: block.get('names', partsOf) ?? [],
     bars: block.each('bar', barOf),

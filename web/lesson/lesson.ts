@@ -24,7 +24,7 @@ export interface Figure {
   panes: Pane[];
   /** Whether the cache pane is a table. */
   tabular?: boolean;
-  withoutCounts?: boolean;
+  withoutDetails?: boolean;
   /** Of the memory pane, as its − and + set it. */
   level?: number | undefined;
   /** Of the variants, in order. */

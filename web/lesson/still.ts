@@ -15,14 +15,14 @@ export interface Still {
 
 /** One for each drawn pane of each variant, at the step that the session shows. */
 export function stillsOf(
-  { panes, names, tabular, withoutCounts, level }: Figure,
+  { panes, names, tabular, withoutDetails, level }: Figure,
   { variants }: Session,
   size: { width: number; height: number },
   theme: Theme,
 ): Still[] {
   return DRAWN_PANES.filter((pane) => panes.includes(pane)).flatMap((pane) =>
     variants.map(({ instance, label }, index) => {
-      const list = instance.draw(pane, { ...size, tabular, withoutCounts, level });
+      const list = instance.draw(pane, { ...size, tabular, withoutDetails, level });
       const shapes = list.shapes.filter(({ flags }) => !(flags & Flag.control));
       return { name: names[index] ?? valueIn(label), svg: toSvg({ ...list, shapes }, theme, '') };
     }),

@@ -72,7 +72,7 @@ export class Pane implements Surface {
       ...this.size,
       ...this.look,
       level: this.around.manner.level ?? this.look.level,
-      withoutCounts: this.around.manner.withoutCounts,
+      withoutDetails: this.around.manner.withoutDetails,
       tabular: this.tabular ?? this.around.manner.tabular,
       pin: pin?.variant === this.variant ? pin.range : undefined,
     };

@@ -3,7 +3,7 @@ import type { Controls } from './controls.ts';
 
 /** How a lesson wants its panes drawn. */
 export interface Manner {
-  withoutCounts?: boolean | undefined;
+  withoutDetails?: boolean | undefined;
   level?: number | undefined;
   tabular?: boolean | undefined;
   /** Without the scene's buttons, and with a timeline that says nothing of what is to come. */

@@ -53,7 +53,7 @@ std::string heap_caption(const Machine& machine, const Step& step) {
     }
     return cat("The request for ", bytes(subject.size), " fails although ",
                bold(grouped(usage.free)), " are free. They lie in ", usage.pieces,
-               " pieces, the largest of ", bold(grouped(usage.largest)), ": fragmentation.");
+               " pieces, and the largest has only ", bold(grouped(usage.largest)), ". That is fragmentation.");
   }
   if (step.is("align")) {
     return cat(label(subject), " must start at a multiple of ", bold(subject.alignment),
@@ -88,7 +88,7 @@ std::string bump_caption(const Machine& machine, const Step& step) {
   if (step.is("bump")) {
     if (number == 0) {
       return cat(name, " takes the next ", bytes(subject.size),
-                 ". The top of the stack simply moves past it.");
+                 ". The top simply moves past it.");
     }
     return cat(name, " must start at a multiple of ", bold(subject.alignment), ", which costs ",
                bold(bytes(number)), " of padding. Then the top moves past it.");
@@ -123,7 +123,7 @@ std::string pool_caption(const Machine& machine, const Step& step) {
   const Record& subject = machine.subject;
   const auto slot = step.value<std::uint32_t>(1);
   if (step.is("take-slot")) {
-    return cat(label(subject), " takes the first free slot, with no search.",
+    return cat(label(subject), " takes the slot at the front of the free list, with no search.",
                subject.size < slot
                    ? cat(" It leaves ", slot - subject.size, " of the ", slot, " bytes unused.")
                    : "");

@@ -205,7 +205,7 @@ class FlockPicture {
     const bool decided = is_search_step(step_) ? step_.is("forces") : flock_.searched;
     const std::string title = cat("boid ", flock_.now[survey.slot].id, ", close up");
     if (!is_low(lens)) label(title, {lens.x, lens.y}, lens, Role::muted);
-    if (decided) draw_forces(lens.centre(), radius * 1.25F);
+    if (decided && canvas_.shows_details()) draw_forces(lens.centre(), radius * 1.25F);
     canvas_.unclip();
   }
 

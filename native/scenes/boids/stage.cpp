@@ -15,8 +15,8 @@ Stage stage_for(Canvas& canvas, const FlockView& flock, bool close_up) {
   const bool lens = flock.survey && (wide || close_up);
   if (lens && area.h >= height_for_legend) {
     using Mark = LegendItem::Mark;
-    std::vector<LegendItem> legend{{"neighbour", Role::ink, Mark::solid},
-                                   {"read, but too far", Role::ink, Mark::outline}};
+    std::vector<LegendItem> legend{{"solid: a neighbour", Role::muted, Mark::solid},
+                                   {"hollow: too far", Role::muted, Mark::outline}};
     if (wide) legend.push_back({"never read", Role::line, Mark::solid});
     if (wide) legend.push_back({"sight", Role::accent, Mark::line});
     if (wide && flock.method.search != Search::brute) legend.push_back({"searched", Role::accent});
@@ -24,7 +24,7 @@ Stage stage_for(Canvas& canvas, const FlockView& flock, bool close_up) {
   }
   const float marks = !flock.survey ? 0 : is_low(area) ? 10 : 17;
   const auto [top, strip] = split(area, {grow(), exactly(21 + marks)}, 6);
-  const bool counts = !lens && canvas.shows_counts();
+  const bool counts = !lens && canvas.shows_details();
   Stage stage{.lens = top, .strip = strip};
   // The world is twice as wide as high. It gives way to the lens, but not to the figures.
   if (wide) {

@@ -26,7 +26,7 @@ std::string call_caption(const CastsView& view, const Step& step, const Question
   if (!step.is("run")) return {};
   return cat(method, " runs, and updates the object. ",
              asked.technique == Technique::virtual_call
-                 ? "Finding it took two loads and a jump that the compiler cannot inline."
+                 ? "Two of the loads only served to find it, and the compiler cannot inline such a call."
                  : "That was the only load, and the compiler could have inlined the call.");
 }
 
@@ -38,9 +38,8 @@ std::string walk_caption(const CastsView& view, const Step& step, const Question
     if (climbed == 0)
       return cat(here, " is the class that was wanted, so the cast succeeds at once.");
     return cat(here,
-               " is the class that was wanted, so the cast succeeds. It took a load for each level "
-               "climbed: ",
-               climbed, ".");
+               " is the class that was wanted, so the cast succeeds. It took one load for the object's "
+               "class, and ", climbed, " more to climb.");
   }
   if (const auto* parent = step.value<const Class*>(1)) {
     return cat(here, " is not ", wanted, ", so the cast loads its parent, ", view.name(parent),
@@ -74,8 +73,8 @@ std::string cast_caption(const CastsView& view, const Step& step, const Question
   }
   if (step.is("flag")) {
     return cat(type, " has a flag set for itself and for each ancestor. The flag for ", wanted, " is bit ",
-               std::countr_zero(asked.wanted->flag), ", which is ",
-               bold(holds ? "set: yes" : "clear: no"), ", whatever the depth.");
+               std::countr_zero(asked.wanted->flag), ". It is ",
+               holds ? "1, so the cast " : "0, so the cast ", bold(holds ? "succeeds" : "fails"), ", whatever the depth.");
   }
   const std::uint32_t depth = asked.wanted->depth;
   if (step.is("depth")) {

@@ -28,7 +28,7 @@ void draw_costs(Canvas& canvas, Rect rect, const CastsView& view) {
                     .out_of = most,
                     .role = &each == view.question() ? Role::ink : Role::muted});
   }
-  draw_ranking(canvas, rect, "loads for the latest questions", rows);
+  draw_ranking(canvas, rect, "loads for recent calls and casts", rows);
 }
 
 void draw_key(Canvas& canvas, Rect& area, const CastsView& view) {

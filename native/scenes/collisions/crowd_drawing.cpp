@@ -193,7 +193,7 @@ std::vector<LegendItem> legend_of(const CrowdView& crowd, bool wide) {
 
 void draw_crowd(Canvas& canvas, const CrowdView& crowd) {
   auto [stage, panel, beside] = Rooms(canvas.view(), funnel_height + legend_height);
-  if (!canvas.shows_counts()) {
+  if (!canvas.shows_details()) {
     stage = canvas.area();
     if (!is_low(stage)) draw_legend(canvas, stage, legend_of(crowd, !is_narrow(stage)), 1);
   } else if (panel.empty()) {

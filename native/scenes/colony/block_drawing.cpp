@@ -40,7 +40,7 @@ struct BlockDrawing {
     const auto say = [&](const std::string& text) {
       if (width + text_width(text, 11) <= room.w) list = text;
     };
-    if (block.free_run != no_slot && first == cells.shown().first) {
+    if (block.free_run != no_slot && first == cells.shown().first && canvas.shows_details()) {
       say(cat("free list → ", block.free_run));
       if (&block == view.colony.first_holed() && !list.empty()) say(list + ", filled next");
     }
@@ -72,7 +72,7 @@ struct BlockDrawing {
     frame.at(&slot).id(slot_id, address_of(&slot));
     frame.tip(cat("slot ", i, erased ? ": erased" : ": never used"));
     if (look.reserved) frame.dashed();
-    if (use == SlotUse::links) {
+    if (use == SlotUse::links && canvas.shows_details()) {
       frame.fill(Role::muted, 0.16F);
       draw_links(i, rect);
     }

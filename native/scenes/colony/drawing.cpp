@@ -44,7 +44,7 @@ class ColonyDrawing {
     const float roomiest = std::clamp(look_.pitch * 2 + 44, 112.0F, 170.0F);
     look_.row_height = std::min(area_.h / rows, roomiest);
     const auto [figures, over, blocks, under] =
-        split(area_, {optional(42, 54).when(whole && canvas_.shows_counts()).weighted(4), grow(),
+        split(area_, {optional(42, 54).when(whole && canvas_.shows_details()).weighted(4), grow(),
                       exactly(rows * look_.row_height), grow()});
     if (!figures.empty()) draw_figures(figures);
     Rect last{blocks.x - end_width - block_gap, blocks.centre().y - 24, 0, 48};
@@ -82,8 +82,10 @@ class ColonyDrawing {
     std::vector<LegendItem> legend{
         {"element", value_role},
         {"hole", Role::muted, Mark::hatched},
-        {wide ? "hole that holds a free-list link" : "free list", link_role},
         {wide ? meaning : "skip", skip_role}};
+    if (canvas_.shows_details()) {
+      legend.insert(legend.begin() + 2, {wide ? "hole that holds a free-list link" : "free list", link_role});
+    }
     if (wide && view_.pin) legend.push_back({"pinned pointer", Role::good, Mark::solid});
     draw_legend(canvas_, area_, legend);
   }

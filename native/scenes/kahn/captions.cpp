@@ -172,7 +172,7 @@ class Captions {
       if (count > 0) text += cat(" ", counted(count, "more node is", "more nodes are"), what);
     };
     add(graph_.count(Fate::cyclic) - graph_.cycle.size(), " on other cycles.");
-    add(graph_.count(Fate::blocked), " on no cycle, only blocked by one.");
+    add(graph_.count(Fate::blocked), " stuck behind a cycle without being on one.");
     return text;
   }
 

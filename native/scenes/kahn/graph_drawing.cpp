@@ -126,7 +126,7 @@ class GraphDrawing {
           .id(level_shape, level)
           .tip(cat("level ", level, ": ", counted(size, "node")));
       std::string title = cat("level ", level);
-      if (size > 1 && band.w >= 130) title += cat(" · ", grouped(size), " in parallel");
+      if (size > 1 && band.w >= 130) title += cat(": ", grouped(size), " in parallel");
       if (text_width(title, 11) > band.w && level > 0) title = cat(level);
       const float half = text_width(title, 11) / 2;
       const float x = std::max(band.centre().x, frame_.x + half);

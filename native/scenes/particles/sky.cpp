@@ -33,7 +33,7 @@ struct Frame {
     const bool beside = area.w >= figures_width + bar_width;
     const auto [top, middle, bottom] =
         split(area, {grow(130), optional(bar_height).when(!beside), exactly(stats_height)}, 6);
-    sky = canvas.shows_counts() ? top : area;
+    sky = canvas.shows_details() ? top : area;
     figures = bottom;
     bar = middle;
     if (beside) bar = figures.cut_right(std::max(area.w * 0.4F, area.w - 470)).moved(0, 3);
@@ -246,7 +246,7 @@ void draw_sky(Canvas& canvas, const Moment& moment, const Step& step) {
   canvas.unclip();
   draw_chosen(canvas, frame, moment, step);
   std::string note = cat(counted(moment.count, "particle"), " · tick ", grouped(moment.tick));
-  if (!canvas.shows_counts()) return canvas.note(note);
+  if (!canvas.shows_details()) return canvas.note(note);
   if (moment.traced_tick == 0) {
     draw_key(canvas, frame);
   } else {

@@ -109,6 +109,8 @@ Shape paint_item(Shape shape, Fate fate) {
   return shape.fill(role_of(fate), fate == Fate::untested ? 0.6F : 1);
 }
 
+constexpr std::uint32_t most_items_for_newcomers = 40;
+
 // It depends on no query, so that the space keeps still under a drag.
 Frames frames_of(const TreeView& tree, const View& view) {
   Rect area = Canvas(view).area();
@@ -116,13 +118,19 @@ Frames frames_of(const TreeView& tree, const View& view) {
   area.w = std::max(area.w, 150.0F);
   Frames frames;
   const bool wide = area.w >= least_wide;
-  const float notes = view.without_counts ? 0 : notes_height / (wide ? 2 : 1);
+  const float notes = view.without_details ? 0 : notes_height / (wide ? 2 : 1);
   frames.roomy = area.h >= least_roomy_height + notes && area.w >= least_roomy_width;
   if (frames.roomy) area.cut_top(heading_height);
   if (frames.roomy && !wide) frames.notes = area.cut_bottom(notes);
   const Box& world = tree.world();
   const float aspect =
       tree.dimensions == 3 ? 1.15F : static_cast<float>(world.size(0) / world.size(1));
+  // A newcomer cannot read a large tree, and is better served by a larger world.
+  if (view.without_details && tree.nodes.front().count > most_items_for_newcomers) {
+    const float width = std::min(area.w, area.h * aspect);
+    frames.space = area.inset((area.w - width) / 2, 0);
+    return frames;
+  }
   frames.space = area.cut_left(std::min(area.h * std::max(aspect, 0.8F), area.w * 0.56F));
   frames.space = frames.space.moved(-4, 0);
   area.cut_left(wide ? 16 : 2);
@@ -136,13 +144,13 @@ void draw_tree(Canvas& canvas, const TreeView& tree) {
   canvas.allow(tree.dimensions == 3 ? Canvas::Navigation::orbit : Canvas::Navigation::pan);
   if (frames.roomy) {
     draw_title(canvas, frames.space, "space", extent_of(tree, tree.world()));
-    draw_title(canvas, frames.diagram, "tree", "each node counts the items in and below it");
+    if (!frames.diagram.empty()) draw_title(canvas, frames.diagram, "tree", "each node counts the items in and below it");
   }
-  if (frames.roomy && canvas.shows_counts()) {
+  if (frames.roomy && canvas.shows_details()) {
     draw_notes(canvas, frames.notes.h > 0 ? frames.notes : frames.diagram, tree);
   }
   draw_space(canvas, frames.space, tree, pinned);
-  draw_diagram(canvas, frames.diagram, tree, pinned);
+  if (!frames.diagram.empty()) draw_diagram(canvas, frames.diagram, tree, pinned);
   const std::string items = counted(tree.nodes.front().count, "item");
   if (!frames.roomy && tree.search->fresh) {
     canvas.note(cat(items, " · ", counted(tree.search->tests(), "test")));

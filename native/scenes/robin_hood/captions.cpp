@@ -146,8 +146,7 @@ struct Narrator {
     if (step.is("present")) return cat(key, " is already here, so nothing changes.");
     if (step.is("found")) return cat(key, " is found after ", counted(distance + 1, "probe"), ".");
     if (step.is("early-exit")) {
-      return cat(resident(), " is nearer home (", entry().probe_length, ") than ", key,
-                 " would be (", distance, "). ", key,
+      return cat(key, " would be ", from_home(distance), " here, and ", resident(), " is closer to its own. ", key,
                  " would have taken this slot, so the search stops early: it is not here.");
     }
     const bool places =

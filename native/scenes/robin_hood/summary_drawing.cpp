@@ -52,7 +52,7 @@ OverviewOptions map_of(const TableView& table) {
 
 Share footer_share(const Canvas& canvas, const TableView& table) {
   const Rect pane = canvas.area();
-  if (!canvas.shows_counts()) return optional(legend_height * (is_narrow(pane) ? 2 : 1));
+  if (!canvas.shows_details()) return optional(legend_height * (is_narrow(pane) ? 2 : 1));
   if (is_tall(pane)) return optional(legend_height + 2 * figures_height);
   // The old array takes the figures' room while there is one.
   const float figures = table.rehashing() ? 0 : figures_height;

@@ -89,7 +89,7 @@ class WorldDrawing {
                      optional(40, 90).when(mapped)});
     if (!map.empty()) draw_map(map.moved(0, 4));
     if (pool_.capacity() == 0) {
-      draw_placeholder(canvas_, slots, "the pool: no pages yet");
+      draw_placeholder(canvas_, slots, "the pool: no slots yet");
     } else {
       draw_pool(slots);
       draw_free_list(table ? LinkStyle::Route::under : LinkStyle::Route::over,
@@ -100,10 +100,13 @@ class WorldDrawing {
   }
 
  private:
+  // The slots have them even when the game keeps bare indices.
+  [[nodiscard]] bool shows_versions() const { return world_.versioned || canvas_.shows_details(); }
+
   void draw_key(Rect& area, bool table) {
     std::vector<LegendItem> items{{"object", object_role},
-                                  {"v: version", version_role, LegendItem::Mark::solid},
                                   {"free list", free_role, LegendItem::Mark::line}};
+    if (shows_versions()) items.insert(items.begin() + 1, {"v: version", version_role, LegendItem::Mark::solid});
     if (table) items.push_back({"name and handle", key_role});
     draw_legend(canvas_, area, items);
   }
@@ -163,7 +166,7 @@ class WorldDrawing {
     const bool wide = head.w >= 76;
     const std::string version = cat("v", slot.version);
     const float badge = text_width(version, 11, true) + (wide ? 12.0F : 3.0F);
-    canvas_.box(head.cut_right(std::min(head.w * 0.62F, badge)))
+    if (shows_versions()) canvas_.box(head.cut_right(std::min(head.w * 0.62F, badge)))
         .fill(version_role, 0.3F)
         .at(&slot.version)
         .id(version_id, index)

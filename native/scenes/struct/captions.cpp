@@ -173,12 +173,12 @@ class Captions {
   [[nodiscard]] std::string reordered() const {
     const Bytes before = view_.anatomy->declared.extent.size;
     const Bytes after = view_.goal->extent.size;
-    return cat("The fields now take ", bold(amount(after * 8)), ", not ", grouped(before),
+    return cat("The struct now takes ", bold(amount(after * 8)), ", not ", grouped(before),
                ", which saves ", percent(before - after, before), ". ",
                view_.anatomy->smallest.proven ? cat("No order is smaller", restraint(), ".")
                                               : "A longer search might find a smaller order still.",
                cautions_of(type_, view_.goal->order).empty()
-                   ? " Check your constructors and initialisers."
+                   ? " Check any initialisers that list the fields in order."
                    : " Check the notes above the code.");
   }
 

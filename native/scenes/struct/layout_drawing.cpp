@@ -43,8 +43,8 @@ class LayoutDrawing {
     area_.h -= key_height;
     // The bytes get what the rest leaves them. If that is too little, the pane scrolls.
     const auto [room, targets, array] = split(
-        area_, {grow(120), optional(targets_height).when(canvas_.shows_counts()),
-        optional(array_height).when(view_.count > 0 && canvas_.shows_counts())});
+        area_, {grow(120), optional(targets_height).when(canvas_.shows_details()),
+        optional(array_height).when(view_.count > 0 && canvas_.shows_details())});
     const float taken = draw_bytes(room);
     area_.cut_top(std::clamp(room.h, taken, taken + 24));
     if (!array.empty()) draw_array(area_.cut_top(array.h));
@@ -88,7 +88,7 @@ class LayoutDrawing {
   void draw_table(Rect rect) {
     const Declaration& type = view_.declaration();
     std::vector<LegendItem> legend{{"padding", Role::muted, LegendItem::Mark::hatched}};
-    if (!is_low(rect)) legend.push_back({"cache line's edge", Role::ink, LegendItem::Mark::dashed});
+    if (!is_low(rect) && canvas_.shows_details()) legend.push_back({"cache line's edge", Role::ink, LegendItem::Mark::dashed});
 
     const std::size_t shown = std::min<std::size_t>(slots_.size(), 200);
     const float extra = 22 + 26;

@@ -29,10 +29,10 @@ class LoopDrawing {
   void draw() {
     canvas_.note(cat(layout_names[static_cast<std::size_t>(view_.layout)], " · ",
                      counted(view_.count, "element"), " · a box is a ", view_.line, "-byte line"));
-    const bool roomy = area_.h >= least_height_with_choices && canvas_.shows_counts();
+    const bool roomy = area_.h >= least_height_with_choices && canvas_.shows_details();
     if (roomy) draw_choices();
     if (!is_low(area_)) draw_key();
-    if (canvas_.shows_counts()) draw_passes(roomy ? 3 : 1);
+    if (canvas_.shows_details()) draw_passes(roomy ? 3 : 1);
     const std::vector<Line> lines = choose_lines();
     const auto rows = static_cast<std::uint32_t>((lines.size() + columns_ - 1) / columns_);
     const float spare = std::max(0.0F, area_.h - 62 * static_cast<float>(rows));
@@ -52,7 +52,7 @@ class LoopDrawing {
     return std::ranges::count(storage_.readings, slot, &Reading::slot) > 0;
   }
   // Without the row of fields above it, the picture has to tell the fields apart by itself.
-  [[nodiscard]] bool names_by_colour() const { return !canvas_.shows_counts(); }
+  [[nodiscard]] bool names_by_colour() const { return !canvas_.shows_details(); }
   [[nodiscard]] std::uint32_t element_now() const { return std::max(view_.done, 1U) - 1; }
 
   // Where elements fall in a line repeats within a line's worth of them.
@@ -109,7 +109,7 @@ class LoopDrawing {
         {names_by_colour() ? "pale: not wanted" : "not wanted", Role::line, Mark::solid}};
     const auto padded = [](const StoredArray& array) { return !array.gaps.empty(); };
     if (std::ranges::any_of(storage_.arrays, padded)) items.push_back({"padding", Role::muted, Mark::hatched});
-    items.push_back({"miss", Role::bad, Mark::miss});
+    if (canvas_.shows_details()) items.push_back({"miss", Role::bad, Mark::miss});
     if (any_straddles()) items.push_back({"spans two lines", Role::bad, Mark::outline});
     if (!is_narrow(area_))
       items.push_back({"a cache line that the loop has needed", Role::ink, Mark::outline});
@@ -254,7 +254,7 @@ class LoopDrawing {
     const auto missed = [&](const Access& access) {
       return !access.outcome.hit() && access.address / view_.line == address / view_.line;
     };
-    if (std::ranges::any_of(step_.accesses, missed)) draw_miss_mark(canvas_, corner.centre());
+    if (canvas_.shows_details() && std::ranges::any_of(step_.accesses, missed)) draw_miss_mark(canvas_, corner.centre());
   }
 
   Canvas& canvas_;

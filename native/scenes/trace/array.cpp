@@ -43,6 +43,7 @@ class ArrayDrawing {
   enum Id : std::uint8_t { frame_id = 20, number_id, arrow_id };
 
   static constexpr std::uint32_t most_slots = 8;
+  static constexpr std::uint32_t rows_of_processor = 4;  // with the word under it
   static constexpr float least_pitch = 16;
   static constexpr float most_pitch = 46;
   static constexpr float least_width_for_row = 560;  // of all three parts side by side
@@ -77,12 +78,12 @@ class ArrayDrawing {
   void share_out() {
     Rect area = canvas_.area();
     stacked_ = area.w < least_width_for_row && area.h > area.w * 0.55F;
-    const auto rows = static_cast<float>(stacked_ ? slots() + rows_ : std::max(slots(), rows_));
+    const auto rows = static_cast<float>(stacked_ ? std::max(slots() + rows_, rows_of_processor) : std::max({slots(), rows_, rows_of_processor}));
     const float titles = heading_height * (stacked_ ? 2 : 1) + 4;
     const float least = titles + rows * least_pitch;
     if (area.h < least) canvas_.need_height(least + 14);
     const float costs = ranking_height(area.w, 2);
-    if (canvas_.shows_counts() && area.h >= least + rows * 4 + costs) costs_ = area.cut_bottom(costs);
+    if (canvas_.shows_details() && area.h >= least + rows * 4 + costs) costs_ = area.cut_bottom(costs);
     pitch_ = std::clamp((area.h - titles) / rows, least_pitch, most_pitch);
     area.cut_top(std::max(0.0F, (area.h - titles - rows * pitch_) / 2) + heading_height + 2);
     const float gap = is_narrow(area) ? 18 : 52;

@@ -33,7 +33,7 @@ std::string play(const std::string& spec, std::string_view letters) {
 }
 
 auto fields(const Outcome& outcome) {
-  return std::tuple(outcome.level, outcome.evicted, outcome.miss_class, outcome.wrote_back);
+  return std::tuple(outcome.level, outcome.evicted, outcome.miss_class, outcome.wrote_back, outcome.bypassed);
 }
 
 auto fields(const LevelCounts& counts) {
@@ -59,10 +59,11 @@ void compare_with_reference(const CacheSpec& spec, Random& random) {
   }
   for (std::size_t depth = 0; depth < spec.levels.size(); ++depth) {
     EXPECT_EQ(fields(cache.levels()[depth].counts), fields(reference.levels[depth].counts));
-    EXPECT_GT(cache.levels()[depth].counts.write_backs, 0U);
+    EXPECT_EQ(cache.levels()[depth].counts.write_backs == 0, spec.write_through);
   }
   EXPECT_EQ(cache.bytes_used(), reference.bytes_used);
-  EXPECT_EQ(cache.bytes_fetched(), reference.levels[0].counts.misses * line);
+  EXPECT_EQ(cache.bytes_fetched(), reference.lines_fetched * line);
+  EXPECT_EQ(cache.memory_writes(), reference.memory_writes);
   EXPECT_EQ(cache.cycles(), reference.cycles);
 }
 
@@ -71,10 +72,25 @@ TEST(Cache, AgreesWithTheReferenceOnEveryAccess) {
   for (const std::string levels :
        {"64,1,8", "512,2,64", "480,3,32", "1K,16,64", "1280,5,256", "256,2,16/1K,4,32",
         "128,2,16,3/384,3,32,11/2K,8,128,37+memory=333"}) {
-    for (const char* policy : {"+lru", "+fifo", "+plru"}) {
+    for (const char* policy : {"+lru", "+fifo", "+plru", "+write-through", "+no-write-allocate", "+fifo+write-through+no-write-allocate"}) {
       SCOPED_TRACE(levels + policy);
       compare_with_reference(parse_cache_spec(levels + policy), random);
     }
+  }
+}
+
+// The textbook sequence: write a, write a, read b, write b, write a.
+TEST(Cache, AWriteThatMissesBringsItsLineOnlyUnderWriteAllocate) {
+  EXPECT_EQ(play("256,4,64", "AAbBA"), "10100");
+  EXPECT_EQ(play("256,4,64+no-write-allocate", "AAbBA"), "11101");
+  EXPECT_EQ(play("256,4,64+no-write-allocate+unclassed", "AAbBA"), "11101");
+}
+
+TEST(Cache, WriteThroughSendsEveryStoreToMemoryAndWriteBackOnlyTheLine) {
+  for (const auto& [spec, writes] : {std::pair{"64,1,64", 1U}, {"64,1,64+write-through", 4U}}) {
+    Cache cache = cache_of(spec);
+    play(cache, "AAAAb");
+    EXPECT_EQ(cache.memory_writes(), writes) << spec;
   }
 }
 

@@ -59,14 +59,15 @@ class ReferenceLevel {
   }
 
   // By the number of other lines used since this one last was.
-  MissClass classify(std::uint64_t address) {
+  MissClass classify(std::uint64_t address, bool brings = true) {
     const auto place = std::ranges::find(stack_, address / spec.line);
     MissClass why = MissClass::compulsory;
     if (place != stack_.end()) {
       const bool lost = stack_.end() - place > spec.size / spec.line;
       why = lost ? MissClass::capacity : MissClass::conflict;
-      stack_.erase(place);
     }
+    if (!brings && why != MissClass::conflict) return why;
+    std::erase(stack_, address / spec.line);
     stack_.push_back(address / spec.line);
     return why;
   }
@@ -102,38 +103,44 @@ class ReferenceLevel {
 
 class ReferenceCache {
  public:
-  explicit ReferenceCache(const CacheSpec& spec) : memory_latency_(spec.memory_latency) {
+  explicit ReferenceCache(const CacheSpec& spec) : spec_(spec) {
     for (const LevelSpec& level : spec.levels) levels.emplace_back(level, spec.policy);
   }
 
   Outcome access(std::uint64_t address, std::uint32_t size, bool write) {
-    const Outcome outcome = request(0, address);
-    ReferenceLevel::Line& line = *levels[0].find(address);
-    line.dirty |= write;
-    for (std::uint32_t i = 0; i < size; ++i) bytes_used += line.used.insert(address + i).second;
-    cycles += outcome.level < levels.size() ? levels[outcome.level].spec.latency : memory_latency_;
+    const bool brings = !write || spec_.write_allocate;
+    const Outcome outcome = request(0, address, brings);
+    if (ReferenceLevel::Line* const line = levels[0].find(address)) {
+      for (std::uint32_t i = 0; i < size; ++i) bytes_used += line->used.insert(address + i).second;
+    }
+    lines_fetched += outcome.fetched() ? 1 : 0;
+    if (write) put(spec_.write_through ? levels.size() : 0, address);
+    cycles += outcome.level < levels.size() ? levels[outcome.level].spec.latency : spec_.memory_latency;
     return outcome;
   }
 
   std::vector<ReferenceLevel> levels;
   std::uint64_t bytes_used = 0;
   std::uint64_t cycles = 0;
+  std::uint64_t lines_fetched = 0;
+  std::uint64_t memory_writes = 0;
 
  private:
   // A level asks the one below before it makes room, except that the levels below the first make
   // room on the way down.
-  Outcome request(std::size_t depth, std::uint64_t address) {
+  Outcome request(std::size_t depth, std::uint64_t address, bool brings) {
     Outcome outcome{.level = static_cast<std::uint8_t>(depth)};
     if (depth == levels.size()) return outcome;
     ReferenceLevel& level = levels[depth];
     ++level.counts.accesses;
-    const MissClass why = level.classify(address);
+    const MissClass why = level.classify(address, brings || level.find(address) != nullptr);
     if (level.use(address) != nullptr) return outcome;
     ++level.counts.misses;
     ++level.counts.classes[static_cast<std::size_t>(why)];
-    if (depth > 0) make_room(depth, address, outcome);
-    outcome.level = request(depth + 1, address).level;
-    if (depth == 0) make_room(depth, address, outcome);
+    if (brings && depth > 0) make_room(depth, address, outcome);
+    outcome.level = request(depth + 1, address, brings).level;
+    outcome.bypassed = !brings;
+    if (brings && depth == 0) make_room(depth, address, outcome);
     outcome.miss_class = why;
     return outcome;
   }
@@ -145,15 +152,21 @@ class ReferenceCache {
     outcome.wrote_back = victim->dirty;
     if (!victim->dirty) return;
     ++levels[depth].counts.write_backs;
-    for (std::size_t below = depth + 1; below < levels.size(); ++below) {
-      if (auto* copy = levels[below].find(victim->number * levels[depth].spec.line)) {
+    put(depth + 1, victim->number * levels[depth].spec.line);
+  }
+
+  // A change lands in the first level from `depth` on that holds its line, or else in memory.
+  void put(std::size_t depth, std::uint64_t address) {
+    for (; depth < levels.size(); ++depth) {
+      if (auto* copy = levels[depth].find(address)) {
         copy->dirty = true;
         return;
       }
     }
+    ++memory_writes;
   }
 
-  std::uint32_t memory_latency_;
+  CacheSpec spec_;
 };
 
 }  // namespace cachewalk

@@ -23,5 +23,5 @@ export function beatText({ title, before, figure, question, after }: Draft): str
     const rows = Object.entries(keys).flatMap(([key, all]) => [all].flat().map((value) => `${key}: ${value}`));
     return [`~~~${kind}`, ...rows, '~~~'].join('\n');
   };
-  return [`## ${title}`, before, block('figure', { hide: 'counts', ...figure }), block('question', question), after].join('\n\n');
+  return [`## ${title}`, before, block('figure', { hide: 'details', ...figure }), block('question', question), after].join('\n\n');
 }

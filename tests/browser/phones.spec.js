@@ -1,0 +1,72 @@
+// On a phone, either way up: the picture, its caption and the step buttons are in view together.
+import { button, changedPixels, expect, expectInView, paneOf, pixelsOf, test } from './support.js';
+
+/** Nothing lies over its corners, and none of it is scrolled away. */
+async function expectUncovered(locator) {
+  await expectInView(locator);
+  const covered = (all) =>
+    all.flatMap((element) => {
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      const corners = [[left + 12, top + 2], [right - 12, bottom - 2]];
+      const seen = corners.every(([x, y]) => element.contains(element.getRootNode().elementFromPoint(x, y)));
+      const whole = !element.matches('.caption') || element.scrollHeight <= element.clientHeight + 1;
+      return seen && whole ? [] : element.className;
+    });
+  await expect.poll(() => locator.evaluateAll(covered), { timeout: 5000 }).toEqual([]);
+}
+
+async function expectTogether(within, picture) {
+  await expectInView(within.locator(`${picture} .frame:visible`), 90);
+  await expectUncovered(within.locator(`${picture} .frame:visible, [data-pane=caption], .buttons`));
+}
+
+for (const [width, height] of [[360, 640], [640, 360], [844, 390]]) {
+  test.describe(`at ${width} × ${height}`, () => {
+    test.use({ viewport: { width, height }, hasTouch: true, reducedMotion: 'reduce' });
+
+    test('the lab shows them without scrolling, under Compare too', async ({ page, openLab }) => {
+      for (const run of [
+        'scene=robin-hood&at=crowded:swap',
+        'scene=robin-hood&compare=probing=robin-hood,linear&at=crowded:swap',
+        'scene=program&at=30',
+        'scene=program&compare=cache=tiny,l1&at=30',
+        'scene=robin-hood&compare=probing=robin-hood,linear,quadratic,double,chained&at=crowded:probe',
+      ]) {
+        await openLab(run);
+        await test.step(run, () => expectTogether(page, '.structure-card'));
+      }
+      await button(page, 'chained').tap();
+      await expect(page.locator('[data-pane=structure]:visible .variant')).toHaveText('probing=chained');
+      await expect(page.locator('[data-pane=caption] p:visible')).toContainText('chained');
+    });
+
+    test('a slider of the lab moves while its effect is seen', async ({ page, openLab }) => {
+      await openLab('scene=boids&params=count=200&ops=tick+5&at=end');
+      await button(page, 'More settings').tap();
+      const slider = page.getByRole('slider', { name: 'cohesion' });
+      await slider.scrollIntoViewIfNeeded();
+      const before = await pixelsOf(paneOf(page, 'structure'));
+      await slider.fill('200');
+      for (let tick = 0; tick < 8; tick++) await button(page, 'Step forward').tap();
+      await expectInView(slider);
+      await expectTogether(page, '.structure-card');
+      expect(changedPixels(before, await pixelsOf(paneOf(page, 'structure')))).toBeGreaterThan(50);
+      await button(page, 'Fewer settings').tap();
+      await expectTogether(page, '.structure-card');
+    });
+
+    test('every figure of the article does, with its sliders', async ({ page, labUrl }) => {
+      await page.goto(`${labUrl}article.html`);
+      for (const figure of await page.locator('cachewalk-figure').all()) {
+        await figure.evaluate((element) => {
+          element.scrollIntoView({ behavior: 'instant' });
+          return element.ready;
+        });
+        await test.step(await figure.getAttribute('id'), async () => {
+          await expectTogether(figure, '.lead');
+          await expectUncovered(figure.locator('.dock'));
+        });
+      }
+    });
+  });
+}
