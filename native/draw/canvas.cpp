@@ -226,8 +226,9 @@ void Canvas::need_height(float pixels) { height_ = std::clamp(pixels, height_, 4
 
 Canvas::Header Canvas::header() const {
   const auto size = [](const auto& all) { return static_cast<std::uint32_t>(all.size()); };
-  return {shapes_.data(), size(shapes_), strings_.data(), size(strings_), clips_.data(),
-          size(clips_),   note_,         height_,         navigation_, level_, has_table_};
+  return {shapes_.data(), size(shapes_), strings_.data(), size(strings_),
+          clips_.data(),  size(clips_),  note_,           height_,
+          navigation_,    level_,        has_table_};
 }
 
 }  // namespace cachewalk

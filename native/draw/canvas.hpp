@@ -73,7 +73,7 @@ struct View {
   std::uint32_t pin_size = 0;  // the bytes that the reader clicked on, if any
   std::uint64_t pin = 0;
   bool without_details = false;  // for a newcomer: no figures, charts or finer points
-  bool tabular = false;         // the cache pane as a table
+  bool tabular = false;          // the cache pane as a table
 
   [[nodiscard]] bool pins(std::uint64_t address, std::uint64_t size) const {
     return pin_size > 0 && address < pin + pin_size && pin < address + size;

@@ -64,8 +64,9 @@ LevelSpec parse_level(std::string_view text, std::size_t depth) {
 
 void apply_option(CacheSpec& spec, std::string_view option) {
   const std::vector<std::string_view> known{
-      "lru", "fifo", "plru", "random", "prefetch", "unclassed", "write-back", "write-through",
-      "write-allocate", "no-write-allocate", "memory=CYCLES"};
+      "lru",          "fifo",       "plru",          "random",         "prefetch",
+      "unclassed",    "write-back", "write-through", "write-allocate", "no-write-allocate",
+      "memory=CYCLES"};
   const auto index = std::ranges::find(known, option) - known.begin();
   if (index < 4) {
     spec.policy = static_cast<Policy>(index);

@@ -43,7 +43,8 @@ class Freedom {
 
 // What decides a cache's hits and misses.
 std::string geometry(const CacheSpec& spec) {
-  std::string text = cat(policy_name(spec.policy), spec.prefetch ? "+" : "", spec.write_allocate ? "" : "-");
+  std::string text =
+      cat(policy_name(spec.policy), spec.prefetch ? "+" : "", spec.write_allocate ? "" : "-");
   for (const LevelSpec& level : spec.levels) text += level_summary(level);
   return text;
 }

@@ -22,7 +22,8 @@ Cache::Cache(const CacheSpec& spec)
       plain_stores_(write_allocate_ && !write_through_) {
   levels_.reserve(spec.levels.size());
   for (const LevelSpec& level : spec.levels) levels_.emplace_back(level, spec.policy);
-  if (levels_.size() == 1 && spec.policy == Policy::lru && !classify_ && !prefetch_ && plain_stores_) {
+  if (levels_.size() == 1 && spec.policy == Policy::lru && !classify_ && !prefetch_ &&
+      plain_stores_) {
     quick_bytes_ = std::min(line_size_, 64U);
     quick_mask_ = quick_bytes_ - 1;
   }

@@ -13,7 +13,7 @@ namespace {
 
 constexpr float door_height = 26;
 constexpr float title_height = 15;
-constexpr float least_wordy_width = 340;     // under this, labels are shortened
+constexpr float least_wordy_width = 340;    // under this, labels are shortened
 constexpr float least_address_height = 60;  // besides the levels' least
 
 class CachePane {
@@ -63,8 +63,9 @@ class CachePane {
     const LevelCounts& counts = level_.counts;
     std::vector<std::string> lines;
     if (run_.cache_spec().write_through || !run_.cache_spec().write_allocate) {
-      lines.push_back(cat(run_.cache_spec().write_through ? "write-through: " : "no-write-allocate: ",
-                          compact(cache_.memory_writes()), " to RAM"));
+      lines.push_back(
+          cat(run_.cache_spec().write_through ? "write-through: " : "no-write-allocate: ",
+              compact(cache_.memory_writes()), " to RAM"));
     }
     if (run_.cache_spec().classify) {
       lines.push_back(cat(area_.w < least_wordy_width && counts.misses > 999 ? "" : "misses: ",
@@ -82,7 +83,8 @@ class CachePane {
   void draw_counts() {
     const LevelCounts& counts = level_.counts;
     std::vector<std::string> lines = details();
-    while (!lines.empty() && area_.h < 134 + 60 * (level_count() - 1) + 24 * static_cast<float>(lines.size()))
+    while (!lines.empty() &&
+           area_.h < 134 + 60 * (level_count() - 1) + 24 * static_cast<float>(lines.size()))
       lines.pop_back();
     Rect rows = area_.cut_bottom(16 * static_cast<float>(lines.size()));
     for (const std::string& line : lines) {
@@ -150,8 +152,8 @@ class CachePane {
     const bool from_memory = outcome.level == cache_.levels().size();
     draw_miss_mark(canvas_, strip.cut_left(12).centre());
     const std::string miss = cat(names[static_cast<std::size_t>(outcome.miss_class)], "miss");
-    const std::string from =
-        cat(miss, outcome.bypassed ? ", written to " : ", from ", from_memory ? "RAM" : cat("L", outcome.level + 1));
+    const std::string from = cat(miss, outcome.bypassed ? ", written to " : ", from ",
+                                 from_memory ? "RAM" : cat("L", outcome.level + 1));
     std::string text = cat(from, ": ", cache_.latency(outcome.level), " model cycles");
     for (const std::string& shorter : {from, miss}) {
       if (text_width(text, 11) + 8 > strip.w) text = shorter;
@@ -170,8 +172,8 @@ class CachePane {
     if (!above) return;
     canvas_.text({place.x + 22, y},
                  cat(byte_size(level.spec().size), " · ", compact(level.counts.hits()),
-                     level.counts.hits() == 1 ? " hit · " : " hits · ", compact(level.counts.misses),
-                     level.counts.misses == 1 ? " miss" : " misses"),
+                     level.counts.hits() == 1 ? " hit · " : " hits · ",
+                     compact(level.counts.misses), level.counts.misses == 1 ? " miss" : " misses"),
                  {.size = 11});
   }
 

@@ -29,7 +29,8 @@ std::string binary(std::uint64_t value, int digits) {
 // With a number of sets that is no power of two, the set is a remainder and not a run of bits.
 void draw_bits(Canvas& canvas, Rect area, const CacheLevel& level, const Access* access) {
   if (access == nullptr) {
-    if (canvas.shows_details()) canvas.text({area.x, area.y + 12}, "This step touches no memory.", {.size = 11});
+    if (canvas.shows_details())
+      canvas.text({area.x, area.y + 12}, "This step touches no memory.", {.size = 11});
     return;
   }
   const LevelSpec& spec = level.spec();
@@ -67,7 +68,11 @@ void draw_bits(Canvas& canvas, Rect area, const CacheLevel& level, const Access*
   }
   for (const Part& part : parts) {
     Rect room = area.cut_left(std::min(area.w, width_of(part)));
-    canvas.box(room.cut_top(22)).tile(part.role).mono().label(part.bits, 12).at(access->address, access->size);
+    canvas.box(room.cut_top(22))
+        .tile(part.role)
+        .mono()
+        .label(part.bits, 12)
+        .at(access->address, access->size);
     canvas.text({room.centre().x, room.y + 9}, part.name, {11, part.role, Align::centre});
     area.cut_left(2);
   }
@@ -131,7 +136,8 @@ class WayTable {
       Role ink = way != nullptr && way->valid() ? Role::ink : Role::muted;
       if (i == tag_column && ink == Role::ink) ink = tag_role;
       if (texts[i].empty()) continue;
-      canvas_.text(middle, texts[i], {way != nullptr ? 12.0F : 11.0F, ink, Align::centre, way != nullptr});
+      canvas_.text(middle, texts[i],
+                   {way != nullptr ? 12.0F : 11.0F, ink, Align::centre, way != nullptr});
     }
   }
 
@@ -146,11 +152,12 @@ class WayTable {
       back.radius(3).stroke(shown_->outcome.hit() ? Role::good : Role::accent, 1.5F);
     }
     const auto newer = [&](const Way& other) { return other.*time_ > way.*time_; };
-    draw_cells(row,
-               {index == 0 || is_first ? cat(set) : "", cat(index), way.valid() ? "1" : "0",
-                way.valid() ? cat(+way.dirty) : "–", way.valid() ? hex(way.line / spec_.sets()) : "–",
-                way.valid() ? cat(std::ranges::count_if(ways, newer)) : "–"},
-               &way);
+    draw_cells(
+        row,
+        {index == 0 || is_first ? cat(set) : "", cat(index), way.valid() ? "1" : "0",
+         way.valid() ? cat(+way.dirty) : "–", way.valid() ? hex(way.line / spec_.sets()) : "–",
+         way.valid() ? cat(std::ranges::count_if(ways, newer)) : "–"},
+        &way);
   }
 
   Canvas& canvas_;

@@ -135,7 +135,8 @@ class MemoryOverview {
         if (index >= texels.size()) continue;
         const std::uint32_t first = (byte + sample_of(index)) % line_;
         bool used = false;
-        for (std::uint32_t i = first; i < std::min(first + word, line_); ++i) used |= way.is_used(i);
+        for (std::uint32_t i = first; i < std::min(first + word, line_); ++i)
+          used |= way.is_used(i);
         texels[static_cast<std::size_t>(index)] = fetched_texel(used, true);
       }
     }
@@ -219,7 +220,8 @@ class MemoryOverview {
     if (used_) legend.push_back({"used", used_role, Mark::solid});
     if (wasted_) legend.push_back({"fetched, not used", wasted_role, Mark::solid});
     legend.push_back({"not touched", Role::line, Mark::solid});
-    if (cached_ && canvas_.shows_details()) legend.push_back({"(stronger while cached)", Role::none, Mark::solid});
+    if (cached_ && canvas_.shows_details())
+      legend.push_back({"(stronger while cached)", Role::none, Mark::solid});
     draw_legend(canvas_, strip, legend, strip.h > legend_height ? 2 : 1);
   }
 

@@ -30,7 +30,11 @@ function fileTable(expression: (chunkFile: string) => string): Plugin {
 /** The files that a figure or a lesson can need. */
 export function servedPaths(): string[] {
   return readdirSync(publicFolder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => /^(wasm|source|parsers)\/.*\.(wasm|txt|json)$|^lessons\/.*\.md$|^(scenes|lessons)\.json$/.test(path))
+    .filter((path) =>
+      /^(wasm|source|parsers)\/.*\.(wasm|txt|json)$|^lessons\/.*\.md$|^(scenes|lessons)\.json$/.test(
+        path,
+      ),
+    )
     .sort();
 }
 

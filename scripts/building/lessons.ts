@@ -30,7 +30,9 @@ export function lessonFiles(): LessonFile[] {
     try {
       return { id: name.replace(/^\d+-|\.md$/g, ''), path, text, lesson: parseLesson(text) };
     } catch (error) {
-      throw error instanceof Mistake ? new SetupError(`${path}:${error.line}: ${error.problem}`) : error;
+      throw error instanceof Mistake
+        ? new SetupError(`${path}:${error.line}: ${error.problem}`)
+        : error;
     }
   });
 }
@@ -39,7 +41,10 @@ export function lessonFiles(): LessonFile[] {
 export function courseTexts(): [string, string][] {
   const files = lessonFiles();
   const list = JSON.stringify(files.map(({ id, lesson }) => outlineOf(id, lesson)));
-  return [['lessons.json', list], ...files.map(({ id, text }): [string, string] => [`lessons/${id}.md`, text])];
+  return [
+    ['lessons.json', list],
+    ...files.map(({ id, text }): [string, string] => [`lessons/${id}.md`, text]),
+  ];
 }
 
 /** These need every scene to be built. */
@@ -50,7 +55,10 @@ export async function coursePictures(): Promise<[string, string][]> {
     const session = await openFigure(nodeHost, figure);
     await session.seek(figure.to ?? 'end');
     for (const [name, theme] of Object.entries({ light: LIGHT, dark: DARK }))
-      pictures.push([`lessons/${id}-${name}.svg`, stillsOf(figure, session, PICTURE, theme)[0]?.svg ?? '']);
+      pictures.push([
+        `lessons/${id}-${name}.svg`,
+        stillsOf(figure, session, PICTURE, theme)[0]?.svg ?? '',
+      ]);
   }
   return pictures;
 }

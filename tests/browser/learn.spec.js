@@ -1,13 +1,31 @@
 // Learn as people use it: arriving, coming back, their own lessons, practice, articles and talks.
 import { readFileSync } from 'node:fs';
-import { accessibilityFaults, button, changedPixels, expect, expectPainted, paneOf, pixelsOf, placeOf, snapshot, test } from './support.js';
+import {
+  accessibilityFaults,
+  button,
+  changedPixels,
+  expect,
+  expectPainted,
+  paneOf,
+  pixelsOf,
+  placeOf,
+  snapshot,
+  test,
+} from './support.js';
 
 const OWN = readFileSync('tests/fixtures/lesson-1.md', 'utf8');
 const title = (page) => page.getByRole('heading', { level: 1 });
 const link = (page, name) => page.getByRole('link', { name, exact: true });
-const fileOf = (text, name = 'own.md') => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
+const fileOf = (text, name = 'own.md') => ({
+  name,
+  mimeType: 'text/plain',
+  buffer: Buffer.from(text),
+});
 
-test('a first visit opens the lesson on the cache, whose rockets fly while it waits for Next', async ({ page, openLab }) => {
+test('a first visit opens the lesson on the cache, whose rockets fly while it waits for Next', async ({
+  page,
+  openLab,
+}) => {
   await openLab();
   await expect(title(page)).toHaveText('Same rockets, different cost');
   const { step } = await snapshot(page);
@@ -18,7 +36,10 @@ test('a first visit opens the lesson on the cache, whose rockets fly while it wa
   for (const name of ['Lab', 'Your code', 'Article']) await expect(link(page, name)).toBeVisible();
 });
 
-test('a click on a number makes the processor wait, and then its whole line arrives', async ({ page, openLab }) => {
+test('a click on a number makes the processor wait, and then its whole line arrives', async ({
+  page,
+  openLab,
+}) => {
   await openLab('lesson=cache&beat=2');
   await page.evaluate(() => {
     window.events = [];
@@ -26,7 +47,9 @@ test('a click on a number makes the processor wait, and then its whole line arri
   });
   const canvas = paneOf(page, 'structure');
   const scenario = { scene: 'trace', cache: '256,4,64', ops: 'array 40' };
-  await canvas.click({ position: await placeOf(canvas, 'structure', scenario, ({ text }) => text === '21') });
+  await canvas.click({
+    position: await placeOf(canvas, 'structure', scenario, ({ text }) => text === '21'),
+  });
   await expect(page.locator('.outcome')).toContainText('got eight');
   expect(await page.evaluate(() => window.events)).toEqual(['wait', 'get']);
   await expect(page.locator('[data-pane=caption]')).toContainText('21 arrives');
@@ -37,7 +60,10 @@ test('a click on a number makes the processor wait, and then its whole line arri
   await expect(page.getByRole('note')).toHaveCount(0);
 });
 
-test('nothing gives an answer away, and the verdict comes after the run has played', async ({ page, openLab }) => {
+test('nothing gives an answer away, and the verdict comes after the run has played', async ({
+  page,
+  openLab,
+}) => {
   await openLab('lesson=cache&beat=6');
   const { step, steps } = await snapshot(page);
   for (const key of ['End', 'ArrowRight', ' ']) await page.keyboard.press(key);
@@ -54,7 +80,11 @@ test('nothing gives an answer away, and the verdict comes after the run has play
   await expect(page.locator('.verdict')).toContainText('Not quite.');
 });
 
-test('a returning visitor finds their place, and the course shows their progress', async ({ page, openLab, labUrl }) => {
+test('a returning visitor finds their place, and the course shows their progress', async ({
+  page,
+  openLab,
+  labUrl,
+}) => {
   await openLab('lesson=colony&beat=2');
   await button(page, 'Next').click();
   await expect(page).toHaveURL(/beat=3/);
@@ -64,7 +94,9 @@ test('a returning visitor finds their place, and the course shows their progress
   await link(page, 'Learn').click();
   const card = page.getByRole('link', { name: /4\. The colony/ });
   await expect(card).toContainText('3 of 6');
-  await expect.poll(() => card.locator('img').evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+  await expect
+    .poll(() => card.locator('img').evaluate((image) => image.naturalWidth))
+    .toBeGreaterThan(0);
   expect(await accessibilityFaults(page)).toEqual([]);
   await link(page, 'Continue: The colony').click();
   await expect(title(page)).toHaveText('Two runs meet');
@@ -75,7 +107,10 @@ test('a returning visitor finds their place, and the course shows their progress
   await expect(title(page)).toHaveText('Particles');
 });
 
-test('the three doors keep what was behind them, and Back goes through them in turn', async ({ page, openLab }) => {
+test('the three doors keep what was behind them, and Back goes through them in turn', async ({
+  page,
+  openLab,
+}) => {
   await openLab('scene=robin-hood&ops=insert+1+9&at=end');
   await link(page, 'Learn').click();
   await expect(title(page)).toHaveText(/Learn how/);
@@ -83,6 +118,7 @@ test('the three doors keep what was behind them, and Back goes through them in t
   await expect(page).toHaveURL(/ops=insert\+1\+9/);
   await expectPainted(paneOf(page, 'structure'));
   await link(page, 'Learn').click();
+  await expect(title(page)).toHaveText(/Learn how/);
   await link(page, 'Your code').click();
   await expect(page).toHaveURL(/#scene=program/);
   await page.goBack();
@@ -91,7 +127,10 @@ test('the three doors keep what was behind them, and Back goes through them in t
   await expect(title(page)).toHaveText('Robin Hood hashing');
 });
 
-test('window.cachewalk works in a lesson, and its load opens the lab', async ({ page, openLab }) => {
+test('window.cachewalk works in a lesson, and its load opens the lab', async ({
+  page,
+  openLab,
+}) => {
   await openLab('lesson=robin-hood');
   await page.evaluate(() => window.cachewalk.run('insert 17'));
   expect((await snapshot(page)).state.size).toBe(3);
@@ -102,21 +141,37 @@ test('window.cachewalk works in a lesson, and its load opens the lab', async ({ 
   await expectPainted(paneOf(page, 'memory'));
 });
 
-test('Measure times both layouts, and says that those figures are measured', async ({ page, openLab }) => {
+test('Measure times both layouts, and says that those figures are measured', async ({
+  page,
+  openLab,
+}) => {
   await openLab('lesson=cache&beat=8');
   await button(page, 'Measure on this machine').click();
-  await expect(page.locator('.kind')).toHaveText(['simulated', /^Measured on this machine: time per particle[^.]*\.$/], { timeout: 90_000 });
-  await expect(page.locator('.bars').last().locator('.bar-row')).toHaveText([/structs\s+[\d.]+ ns/, /field arrays\s+[\d.]+ ns/]);
+  await expect(page.locator('.kind')).toHaveText(
+    ['simulated', /^Measured on this machine: time per particle[^.]*\.$/],
+    { timeout: 90_000 },
+  );
+  await expect(page.locator('.bars').last().locator('.bar-row')).toHaveText([
+    /structs\s+[\d.]+ ns/,
+    /field arrays\s+[\d.]+ ns/,
+  ]);
 });
 
-test('a lecturer’s file opens, stays text and survives a reload; a mistake is named first', async ({ page, openLab }) => {
+test('a lecturer’s file opens, stays text and survives a reload; a mistake is named first', async ({
+  page,
+  openLab,
+}) => {
   const choose = async (text) => {
     await link(page, 'Learn').click();
     await page.getByLabel('Open a lesson file').setInputFiles(fileOf(text));
   };
   await openLab('learn');
-  await choose(OWN.replace('This stays', '').replace('<b>This</b>', '<img src=x> [a](javascript:alert(1))'));
-  await expect(page.locator('.before')).toContainText('<img src=x> [a](javascript:alert(1)) stays {text}.');
+  await choose(
+    OWN.replace('This stays', '').replace('<b>This</b>', '<img src=x> [a](javascript:alert(1))'),
+  );
+  await expect(page.locator('.before')).toContainText(
+    '<img src=x> [a](javascript:alert(1)) stays {text}.',
+  );
   await page.getByRole('button', { name: '3. Type' }).click();
   await page.reload();
   await page.getByLabel('Your answer').fill('2');
@@ -128,19 +183,23 @@ test('a lecturer’s file opens, stays text and survives a reload; a mistake is 
   await expect(page.locator('.outcome')).toHaveText('There are 2 keys.');
 
   await choose(OWN.replace('scene: kahn', 'scene: khan'));
-  await expect(page.getByRole('listitem')).toHaveText(/^Line \d+: unknown scene "khan"/);
+  await expect(page.locator('.message li')).toHaveText(/^Line \d+: unknown scene "khan"/);
   await expect(button(page, 'Start anyway')).toHaveCount(0);
   await choose(OWN.replace('= eight', '= nine'));
-  await expect(page.getByRole('listitem')).toContainText('Line 23: the text says nine');
+  await expect(page.locator('.message li')).toContainText('Line 23: the text says nine');
   expect(await accessibilityFaults(page)).toEqual([]);
   await button(page, 'Start anyway').click();
   await expect(page.locator('.before')).toContainText('has 8 slots');
   await page.goBack();
   await page.goBack();
-  await expect(page.getByRole('listitem')).toContainText('khan');
+  await expect(page.locator('.message li')).toContainText('khan');
 });
 
-test('a wrong address says what is wrong, and a lost connection can be tried again', async ({ page, openLab, errors }) => {
+test('a wrong address says what is wrong, and a lost connection can be tried again', async ({
+  page,
+  openLab,
+  errors,
+}) => {
   await openLab('lesson=cash');
   await expect(page.getByRole('alert')).toContainText('Did you mean "cache"');
   await page.route('**/lessons/kahn.md', (route) => route.abort(), { times: 1 });
@@ -155,7 +214,10 @@ test('a wrong address says what is wrong, and a lost connection can be tried aga
   errors.length = 0;
 });
 
-test('practice keeps its seed over a reload, counts the right answers, and offers more', async ({ page, openLab }) => {
+test('practice keeps its seed over a reload, counts the right answers, and offers more', async ({
+  page,
+  openLab,
+}) => {
   await page.emulateMedia({ reducedMotion: 'reduce' });
   await openLab('practice=cache');
   const [ask, address] = [await page.locator('.ask').textContent(), page.url()];
@@ -174,19 +236,30 @@ test('practice keeps its seed over a reload, counts the right answers, and offer
   await expect(page.locator('.verdict')).toHaveCount(0);
 });
 
-test('a lesson in an article plays from its file or its id, under a strict policy', async ({ page, post }) => {
-  const headers = { 'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
-  const body = '<cachewalk-lesson id="own" src="own.md" beat="2">Fallback</cachewalk-lesson><cachewalk-lesson id="ours" lesson="cache" beat="3"></cachewalk-lesson>';
+test('a lesson in an article plays from its file or its id, under a strict policy', async ({
+  page,
+  post,
+}) => {
+  const headers = {
+    'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
+  };
+  const body =
+    '<cachewalk-lesson id="own" src="own.md" beat="2">Fallback</cachewalk-lesson><cachewalk-lesson id="ours" lesson="cache" beat="3"></cachewalk-lesson>';
   await post(body, { files: { '/blog/own.md': OWN }, headers });
   const [own, ours] = [page.locator('#own'), page.locator('#ours')];
   await button(own, 'Plain').click();
   await button(own, 'Skip to the end').click();
   await expect(own.locator('.verdict')).toContainText('9 is 3 slots from home there.');
-  await expect(link(own, 'Open in the lab')).toHaveAttribute('href', /\/blog\/cw\/index\.html#scene=robin-hood/);
+  await expect(link(own, 'Open in the lab')).toHaveAttribute(
+    'href',
+    /\/blog\/cw\/index\.html#scene=robin-hood/,
+  );
   await ours.scrollIntoViewIfNeeded();
   await expectPainted(paneOf(ours, 'structure'));
   await ours.evaluate((element) => element.setAttribute('beat', '1'));
-  expect(await ours.evaluate((element) => element.ready.then(() => element.snapshot().scene))).toBe('particles');
+  expect(await ours.evaluate((element) => element.ready.then(() => element.snapshot().scene))).toBe(
+    'particles',
+  );
   await expect(own.getByRole('heading')).toHaveText('Ask');
   expect(page.url()).toMatch(/post\.html$/);
 });
@@ -202,14 +275,25 @@ test.describe('in a talk', () => {
     return page.getByRole('dialog', { name: 'Presentation' });
   }
 
-  test('a clicker moves through a list of scenarios by op, and the screen says where it is', async ({ page, openLab }) => {
-    const list = [{ scene: 'particles', params: { count: 50 }, ops: 'tick 555; mark m; say two' }, { scene: 'robin-hood', ops: 'insert 1 9' }];
+  test('a clicker moves through a list of scenarios by op, and the screen says where it is', async ({
+    page,
+    openLab,
+  }) => {
+    const list = [
+      { scene: 'particles', params: { count: 50 }, ops: 'tick 555; mark m; say two' },
+      { scene: 'robin-hood', ops: 'insert 1 9' },
+    ];
     const talk = await present(page, openLab, async () => {
-      await page.getByLabel('Your own list').setInputFiles(fileOf(JSON.stringify(list), 'talk.json'));
+      await page
+        .getByLabel('Your own list')
+        .setInputFiles(fileOf(JSON.stringify(list), 'talk.json'));
       await expect(page.getByRole('dialog')).toContainText('Your 2 scenarios');
     });
     await expect(talk.locator('.where')).toHaveText('1 of 2 · 2 ops to come');
-    expect((await talk.locator('.slide').boundingBox()).width).toBeCloseTo(await page.evaluate(() => innerWidth), 0);
+    expect((await talk.locator('.slide').boundingBox()).width).toBeCloseTo(
+      await page.evaluate(() => innerWidth),
+      0,
+    );
     for (const [key, place] of [
       ['PageDown', '1 of 2 · op 1 of 2: tick 555'],
       ['PageDown', '1 of 2 · op 2 of 2: say two'],
@@ -224,8 +308,13 @@ test.describe('in a talk', () => {
     await expect(talk).toHaveCount(0);
   });
 
-  test('the same two keys play a whole lesson, its exercises and answers too', async ({ page, openLab }) => {
-    const talk = await present(page, openLab, () => page.getByLabel('What to present').selectOption('cache'));
+  test('the same two keys play a whole lesson, its exercises and answers too', async ({
+    page,
+    openLab,
+  }) => {
+    const talk = await present(page, openLab, () =>
+      page.getByLabel('What to present').selectOption('cache'),
+    );
     await expect(talk.locator('.where')).toHaveText('1 of 9');
     const outcomes = new Set();
     for (let presses = 0; (await talk.locator('.where').textContent()) !== '9 of 9'; presses++) {
@@ -238,9 +327,18 @@ test.describe('in a talk', () => {
   });
 });
 
-test('in the lab, the cache’s terms explain themselves, and its table is a click away', async ({ page, openLab }) => {
+test('in the lab, the cache’s terms explain themselves, and its table is a click away', async ({
+  page,
+  openLab,
+}) => {
   await openLab('scene=trace&ops=transpose&at=40&panes=cache');
-  for (const [term, meaning] of [['tag', /upper bits/], ['set', /decides its set/], ['compulsory', /first use/], ['written back', /changed/], ['model cycles', /not a running time/]]) {
+  for (const [term, meaning] of [
+    ['tag', /upper bits/],
+    ['set', /decides its set/],
+    ['compulsory', /first use/],
+    ['written back', /changed/],
+    ['model cycles', /not a running time/],
+  ]) {
     await button(page, `What “${term}” means`).press('Enter');
     await expect(page.getByRole('note')).toHaveText(meaning);
   }

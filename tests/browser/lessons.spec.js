@@ -29,6 +29,7 @@ async function doExercise(page, { buttons }, press) {
   for (let turn = 0; bare(await page.locator('.outcome').textContent()) === ''; turn++) {
     expect(turn).toBeLessThan(20);
     await press(button(page, labels[turn % labels.length]));
+    await ready(page);
     await page.keyboard.press('End');
     await ready(page);
   }
@@ -47,12 +48,17 @@ async function playBeat(page, beat, { press, isRight, look }) {
     await expect(page.locator('.scrubber, [data-pane=caption], .transport button')).toHaveCount(0);
     const choice = question.choices.find(({ value }) => (value === question.answer) === isRight);
     await press(button(page, plainText(choice.label)));
-    await expectWords(page.locator('.verdict'), isRight ? ['Right.'] : ['Not quite.', ...choice.reason]);
+    await expectWords(
+      page.locator('.verdict'),
+      isRight ? ['Right.'] : ['Not quite.', ...choice.reason],
+    );
   } else if (beat.exercise) await doExercise(page, beat.exercise, press);
   else if (beat.after.length > 0) await press(button(page, 'Watch'));
   if (!beat.exercise) {
     await expectWords(page.locator('.outcome'), worked.after);
-    const bars = barValues(beat.figure, sights).map((bar) => `${inWords(bar.value)} ${nounFor(bar)}`);
+    const bars = barValues(beat.figure, sights).map(
+      (bar) => `${inWords(bar.value)} ${nounFor(bar)}`,
+    );
     await expect(page.locator('.amount')).toHaveText(bars);
   }
   await look('done');
@@ -67,11 +73,17 @@ async function playLesson(page, { id, lesson }, manner) {
 }
 
 for (const file of lessonFiles()) {
-  test(`${file.id}, by clicks and with wrong answers, on a phone either way up`, async ({ page, openLab }) => {
+  test(`${file.id}, by clicks and with wrong answers, on a phone either way up`, async ({
+    page,
+    openLab,
+  }) => {
     await page.setViewportSize({ width: 360, height: 640 });
     await openLab(`lesson=${file.id}`);
     const look = async () => {
-      for (const [width, height] of [[640, 360], [360, 640]]) {
+      for (const [width, height] of [
+        [640, 360],
+        [360, 640],
+      ]) {
         await page.setViewportSize({ width, height });
         await expectInView(page.locator('.picture, .strip, .said, .offers, .turning'));
         await expectInView(page.locator('.drawn .frame:visible'), 80);

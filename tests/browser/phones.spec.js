@@ -7,9 +7,15 @@ async function expectUncovered(locator) {
   const covered = (all) =>
     all.flatMap((element) => {
       const { left, top, right, bottom } = element.getBoundingClientRect();
-      const corners = [[left + 12, top + 2], [right - 12, bottom - 2]];
-      const seen = corners.every(([x, y]) => element.contains(element.getRootNode().elementFromPoint(x, y)));
-      const whole = !element.matches('.caption') || element.scrollHeight <= element.clientHeight + 1;
+      const corners = [
+        [left + 12, top + 2],
+        [right - 12, bottom - 2],
+      ];
+      const seen = corners.every(([x, y]) =>
+        element.contains(element.getRootNode().elementFromPoint(x, y)),
+      );
+      const whole =
+        !element.matches('.caption') || element.scrollHeight <= element.clientHeight + 1;
       return seen && whole ? [] : element.className;
     });
   await expect.poll(() => locator.evaluateAll(covered), { timeout: 5000 }).toEqual([]);
@@ -20,7 +26,11 @@ async function expectTogether(within, picture) {
   await expectUncovered(within.locator(`${picture} .frame:visible, [data-pane=caption], .buttons`));
 }
 
-for (const [width, height] of [[360, 640], [640, 360], [844, 390]]) {
+for (const [width, height] of [
+  [360, 640],
+  [640, 360],
+  [844, 390],
+]) {
   test.describe(`at ${width} × ${height}`, () => {
     test.use({ viewport: { width, height }, hasTouch: true, reducedMotion: 'reduce' });
 
@@ -36,7 +46,9 @@ for (const [width, height] of [[360, 640], [640, 360], [844, 390]]) {
         await test.step(run, () => expectTogether(page, '.structure-card'));
       }
       await button(page, 'chained').tap();
-      await expect(page.locator('[data-pane=structure]:visible .variant')).toHaveText('probing=chained');
+      await expect(page.locator('[data-pane=structure]:visible .variant')).toHaveText(
+        'probing=chained',
+      );
       await expect(page.locator('[data-pane=caption] p:visible')).toContainText('chained');
     });
 

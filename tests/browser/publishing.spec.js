@@ -1,5 +1,5 @@
 // What the lab publishes or presents is what was on screen, whole.
-import { changedPixels, expect, expectPainted, figureSnapshot, pixelsOf, test } from './support.js';
+import { changedPixels, expect, expectPainted, pixelsOf, test } from './support.js';
 
 const RUN = 'scene=robin-hood&params=buckets=8&ops=insert+1+9;+mark+ready;+insert+0+8&at=end';
 const COMPARED = `${RUN}&compare=probing=robin-hood,linear,chained`;
@@ -80,7 +80,10 @@ test('a talk shows three variants’ captions whole at every step', async ({ pag
   let most = 0;
   for (let step = 0; step <= steps; step++) {
     await talk.getByLabel('Timeline').fill(`${step}`);
-    await expect(talk.getByLabel('Timeline')).toHaveAttribute('aria-valuetext', new RegExp(`^step ${step} `));
+    await expect(talk.getByLabel('Timeline')).toHaveAttribute(
+      'aria-valuetext',
+      new RegExp(`^step ${step} `),
+    );
     expect(await hiddenPart(caption)).toBe(0);
     most = Math.max(most, await caption.locator('p').count());
   }

@@ -160,7 +160,8 @@ export async function expectInView(locator, least = 0) {
   const outside = (all, least) =>
     all.flatMap((element) => {
       const { left, top, right, bottom, height } = element.getBoundingClientRect();
-      const inside = left >= -1 && top >= -1 && right <= innerWidth + 1 && bottom <= innerHeight + 1;
+      const inside =
+        left >= -1 && top >= -1 && right <= innerWidth + 1 && bottom <= innerHeight + 1;
       return inside && height >= least ? [] : `${element.className}: ${top} to ${bottom}`;
     });
   expect(await locator.count()).toBeGreaterThan(0);

@@ -18,7 +18,10 @@ const folder = mkdtempSync(join(tmpdir(), 'cachewalk-'));
 after(() => rmSync(folder, { recursive: true }));
 
 const cachewalk = (...args) =>
-  spawnSync(process.execPath, [resolve('dist/node/cli.js'), ...args], { cwd: folder, encoding: 'utf8' });
+  spawnSync(process.execPath, [resolve('dist/node/cli.js'), ...args], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
 
 async function mistakesIn(text) {
   try {
@@ -29,17 +32,27 @@ async function mistakesIn(text) {
   }
 }
 
-const worked = (text) => Promise.all(parseLesson(text).beats.map((beat) => checkBeat(nodeHost, beat)));
+const worked = (text) =>
+  Promise.all(parseLesson(text).beats.map((beat) => checkBeat(nodeHost, beat)));
 
 test('a lesson of version 1 opens whole, with the run’s figures and answers', async () => {
   assert.deepEqual(await mistakesIn(RELEASED), []);
   const [watch, ask, type] = await worked(RELEASED);
-  assert.equal(plainText(watch.before), "The table has eight slots, each some key's home. <b>This</b> stays {text}.");
+  assert.equal(
+    plainText(watch.before),
+    "The table has eight slots, each some key's home. <b>This</b> stays {text}.",
+  );
   assert.equal(plainText(watch.after), 'It holds 1, and misses are simulated.');
   assert.equal(ask.question.answer, 'robin-hood');
-  assert.deepEqual(ask.question.choices.map(({ label }) => plainText(label)), ['Plain', 'The second']);
+  assert.deepEqual(
+    ask.question.choices.map(({ label }) => plainText(label)),
+    ['Plain', 'The second'],
+  );
   assert.equal(plainText(ask.question.choices[0].reason), '9 is 3 slots from home there.');
-  assert.deepEqual(['2', ' 2.0 ', '3', ''].map((given) => isRight(type.question, given)), [true, true, false, false]);
+  assert.deepEqual(
+    ['2', ' 2.0 ', '3', ''].map((given) => isRight(type.question, given)),
+    [true, true, false, false],
+  );
 });
 
 test('the lesson in the manual has no mistake', async () => {
@@ -49,7 +62,13 @@ test('the lesson in the manual has no mistake', async () => {
 
 test('a lesson reads the same however it was saved', () => {
   const clean = parseLesson(RELEASED);
-  for (const text of [`\uFEFF${RELEASED}`, RELEASED.replaceAll('\n', '\r\n'), RELEASED.replaceAll('\n', '\r'), RELEASED.replaceAll('\n', ' \n'), RELEASED.trimEnd()])
+  for (const text of [
+    `\uFEFF${RELEASED}`,
+    RELEASED.replaceAll('\n', '\r\n'),
+    RELEASED.replaceAll('\n', '\r'),
+    RELEASED.replaceAll('\n', ' \n'),
+    RELEASED.trimEnd(),
+  ])
     assert.deepEqual(parseLesson(text), clean);
 });
 
@@ -89,7 +108,9 @@ for (const [right, wrong, message, elsewhere] of [
 ]) {
   test(`${JSON.stringify(wrong || right)} is named with its line`, async () => {
     const text = RELEASED.replace(right, wrong);
-    const line = text.slice(0, elsewhere ? text.indexOf(elsewhere) : RELEASED.indexOf(right)).split('\n').length;
+    const line = text
+      .slice(0, elsewhere ? text.indexOf(elsewhere) : RELEASED.indexOf(right))
+      .split('\n').length;
     const [first] = await mistakesIn(text);
     assert.match(first.problem, message);
     assert.deepEqual([first.line, first.isStale], [line, false]);
@@ -102,7 +123,10 @@ test('a claim that has gone stale is named, and the run’s own figure takes its
     .replace('choice: robin-hood as', 'choice: double as')
     .replace('longest probe >= 1', 'longest probe >= 5');
   const mistakes = await mistakesIn(text);
-  assert.deepEqual(mistakes.map(({ isStale }) => isStale), [true, true, true, true]);
+  assert.deepEqual(
+    mistakes.map(({ isStale }) => isStale),
+    [true, true, true, true],
+  );
   assert.match(mistakes[0].problem, /says nine for state.buckets, but the run gives 8/);
   const [watch, ask] = await worked(text);
   assert.match(plainText(watch.before), /has 8 slots/);
@@ -111,11 +135,28 @@ test('a claim that has gone stale is named, and the run’s own figure takes its
 
 test('a damaged lesson either opens or names a line', async () => {
   const random = seeded(5);
-  const bits = ['{', '}', '[[', ']]', '```', '\n', ':', ' | ', '#', ' of ', ' = ', '-', '\0', '__proto__'];
+  const bits = [
+    '{',
+    '}',
+    '[[',
+    ']]',
+    '```',
+    '\n',
+    ':',
+    ' | ',
+    '#',
+    ' of ',
+    ' = ',
+    '-',
+    '\0',
+    '__proto__',
+  ];
   for (let round = 0; round < 120; round++) {
     const at = random(RELEASED.length);
-    const text = RELEASED.slice(0, at) + bits[random(bits.length)] + RELEASED.slice(at + random(12));
-    for (const { line } of await mistakesIn(text)) assert.ok(line >= 1 && line <= text.split('\n').length, text);
+    const text =
+      RELEASED.slice(0, at) + bits[random(bits.length)] + RELEASED.slice(at + random(12));
+    for (const { line } of await mistakesIn(text))
+      assert.ok(line >= 1 && line <= text.split('\n').length, text);
   }
 });
 
@@ -129,24 +170,50 @@ test('`lessons` lists the course, with each beat’s question', () => {
 
 test('`lessons FILE…` checks each file, and names every mistake as FILE:LINE', () => {
   writeFileSync(join(folder, 'good.md'), RELEASED);
-  writeFileSync(join(folder, 'bad.md'), RELEASED.replace('= eight', '= 9').replace('scene: kahn', 'scene: x'));
+  writeFileSync(
+    join(folder, 'bad.md'),
+    RELEASED.replace('= eight', '= 9').replace('scene: kahn', 'scene: x'),
+  );
   assert.equal(JSON.parse(cachewalk('lessons', 'good.md').stdout)[0].beats.length, 6);
   const { status, stdout, stderr } = cachewalk('lessons', 'good.md', 'bad.md', 'none.md');
   assert.deepEqual([status, stdout], [2, '']);
-  assert.match(stderr, /bad\.md:23: the text says 9.*\nbad\.md:\d+: unknown scene "x".*\ncannot read none\.md/);
+  assert.match(
+    stderr,
+    /bad\.md:23: the text says 9.*\nbad\.md:\d+: unknown scene "x".*\ncannot read none\.md/,
+  );
   assert.match(cachewalk('run', 'good.md').stderr, /is a lesson/);
 });
 
 test('`worksheet` writes a sheet without the answers, and a key with them', () => {
   const read = (name) => readFileSync(join(folder, name), 'utf8');
   const count = (text, part) => text.split(part).length - 1;
-  assert.equal(cachewalk('worksheet', 'hashing', '--seed', '7', '--count', '4', '-o', 'a.html').status, 0);
-  cachewalk('worksheet', 'hashing', '--seed', '7', '--count', '4', '-o', 'b.html', '--key', 'k.html');
+  assert.equal(
+    cachewalk('worksheet', 'hashing', '--seed', '7', '--count', '4', '-o', 'a.html').status,
+    0,
+  );
+  cachewalk(
+    'worksheet',
+    'hashing',
+    '--seed',
+    '7',
+    '--count',
+    '4',
+    '-o',
+    'b.html',
+    '--key',
+    'k.html',
+  );
   assert.deepEqual([read('b.html'), read('k.html')], [read('a.html'), read('a-key.html')]);
-  assert.deepEqual([count(read('a.html'), '<img'), count(read('a.html'), '☒'), count(read('k.html'), '☒')], [4, 0, 4]);
+  assert.deepEqual(
+    [count(read('a.html'), '<img'), count(read('a.html'), '☒'), count(read('k.html'), '☒')],
+    [4, 0, 4],
+  );
   writeFileSync(join(folder, 'own.md'), RELEASED.replace('Which slot?', 'Is <i>a</i> & b?'));
   cachewalk('worksheet', '--lesson', 'own.md', '-o', 'own.html');
   assert.match(read('own-key.html'), /Is &(lt|#60);i&(gt|#62);a.*Answer: <b class="right">2</);
   assert.match(cachewalk('worksheet', 'hash', '-o', 'x.html').stderr, /Did you mean "hashing"/);
-  assert.match(cachewalk('worksheet', 'kahn', '-o', 'x.html', '--key', './x.html').stderr, /file of its own/);
+  assert.match(
+    cachewalk('worksheet', 'kahn', '-o', 'x.html', '--key', './x.html').stderr,
+    /file of its own/,
+  );
 });

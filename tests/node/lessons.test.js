@@ -17,7 +17,9 @@ const NUMBER = new RegExp(`\\b(0x[\\da-f]+|\\d+(?:,\\d{3})*|${WORDS.join('|')})\
 
 function numbersIn(text) {
   return [...text.matchAll(NUMBER)].map(([word]) =>
-    WORDS.includes(word.toLowerCase()) ? WORDS.indexOf(word.toLowerCase()) + 3 : Number(word.replaceAll(',', '')),
+    WORDS.includes(word.toLowerCase())
+      ? WORDS.indexOf(word.toLowerCase()) + 3
+      : Number(word.replaceAll(',', '')),
   );
 }
 
@@ -29,8 +31,16 @@ function ownWords(prose) {
 
 test('the course begins with the cache and the six core scenes, and every scene has a lesson', () => {
   const ids = files.map(({ id }) => id);
-  assert.deepEqual(ids.slice(0, 7), 'cache particles robin-hood colony boids quadtree kahn'.split(' '));
-  assert.deepEqual(ids.slice(1).sort(), sceneDescriptions().map(({ id }) => id).sort());
+  assert.deepEqual(
+    ids.slice(0, 7),
+    'cache particles robin-hood colony boids quadtree kahn'.split(' '),
+  );
+  assert.deepEqual(
+    ids.slice(1).sort(),
+    sceneDescriptions()
+      .map(({ id }) => id)
+      .sort(),
+  );
 });
 
 for (const { id, lesson } of files) {
@@ -38,21 +48,32 @@ for (const { id, lesson } of files) {
     const { beats } = lesson;
 
     test('has no mistake, and each figure and claim in its text is the run’s', async () => {
-      assert.deepEqual((await checkLesson(nodeHost, lesson)).map(({ message }) => message), []);
+      assert.deepEqual(
+        (await checkLesson(nodeHost, lesson)).map(({ message }) => message),
+        [],
+      );
     });
 
     test('any other number in its text is one that the beat’s own run was given', () => {
       for (const beat of beats) {
         const { figure, exercise, question } = beat;
         const given = [
-          ...figure.fields.filter(({ key }) => !['names', 'bar', 'check'].includes(key)).map(({ value }) => value.replaceAll(',', ' ')),
+          ...figure.fields
+            .filter(({ key }) => !['names', 'bar', 'check'].includes(key))
+            .map(({ value }) => value.replaceAll(',', ' ')),
           ...(exercise?.buttons.map(({ ops }) => ops) ?? []),
           exercise?.until?.text ?? '',
           ...(question?.choices.map(({ value }) => value) ?? []),
         ];
         const known = numbersIn(given.join(' '));
-        const text = ownWords(proseIn(beat)).filter((part) => typeof part === 'string').join(' ');
-        assert.deepEqual(numbersIn(text).filter((number) => !known.includes(number)), [], beat.title);
+        const text = ownWords(proseIn(beat))
+          .filter((part) => typeof part === 'string')
+          .join(' ');
+        assert.deepEqual(
+          numbersIn(text).filter((number) => !known.includes(number)),
+          [],
+          beat.title,
+        );
       }
     });
 
@@ -79,14 +100,27 @@ for (const { id, lesson } of files) {
       for (const { figure, title } of beats) {
         const session = await openFigure(nodeHost, figure);
         const { withoutDetails, tabular, level, panes } = figure;
-        const sizes = session.variants.length > 1 ? [[428, 260], [338, 130]] : [[858, 330], [338, 250]];
+        const sizes =
+          session.variants.length > 1
+            ? [
+                [428, 260],
+                [338, 130],
+              ]
+            : [
+                [858, 330],
+                [338, 250],
+              ];
         for (const position of [figure.from, figure.to ?? 'end']) {
           await session.seek(position);
           for (const pane of DRAWN_PANES.filter((each) => panes.includes(each)))
             for (const [width, height] of sizes)
               for (const { instance } of session.variants) {
                 const list = instance.draw(pane, { width, height, withoutDetails, tabular, level });
-                assert.deepEqual(layoutProblems(list), [], `${title}, at ${position}, ${width} wide`);
+                assert.deepEqual(
+                  layoutProblems(list),
+                  [],
+                  `${title}, at ${position}, ${width} wide`,
+                );
               }
         }
       }

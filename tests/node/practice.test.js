@@ -9,7 +9,9 @@ import { plainText } from '../../web/lesson/prose.ts';
 import { open } from './support.js';
 
 const argumentsOf = (ops, name) =>
-  [...ops.matchAll(new RegExp(`${name} ([^;\\n]*)`, 'g'))].flatMap(([, words]) => words.split(' ').map(Number));
+  [...ops.matchAll(new RegExp(`${name} ([^;\\n]*)`, 'g'))].flatMap(([, words]) =>
+    words.split(' ').map(Number),
+  );
 
 const BY_HAND = {
   cache({ figure: { scenario }, title }) {
@@ -30,16 +32,21 @@ const BY_HAND = {
     const keys = argumentsOf(scenario.ops, 'insert');
     for (let key of keys) {
       for (let slot = key % 8; key !== undefined; slot = (slot + 1) % 8) {
-        if (slots[slot] === undefined || away(slots[slot], slot) < away(key, slot)) [slots[slot], key] = [key, slots[slot]];
+        if (slots[slot] === undefined || away(slots[slot], slot) < away(key, slot))
+          [slots[slot], key] = [key, slots[slot]];
       }
     }
     const [sought] = argumentsOf(scenario.ops, 'find');
     if (sought === undefined) return slots.indexOf(keys.at(-1));
-    const stops = (slot) => slots[slot] === sought || slots[slot] === undefined || away(slots[slot], slot) < away(sought, slot);
+    const stops = (slot) =>
+      slots[slot] === sought ||
+      slots[slot] === undefined ||
+      away(slots[slot], slot) < away(sought, slot);
     return 1 + [0, 1, 2, 3, 4, 5, 6].findIndex((step) => stops((sought + step) % 8));
   },
   async colony({ figure: { scenario }, title }) {
-    if (title === 'Which slot?') return /begins at slot (\d+), so 99/.exec((await open(scenario)).snapshot().caption)[1];
+    if (title === 'Which slot?')
+      return /begins at slot (\d+), so 99/.exec((await open(scenario)).snapshot().caption)[1];
     const holes = argumentsOf(scenario.ops, 'erase');
     const reach = (from, by) => (holes.includes(from + by) ? 1 + reach(from + by, by) : 0);
     return 1 + reach(holes.at(-1), 1) + reach(holes.at(-1), -1);
@@ -49,9 +56,12 @@ const BY_HAND = {
     await session.seek(from);
     const { order } = session.snapshot().state;
     const edges = [...scenario.ops.matchAll(/edge (\w) (\w)/g)].map((match) => match.slice(1));
-    const isFree = (node) => edges.every(([source, target]) => target !== node || order.includes(source));
+    const isFree = (node) =>
+      edges.every(([source, target]) => target !== node || order.includes(source));
     const freed = edges.filter(([source, target]) => source === order.at(-1) && isFree(target));
-    return title === 'How many are ready?' ? freed.length : freed.map(([, target]) => target).join();
+    return title === 'How many are ready?'
+      ? freed.length
+      : freed.map(([, target]) => target).join();
   },
 };
 
@@ -62,7 +72,11 @@ for (const topic of Object.keys(TOPICS)) {
       for (const beat of parseLesson(await practiceText(nodeHost, topic, seed)).beats) {
         const { question, stale, after } = await checkBeat(nodeHost, beat);
         assert.deepEqual(stale, []);
-        assert.equal(question.answer, String(await BY_HAND[topic](beat)), `seed ${seed}, ${beat.title}`);
+        assert.equal(
+          question.answer,
+          String(await BY_HAND[topic](beat)),
+          `seed ${seed}, ${beat.title}`,
+        );
         assert.ok(plainText(after).length > 30);
         answers.add(`${beat.title} ${question.answer}`);
       }
@@ -71,7 +85,9 @@ for (const topic of Object.keys(TOPICS)) {
   });
 
   test(`${topic}: a seed gives the same questions again, and another gives others`, async () => {
-    const [one, again, other] = await Promise.all([3, 3, 4].map((seed) => practiceText(nodeHost, topic, seed)));
+    const [one, again, other] = await Promise.all(
+      [3, 3, 4].map((seed) => practiceText(nodeHost, topic, seed)),
+    );
     assert.equal(one, again);
     assert.notEqual(one.replace('Seed 3', 'Seed 4'), other);
   });

@@ -3,11 +3,11 @@ import { isRegExp } from 'node:util/types';
 import { test as base, expect as baseExpect, type Locator } from '@playwright/test';
 import { InputError, unknownWord } from '../engine/errors.ts';
 import { isRecord, shown } from '../engine/scenario.ts';
+import { valueAt } from '../engine/state-paths.ts';
 import type { Position, Snapshot } from '../engine/types.ts';
 import { CHROMIUM_FLAGS, findChromium } from '../node/chromium.ts';
 import { serveFolder } from '../node/server.ts';
 import { Figure, variantOf } from './figure-handle.ts';
-import { valueAt } from '../engine/state-paths.ts';
 
 export { Figure, variantOf };
 

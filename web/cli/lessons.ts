@@ -24,7 +24,9 @@ async function checkedLesson(path: string): Promise<Lesson> {
     if (!(error instanceof Mistake)) throw error;
     mistakes = [error];
   }
-  throw new InputError(mistakes.map(({ line, problem }) => `${path}:${line}: ${problem}`).join('\n'));
+  throw new InputError(
+    mistakes.map(({ line, problem }) => `${path}:${line}: ${problem}`).join('\n'),
+  );
 }
 
 export async function lessons(args: string[]): Promise<void> {
@@ -48,17 +50,23 @@ async function lessonToPrint(options: Options): Promise<Lesson> {
   if (named === undefined) {
     const topic = options.only('a topic to practise, or give --lesson');
     const count = Math.round(options.number('count', 1, MOST_QUESTIONS) ?? 0) || undefined;
-    return parseLesson(await practiceText(nodeHost, topic, options.number('seed', 0, LARGEST_SEED) ?? 1, count));
+    return parseLesson(
+      await practiceText(nodeHost, topic, options.number('seed', 0, LARGEST_SEED) ?? 1, count),
+    );
   }
   options.none();
-  if (options.get('seed') ?? options.get('count')) throw new InputError('--seed and --count are for a topic, not for --lesson');
-  return /[./\\]/.test(named) ? checkedLesson(named) : courseLesson(nodeHost, named, await courseOf(nodeHost));
+  if (options.get('seed') ?? options.get('count'))
+    throw new InputError('--seed and --count are for a topic, not for --lesson');
+  return /[./\\]/.test(named)
+    ? checkedLesson(named)
+    : courseLesson(nodeHost, named, await courseOf(nodeHost));
 }
 
 export async function worksheet(args: string[]): Promise<void> {
   const options = new Options(args, ['output', 'key', 'seed', 'count', 'lesson']);
   const output = options.get('output');
-  if (!output || !/\.html?$/i.test(output)) throw new InputError('name the sheet with -o, as in -o sheet.html');
+  if (!output || !/\.html?$/i.test(output))
+    throw new InputError('name the sheet with -o, as in -o sheet.html');
   const keyPath = options.get('key') ?? output.replace(/(\.html?)$/i, '-key$1');
   if (resolve(keyPath) === resolve(output)) throw new InputError('the key needs a file of its own');
   const { sheet, key } = await worksheetOf(nodeHost, await lessonToPrint(options));

@@ -23,7 +23,8 @@ async function diskFile(path: string): Promise<DiskFile> {
 }
 
 function scenarioIn({ path, text }: DiskFile): Scenario {
-  if (isLesson(text)) throw new InputError(`${path} is a lesson. "cachewalk lessons ${path}" checks it.`);
+  if (isLesson(text))
+    throw new InputError(`${path} is a lesson. "cachewalk lessons ${path}" checks it.`);
   const scene = sceneFor(text);
   const asProgram = `To run it, use "cachewalk run program --data ${path}".`;
   const isProgram = isSourcePath(path) && definesMain(text);

@@ -124,7 +124,10 @@ export function naturalHeights(look: Look, width: Width): Heights {
   const sliderRows = Math.ceil(sliders.length / { narrow: 1, middle: 2, wide: 3 }[width]);
   const readout = controls === 'full' && panes.includes('memory') ? 32 : 0;
   const transport = controls === 'none' ? 0 : 54;
-  const lower = panes.reduce((sum, pane) => sum + (['memory', 'cache'].includes(pane) ? heights[pane] : 0), 0);
+  const lower = panes.reduce(
+    (sum, pane) => sum + (['memory', 'cache'].includes(pane) ? heights[pane] : 0),
+    0,
+  );
   const dock = 32 * sliderRows + transport;
   return {
     whole: panes.reduce((sum, pane) => sum + heights[pane], 2) + readout + dock,

@@ -147,11 +147,17 @@ export class CachewalkFigure extends Base implements Members {
     }
     for (const width of WIDTHS) {
       const natural = naturalHeights(look, width);
-      for (const [part, height] of Object.entries({ ...natural, whole: look.height ?? natural.whole }))
+      for (const [part, height] of Object.entries({
+        ...natural,
+        whole: look.height ?? natural.whole,
+      }))
         this.#box.style.setProperty(`--${width}-${part}`, `${height}px`);
     }
     const { classList } = this.#box;
-    classList.toggle('shrinks', look.height === undefined && naturalHeights(look, 'narrow').picture > 0);
+    classList.toggle(
+      'shrinks',
+      look.height === undefined && naturalHeights(look, 'narrow').picture > 0,
+    );
     classList.toggle('paired', look.variants === 2);
     classList.toggle('switched', look.variants > 2);
   }

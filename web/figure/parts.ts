@@ -53,7 +53,9 @@ export function figureParts(stage: Stage, look: Look, link: string | undefined):
     ? captions(controls)
     : html`<div class="unseen">${captions(controls, false)}</div>`;
   const below = [
-    lower.length > 0 ? html`<div class="lower ${lower.length > 1 ? 'both' : ''}">${lower}</div>` : nothing,
+    lower.length > 0
+      ? html`<div class="lower ${lower.length > 1 ? 'both' : ''}">${lower}</div>`
+      : nothing,
     has('memory') && look.controls === 'full' ? readout(controls) : nothing,
   ];
   const isDrawn = has('structure') || lower.length > 0;

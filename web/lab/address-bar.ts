@@ -154,7 +154,12 @@ export class AddressBar {
       const size = Object.values(fields).reduce((sum, value) => sum + value.length, 0);
       const state = link === undefined && size < LONGEST_KEPT ? scenarioIn(fields) : null;
       const hash = `#${link ?? `scene=${fields.scene}&local=1`}`;
-      this.put(hash, state, isNew && (hash !== location.hash || state !== null), `#scene=${fields.scene}`);
+      this.put(
+        hash,
+        state,
+        isNew && (hash !== location.hash || state !== null),
+        `#scene=${fields.scene}`,
+      );
     });
     return this.writing;
   }

@@ -51,7 +51,11 @@ function arranged(lab: Lab, variants: number): Tile | undefined {
   const chosen = (pane: LabPane, content: () => unknown): Tile | undefined =>
     lab.panes.has(pane) ? card(lab, pane, content()) : undefined;
   const caption = captions(controls);
-  const structure = chosen('structure', () => [stage.switcher(), stage.group('structure'), caption]) ?? {
+  const structure = chosen('structure', () => [
+    stage.switcher(),
+    stage.group('structure'),
+    caption,
+  ]) ?? {
     name: 'caption',
     classes: 'card structure-card',
     content: caption,

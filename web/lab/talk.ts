@@ -1,7 +1,7 @@
 // Presenting: a lesson over the whole screen, in large type, driven by a clicker's two keys.
 import { render } from 'lit';
-import { LessonView } from '../learn/view.ts';
 import type { Opened } from '../learn/sources.ts';
+import { LessonView } from '../learn/view.ts';
 import { iconButton } from '../player/icons.ts';
 
 /** The lesson is laid out about this large, and enlarged to the screen. */
@@ -27,7 +27,11 @@ export async function presentTalk(source: () => Promise<Opened>, beat = 1): Prom
   const view = new LessonView(host, { kind: 'talk', lab: undefined });
   addEventListener('resize', fit, { signal });
   addEventListener('keydown', (event) => view.key(event), { signal });
-  document.addEventListener('fullscreenchange', () => document.fullscreenElement || screen.close(), { signal });
+  document.addEventListener(
+    'fullscreenchange',
+    () => document.fullscreenElement || screen.close(),
+    { signal },
+  );
   screen.addEventListener('close', () => {
     stop.abort();
     view.close();

@@ -10,7 +10,9 @@ export class CachewalkLesson extends Base {
 
   readonly #sheet = new CSSStyleSheet();
   readonly #fallback = document.createElement('slot');
-  readonly #nearness = new IntersectionObserver((entries) => this.#approach(entries), { rootMargin: '200px' });
+  readonly #nearness = new IntersectionObserver((entries) => this.#approach(entries), {
+    rootMargin: '200px',
+  });
   #view: LessonView | undefined;
   #waking: Promise<LessonView> | undefined;
 

@@ -5,7 +5,9 @@ import { fromAddress, fromCourse, fromPractice, type Opened } from './sources.ts
 import { LessonView } from './view.ts';
 
 async function sourceOf(element: Element): Promise<Opened> {
-  const [src, lesson, practice, seed] = ['src', 'lesson', 'practice', 'seed'].map((name) => element.getAttribute(name));
+  const [src, lesson, practice, seed] = ['src', 'lesson', 'practice', 'seed'].map((name) =>
+    element.getAttribute(name),
+  );
   if (src) return fromAddress(src);
   if (lesson) return fromCourse(lesson);
   if (practice) return fromPractice(practice, Number(seed || 1));
@@ -25,8 +27,14 @@ export function update(element: HTMLElement, view: LessonView, changed: string):
 export function embed(element: HTMLElement): LessonView {
   const onBeat = (index: number): void => {
     const detail = { beat: index + 1, beats: view.play.lesson?.beats.length };
-    element.dispatchEvent(new CustomEvent('cachewalk-beat', { detail, bubbles: true, composed: true }));
+    element.dispatchEvent(
+      new CustomEvent('cachewalk-beat', { detail, bubbles: true, composed: true }),
+    );
   };
-  const view = new LessonView(element, { kind: 'embedded', lab: labAddress(element.getAttribute('lab')), onBeat });
+  const view = new LessonView(element, {
+    kind: 'embedded',
+    lab: labAddress(element.getAttribute('lab')),
+    onBeat,
+  });
   return update(element, view, 'lesson');
 }

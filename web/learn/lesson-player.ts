@@ -3,7 +3,7 @@ import { sceneModule } from '../engine/host.ts';
 import type { Session } from '../engine/session.ts';
 import { type BarValue, barValues } from '../lesson/bars.ts';
 import { holds, ifKnown } from '../lesson/formula.ts';
-import type { Beat, Lesson } from '../lesson/lesson.ts';
+import type { Beat, Exercise, Lesson } from '../lesson/lesson.ts';
 import { filled, type Prose } from '../lesson/prose.ts';
 import { isRight, scenarioOf, sightsNow, type Worked, workOut } from '../lesson/working.ts';
 import { Controls } from '../player/controls.ts';
@@ -53,7 +53,12 @@ export class LessonPlayer {
     this.controls.playback.paceAt = (session, step) => {
       const { beat } = this.showing ?? {};
       const op = beat?.byOp || beat?.exercise ? session.timeline.opAt(step + 1) : undefined;
-      return lessonPaceAt(session, step, op?.start ?? this.player.first, op?.end ?? this.player.last);
+      return lessonPaceAt(
+        session,
+        step,
+        op?.start ?? this.player.first,
+        op?.end ?? this.player.last,
+      );
     };
   }
 
@@ -107,7 +112,10 @@ export class LessonPlayer {
     if (!showing) return;
     if (showing.phase === 'waiting') showing.phase = 'playing';
     if (motionIsReduced() || player.first === player.last) this.skip();
-    else void player.seek(player.first, 0).then(() => this.showing === showing && this.controls.playback.play());
+    else
+      void player
+        .seek(player.first, 0)
+        .then(() => this.showing === showing && this.controls.playback.play());
   }
 
   skip(): void {
@@ -121,34 +129,50 @@ export class LessonPlayer {
 
   /** A clicker's key: the next thing that this beat has to show, or else the next beat. */
   async forward(): Promise<void> {
-    await this.opened.catch(() => {});
-    await this.player.rested();
-    const { showing, player, index } = this;
-    const { playback } = this.controls;
-    const { byOp, exercise } = showing?.beat ?? {};
-    const op = byOp || exercise ? player.session?.timeline.opAt(player.step + 1) : undefined;
-    const button = exercise?.buttons[(showing?.presses ?? 0) % exercise.buttons.length];
-    const steps = exercise?.buttons.length === 0;
-    if (showing?.index !== index || ((!op || steps) && showing.phase === 'done') || (steps && player.step >= player.last)) {
-      if (index + 1 < (this.lesson?.beats.length ?? 0)) await this.go(index + 1);
-    } else if (steps) this.controls.forward();
-    else if (op && (playback.playing || motionIsReduced())) {
-      this.controls.go(exercise ? player.last : op.end);
-    } else if (op) playback.play(exercise ? player.last : op.end);
-    else if (button) {
-      if (++showing.presses >= CLICKER_ROUNDS * (exercise?.buttons.length ?? 0)) showing.phase = 'done';
-      await this.controls.enter(button.ops);
-    } else if (this.locked) this.answer(undefined);
-    else if (showing.phase === 'waiting') this.watch();
-    else this.skip();
+    const showing = await this.settled();
+    const shown = showing && (await this.showMore(showing));
+    if (!shown && this.index + 1 < (this.lesson?.beats.length ?? 0)) await this.go(this.index + 1);
   }
 
   async backward(): Promise<void> {
+    const showing = await this.settled();
+    if (showing?.beat.byOp && this.player.step > 0) this.controls.previousOp();
+    else if (this.index > 0) await this.go(this.index - 1, true);
+  }
+
+  /** The beat that was asked for last, unless it could not be opened. */
+  private async settled(): Promise<Showing | undefined> {
     await this.opened.catch(() => {});
     await this.player.rested();
-    const { showing, index } = this;
-    if (showing?.index === index && showing.beat.byOp && this.player.step > 0) this.controls.previousOp();
-    else if (index > 0) await this.go(index - 1, true);
+    return this.showing?.index === this.index ? this.showing : undefined;
+  }
+
+  /** Returns false if the beat has nothing more to show. */
+  private async showMore(showing: Showing): Promise<boolean> {
+    const { player, controls } = this;
+    const { byOp, exercise } = showing.beat;
+    const op = player.session?.timeline.opAt(player.step + 1);
+    if (op && (byOp || exercise?.buttons[0])) {
+      const stop = byOp ? op.end : player.last;
+      if (controls.playback.playing || motionIsReduced()) controls.go(stop);
+      else controls.playback.play(stop);
+      return true;
+    }
+    if (showing.phase === 'done') return false;
+    if (exercise) return this.pressNext(showing, exercise);
+    if (this.locked) this.answer(undefined);
+    else if (showing.phase === 'waiting') this.watch();
+    else this.skip();
+    return true;
+  }
+
+  private async pressNext(showing: Showing, { buttons }: Exercise): Promise<boolean> {
+    const { player, controls } = this;
+    const button = buttons[showing.presses % buttons.length];
+    if (button ? showing.presses++ >= CLICKER_ROUNDS * buttons.length : player.step >= player.last)
+      return false;
+    await (button ? controls.enter(button.ops) : player.advance(1));
+    return true;
   }
 
   private async open(beat: Beat, index: number, atEnd: boolean): Promise<void> {
@@ -170,7 +194,15 @@ export class LessonPlayer {
         const isStill = worked.first === worked.last && !question && !exercise;
         const finished = !exercise && (atEnd || isStill || (!waits && !byOp && motionIsReduced()));
         const phase = finished || !waits ? 'done' : 'waiting';
-        const showing = { index, beat, worked, after: worked.after, bars: [], scale: 0, presses: 0 };
+        const showing = {
+          index,
+          beat,
+          worked,
+          after: worked.after,
+          bars: [],
+          scale: 0,
+          presses: 0,
+        };
         this.arriving.set(session, { ...showing, phase });
         return finished ? worked.last : worked.first;
       },
@@ -196,7 +228,8 @@ export class LessonPlayer {
     const atEnd = player.step >= player.last;
     const hasActed = exercise?.buttons[0] ? atEnd && player.changed : player.step > player.first;
     const acted = exercise && hasActed && !(showing.phase === 'done' && controls.playback.ticking);
-    if (!exercise && !this.locked && player.step > player.first && showing.phase === 'waiting') showing.phase = 'playing';
+    if (!exercise && !this.locked && player.step > player.first && showing.phase === 'waiting')
+      showing.phase = 'playing';
     if (!exercise && atEnd && showing.phase === 'playing') showing.phase = 'done';
     if (!acted && figure.bars.length === 0) return;
 

@@ -2,8 +2,8 @@
 import { messageOf } from '../engine/errors.ts';
 import type { Session } from '../engine/session.ts';
 import type { BarValue } from '../lesson/bars.ts';
-import { filesAddress } from '../player/page-host.ts';
 import type { Controls } from '../player/controls.ts';
+import { filesAddress } from '../player/page-host.ts';
 
 export class Measured {
   bars: BarValue[] = [];
@@ -34,10 +34,16 @@ export class Measured {
   private async run(controls: Controls, size: number): Promise<void> {
     if (!filesAddress) throw new Error('this site does not have the files that it needs.');
     const { timeAtOneSize } = await import('../measure/one-size.ts');
-    const { entity, remarks } = await timeAtOneSize(this.session, filesAddress, size, this.stop.signal, (label, value) => {
-      this.bars.push({ label: controls.nameOf(label), value, noun: 'ns', simulated: false });
-      this.changed();
-    });
+    const { entity, remarks } = await timeAtOneSize(
+      this.session,
+      filesAddress,
+      size,
+      this.stop.signal,
+      (label, value) => {
+        this.bars.push({ label: controls.nameOf(label), value, noun: 'ns', simulated: false });
+        this.changed();
+      },
+    );
     const how = `Measured on this machine: time per ${entity}, at a size of ${size.toLocaleString('en')}.`;
     this.note = [how, ...remarks].join(' ');
   }

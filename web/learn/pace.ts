@@ -18,7 +18,10 @@ export function lessonPaceAt(session: Session, step: number, first: number, last
   const quickest = Math.min(SLOW_MS, REST_MS / Math.max(1, last - first - SLOW_STEPS));
   const stay = (done: number): number =>
     Math.max(quickest, SLOW_MS * 0.6 ** Math.max(0, done - SLOW_STEPS));
-  const ms = step === first || HOUSEKEEPING.includes(shown) ? Math.min(OPENING_MS, stay(step - first)) : stay(step - first);
+  const ms =
+    step === first || HOUSEKEEPING.includes(shown)
+      ? Math.min(OPENING_MS, stay(step - first))
+      : stay(step - first);
   const transition = Math.min(LONGEST_TRANSITION_MS, 0.7 * stay(step - first + 1));
   return { ms, steps: Math.max(1, last - step), ticking: false, transition };
 }

@@ -1,6 +1,5 @@
 // A beat's figure: its panes, its caption, its bars and the buttons that step through it.
 import { html, nothing, type TemplateResult } from 'lit';
-import { styleMap } from 'lit/directives/style-map.js';
 import { DRAWN_PANES } from '../engine/instance.ts';
 import { type BarValue, nounFor } from '../lesson/bars.ts';
 import { inWords } from '../lesson/formula.ts';
@@ -17,7 +16,7 @@ function bars(values: BarValue[], scale: number, note: string, begun = true): Te
     const width = `${(100 * bar.value) / (scale || 1)}%`;
     return html`<div class="bar-row" role="listitem">
       <span>${bar.label}</span>
-      <span class="track">${known ? html`<span class="fill" style=${styleMap({ width })}></span>` : nothing}</span>
+      <span class="track">${known ? html`<span class="fill" .style=${`width: ${width}`}></span>` : nothing}</span>
       <span class="amount">${known ? html`<b>${inWords(bar.value)}</b> ${nounFor(bar)}` : '?'}</span>
     </div>`;
   });
@@ -27,16 +26,26 @@ function bars(values: BarValue[], scale: number, note: string, begun = true): Te
   </div>`;
 }
 
-function allBars({ bars: own, scale, phase, beat }: Showing, measured: Measured | undefined): unknown[] {
+function allBars(
+  { bars: own, scale, phase, beat }: Showing,
+  measured: Measured | undefined,
+): unknown[] {
   const note = own.some(({ simulated }) => simulated) ? 'simulated' : 'from this run';
   const times = measured?.bars ?? [];
   return [
-    own.length > 0 ? bars(own, scale, note, phase !== 'waiting' || beat.exercise !== undefined) : nothing,
+    own.length > 0
+      ? bars(own, scale, note, phase !== 'waiting' || beat.exercise !== undefined)
+      : nothing,
     measured ? bars(times, Math.max(...times.map(({ value }) => value)), measured.note) : nothing,
   ];
 }
 
-export function picture(stage: Stage, showing: Showing, locked: boolean, measured: Measured | undefined): TemplateResult {
+export function picture(
+  stage: Stage,
+  showing: Showing,
+  locked: boolean,
+  measured: Measured | undefined,
+): TemplateResult {
   const { controls } = stage;
   const { player } = controls;
   const { figure, byOp, exercise } = showing.beat;
@@ -44,7 +53,9 @@ export function picture(stage: Stage, showing: Showing, locked: boolean, measure
   const hasCaption = figure.panes.includes('caption');
   // The step before a beat's first belongs to its setup, and its caption is not the beat's.
   const isQuiet = !byOp && (locked || player.step === player.first);
-  const steps = exercise ? player.last > player.first : showing.worked.last > showing.worked.first || player.endless;
+  const steps = exercise
+    ? player.last > player.first
+    : showing.worked.last > showing.worked.first || player.endless;
   const variants = player.moments.length;
   const isCrowded = drawn.length + Number(figure.panes.includes('source')) > 1;
   return html`<div class="picture ${isCrowded ? 'crowded' : ''} ${variants > 1 ? 'compared' : ''}">

@@ -29,6 +29,8 @@ export function prose(parts: Prose, context: Context): unknown[] {
     const children = prose(part.children, context);
     if (part.tag === 'a') return link(part.href ?? '', children, context);
     const tag = unsafeStatic(part.tag);
-    return part.tag === 'br' || part.tag === 'hr' ? html`<${tag}>` : html`<${tag}>${children}</${tag}>`;
+    return part.tag === 'br' || part.tag === 'hr'
+      ? html`<${tag}>`
+      : html`<${tag}>${children}</${tag}>`;
   });
 }

@@ -1,11 +1,11 @@
 // The lessons that a page can open: one of the course, someone's own, or practice.
 import { InputError } from '../engine/errors.ts';
+import { decodeText } from '../input/decode.ts';
 import { checkLesson } from '../lesson/check.ts';
 import { courseLesson, courseOf, type Outline } from '../lesson/course.ts';
 import type { Lesson } from '../lesson/lesson.ts';
 import { Mistake } from '../lesson/mistake.ts';
 import { parseLesson } from '../lesson/parse.ts';
-import { decodeText } from '../input/decode.ts';
 import { fetchBytes, pageHost } from '../player/page-host.ts';
 
 /** With a mistake that is more than stale, it cannot be played. */

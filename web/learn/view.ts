@@ -5,7 +5,6 @@ import { messageOf } from '../engine/errors.ts';
 import type { Mistake } from '../lesson/mistake.ts';
 import { fieldsOf, writeAddress } from '../player/address.ts';
 import { sendEvents } from '../player/events.ts';
-import { counted } from '../player/notice.ts';
 import { applyTheme, pageIsDark, readTheme, watchPageTheme } from '../player/page-theme.ts';
 import playerStyles from '../player/player.css?inline';
 import { Stage } from '../player/stage.ts';
@@ -13,8 +12,10 @@ import { notices, sentence } from '../player/transport.ts';
 import lessonStyles from './lesson.css?inline';
 import { LessonPlayer, type Showing } from './lesson-player.ts';
 import { Measured } from './measured.ts';
+import { dots, type Onward, turning } from './navigation.ts';
 import { picture } from './picture.ts';
 import { type Context, link, prose } from './prose.ts';
+import smallScreenStyles from './small-screens.css?inline';
 import { beatIndex, type Opened } from './sources.ts';
 import { turn } from './turn.ts';
 
@@ -25,15 +26,8 @@ export interface Setting {
   onBeat?(index: number): void;
 }
 
-/** Where Next leads from the last beat. */
-export interface Onward {
-  label: string;
-  href: string;
-}
-
-const MOST_DOTS = 14;
 const sheet = new CSSStyleSheet();
-sheet.replaceSync(playerStyles + lessonStyles);
+sheet.replaceSync(playerStyles + lessonStyles + smallScreenStyles);
 
 export class LessonView {
   readonly play = new LessonPlayer((index) => {
@@ -112,16 +106,24 @@ export class LessonView {
     const target = event.composedPath()[0] as Element;
     if (event.key === 'PageDown' || event.key === 'PageUp') {
       event.preventDefault();
-      const press = (): Promise<void> => (event.key === 'PageDown' ? play.forward() : play.backward());
+      const press = (): Promise<void> =>
+        event.key === 'PageDown' ? play.forward() : play.backward();
       this.presses = this.presses.then(press).catch(() => {});
-    } else if (!play.locked && !target.matches(event.key === ' ' ? 'input, select, button' : 'input, select')) {
+    } else if (
+      !play.locked &&
+      !target.matches(event.key === ' ' ? 'input, select, button' : 'input, select')
+    ) {
       play.controls.key(event);
     }
   }
 
   restyle(): void {
     const { host, frame, stage } = this;
-    const theme = readTheme(host, frame, this.theme === 'auto' ? pageIsDark(host) : this.theme === 'dark');
+    const theme = readTheme(
+      host,
+      frame,
+      this.theme === 'auto' ? pageIsDark(host) : this.theme === 'dark',
+    );
     if (JSON.stringify(theme) === JSON.stringify(stage.theme) && frame.style.colorScheme) return;
     stage.theme = theme;
     applyTheme(frame, theme);
@@ -169,43 +171,6 @@ export class LessonView {
     return this.setting.kind === 'page' ? html`<h1>${text}</h1>` : html`<h2>${text}</h2>`;
   }
 
-  private where(): TemplateResult {
-    const { lesson, index, showing, player } = this.play;
-    const count = lesson?.beats.length ?? 0;
-    const ops = showing?.index === index && showing.beat.byOp ? (player.session?.timeline.ops ?? []) : [];
-    const real = ops.filter(({ start, end }) => end > start);
-    const op = real.findIndex(({ end }) => end >= player.step);
-    const place = player.step === 0 ? `${counted(real.length, 'op')} to come` : `op ${op + 1} of ${real.length}: ${real[op]?.text.slice(0, 40)}`;
-    return html`<p class="where" role="status">${index + 1} of ${count}${real.length > 0 ? ` · ${place}` : ''}</p>`;
-  }
-
-  private dots(): unknown {
-    const { lesson, index } = this.play;
-    if (!lesson || lesson.beats.length > MOST_DOTS || this.setting.kind === 'talk') return nothing;
-    const dots = lesson.beats.map(({ title }, at) => {
-      const name = `${at + 1}. ${title}`;
-      return html`<button type="button" class="dot ${at <= index ? 'reached' : ''}" aria-label=${name} title=${name}
-        aria-current=${at === index ? 'step' : nothing} @click=${() => void this.play.go(at)}></button>`;
-    });
-    return html`<div class="dots" role="group" aria-label=${lesson.title}>${dots}</div>`;
-  }
-
-  private footer(context: Context): TemplateResult {
-    const { play, onward } = this;
-    const { index, lesson, showing } = play;
-    const isLast = index + 1 === lesson?.beats.length;
-    const look = showing?.phase === 'done' ? 'primary' : '';
-    return html`<div class="turning">
-      <button type="button" aria-disabled=${index === 0} @click=${() => index > 0 && void play.go(index - 1)}>Back</button>
-      ${this.where()}
-      ${
-        isLast && onward
-          ? link(onward.href, onward.label, context, `button ${look}`)
-          : html`<button type="button" class=${isLast ? '' : look} aria-disabled=${isLast} @click=${() => isLast || void play.go(index + 1)}>Next</button>`
-      }
-    </div>`;
-  }
-
   /** Measure, and at the end the score and the way into the lab. */
   private offers({ beat, index, phase }: Showing, context: Context): unknown[] {
     const { controls, player, lesson, score } = this.play;
@@ -218,9 +183,15 @@ export class LessonView {
     };
     const isEnd = index + 1 === lesson?.beats.length && phase === 'done' && !beat.byOp;
     return [
-      measure ? html`<button type="button" class=${this.measured ? '' : 'primary'} aria-disabled=${this.measured?.running ?? false} @click=${start}>Measure on this machine</button>` : nothing,
-      isEnd && context.lab !== undefined ? link(`#${this.labLink}`, 'Open this in the lab', context, 'button') : nothing,
-      isEnd && score.answered > 1 && lesson.beats.every(({ question }) => question) ? html`<span class="score">You got ${score.right} of ${score.answered}.</span>` : nothing,
+      measure
+        ? html`<button type="button" class=${this.measured ? '' : 'primary'} aria-disabled=${this.measured?.running ?? false} @click=${start}>Measure on this machine</button>`
+        : nothing,
+      isEnd && context.lab !== undefined
+        ? link(`#${this.labLink}`, 'Open this in the lab', context, 'button')
+        : nothing,
+      isEnd && score.answered > 1 && lesson.beats.every(({ question }) => question)
+        ? html`<span class="score">You got ${score.right} of ${score.answered}.</span>`
+        : nothing,
     ];
   }
 
@@ -230,7 +201,8 @@ export class LessonView {
     const { withoutDetails, tabular, level } = figure;
     stage.editable = (exercise?.buttons.length ?? 0) > 0 || byOp === true;
     stage.manner = { withoutDetails, tabular, level, bare: !byOp };
-    const speaks = showing.phase === 'done' && (showing.after.length > 0 || showing.worked.question);
+    const speaks =
+      showing.phase === 'done' && (showing.after.length > 0 || showing.worked.question);
     this.frame.classList.toggle('slides', byOp === true);
     this.frame.classList.toggle('concluded', Boolean(speaks));
     return html`
@@ -250,10 +222,13 @@ export class LessonView {
     const failed = showing?.index !== index && player.error !== undefined;
     const standIn = html`<div class="words">${this.title(lesson?.beats[index]?.title ?? '')}</div><div class="picture"></div>
       <div class="turn">${failed ? html`<div class="offers"><button type="button" @click=${() => void play.go(index)}>Try again</button></div>` : nothing}</div>`;
-    const toLab = context.lab === undefined || setting.kind === 'talk' ? nothing : link(`#${this.labLink}`, 'Open in the lab', context);
+    const toLab =
+      context.lab === undefined || setting.kind === 'talk'
+        ? nothing
+        : link(`#${this.labLink}`, 'Open in the lab', context);
     render(
-      html`<div class="top">${this.dots()}${toLab}</div>
-        <div class="beat">${showing && !failed ? this.beat(showing, context) : standIn} ${this.footer(context)}</div>
+      html`<div class="top">${setting.kind === 'talk' ? nothing : dots(play)}${toLab}</div>
+        <div class="beat">${showing && !failed ? this.beat(showing, context) : standIn} ${turning(play, this.onward, context)}</div>
         ${notices(play.controls)}`,
       this.frame,
     );

@@ -33,7 +33,8 @@ function scenarioOf(block: Block, usual: Figure | undefined): Scenario {
 
 function barOf(value: string, line: number): Bar {
   const [formula = '', noun, label] = partsOf(value);
-  if (noun === undefined) throw new InputError('write a bar as FIGURE | NOUN, as in misses | misses');
+  if (noun === undefined)
+    throw new InputError('write a bar as FIGURE | NOUN, as in misses | misses');
   return { formula: parseFormula(formula, line), noun, label };
 }
 
@@ -88,11 +89,20 @@ function choiceOf(written: string, line: number): Choice {
 export function readQuestion(block: Block): Question {
   block.allow(['ask', 'answer'], ['choice']);
   const choices = block.each('choice', choiceOf);
-  const repeated = choices.findIndex(({ value }, at) => choices.findIndex((each) => each.value === value) < at);
-  if (repeated >= 0) throw new Mistake(block.all('choice')[repeated]?.line ?? block.line, 'this choice is given twice');
+  const repeated = choices.findIndex(
+    ({ value }, at) => choices.findIndex((each) => each.value === value) < at,
+  );
+  if (repeated >= 0)
+    throw new Mistake(
+      block.all('choice')[repeated]?.line ?? block.line,
+      'this choice is given twice',
+    );
   const answer = block.need('answer', (value, line) => {
     const [, kind = 'exact', formula = ''] = /^(?:(about|least|most)\s+)?(.*)$/s.exec(value) ?? [];
-    if (kind === 'about' && (choices.length < 2 || choices.some((each) => !(Number(each.value) > 0))))
+    if (
+      kind === 'about' &&
+      (choices.length < 2 || choices.some((each) => !(Number(each.value) > 0)))
+    )
       throw new InputError('"about" needs two or more choices, each a number above 0');
     return { kind: kind as Question['kind'], answer: parseFormula(formula, line) };
   });

@@ -14,7 +14,9 @@ const ROUNDS = 8;
 const MOST_STEPS = 500;
 
 function checkControls({ fields, sliders, line }: Exercise, { description }: Session): void {
-  const [ops, params] = [description.ops, description.params].map((all) => all.map(({ name }) => name));
+  const [ops, params] = [description.ops, description.params].map((all) =>
+    all.map(({ name }) => name),
+  );
   for (const field of fields) {
     const name = field.ops.split(/[;\n]/).at(-1)?.trim().split(/\s/)[0] ?? '';
     if (!ops?.includes(name)) throw placed(field.line, unknownWord('op', name, ops ?? []));
@@ -24,7 +26,11 @@ function checkControls({ fields, sliders, line }: Exercise, { description }: Ses
 }
 
 /** Does what a reader would, and yields after each thing. Each button has to work as the first, too. */
-async function* attempts({ buttons }: Exercise, session: Session, { first, last }: Worked): AsyncGenerator<void> {
+async function* attempts(
+  { buttons }: Exercise,
+  session: Session,
+  { first, last }: Worked,
+): AsyncGenerator<void> {
   const start = session.ops;
   const press = async ({ ops, line }: Action, before: string): Promise<void> => {
     try {
@@ -38,11 +44,20 @@ async function* attempts({ buttons }: Exercise, session: Session, { first, last 
   for (let round = 0; round < ROUNDS; round++) {
     for (const button of buttons) yield await press(button, session.ops);
   }
-  for (let step = first + 1; buttons.length === 0 && step <= Math.min(last, first + MOST_STEPS); step++)
+  for (
+    let step = first + 1;
+    buttons.length === 0 && step <= Math.min(last, first + MOST_STEPS);
+    step++
+  )
     yield await session.seek(step);
 }
 
-async function tryOut(beat: Beat, exercise: Exercise, session: Session, worked: Worked): Promise<void> {
+async function tryOut(
+  beat: Beat,
+  exercise: Exercise,
+  session: Session,
+  worked: Worked,
+): Promise<void> {
   const { buttons, until, line } = exercise;
   checkControls(exercise, session);
   filled(exercise.ask, worked.sights, worked.stale);
@@ -55,7 +70,9 @@ async function tryOut(beat: Beat, exercise: Exercise, session: Session, worked: 
   }
   if (until) evaluate(until, sightsNow(worked, session));
   const how = buttons.length > 0 ? 'pressing the buttons in turn' : 'stepping';
-  worked.stale.push(new Mistake(until?.line ?? line, `${how} never makes ${quoted(until?.text ?? '')} true`, true));
+  worked.stale.push(
+    new Mistake(until?.line ?? line, `${how} never makes ${quoted(until?.text ?? '')} true`, true),
+  );
 }
 
 export async function checkBeat(host: Host, beat: Beat): Promise<Worked> {
@@ -65,7 +82,10 @@ export async function checkBeat(host: Host, beat: Beat): Promise<Worked> {
   barValues(figure, worked.sights);
   const named = figure.fields.find(({ key }) => key === 'names');
   if (named && figure.names.length > 0 && figure.names.length !== session.variants.length)
-    throw new Mistake(named.line, `there are ${figure.names.length} names for ${session.variants.length} variants`);
+    throw new Mistake(
+      named.line,
+      `there are ${figure.names.length} names for ${session.variants.length} variants`,
+    );
   if (exercise) await tryOut(beat, exercise, session, worked);
   return worked;
 }
@@ -78,7 +98,9 @@ export async function checkLesson(host: Host, { beats }: Lesson): Promise<Mistak
       mistakes.push(...(await checkBeat(host, beat)).stale);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      mistakes.push(error instanceof Mistake ? error : new Mistake(beat.figure.line, error.message));
+      mistakes.push(
+        error instanceof Mistake ? error : new Mistake(beat.figure.line, error.message),
+      );
     }
   }
   const distinct = new Map(mistakes.map((mistake) => [mistake.message, mistake]));

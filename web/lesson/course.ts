@@ -29,7 +29,13 @@ export function outlineOf(id: string, { title, summary, beats }: Lesson): Outlin
     ...(question && { question: plainText(question.ask) }),
     ...(exercise && { exercise: plainText(exercise.ask) }),
   }));
-  return { id, title, summary, scenes: [...new Set(outlines.map(({ scene }) => scene))], beats: outlines };
+  return {
+    id,
+    title,
+    summary,
+    scenes: [...new Set(outlines.map(({ scene }) => scene))],
+    beats: outlines,
+  };
 }
 
 const textOf = async (host: Host, path: string): Promise<string> =>

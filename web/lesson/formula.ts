@@ -42,7 +42,13 @@ const LEVELS = [/^(.*\S) (<=|>=|[<>=]) (.+)$/, /^(.*\S) ([+-]) (.+)$/, /^(.*\S) 
 
 function treeOf(text: string): Tree {
   if (/^("[^"]*"|-?\d+(\.\d+)?|true|false|null)$/.test(text)) {
-    return { literal: text.startsWith('"') ? text.slice(1, -1) : /\d/.test(text) ? Number(text) : JSON.parse(text) };
+    return {
+      literal: text.startsWith('"')
+        ? text.slice(1, -1)
+        : /\d/.test(text)
+          ? Number(text)
+          : JSON.parse(text),
+    };
   }
   for (const level of LEVELS) {
     const [, left, operator, right = ''] = level.exec(text) ?? [];
@@ -94,7 +100,9 @@ export function sightsOf(session: Session): Sight[] {
 }
 
 function indexOf(list: unknown[], sought: string, path: string): number {
-  const index = list.findIndex((each) => String(isRecord(each) ? (each.key ?? each.name) : each) === sought);
+  const index = list.findIndex(
+    (each) => String(isRecord(each) ? (each.key ?? each.name) : each) === sought,
+  );
   if (index >= 0) return index;
   throw new InputError(`${quoted(path)}: the list has no ${quoted(sought)}`);
 }
@@ -171,6 +179,7 @@ export function inWords(value: unknown): string {
   if (Array.isArray(value)) return new Intl.ListFormat('en-GB').format(value.map(inWords));
   if (typeof value === 'object' && value !== null) return JSON.stringify(value);
   if (typeof value !== 'number') return String(value);
-  const digits = Math.abs(value) < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 };
+  const digits =
+    Math.abs(value) < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 };
   return value.toLocaleString('en', digits);
 }

@@ -32,7 +32,10 @@ function sectionsOf(tokens: Token[]): Section[] {
     const [section, line] = [sections.at(-1), (token.map?.[0] ?? 0) + 1];
     const isHeading = token.type === 'heading_open' && token.level === 0 && token.tag <= 'h2';
     if (isHeading ? (token.tag === 'h1') !== !section : !section) {
-      throw new Mistake(line, 'a lesson has one "# Title" at its top, and a "## Title" for each beat');
+      throw new Mistake(
+        line,
+        'a lesson has one "# Title" at its top, and a "## Title" for each beat',
+      );
     }
     const kind = token.type === 'fence' ? token.info.trim() : '';
     if (isHeading) {
@@ -47,7 +50,8 @@ function sectionsOf(tokens: Token[]): Section[] {
       section?.blocks.push(new Block(kind, token.content, line));
     } else if (CODE.includes(kind)) {
       section?.[section.blocks.length > 0 ? 'after' : 'before'].push(token);
-    } else throw new Mistake(line, unknownWord('block', kind, [...BLOCKS, ...CODE.slice(1)]).message);
+    } else
+      throw new Mistake(line, unknownWord('block', kind, [...BLOCKS, ...CODE.slice(1)]).message);
   }
   return sections;
 }
@@ -56,7 +60,10 @@ function sectionsOf(tokens: Token[]): Section[] {
 function only({ blocks }: Section, ...kinds: string[]): Block | undefined {
   const [first, second] = blocks.filter(({ kind }) => kinds.includes(kind));
   if (!second) return first;
-  throw new Mistake(second.line, `there can be only one ${kinds.join(' or ')} block under a heading`);
+  throw new Mistake(
+    second.line,
+    `there can be only one ${kinds.join(' or ')} block under a heading`,
+  );
 }
 
 function beatOf(section: Section, usual: Figure | undefined): Beat {
@@ -67,7 +74,8 @@ function beatOf(section: Section, usual: Figure | undefined): Beat {
   const question = turn?.kind === 'question' ? readQuestion(turn) : undefined;
   const [to] = shown.all('to');
   const grows = (exercise?.buttons.length ?? 0) > 0;
-  if (grows && to) throw new Mistake(to.line, 'a try block with buttons adds to the run, so it has no "to"');
+  if (grows && to)
+    throw new Mistake(to.line, 'a try block with buttons adds to the run, so it has no "to"');
   if (question && to && figure.to === undefined)
     throw new Mistake(to.line, 'a question needs a run that ends');
   return {
@@ -89,7 +97,11 @@ export function proseIn({ before, question, exercise, after }: Beat): Prose {
 function checkTerms(beat: Beat, terms: Term[]): void {
   for (const part of leavesOf(proseIn(beat))) {
     if (typeof part === 'string' || !('term' in part) || findTerm(part.term, terms)) continue;
-    const { message } = unknownWord('term', part.term, terms.map(({ name }) => name));
+    const { message } = unknownWord(
+      'term',
+      part.term,
+      terms.map(({ name }) => name),
+    );
     throw new Mistake(part.line, `${message} A terms block defines your own.`);
   }
 }
@@ -97,7 +109,8 @@ function checkTerms(beat: Beat, terms: Term[]): void {
 /** Throws the first mistake in its form. Those that only a run can show are left to `checkLesson`. */
 export function parseLesson(text: string): Lesson {
   const [opening, version] = /^\uFEFF?\s*#cachewalk lesson[ \t]+(\S+)/.exec(text) ?? [];
-  if (!opening) throw new Mistake(1, 'this is not a lesson, which begins with "#cachewalk lesson 1"');
+  if (!opening)
+    throw new Mistake(1, 'this is not a lesson, which begins with "#cachewalk lesson 1"');
   if (text.length > LONGEST) throw new Mistake(1, 'a lesson has at most 2,000,000 characters');
   onLine(1, () => checkVersion(version, 'lesson'));
   const body = opening.replace(/[^\r\n]/g, '') + text.slice(opening.length);
@@ -106,10 +119,14 @@ export function parseLesson(text: string): Lesson {
   if (misplaced) throw new Mistake(misplaced.line, 'this belongs in a beat, under a "## Title"');
   const usual = head && only(head, 'figure');
   const picture = usual && readFigure(usual, undefined);
-  if (rest.length > MOST_BEATS) throw new Mistake(rest[MOST_BEATS]?.line ?? 1, `a lesson has at most ${MOST_BEATS} beats`);
+  if (rest.length > MOST_BEATS)
+    throw new Mistake(rest[MOST_BEATS]?.line ?? 1, `a lesson has at most ${MOST_BEATS} beats`);
   const [first, ...others] = rest.map((section) => beatOf(section, picture));
-  if (!head || !first) throw new Mistake(head?.line ?? 1, 'a lesson needs a beat: a "## Title" and a figure block');
-  const own = [head, ...rest].flatMap(({ blocks }) => blocks.filter(({ kind }) => kind === 'terms'));
+  if (!head || !first)
+    throw new Mistake(head?.line ?? 1, 'a lesson needs a beat: a "## Title" and a figure block');
+  const own = [head, ...rest].flatMap(({ blocks }) =>
+    blocks.filter(({ kind }) => kind === 'terms'),
+  );
   const terms = [...own.flatMap(readTerms), ...GLOSSARY];
   for (const beat of [first, ...others]) checkTerms(beat, terms);
   const summary = plainText(proseOf([...head.before, ...head.after]));

@@ -21,7 +21,12 @@ export const MOST_QUESTIONS = 50;
 export const LARGEST_SEED = 2 ** 32 - 1;
 
 /** The text of a lesson. */
-export async function practiceText(host: Host, name: string, seed: number, count = USUAL_COUNT): Promise<string> {
+export async function practiceText(
+  host: Host,
+  name: string,
+  seed: number,
+  count = USUAL_COUNT,
+): Promise<string> {
   const topic = Object.hasOwn(TOPICS, name) ? TOPICS[name] : undefined;
   if (!topic) throw unknownWord('topic', name, Object.keys(TOPICS));
   if (!Number.isInteger(seed) || seed < 0 || seed > LARGEST_SEED)
@@ -29,5 +34,7 @@ export async function practiceText(host: Host, name: string, seed: number, count
   const dice = new Dice(seed);
   const beats: string[] = [];
   while (beats.length < count) beats.push(beatText(await topic.make(dice, beats.length, host)));
-  return [`#cachewalk lesson 1`, `# Practice: ${topic.title}`, `Seed ${seed}.`, ...beats].join('\n\n');
+  return [`#cachewalk lesson 1`, `# Practice: ${topic.title}`, `Seed ${seed}.`, ...beats].join(
+    '\n\n',
+  );
 }

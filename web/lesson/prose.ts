@@ -25,7 +25,9 @@ export interface Element {
 
 export type Prose = (string | Value | TermUse | Element)[];
 
-const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(
+  ' ',
+);
 const OTHER_WORDS: Record<string, string> = { no: '0', none: '0', once: '1', twice: '2' };
 
 function enclosed(type: string, open: string, close: string) {
@@ -75,7 +77,11 @@ export function proseOf(tokens: Token[], first = 1): Prose {
     else if (token.nesting < 0) open.pop();
     else {
       const href = token.attrGet('href');
-      const element = { tag: token.tag, href: href === null ? undefined : String(href), children: [] };
+      const element = {
+        tag: token.tag,
+        href: href === null ? undefined : String(href),
+        children: [],
+      };
       siblings.push(element);
       open.push(element.children);
     }
@@ -100,8 +106,11 @@ export function valuesIn(prose: Prose): Value[] {
 
 function agrees(claim: string, value: unknown): boolean {
   const word = claim.toLowerCase();
-  const numeral = Object.hasOwn(OTHER_WORDS, word) ? OTHER_WORDS[word] : `${NUMBER_WORDS.indexOf(word)}`;
-  const same = (text: string): boolean => text.replaceAll(',', '') === inWords(value).replaceAll(',', '');
+  const numeral = Object.hasOwn(OTHER_WORDS, word)
+    ? OTHER_WORDS[word]
+    : `${NUMBER_WORDS.indexOf(word)}`;
+  const same = (text: string): boolean =>
+    text.replaceAll(',', '') === inWords(value).replaceAll(',', '');
   return same(claim) || (numeral !== '-1' && same(numeral ?? ''));
 }
 
@@ -125,7 +134,8 @@ export function filled(prose: Prose, sights: Sights, stale: Mistake[] = []): Pro
 export function plainText(prose: Prose): string {
   const textOf = (part: Prose[number]): string => {
     if (typeof part === 'string') return part;
-    if ('tag' in part) return part.children.map(textOf).join('') + (/^(p|li)$/.test(part.tag) ? ' ' : '');
+    if ('tag' in part)
+      return part.children.map(textOf).join('') + (/^(p|li)$/.test(part.tag) ? ' ' : '');
     return 'term' in part ? part.text : (part.claim ?? `{${part.formula.text}}`);
   };
   return prose.map(textOf).join('').trim();

@@ -5,7 +5,15 @@ import { presetScenario } from '../engine/scenario.ts';
 import { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Position, Scenario, SceneDescription } from '../engine/types.ts';
-import { evaluate, evaluateNumber, type Formula, inWords, positionsIn, type Sights, sightsOf } from './formula.ts';
+import {
+  evaluate,
+  evaluateNumber,
+  type Formula,
+  inWords,
+  positionsIn,
+  type Sights,
+  sightsOf,
+} from './formula.ts';
 import type { Beat, Choice, Figure, Question } from './lesson.ts';
 import { Mistake, placed } from './mistake.ts';
 import { proseIn } from './parse.ts';
@@ -36,18 +44,28 @@ export interface Worked {
 
 /** Gives an error of the engine's the line of the key that holds what it quotes. */
 export function inFigure({ fields, line }: Figure, error: unknown): unknown {
-  const words = /"(.+?)…?"/s.exec(messageOf(error))?.[1] ?? /^\w+/.exec(messageOf(error))?.[0] ?? '';
-  const field = fields.find(({ key, value }) => !['bar', 'check', 'names'].includes(key) && value.includes(words));
+  const words =
+    /"(.+?)…?"/s.exec(messageOf(error))?.[1] ?? /^\w+/.exec(messageOf(error))?.[0] ?? '';
+  const field = fields.find(
+    ({ key, value }) => !['bar', 'check', 'names'].includes(key) && value.includes(words),
+  );
   const rows = field?.value.slice(0, field.value.indexOf(words)).split('\n').length ?? 1;
   return placed(field && words ? field.line + rows - 1 : line, error);
 }
 
 export async function scenarioOf(host: Host, { scenario, preset }: Figure): Promise<Scenario> {
   if (preset === undefined) return scenario;
-  const scenes: SceneDescription[] = JSON.parse(new TextDecoder().decode(await host.bytes('scenes.json')));
+  const scenes: SceneDescription[] = JSON.parse(
+    new TextDecoder().decode(await host.bytes('scenes.json')),
+  );
   const presets = scenes.find(({ id }) => id === scenario.scene)?.presets ?? [];
   const found = presets.find(({ id }) => id === preset);
-  if (!found) throw unknownWord('preset', preset, presets.map(({ id }) => id));
+  if (!found)
+    throw unknownWord(
+      'preset',
+      preset,
+      presets.map(({ id }) => id),
+    );
   const base = presetScenario(scenario.scene, found);
   return { ...base, ...scenario, params: { ...base.params, ...scenario.params } };
 }
@@ -92,7 +110,12 @@ function answerTo(question: Question, sights: Sights): string {
   return [...choices].sort((a, b) => distance(a) - distance(b))[0]?.value ?? '';
 }
 
-function workQuestion(question: Question, { names }: Figure, sights: Sights, stale: Mistake[]): WorkedQuestion {
+function workQuestion(
+  question: Question,
+  { names }: Figure,
+  sights: Sights,
+  stale: Mistake[],
+): WorkedQuestion {
   const answer = answerTo(question, sights);
   const variants = (sights.get('') ?? []).map(({ value }) => value);
   const byVariant = question.kind === 'least' || question.kind === 'most';
@@ -106,7 +129,9 @@ function workQuestion(question: Question, { names }: Figure, sights: Sights, sta
   }
   const worked = choices.map(({ value, label, reason }) => ({
     value,
-    label: label ? filled(label, sights, stale) : [(byVariant && names[variants.indexOf(value)]) || value],
+    label: label
+      ? filled(label, sights, stale)
+      : [(byVariant && names[variants.indexOf(value)]) || value],
     reason: filled(reason, sights, stale),
   }));
   return { ask: filled(question.ask, sights, stale), choices: worked, answer };
@@ -114,8 +139,15 @@ function workQuestion(question: Question, { names }: Figure, sights: Sights, sta
 
 /** Whether a typed or chosen answer is the right one. */
 export function isRight({ answer }: WorkedQuestion, given: string): boolean {
-  const tidy = (text: string): string => text.trim().toLowerCase().replace(/(?<=\d),(?=\d{3})/g, '');
-  return tidy(given) === tidy(answer) || (tidy(given) !== '' && Number(tidy(given)) === Number(tidy(answer)));
+  const tidy = (text: string): string =>
+    text
+      .trim()
+      .toLowerCase()
+      .replace(/(?<=\d),(?=\d{3})/g, '');
+  return (
+    tidy(given) === tidy(answer) ||
+    (tidy(given) !== '' && Number(tidy(given)) === Number(tidy(answer)))
+  );
 }
 
 /** The checks that the run does not bear out. */
@@ -129,14 +161,19 @@ export function failedChecks({ checks }: Figure, sights: Sights): Mistake[] {
 export async function workOut(beat: Beat, session: Session, task: Task = {}): Promise<Worked> {
   const { figure, question, exercise } = beat;
   const stepAt = (position: Position): Promise<number> =>
-    session.resolve(position, task).catch((error: unknown) => Promise.reject(inFigure(figure, error)));
+    session
+      .resolve(position, task)
+      .catch((error: unknown) => Promise.reject(inFigure(figure, error)));
   const [first, last] = [await stepAt(figure.from), await stepAt(figure.to ?? 'end')];
-  if (first > last) throw inFigure(figure, new InputError(`from: ${quoted(String(figure.from))} comes after "to"`));
+  if (first > last)
+    throw inFigure(figure, new InputError(`from: ${quoted(String(figure.from))} comes after "to"`));
   const sights: Sights = new Map();
   for (const formula of formulasIn(beat)) {
     for (const at of ['', ...positionsIn(formula)].filter((each) => !sights.has(each))) {
       const position = at === '' ? last : at === 'from' ? first : at;
-      await session.seek(position, task).catch((error: unknown) => Promise.reject(placed(formula.line, error)));
+      await session
+        .seek(position, task)
+        .catch((error: unknown) => Promise.reject(placed(formula.line, error)));
       sights.set(at, sightsOf(session));
     }
   }

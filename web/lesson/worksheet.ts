@@ -19,7 +19,9 @@ function markup(prose: Prose): string {
   const written = (part: Prose[number]): string => {
     if (typeof part === 'string') return escapeMarkup(part);
     if (!('tag' in part)) return escapeMarkup(plainText([part]));
-    return part.tag === 'a' ? markup(part.children) : `<${part.tag}>${markup(part.children)}</${part.tag}>`;
+    return part.tag === 'a'
+      ? markup(part.children)
+      : `<${part.tag}>${markup(part.children)}</${part.tag}>`;
   };
   return prose.map(written).join('');
 }
@@ -35,7 +37,8 @@ function pictures({ figure }: Beat, session: Session): string {
 
 function answers({ question }: Worked, solved: boolean): string {
   const { choices = [], answer = '' } = question ?? {};
-  if (choices.length === 0) return solved ? `Answer: <b class="right">${escapeMarkup(answer)}</b>` : 'Answer: ____________';
+  if (choices.length === 0)
+    return solved ? `Answer: <b class="right">${escapeMarkup(answer)}</b>` : 'Answer: ____________';
   const each = choices.map(({ value, label }) => {
     const right = solved && value === answer;
     return `<span class="choice${right ? ' right' : ''}">${right ? '☒' : '☐'} ${markup(label)}</span>`;
@@ -49,7 +52,10 @@ function page(title: string, lead: string, sections: string[]): string {
   return `<!doctype html>\n<html lang="en"><head>${head}</head><body><main>${body}</main></body></html>\n`;
 }
 
-export async function worksheetOf(host: Host, lesson: Lesson): Promise<{ sheet: string; key: string }> {
+export async function worksheetOf(
+  host: Host,
+  lesson: Lesson,
+): Promise<{ sheet: string; key: string }> {
   const asking = lesson.beats.filter(({ question }) => question);
   if (asking.length === 0) throw new InputError('this lesson has no question to print');
   const [questions, solutions]: [string[], string[]] = [[], []];
@@ -59,9 +65,13 @@ export async function worksheetOf(host: Host, lesson: Lesson): Promise<{ sheet: 
     const heading = `<h2>${index + 1}. ${escapeMarkup(beat.title)}</h2>`;
     const ask = `<p><b>${markup(worked.question?.ask ?? [])}</b></p>`;
     await session.seek(worked.first);
-    questions.push(`<section>${heading}${markup(worked.before)}${pictures(beat, session)}${ask}<p>${answers(worked, false)}</p></section>`);
+    questions.push(
+      `<section>${heading}${markup(worked.before)}${pictures(beat, session)}${ask}<p>${answers(worked, false)}</p></section>`,
+    );
     await session.seek(worked.last);
-    solutions.push(`<section>${heading}${ask}<p>${answers(worked, true)}</p>${markup(worked.after)}${pictures(beat, session)}</section>`);
+    solutions.push(
+      `<section>${heading}${ask}<p>${answers(worked, true)}</p>${markup(worked.after)}${pictures(beat, session)}</section>`,
+    );
   }
   const { title, summary } = lesson;
   return {

@@ -21,7 +21,8 @@ export async function timeAtOneSize(
   const remarks = contrast(matchesIn(plan, workload, screen));
   const order: Order = { scene, seed, screen, filesUrl, cache: '', workload: 0, size };
   await inWorker<Report>(timingWorker(), order, signal, (report) => {
-    if (report.kind === 'time') onTime(workload.series[report.series]?.label ?? '', report.time.median);
+    if (report.kind === 'time')
+      onTime(workload.series[report.series]?.label ?? '', report.time.median);
     if (report.kind === 'note') remarks.push(report.text);
   });
   return { entity: plan.entity, remarks };

@@ -1,6 +1,6 @@
-// A term that explains itself where it stands: in a sentence, or over a pane's own text.
+// A term that explains itself where it stands: in a sentence, or over a pane's own text. Styles are
+// set as properties, since a strict content security policy refuses the attribute.
 import { html, type TemplateResult } from 'lit';
-import { styleMap } from 'lit/directives/style-map.js';
 import type { DisplayList } from '../engine/display-list.ts';
 import { findTerm, GLOSSARY, type Term } from '../engine/glossary.ts';
 import { placeOfWords } from '../render/canvas.ts';
@@ -12,7 +12,11 @@ const ANY_TERM = new RegExp(`\\b(${NAMES.join('|')})(e?s)?\\b`, 'g');
 
 /** The note goes with the next click elsewhere, or with Escape. */
 function explain(button: HTMLElement, { name, meaning }: Term): void {
-  const note = Object.assign(document.createElement('div'), { className: 'meaning', popover: 'auto', role: 'note' });
+  const note = Object.assign(document.createElement('div'), {
+    className: 'meaning',
+    popover: 'auto',
+    role: 'note',
+  });
   note.append(Object.assign(document.createElement('b'), { textContent: name }), meaning);
   note.addEventListener('toggle', () => note.matches(':popover-open') || note.remove());
   button.addEventListener('blur', () => note.remove(), { once: true });
@@ -35,7 +39,7 @@ export function termButton(term: Term, text: string): TemplateResult {
     event.preventDefault();
     opener(term)(event);
   };
-  return html`<span role="button" tabindex="0" class="term" style=${styleMap({ color: `var(--cw-${term.role})` })}
+  return html`<span role="button" tabindex="0" class="term" .style=${`color: var(--cw-${term.role})`}
     title=${term.meaning} @click=${opener(term)} @keydown=${pressed}>${text}</span>`;
 }
 
@@ -60,9 +64,12 @@ export function termsOver({ shapes }: DisplayList, theme: Theme): TemplateResult
       const term = findTerm(words);
       if (!term || buttons.has(term)) continue;
       const { x, y, w, h } = placeOfWords(shape, index, index + words.length, theme);
-      const place = { left: `${x}px`, top: `${y}px`, width: `${w}px`, height: `${h}px` };
-      buttons.set(term, html`<button type="button" class="term drawn-term" style=${styleMap(place)}
-        aria-label="What “${term.name}” means" title=${term.meaning} @click=${opener(term)}></button>`);
+      const place = `left: ${x}px; top: ${y}px; width: ${w}px; height: ${h}px`;
+      buttons.set(
+        term,
+        html`<button type="button" class="term drawn-term" .style=${place}
+        aria-label="What “${term.name}” means" title=${term.meaning} @click=${opener(term)}></button>`,
+      );
     }
   }
   return GLOSSARY.flatMap((term) => buttons.get(term) ?? []);

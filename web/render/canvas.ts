@@ -24,7 +24,12 @@ export function placeOfWords(shape: Shape, start: number, end: number, theme: Th
   const squeeze = Math.min(1, shape.w / whole);
   const { x, y, align } = textPlace(shape);
   const left = x + (upTo(start) - (whole * align) / 2) * squeeze;
-  return { x: left, y: y - shape.fontSize, w: (upTo(end) - upTo(start)) * squeeze, h: shape.fontSize + 3 };
+  return {
+    x: left,
+    y: y - shape.fontSize,
+    w: (upTo(end) - upTo(start)) * squeeze,
+    h: shape.fontSize + 3,
+  };
 }
 
 function drawLabels(context: CanvasRenderingContext2D, list: DisplayList, theme: Theme): void {

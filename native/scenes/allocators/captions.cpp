@@ -53,7 +53,8 @@ std::string heap_caption(const Machine& machine, const Step& step) {
     }
     return cat("The request for ", bytes(subject.size), " fails although ",
                bold(grouped(usage.free)), " are free. They lie in ", usage.pieces,
-               " pieces, and the largest has only ", bold(grouped(usage.largest)), ". That is fragmentation.");
+               " pieces, and the largest has only ", bold(grouped(usage.largest)),
+               ". That is fragmentation.");
   }
   if (step.is("align")) {
     return cat(label(subject), " must start at a multiple of ", bold(subject.alignment),
@@ -87,8 +88,7 @@ std::string bump_caption(const Machine& machine, const Step& step) {
                                : label(subject);
   if (step.is("bump")) {
     if (number == 0) {
-      return cat(name, " takes the next ", bytes(subject.size),
-                 ". The top simply moves past it.");
+      return cat(name, " takes the next ", bytes(subject.size), ". The top simply moves past it.");
     }
     return cat(name, " must start at a multiple of ", bold(subject.alignment), ", which costs ",
                bold(bytes(number)), " of padding. Then the top moves past it.");
@@ -212,7 +212,8 @@ std::string owner_caption(const Machine& machine, const Step& step) {
       return cat("The copy fails: the heap has no room for another ", bytes(wanted), ", so ", name,
                  " is left empty. A std::vector would throw bad_alloc.");
     }
-    return cat("The copy is deep: ", name, " owns ", block, ", and shares nothing with ", other, ".");
+    return cat("The copy is deep: ", name, " owns ", block, ", and shares nothing with ", other,
+               ".");
   }
   if (step.is("move")) {
     return cat(name, " takes over ", block, ", and ", other,

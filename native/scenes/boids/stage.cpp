@@ -36,7 +36,8 @@ Stage stage_for(Canvas& canvas, const FlockView& flock, bool close_up) {
                      gap);
     stage = {world, close, stats, strip};
   } else if (!lens) {
-    const auto [world, stats] = split(top, {grow(top.w / 2), optional(stats_height).when(counts)}, 6);
+    const auto [world, stats] =
+        split(top, {grow(top.w / 2), optional(stats_height).when(counts)}, 6);
     stage = {world, {}, stats, strip};
   }
   const auto [width, height] = flock.rules.world;

@@ -24,10 +24,11 @@ std::string call_caption(const CastsView& view, const Step& step, const Question
                " itself. Nothing is loaded to find it.");
   }
   if (!step.is("run")) return {};
-  return cat(method, " runs, and updates the object. ",
-             asked.technique == Technique::virtual_call
-                 ? "Two of the loads only served to find it, and the compiler cannot inline such a call."
-                 : "That was the only load, and the compiler could have inlined the call.");
+  return cat(
+      method, " runs, and updates the object. ",
+      asked.technique == Technique::virtual_call
+          ? "Two of the loads only served to find it, and the compiler cannot inline such a call."
+          : "That was the only load, and the compiler could have inlined the call.");
 }
 
 std::string walk_caption(const CastsView& view, const Step& step, const Question& asked) {
@@ -37,9 +38,11 @@ std::string walk_caption(const CastsView& view, const Step& step, const Question
     const std::uint32_t climbed = asked.subject->depth - asked.wanted->depth;
     if (climbed == 0)
       return cat(here, " is the class that was wanted, so the cast succeeds at once.");
-    return cat(here,
-               " is the class that was wanted, so the cast succeeds. It took one load for the object's "
-               "class, and ", climbed, " more to climb.");
+    return cat(
+        here,
+        " is the class that was wanted, so the cast succeeds. It took one load for the object's "
+        "class, and ",
+        climbed, " more to climb.");
   }
   if (const auto* parent = step.value<const Class*>(1)) {
     return cat(here, " is not ", wanted, ", so the cast loads its parent, ", view.name(parent),
@@ -72,9 +75,10 @@ std::string cast_caption(const CastsView& view, const Step& step, const Question
                "walking up the parents.");
   }
   if (step.is("flag")) {
-    return cat(type, " has a flag set for itself and for each ancestor. The flag for ", wanted, " is bit ",
-               std::countr_zero(asked.wanted->flag), ". It is ",
-               holds ? "1, so the cast " : "0, so the cast ", bold(holds ? "succeeds" : "fails"), ", whatever the depth.");
+    return cat(type, " has a flag set for itself and for each ancestor. The flag for ", wanted,
+               " is bit ", std::countr_zero(asked.wanted->flag), ". It is ",
+               holds ? "1, so the cast " : "0, so the cast ", bold(holds ? "succeeds" : "fails"),
+               ", whatever the depth.");
   }
   const std::uint32_t depth = asked.wanted->depth;
   if (step.is("depth")) {

@@ -32,8 +32,8 @@ std::string search_caption(const CrowdView& crowd) {
   }
   const CellBlock& block = crowd.searched;
   const std::uint32_t cells = (block.right - block.left + 1) * (block.bottom - block.top + 1);
-  return cat(body, " looks in ", counted(cells, "cell"), ", and so is tested against ", tests, " of the ",
-             earlier, ".", outcome);
+  return cat(body, " looks in ", counted(cells, "cell"), ", and so is tested against ", tests,
+             " of the ", earlier, ".", outcome);
 }
 
 std::string build_caption(const CrowdView& crowd) {

@@ -108,8 +108,8 @@ std::string pair_caption(const Pair& pair, const Step& step) {
   if (step.is("reach")) {
     if (values[0] == 0) return "Neither has a radius, so they touch only at a distance of 0.";
     return cat(values[1] > 0 && values[2] > 0 ? "The radii add up to " : "The radius is ",
-               bold(number(values[1] + values[2])), ", so they touch if the squared distance is at most ",
-               bold(number(values[0])), ".");
+               bold(number(values[1] + values[2])),
+               ", so they touch if the squared distance is at most ", bold(number(values[0])), ".");
   }
   const char* const axis = step.is("span-x") ? "x" : "y";
   const std::string from = bold(number(values[0], values[1]));

@@ -79,12 +79,12 @@ class ColonyDrawing {
   void draw_key(bool wide) {
     using Mark = LegendItem::Mark;
     const char* const meaning = view_.jumps ? "length of a run of holes" : "flag: 1 is a hole";
-    std::vector<LegendItem> legend{
-        {"element", value_role},
-        {"hole", Role::muted, Mark::hatched},
-        {wide ? meaning : "skip", skip_role}};
+    std::vector<LegendItem> legend{{"element", value_role},
+                                   {"hole", Role::muted, Mark::hatched},
+                                   {wide ? meaning : "skip", skip_role}};
     if (canvas_.shows_details()) {
-      legend.insert(legend.begin() + 2, {wide ? "hole that holds a free-list link" : "free list", link_role});
+      legend.insert(legend.begin() + 2,
+                    {wide ? "hole that holds a free-list link" : "free list", link_role});
     }
     if (wide && view_.pin) legend.push_back({"pinned pointer", Role::good, Mark::solid});
     draw_legend(canvas_, area_, legend);

@@ -151,8 +151,9 @@ std::string tree_caption(const Item* subject, const Step& step) {
   const std::string here = bold(subject->value);
   const auto* const node = step.value<const TreeNode<Item>*>(2);
   if (step.is("descend")) {
-    return step.value(2) == 0 ? cat(value, " is less than ", here, ", so the search goes left.")
-                              : cat(value, " is not less than ", here, ", so the search goes right.");
+    return step.value(2) == 0
+               ? cat(value, " is less than ", here, ", so the search goes left.")
+               : cat(value, " is not less than ", here, ", so the search goes right.");
   }
   if (step.is("attach")) {
     if (node == nullptr) return cat(value, " becomes the root, which is always black.");
@@ -183,7 +184,8 @@ std::string visit_caption(const Item& item, const Step& step) {
   const auto* const last = step.value<const Item*>(2);
   if (last == nullptr) return cat("The loop begins at ", bold(item.value), ". ", cost);
   const auto jump = static_cast<std::int64_t>(address_of(&item) - address_of(last));
-  if (jump == sizeof(Item)) return cat(bold(item.value), " is right next to the previous element. ", cost);
+  if (jump == sizeof(Item))
+    return cat(bold(item.value), " is right next to the previous element. ", cost);
   return cat(bold(item.value), " lies ", grouped(std::abs(jump)), " bytes ",
              jump < 0 ? "back" : "further on", ". ", cost);
 }

@@ -66,7 +66,8 @@ std::string of_access(const MachineView& machine, const Turn& turn) {
   if (turn.write && turn.before == Mesi::exclusive) {
     return deed + ". Its Exclusive copy turns Modified, and no other core need hear of it.";
   }
-  return cat(deed, ". It still holds the line (", name_of(turn.before), "), so this is a hit, and no other core is involved.");
+  return cat(deed, ". It still holds the line (", name_of(turn.before),
+             "), so this is a hit, and no other core is involved.");
 }
 
 }  // namespace

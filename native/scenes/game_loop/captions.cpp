@@ -37,8 +37,7 @@ std::string draw_caption(const LoopView& loop) {
     return "No tick has run yet, so the runner is drawn at its start.";
   if (loop.interpolates) {
     return cat(bold(ms(left)), " is left over, so the runner is drawn ",
-               bold(percent(left, loop.clock.step)),
-               " of the way between the last two ticks.");
+               bold(percent(left, loop.clock.step)), " of the way between the last two ticks.");
   }
   if (frame.ticks == 0)
     return "No tick ran, so the runner is drawn in the same place again: it judders.";

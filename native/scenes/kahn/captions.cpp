@@ -85,8 +85,9 @@ class Captions {
     if (step_.is("pop")) {
       return cat(name(0), " is first in the queue, so it takes place ", grouped(graph_.done.size()),
                  " in the order. ",
-                 number(1) == 0 ? "Nothing waits for it."
-                                : cat("Next, its ", counted(number(1), "outgoing edge"), " will be removed."));
+                 number(1) == 0
+                     ? "Nothing waits for it."
+                     : cat("Next, its ", counted(number(1), "outgoing edge"), " will be removed."));
     }
     if (step_.is("remove-edge")) {
       return cat(name(1), " need not wait for ", name(0), " any more: its in-degree falls from ",

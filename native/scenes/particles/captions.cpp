@@ -75,7 +75,8 @@ std::string why_read(const Moment& moment) {
 std::string tick_caption(const Moment& moment) {
   if (moment.traced_tick != moment.tick) {
     return cat(bold(grouped(moment.count)), " particles, ", layout_in_brief(moment),
-               ". With this many, the cache is not simulated. Run ", bold("trace"), " to simulate one tick.");
+               ". With this many, the cache is not simulated. Run ", bold("trace"),
+               " to simulate one tick.");
   }
   if (moment.cost.bytes_fetched == 0) {
     return "Everything that this tick needs is still in the cache, so the layout costs no misses.";

@@ -144,7 +144,8 @@ void draw_tree(Canvas& canvas, const TreeView& tree) {
   canvas.allow(tree.dimensions == 3 ? Canvas::Navigation::orbit : Canvas::Navigation::pan);
   if (frames.roomy) {
     draw_title(canvas, frames.space, "space", extent_of(tree, tree.world()));
-    if (!frames.diagram.empty()) draw_title(canvas, frames.diagram, "tree", "each node counts the items in and below it");
+    if (!frames.diagram.empty())
+      draw_title(canvas, frames.diagram, "tree", "each node counts the items in and below it");
   }
   if (frames.roomy && canvas.shows_details()) {
     draw_notes(canvas, frames.notes.h > 0 ? frames.notes : frames.diagram, tree);

@@ -44,9 +44,10 @@ std::string outcome(const MemoryMap& map, const Step& step) {
   const bool more = step.accesses.size() >= Step::most_accesses / 2;
   return cat(miss->write ? " Writing " : " Reading ", place_name(map, *miss), " is a ",
              bold("miss"), reasons[static_cast<std::size_t>(miss->outcome.miss_class)], ".",
-             others > 0 ? cat(more ? " At least " : " ", counted(others, "other access misses",
-                              "other accesses miss"), " too.")
-                        : "");
+             others > 0
+                 ? cat(more ? " At least " : " ",
+                       counted(others, "other access misses", "other accesses miss"), " too.")
+                 : "");
 }
 
 }  // namespace

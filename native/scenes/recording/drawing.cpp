@@ -48,8 +48,10 @@ void draw_regions(Canvas& canvas, const RecordingView& view, const MemoryMap& ma
   const Rect area = canvas.area();
   if (view.recording.cut_off) canvas.note("cut off");
   const float width = std::clamp(area.w * 0.22F, 170.0F, 280.0F);
-  const auto [wide, side] = split_across(area, {grow(412), optional(width).when(canvas.shows_details())}, 18);
-  const auto [high, under] = split(wide, {grow(242), optional(55).when(side.empty() && canvas.shows_details())}, 3);
+  const auto [wide, side] =
+      split_across(area, {grow(412), optional(width).when(canvas.shows_details())}, 18);
+  const auto [high, under] =
+      split(wide, {grow(242), optional(55).when(side.empty() && canvas.shows_details())}, 3);
   const auto [scores, accesses] =
       split(side.empty() ? under : side, {grow(108).weighted(1.5F), optional(72, unlimited)});
   if (canvas.shows_details()) draw_scores(canvas, scores, view);

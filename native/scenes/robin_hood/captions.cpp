@@ -65,7 +65,8 @@ struct Narrator {
         length == distance
             ? cat(resident(), " and ", key, " are both ", from_home(length))
             : cat(resident(), " is ", from_home(length), " and ", key, " ", less_far(distance));
-    return cat(standing, ", so ", resident(), " keeps slot ", slot, " and ", key, " ", onwards(), ".");
+    return cat(standing, ", so ", resident(), " keeps slot ", slot, " and ", key, " ", onwards(),
+               ".");
   }
 
   [[nodiscard]] std::string absent() const {
@@ -91,8 +92,8 @@ struct Narrator {
     if (step.is("compare")) {
       const int length = entry().probe_length;
       return cat(key, " is ", from_home(distance), " and ", resident(), " ",
-                 less_far(static_cast<std::uint32_t>(length)), ", so ", key,
-                 " gets slot ", slot, ".");
+                 less_far(static_cast<std::uint32_t>(length)), ", so ", key, " gets slot ", slot,
+                 ".");
     }
     if (step.is("swap")) {
       return cat(resident(), " is ", from_home(static_cast<std::uint32_t>(entry().probe_length)),
@@ -146,7 +147,8 @@ struct Narrator {
     if (step.is("present")) return cat(key, " is already here, so nothing changes.");
     if (step.is("found")) return cat(key, " is found after ", counted(distance + 1, "probe"), ".");
     if (step.is("early-exit")) {
-      return cat(key, " would be ", from_home(distance), " here, and ", resident(), " is closer to its own. ", key,
+      return cat(key, " would be ", from_home(distance), " here, and ", resident(),
+                 " is closer to its own. ", key,
                  " would have taken this slot, so the search stops early: it is not here.");
     }
     const bool places =

@@ -106,7 +106,8 @@ class WorldDrawing {
   void draw_key(Rect& area, bool table) {
     std::vector<LegendItem> items{{"object", object_role},
                                   {"free list", free_role, LegendItem::Mark::line}};
-    if (shows_versions()) items.insert(items.begin() + 1, {"v: version", version_role, LegendItem::Mark::solid});
+    if (shows_versions())
+      items.insert(items.begin() + 1, {"v: version", version_role, LegendItem::Mark::solid});
     if (table) items.push_back({"name and handle", key_role});
     draw_legend(canvas_, area, items);
   }
@@ -166,12 +167,13 @@ class WorldDrawing {
     const bool wide = head.w >= 76;
     const std::string version = cat("v", slot.version);
     const float badge = text_width(version, 11, true) + (wide ? 12.0F : 3.0F);
-    if (shows_versions()) canvas_.box(head.cut_right(std::min(head.w * 0.62F, badge)))
-        .fill(version_role, 0.3F)
-        .at(&slot.version)
-        .id(version_id, index)
-        .mono()
-        .label(version, 11);
+    if (shows_versions())
+      canvas_.box(head.cut_right(std::min(head.w * 0.62F, badge)))
+          .fill(version_role, 0.3F)
+          .at(&slot.version)
+          .id(version_id, index)
+          .mono()
+          .label(version, 11);
     if (const std::string number = cat(wide ? "slot " : "", index);
         text_width(number, 11) <= head.w) {
       canvas_.text({head.x + (wide ? 4.0F : 1.0F), head.centre().y}, number, {.size = 11});

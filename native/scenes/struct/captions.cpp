@@ -97,8 +97,8 @@ class Captions {
                  " and leaves ", bold(amount(place() - from())), " of padding.");
     }
     if (offset % member.align != 0) {
-      return cat(name(), " would normally start at a multiple of ", member.align, ", but packing puts it at ",
-                 bold(offset), ".");
+      return cat(name(), " would normally start at a multiple of ", member.align,
+                 ", but packing puts it at ", bold(offset), ".");
     }
     const std::string size = cat(name(), " takes ", amount(member.size * 8));
     if (offset == 0) return cat(size, " at the very start.");

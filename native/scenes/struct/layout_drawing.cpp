@@ -42,9 +42,9 @@ class LayoutDrawing {
     const float key_height = has_key ? draw_key(unseen, area_) : 0;
     area_.h -= key_height;
     // The bytes get what the rest leaves them. If that is too little, the pane scrolls.
-    const auto [room, targets, array] = split(
-        area_, {grow(120), optional(targets_height).when(canvas_.shows_details()),
-        optional(array_height).when(view_.count > 0 && canvas_.shows_details())});
+    const auto [room, targets, array] =
+        split(area_, {grow(120), optional(targets_height).when(canvas_.shows_details()),
+                      optional(array_height).when(view_.count > 0 && canvas_.shows_details())});
     const float taken = draw_bytes(room);
     area_.cut_top(std::clamp(room.h, taken, taken + 24));
     if (!array.empty()) draw_array(area_.cut_top(array.h));
@@ -88,7 +88,8 @@ class LayoutDrawing {
   void draw_table(Rect rect) {
     const Declaration& type = view_.declaration();
     std::vector<LegendItem> legend{{"padding", Role::muted, LegendItem::Mark::hatched}};
-    if (!is_low(rect) && canvas_.shows_details()) legend.push_back({"cache line's edge", Role::ink, LegendItem::Mark::dashed});
+    if (!is_low(rect) && canvas_.shows_details())
+      legend.push_back({"cache line's edge", Role::ink, LegendItem::Mark::dashed});
 
     const std::size_t shown = std::min<std::size_t>(slots_.size(), 200);
     const float extra = 22 + 26;
@@ -246,8 +247,10 @@ class LayoutDrawing {
     for (Bytes i = 0; i < period; ++i)
       crossing += i * size % line + size > abi::round_up(size, line) ? 1 : 0;
     const std::string verdict =
-        size <= line ? crossing == 0 ? "none is split"
-                                     : cat(percent(crossing, period), is_narrow(rect) ? " are split" : " of them span two lines")
+        size <= line ? crossing == 0
+                           ? "none is split"
+                           : cat(percent(crossing, period),
+                                 is_narrow(rect) ? " are split" : " of them span two lines")
                      : cat("each spans ", abi::round_up(size, line) / line,
                            crossing > 0 ? cat(" or ", abi::round_up(size, line) / line + 1) : "");
     rect.cut_top(6);

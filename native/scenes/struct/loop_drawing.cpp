@@ -108,7 +108,8 @@ class LoopDrawing {
         {"read", role, Mark::solid},
         {names_by_colour() ? "pale: not wanted" : "not wanted", Role::line, Mark::solid}};
     const auto padded = [](const StoredArray& array) { return !array.gaps.empty(); };
-    if (std::ranges::any_of(storage_.arrays, padded)) items.push_back({"padding", Role::muted, Mark::hatched});
+    if (std::ranges::any_of(storage_.arrays, padded))
+      items.push_back({"padding", Role::muted, Mark::hatched});
     if (canvas_.shows_details()) items.push_back({"miss", Role::bad, Mark::miss});
     if (any_straddles()) items.push_back({"spans two lines", Role::bad, Mark::outline});
     if (!is_narrow(area_))
@@ -254,7 +255,8 @@ class LoopDrawing {
     const auto missed = [&](const Access& access) {
       return !access.outcome.hit() && access.address / view_.line == address / view_.line;
     };
-    if (canvas_.shows_details() && std::ranges::any_of(step_.accesses, missed)) draw_miss_mark(canvas_, corner.centre());
+    if (canvas_.shows_details() && std::ranges::any_of(step_.accesses, missed))
+      draw_miss_mark(canvas_, corner.centre());
   }
 
   Canvas& canvas_;

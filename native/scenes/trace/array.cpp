@@ -51,7 +51,9 @@ class ArrayDrawing {
   [[nodiscard]] bool is_roomy() const { return pitch_ > 30; }
   // A cache with more lines than can be drawn gets a place for each line of the array.
   [[nodiscard]] std::uint32_t slots() const { return ways_ <= most_slots ? ways_ : rows_; }
-  [[nodiscard]] const double* first_of(std::uint32_t row) const { return view_.items + row * across_; }
+  [[nodiscard]] const double* first_of(std::uint32_t row) const {
+    return view_.items + row * across_;
+  }
   [[nodiscard]] const Way* way_of(std::uint32_t row) const {
     return level_.find(level_.line_of(address_of(first_of(row))));
   }
@@ -68,7 +70,8 @@ class ArrayDrawing {
     const Rect inner = row.inset(is_roomy() ? 3 : 1.5F);
     const float width = inner.w / static_cast<float>(across_);
     const float gap = width > 26 ? 1.5F : 0.5F;
-    return Rect{inner.x + static_cast<float>(column) * width, inner.y, width, inner.h}.inset(gap, 0);
+    return Rect{inner.x + static_cast<float>(column) * width, inner.y, width, inner.h}.inset(gap,
+                                                                                             0);
   }
   [[nodiscard]] std::uint32_t numbers_in(std::uint32_t row) const {
     return std::min(across_, view_.walk.count - row * across_);
@@ -78,12 +81,14 @@ class ArrayDrawing {
   void share_out() {
     Rect area = canvas_.area();
     stacked_ = area.w < least_width_for_row && area.h > area.w * 0.55F;
-    const auto rows = static_cast<float>(stacked_ ? std::max(slots() + rows_, rows_of_processor) : std::max({slots(), rows_, rows_of_processor}));
+    const auto rows = static_cast<float>(stacked_ ? std::max(slots() + rows_, rows_of_processor)
+                                                  : std::max({slots(), rows_, rows_of_processor}));
     const float titles = heading_height * (stacked_ ? 2 : 1) + 4;
     const float least = titles + rows * least_pitch;
     if (area.h < least) canvas_.need_height(least + 14);
     const float costs = ranking_height(area.w, 2);
-    if (canvas_.shows_details() && area.h >= least + rows * 4 + costs) costs_ = area.cut_bottom(costs);
+    if (canvas_.shows_details() && area.h >= least + rows * 4 + costs)
+      costs_ = area.cut_bottom(costs);
     pitch_ = std::clamp((area.h - titles) / rows, least_pitch, most_pitch);
     area.cut_top(std::max(0.0F, (area.h - titles - rows * pitch_) / 2) + heading_height + 2);
     const float gap = is_narrow(area) ? 18 : 52;
@@ -115,7 +120,8 @@ class ArrayDrawing {
   }
 
   Shape draw_number(Rect cell, const double* number, Role role, float alpha, Role ink) {
-    Shape shape = canvas_.box(cell).fill(role, alpha).mono().label(*number, pitch_ > 36 ? 15 : 13, ink);
+    Shape shape =
+        canvas_.box(cell).fill(role, alpha).mono().label(*number, pitch_ > 36 ? 15 : 13, ink);
     return shape.at(number).click(cat("get ", number - view_.items));
   }
 
@@ -128,7 +134,8 @@ class ArrayDrawing {
       if (read == nullptr) {
         draw_number(cell, number, Role::surface, 1, Role::ink);
       } else {
-        Shape shape = draw_number(cell, number, read->missed ? Role::bad : Role::good, 0.2F, Role::ink);
+        Shape shape =
+            draw_number(cell, number, read->missed ? Role::bad : Role::good, 0.2F, Role::ink);
         if (read->missed) shape.stroke(Role::bad);
         if (read->missed && is_roomy()) draw_miss_mark(canvas_, {cell.right() - 3, cell.y + 2});
       }
@@ -143,7 +150,12 @@ class ArrayDrawing {
     if (way == nullptr) return;
     const Rect rect = row_in(cache_, slot_of(row, *way));
     const Rect home = row_in(memory_, row);
-    canvas_.box(rect).radius(6).fill(Role::paper).stroke(Role::field0, 1.5F).id(frame_id, row).via(home.centre());
+    canvas_.box(rect)
+        .radius(6)
+        .fill(Role::paper)
+        .stroke(Role::field0, 1.5F)
+        .id(frame_id, row)
+        .via(home.centre());
     for (std::uint32_t column = 0; column < numbers_in(row); ++column) {
       const double* const number = first_of(row) + column;
       const bool used = way->is_used(address_of(number) % level_.spec().line);

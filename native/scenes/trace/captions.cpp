@@ -38,8 +38,9 @@ std::string reason(const Access& access) {
                  counted(spec.size / spec.line, "line"), ", and newer ones have pushed it out.");
     case MissClass::conflict:
       if (spec.sets() == 1) return miss + "The policy evicted its line, which LRU would have kept.";
-      return cat(miss, "Its line can live only in set ", level.set_of(line), ", which has room for ",
-                 counted(spec.ways, "line"), ", and other lines of that set have pushed it out.");
+      return cat(miss, "Its line can live only in set ", level.set_of(line),
+                 ", which has room for ", counted(spec.ways, "line"),
+                 ", and other lines of that set have pushed it out.");
     default:
       return miss + "Its line is not in the cache.";
   }
@@ -104,8 +105,10 @@ std::string array_caption(const TraceView& view, const Step& step) {
   if (outcome.hit()) return cat(number, " is already in the cache: a ", bold("hit"), ".");
   const bool lost =
       outcome.miss_class == MissClass::capacity || outcome.miss_class == MissClass::conflict;
-  return cat(number, lost ? " was pushed out, so its line has to come again: a "
-                          : " arrives, and its whole line with it: a ", bold("miss"), ".",
+  return cat(number,
+             lost ? " was pushed out, so its line has to come again: a "
+                  : " arrives, and its whole line with it: a ",
+             bold("miss"), ".",
              outcome.evicted != no_line && !lost ? " Another line leaves to make room." : "");
 }
 

@@ -92,7 +92,8 @@ class TraceScene final : public Scene {
             .each(address_in, &Self::run_typed<Touch::load>),
         op("write ADDRESS…", "Writes a byte at each address.", "write 0x140 64")
             .each(address_in, &Self::run_typed<Touch::store>),
-        op("array N", "Makes an array of the numbers from 0 to N - 1, to be read by hand.", "array 40")
+        op("array N", "Makes an array of the numbers from 0 to N - 1, to be read by hand.",
+           "array 40")
             .once(&Self::run_array, whole(1, most_numbers)),
         op("get INDEX…", "Reads those numbers of the array, as a click does.", "get 10 11")
             .each(whole(0, most_numbers - 1), &Self::run_get),

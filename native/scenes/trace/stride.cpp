@@ -154,7 +154,8 @@ void draw_stride(Canvas& canvas, const TraceView& view, const Step& step) {
   const std::uint64_t first = address_of(view.items);
   const std::uint64_t bytes =
       std::max(view.walk.count * view.walk.stride, tracer->state.cache.line_size());
-  if (canvas.shows_details()) draw_scores(canvas, scores, view, {{first, first + bytes}}, step.is("visit"));
+  if (canvas.shows_details())
+    draw_scores(canvas, scores, view, {{first, first + bytes}}, step.is("visit"));
   StridePicture(canvas, view).draw(canvas.shows_details() ? picture : area, step);
 }
 

@@ -24,7 +24,7 @@ struct Walk {
   std::uint32_t block = 1;
   std::uint32_t stride = 0;  // in bytes
   std::uint32_t count = 0;
-  std::uint32_t misses = 0;  // so far
+  std::uint32_t misses = 0;               // so far
   std::array<std::uint64_t, 2> cycles{};  // of the latest hit, and of the latest miss
 };
 

@@ -33,7 +33,8 @@ std::string play(const std::string& spec, std::string_view letters) {
 }
 
 auto fields(const Outcome& outcome) {
-  return std::tuple(outcome.level, outcome.evicted, outcome.miss_class, outcome.wrote_back, outcome.bypassed);
+  return std::tuple(outcome.level, outcome.evicted, outcome.miss_class, outcome.wrote_back,
+                    outcome.bypassed);
 }
 
 auto fields(const LevelCounts& counts) {
@@ -72,7 +73,8 @@ TEST(Cache, AgreesWithTheReferenceOnEveryAccess) {
   for (const std::string levels :
        {"64,1,8", "512,2,64", "480,3,32", "1K,16,64", "1280,5,256", "256,2,16/1K,4,32",
         "128,2,16,3/384,3,32,11/2K,8,128,37+memory=333"}) {
-    for (const char* policy : {"+lru", "+fifo", "+plru", "+write-through", "+no-write-allocate", "+fifo+write-through+no-write-allocate"}) {
+    for (const char* policy : {"+lru", "+fifo", "+plru", "+write-through", "+no-write-allocate",
+                               "+fifo+write-through+no-write-allocate"}) {
       SCOPED_TRACE(levels + policy);
       compare_with_reference(parse_cache_spec(levels + policy), random);
     }

@@ -115,7 +115,8 @@ class ReferenceCache {
     }
     lines_fetched += outcome.fetched() ? 1 : 0;
     if (write) put(spec_.write_through ? levels.size() : 0, address);
-    cycles += outcome.level < levels.size() ? levels[outcome.level].spec.latency : spec_.memory_latency;
+    cycles +=
+        outcome.level < levels.size() ? levels[outcome.level].spec.latency : spec_.memory_latency;
     return outcome;
   }
 

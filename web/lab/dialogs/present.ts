@@ -21,14 +21,18 @@ async function contentOf(files: File[], { scenes }: Lab): Promise<Opened | Slide
   for (const file of files.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))) {
     try {
       const text = await textOf(file);
-      if (isLesson(text) && files.length > 1) throw new InputError('a lesson has to be chosen by itself');
+      if (isLesson(text) && files.length > 1)
+        throw new InputError('a lesson has to be chosen by itself');
       if (isLesson(text)) {
         const opened = await fromText(text);
         const fatal = opened.mistakes.find(({ isStale }) => !isStale);
         return fatal ? await Promise.reject(fatal) : opened;
       }
       for (const scenario of [parseJson(text)].flat().map(checkScenario))
-        slides.push({ title: scenes.find(({ id }) => id === scenario.scene)?.title ?? scenario.scene, scenario });
+        slides.push({
+          title: scenes.find(({ id }) => id === scenario.scene)?.title ?? scenario.scene,
+          scenario,
+        });
     } catch (error) {
       throw new InputError(`${file.name}: ${messageOf(error)}`);
     }
@@ -43,7 +47,10 @@ export default async function presentDialog(lab: Lab): Promise<void> {
   const dialog = new Dialog('Present');
   const { id, title, presets } = session.description;
   const panes = new Set<Pane>(['structure', 'caption']);
-  const examples = presets.map((preset) => ({ title: preset.title, scenario: presetScenario(id, preset) }));
+  const examples = presets.map((preset) => ({
+    title: preset.title,
+    scenario: presetScenario(id, preset),
+  }));
   const options: Option[] = [[EXAMPLES, `This run, then ${counted(presets.length, 'example')}`]];
   for (const lesson of await course()) options.push([lesson.id, `Lesson: ${lesson.title}`]);
   let choice = EXAMPLES;
@@ -56,7 +63,9 @@ export default async function presentDialog(lab: Lab): Promise<void> {
     });
   const ownOption = (): Option[] => {
     if (!Array.isArray(own)) return [[OWN, `Your lesson: ${own.lesson?.title}`]];
-    return own.length > 0 ? [[OWN, `Your ${counted(own.length, 'scenario')}, by the files’ names`]] : [];
+    return own.length > 0
+      ? [[OWN, `Your ${counted(own.length, 'scenario')}, by the files’ names`]]
+      : [];
   };
   const source = async (): Promise<Opened> => {
     if (choice !== EXAMPLES && choice !== OWN) return fromCourse(choice);

@@ -16,7 +16,11 @@ function addressOf(lesson: Outline): string {
 function card(lesson: Outline, index: number, dark: boolean): TemplateResult {
   const { id, title, summary, beats } = lesson;
   const reached = Math.min(progressIn(id).furthest, beats.length);
-  const state = isFinished(lesson) ? '✓ Finished' : reached > 0 ? `${reached} of ${beats.length}` : `${beats.length} short steps`;
+  const state = isFinished(lesson)
+    ? '✓ Finished'
+    : reached > 0
+      ? `${reached} of ${beats.length}`
+      : `${beats.length} short steps`;
   return html`<li><a href=${addressOf(lesson)}>
     <img alt="" loading="lazy" width="480" height="250" src=${pageHost.url?.(`lessons/${id}-${dark ? 'dark' : 'light'}.svg`) ?? ''} />
     <h2>${index + 1}. ${title}</h2>
@@ -27,9 +31,14 @@ function card(lesson: Outline, index: number, dark: boolean): TemplateResult {
   </a></li>`;
 }
 
-export function coursePage(course: Outline[], dark: boolean, openFile: (file: File) => void): TemplateResult {
+export function coursePage(
+  course: Outline[],
+  dark: boolean,
+  openFile: (file: File) => void,
+): TemplateResult {
   const latest = course.find(({ id }) => id === latestLesson());
-  const next = latest && !isFinished(latest) ? latest : course.find((lesson) => !isFinished(lesson));
+  const next =
+    latest && !isFinished(latest) ? latest : course.find((lesson) => !isFinished(lesson));
   const chosen = ({ target }: Event): void => {
     const input = target as HTMLInputElement;
     if (input.files?.[0]) openFile(input.files[0]);

@@ -8,7 +8,9 @@ export interface Progress {
 }
 
 export function progressIn(id: string): Progress {
-  const [beat = 0, furthest = 0] = (recall(`lesson-${id}`) ?? '').split(' ').map((text) => Number(text) || 0);
+  const [beat = 0, furthest = 0] = (recall(`lesson-${id}`) ?? '')
+    .split(' ')
+    .map((text) => Number(text) || 0);
   return { beat, furthest };
 }
 

@@ -1,8 +1,16 @@
 // Learn: the course page, and the page around a lesson.
 import { html, type TemplateResult } from 'lit';
 import { InputError, unknownWord } from '../../engine/errors.ts';
-import { course, fromAddress, fromCourse, fromPractice, fromText, type Opened } from '../../learn/sources.ts';
-import { LessonView, type Onward } from '../../learn/view.ts';
+import type { Onward } from '../../learn/navigation.ts';
+import {
+  course,
+  fromAddress,
+  fromCourse,
+  fromPractice,
+  fromText,
+  type Opened,
+} from '../../learn/sources.ts';
+import { LessonView } from '../../learn/view.ts';
 import type { Outline } from '../../lesson/course.ts';
 import { notices } from '../../player/transport.ts';
 import { textOf } from '../files.ts';
@@ -22,7 +30,9 @@ const SEEDS = 100_000;
 class Screen implements LearnScreen {
   shown = false;
   view: LessonView | undefined;
-  private readonly host = Object.assign(document.createElement('div'), { className: 'lesson-host' });
+  private readonly host = Object.assign(document.createElement('div'), {
+    className: 'lesson-host',
+  });
   private outlines: Outline[] = [];
   /** The address of the lesson on screen, without its beat, and the text of an own one. */
   private place = { address: '', text: '' };
@@ -43,7 +53,8 @@ class Screen implements LearnScreen {
     const fields = new URLSearchParams(hash.slice(1));
     const beat = fields.get('beat');
     for (const name of ['beat', 'learn']) fields.delete(name);
-    if (fields.has('practice') && !fields.has('seed')) fields.set('seed', `${Math.floor(Math.random() * SEEDS)}`);
+    if (fields.has('practice') && !fields.has('seed'))
+      fields.set('seed', `${Math.floor(Math.random() * SEEDS)}`);
     const kept: unknown = history.state?.lesson ?? recall('own-lesson');
     const text = fields.get('lesson') === OWN && typeof kept === 'string' ? kept : '';
     const place = { address: `${fields}`.replaceAll('%2F', '/'), text };
@@ -62,7 +73,11 @@ class Screen implements LearnScreen {
       return this.lab.layOut();
     }
     this.lab.layOut();
-    const view = new LessonView(this.host, { kind: 'page', lab: '', onBeat: (index) => this.turned(fields, index + 1) });
+    const view = new LessonView(this.host, {
+      kind: 'page',
+      lab: '',
+      onBeat: (index) => this.turned(fields, index + 1),
+    });
     this.view = view;
     this.lab.layOut();
     await view.open(() => this.source(fields, view), beat);
@@ -112,11 +127,15 @@ class Screen implements LearnScreen {
       return fromPractice(topic, Number(fields.get('seed')));
     }
     if (id === OWN) {
-      if (this.place.text === '') throw new InputError('this lesson is a file on another computer. Open that file under Learn.');
+      if (this.place.text === '')
+        throw new InputError(
+          'this lesson is a file on another computer. Open that file under Learn.',
+        );
       return fromText(this.place.text);
     }
     if (/[./]/.test(id)) {
-      if (URL.canParse(id, location.href) && new URL(id, location.href).origin === location.origin) return fromAddress(id);
+      if (URL.canParse(id, location.href) && new URL(id, location.href).origin === location.origin)
+        return fromAddress(id);
       throw new InputError('a link can open only a lesson file on this site');
     }
     const [opened, outlines] = await Promise.all([fromCourse(id), course()]);

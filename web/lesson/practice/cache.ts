@@ -28,7 +28,11 @@ export function cacheBeat(dice: Dice, index: number): Draft {
   };
   const placed = 'It belongs in set {set}. {caption}';
   if (index % 3 === 0) {
-    const question = { ask: `Which set does ${named} belong in?`, answer: 'set', choice: range(SETS).map(String) };
+    const question = {
+      ask: `Which set does ${named} belong in?`,
+      answer: 'set',
+      choice: range(SETS).map(String),
+    };
     const after = 'The 2 bits above the offset make {set}. {caption}';
     return { title: 'Which set?', ...common, question, after };
   }
@@ -37,7 +41,11 @@ export function cacheBeat(dice: Dice, index: number): Draft {
     const question = { ask: `Will reading ${named} hit?`, answer: 'hits', choice };
     return { title: 'Hit or miss?', ...common, question, after: placed };
   }
-  const question = { ask: `The processor reads ${named}, in that order. How many will miss?`, answer: 'misses', choice: range(5).map(String) };
+  const question = {
+    ask: `The processor reads ${named}, in that order. How many will miss?`,
+    answer: 'misses',
+    choice: range(5).map(String),
+  };
   const after = asked.map((_, at) => `- Set {set at read${at}}. {caption at read${at}}`).join('\n');
   return { title: 'How many misses?', ...common, question, after };
 }

@@ -19,7 +19,11 @@ export function colonyBeat(dice: Dice, index: number): Draft {
       title: 'How long a run?',
       before: 'Holes that touch form a run. The skip field holds its length at both ends.',
       figure: { ...figure, ops: `erase ${FIRST + target}` },
-      question: { ask: `${FIRST + target} is erased. What skip value will slot ${start} have then?`, answer: `state.blocks[0].skip[${start}]`, choice: range(7).map(String) },
+      question: {
+        ask: `${FIRST + target} is erased. What skip value will slot ${start} have then?`,
+        answer: `state.blocks[0].skip[${start}]`,
+        choice: range(7).map(String),
+      },
       after: '{caption at ready:erase} {caption}',
     };
   }
@@ -29,7 +33,11 @@ export function colonyBeat(dice: Dice, index: number): Draft {
       'A new run of holes goes to the front of the free list. A run that grows keeps its place, and ' +
       'when two join, the left one keeps its place. An insert takes the first slot of the first run.',
     figure: { ...figure, setup: filling, ops: `erase ${erased.join(' ')}; mark holes; insert 99` },
-    question: { ask: `${erased.join(', ')} are erased, in that order. Which slot will 99 get then?`, answer: 'state.blocks[0].freeRuns[0] at holes', choice: range(SLOTS).map(String) },
+    question: {
+      ask: `${erased.join(', ')} are erased, in that order. Which slot will 99 get then?`,
+      answer: 'state.blocks[0].freeRuns[0] at holes',
+      choice: range(SLOTS).map(String),
+    },
     after: '{caption}',
   };
 }

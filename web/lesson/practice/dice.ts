@@ -13,7 +13,9 @@ export class Dice {
   /** So many different ones, in any order. */
   draw<T>(items: readonly T[], count = items.length): T[] {
     const left = [...items];
-    return Array.from({ length: count }, () => left.splice(this.below(left.length), 1)).flat(1) as T[];
+    return Array.from({ length: count }, () => left.splice(this.below(left.length), 1)).flat(
+      1,
+    ) as T[];
   }
 }
 

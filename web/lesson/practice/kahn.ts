@@ -30,21 +30,40 @@ async function turnsOf(session: Session): Promise<Turn[]> {
 
 export async function kahnBeat(dice: Dice, index: number, host: Host): Promise<Draft> {
   const order = dice.draw(NODES);
-  const pairs = order.flatMap((from, at) => order.slice(at + 1, at + 4).map((to) => `edge ${from} ${to}`));
+  const pairs = order.flatMap((from, at) =>
+    order.slice(at + 1, at + 4).map((to) => `edge ${from} ${to}`),
+  );
   const ops = `node ${NODES.join(' ')}; ${dice.draw(pairs, EDGES).join('; ')}; sort`;
   const readied = ({ events }: Turn): number => events.filter((event) => event === 'ready').length;
   const asksWhich = index % 2 === 0;
   const turns = await turnsOf(await Session.open(host, { scene: 'kahn', ops }));
-  const fitting = turns.filter((turn) => turn.events.length > 1 && (!asksWhich || readied(turn) === 1));
+  const fitting = turns.filter(
+    (turn) => turn.events.length > 1 && (!asksWhich || readied(turn) === 1),
+  );
   const turn = fitting[dice.below(fitting.length)];
   if (!turn) return kahnBeat(dice, index, host);
   const { from, to } = turn;
   const common = {
-    before: 'The sort has just taken {state.order[-1]}, and will now remove the arrows that leave it. The number on a node counts the arrows that still point at it.',
+    before:
+      'The sort has just taken {state.order[-1]}, and will now remove the arrows that leave it. The number on a node counts the arrows that still point at it.',
     figure: { scene: 'kahn', ops, from, to },
-    after: range(to - from, from + 1).map((step) => `- {caption at ${step}}`).join('\n'),
+    after: range(to - from, from + 1)
+      .map((step) => `- {caption at ${step}}`)
+      .join('\n'),
   };
-  const which = { ask: 'Which node is next to join the queue?', answer: 'state.queue[-1]', choice: NODES };
-  const many = { ask: 'How many nodes will join the queue?', answer: 'state.queue.length - state.queue.length at from', choice: range(4).map(String) };
-  return { title: asksWhich ? 'Which node is next?' : 'How many are ready?', ...common, question: asksWhich ? which : many };
+  const which = {
+    ask: 'Which node is next to join the queue?',
+    answer: 'state.queue[-1]',
+    choice: NODES,
+  };
+  const many = {
+    ask: 'How many nodes will join the queue?',
+    answer: 'state.queue.length - state.queue.length at from',
+    choice: range(4).map(String),
+  };
+  return {
+    title: asksWhich ? 'Which node is next?' : 'How many are ready?',
+    ...common,
+    question: asksWhich ? which : many,
+  };
 }

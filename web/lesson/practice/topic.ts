@@ -20,8 +20,16 @@ export interface Topic {
 
 export function beatText({ title, before, figure, question, after }: Draft): string {
   const block = (kind: string, keys: Keys): string => {
-    const rows = Object.entries(keys).flatMap(([key, all]) => [all].flat().map((value) => `${key}: ${value}`));
+    const rows = Object.entries(keys).flatMap(([key, all]) =>
+      [all].flat().map((value) => `${key}: ${value}`),
+    );
     return [`~~~${kind}`, ...rows, '~~~'].join('\n');
   };
-  return [`## ${title}`, before, block('figure', { hide: 'details', ...figure }), block('question', question), after].join('\n\n');
+  return [
+    `## ${title}`,
+    before,
+    block('figure', { hide: 'details', ...figure }),
+    block('question', question),
+    after,
+  ].join('\n\n');
 }
