@@ -10,7 +10,8 @@ import { stillsOf } from './still.ts';
 import { openFigure, type Worked, workOut } from './working.ts';
 
 const SIZE = { width: 680, height: 240 };
-const STYLE = `body { max-width: 700px; margin: 24px auto; color: #182030; font: 14px/1.45 ${LIGHT.font}; }
+const STYLE = `body { max-width: 700px; margin: 24px auto; color: #182030; font: 14px/1.45 ${LIGHT.font};
+  font-variant-ligatures: no-contextual; }
 section { padding: 10px 0; border-top: 1px solid #ccd3df; break-inside: avoid; }
 h1 { font-size: 22px; } h2 { margin: 0; font-size: 16px; } p, ul, figure { margin: 6px 0; }
 img { max-width: 100%; } .choice { display: inline-block; margin-right: 18px; } .right { font-weight: 700; }`;
