@@ -195,6 +195,27 @@ test('a lecturer’s file opens, stays text and survives a reload; a mistake is 
   await expect(page.locator('.message li')).toContainText('khan');
 });
 
+test('a lesson that is dropped on the lab opens, and so does one in an iframe’s address', async ({
+  page,
+  openLab,
+  labUrl,
+}) => {
+  await openLab('scene=colony&at=end');
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], 'week-1.md'));
+    return transfer;
+  }, OWN);
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
+  await expect(title(page)).toHaveText('Watch');
+  await page.goBack();
+  await expect(title(page)).toHaveText('Colony');
+
+  await page.goto(`${labUrl}embed.html#lesson=colony&beat=3`);
+  await expect(page.getByRole('heading')).toHaveText('Two runs meet');
+  await expectPainted(paneOf(page, 'structure'));
+});
+
 test('a wrong address says what is wrong, and a lost connection can be tried again', async ({
   page,
   openLab,

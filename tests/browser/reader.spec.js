@@ -386,6 +386,7 @@ test.describe('on a phone', () => {
       await expect
         .poll(() => table.evaluate((each) => each.scrollWidth - each.clientWidth))
         .toBe(0);
+      await button(page, 'Scenes').click();
       const theme = await button(page, 'Switch between light and dark').boundingBox();
       for (const text of await page.locator('h1, .lesson').all()) {
         const { x, y, width } = await text.boundingBox();

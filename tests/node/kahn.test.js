@@ -33,7 +33,10 @@ test('nodes behind a cycle are told apart from those on one', async () => {
     assert.deepEqual([cycle, cyclic, blocked], [words('a b'), words('a b d e'), words('c f')]);
   }
   const { caption } = await snapshotOf({ scene: 'kahn', data });
-  assert.match(caption, /^a → b → a is a cycle.* 2 more nodes are on other.* 2 .* only blocked/);
+  assert.match(
+    caption,
+    /^a → b → a is a cycle.* 2 more nodes are on other.* 2 .* stuck behind a cycle/,
+  );
 });
 
 test('a repeated edge is no cycle, and an edge to itself is one', async () => {

@@ -269,7 +269,7 @@ public:  // really
   },
   'a plain struct': {
     code: 'struct S { char a; double d; char c; };',
-    caption: /No order is smaller\. Check your constructors and initialisers/,
+    caption: /No order is smaller\. Check any initialisers/,
   },
 };
 

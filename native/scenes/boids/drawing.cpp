@@ -327,7 +327,7 @@ class FlockPicture {
       const std::string lines = counted(flock_.survey->lines.size(), "cache line");
       titles = {
           cat("Where its ", found, " lie in the array of boids. The search reads ", lines, "."),
-          cat("The array: ", found, ", ", lines), cat(found, ", ", lines)};
+          cat(found, "; the search reads ", lines), cat(found, ", ", lines)};
     }
     const auto fits = [room](const std::string& title) { return text_width(title, 11) <= room; };
     return *std::find_if(titles.begin(), titles.end() - 1, fits);

@@ -72,7 +72,9 @@ class Space {
     const bool few = tree_.nodes.size() <= 600;
     const float least = flat_ ? 7 : frame_.h / (few ? 5.0F : 3.0F);
     // Among many cells, or in 3D, the lines of those that a query passed over would hide the rest.
-    const bool opened_only = tree_.search->fresh && (!flat_ || (!few && canvas_.view().zoom < 4));
+    const bool opened_only =
+        tree_.search->fresh &&
+        (!flat_ || (!few && canvas_.view().zoom < 4 && canvas_.shows_details()));
     for (const SeenNode& node : tree_.nodes) {
       const Rect rect = projection_.to_pane(node.cell);
       if (rect.w < (flat_ ? 1 : 5) || !meet(rect, frame_)) continue;
