@@ -64,7 +64,9 @@ test('nothing gives an answer away, and the verdict comes after the run has play
   page,
   openLab,
 }) => {
-  await openLab('lesson=cache&beat=6');
+  await openLab('lesson=cache&beat=7');
+  await page.keyboard.press('PageUp');
+  await expect(title(page)).toHaveText('The order matters');
   const { step, steps } = await snapshot(page);
   for (const key of ['End', 'ArrowRight', ' ']) await page.keyboard.press(key);
   await expect(page.locator('.amount')).toHaveText(['5 misses', '?']);
@@ -232,6 +234,7 @@ test('a wrong address says what is wrong, and a lost connection can be tried aga
   }
   await expect(page.locator('.amount')).toHaveCount(2);
   await expect(page.getByRole('alert')).toHaveCount(0);
+  await page.evaluate(() => window.cachewalk.ready);
   errors.length = 0;
 });
 

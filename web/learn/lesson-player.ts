@@ -91,7 +91,7 @@ export class LessonPlayer {
     this.index = index;
     this.controls.playback.pause();
     this.player.cancel();
-    this.opened = this.open(beat, index, atEnd || this.guesses.has(index));
+    this.opened = this.open(beat, index, beat.question ? this.guesses.has(index) : atEnd);
     // The player shows what goes wrong.
     this.opened.catch(() => {});
     this.onBeat(index);

@@ -64,7 +64,9 @@ export class LessonView {
   }
 
   get ready(): Promise<void> {
-    return this.opening.then(async () => {
+    // Once the lesson has begun, what counts is the beat that was asked for last.
+    const begun = this.opening.catch((error: unknown) => this.message && Promise.reject(error));
+    return begun.then(async () => {
       await this.play.opened;
       await this.play.player.rested();
       await this.stage.source.shown;
