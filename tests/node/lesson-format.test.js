@@ -10,7 +10,7 @@ import { checkBeat, checkLesson } from '../../web/lesson/check.ts';
 import { Mistake } from '../../web/lesson/mistake.ts';
 import { parseLesson } from '../../web/lesson/parse.ts';
 import { plainText } from '../../web/lesson/prose.ts';
-import { isRight } from '../../web/lesson/working.ts';
+import { isRight, scenarioOf } from '../../web/lesson/working.ts';
 import { seeded } from './support.js';
 
 const RELEASED = readFileSync('tests/fixtures/lesson-1.md', 'utf8');
@@ -131,6 +131,18 @@ test('a claim that has gone stale is named, and the run’s own figure takes its
   const [watch, ask] = await worked(text);
   assert.match(plainText(watch.before), /has 8 slots/);
   assert.equal(ask.question.choices.at(-1).value, 'robin-hood');
+});
+
+test('an empty key clears that of a preset', async () => {
+  const opened = async (keys) => {
+    const figure = `scene: program\npreset: matrix-multiply\n${keys}`;
+    const text = `#cachewalk lesson 1\n\n# A\n\nB.\n\n## C\n\n\`\`\`figure\n${figure}\n\`\`\`\n`;
+    const { cache, compare } = await scenarioOf(nodeHost, parseLesson(text).beats[0].figure);
+    return [cache, compare];
+  };
+  assert.deepEqual(await opened(''), ['512,8,64', 'defines=IJK|IKJ']);
+  assert.deepEqual(await opened('compare:'), ['512,8,64', undefined]);
+  assert.deepEqual(await opened('cache:'), [undefined, 'defines=IJK|IKJ']);
 });
 
 test('a damaged lesson either opens or names a line', async () => {

@@ -28,7 +28,14 @@ function scenarioOf(block: Block, usual: Figure | undefined): Scenario {
   const params = { ...scenario.params, ...block.get('params', parseParams) };
   const [setup, ops] = [block.text('setup'), block.text('ops')];
   const all = setup === undefined ? ops : `${setup}\nmark ${READY}\n${ops ?? ''}`;
-  return checkScenario({ ...scenario, params, ops: all });
+  // An empty key stays, since it clears a preset's.
+  const empty = SCENARIO_KEYS.filter(
+    (key) => scenario[key] === undefined && block.text(key) === '',
+  );
+  return {
+    ...Object.fromEntries(empty.map((key) => [key, undefined])),
+    ...checkScenario({ ...scenario, params, ops: all }),
+  };
 }
 
 function barOf(value: string, line: number): Bar {

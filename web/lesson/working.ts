@@ -1,7 +1,7 @@
 // Runs a beat, and works out what it says: the figures in its text, and the answer to its question.
 import { InputError, messageOf, quoted, unknownWord } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
-import { presetScenario } from '../engine/scenario.ts';
+import { checkScenario, presetScenario } from '../engine/scenario.ts';
 import { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Position, Scenario, SceneDescription } from '../engine/types.ts';
@@ -67,7 +67,7 @@ export async function scenarioOf(host: Host, { scenario, preset }: Figure): Prom
       presets.map(({ id }) => id),
     );
   const base = presetScenario(scenario.scene, found);
-  return { ...base, ...scenario, params: { ...base.params, ...scenario.params } };
+  return checkScenario({ ...base, ...scenario, params: { ...base.params, ...scenario.params } });
 }
 
 export async function openFigure(host: Host, figure: Figure): Promise<Session> {

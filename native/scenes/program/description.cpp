@@ -34,6 +34,9 @@ constexpr const char* matrix_multiply =
 constexpr const char* use_after_free =
 #include "content/use-after-free.inc"
     ;
+constexpr const char* stable_pointers =
+#include "content/stable-pointers.inc"
+    ;
 constexpr const char* leak =
 #include "content/leak.inc"
     ;
@@ -64,6 +67,11 @@ std::vector<Preset> presets() {
        .cache = "512,8,64",
        .data = matrix_multiply},
       {.id = "use-after-free", .title = "Use after free", .data = use_after_free},
+      {.id = "stable-pointers",
+       .title = "Surviving growth: an index, or a block each",
+       .compare = "defines=INDEX|POINTERS",
+       .cache = "512,8,64",
+       .data = stable_pointers},
       {.id = "leak", .title = "A leak", .data = leak},
   };
 }

@@ -8,6 +8,8 @@ namespace cachewalk::hash_scene {
 namespace {
 
 constexpr float figures_height = 48;
+// Beyond Robin Hood's longest probes in a nearly full table, so that far worse ones stand out.
+constexpr int darkest_length = 42;
 
 // Goes by the mean probe length of the keys in slots `begin` to `end`.
 Texel texel_of(const TableView& table, std::uint32_t begin, std::uint32_t end) {
@@ -20,7 +22,8 @@ Texel texel_of(const TableView& table, std::uint32_t begin, std::uint32_t end) {
   }
   if (keys == 0) return {Role::surface, 255};
   if (sum < keys) return {key_role, 110};
-  return {length_role, static_cast<std::uint8_t>(std::min(255, 70 + 26 * (sum / keys)))};
+  const int length = std::min(sum / keys, darkest_length);
+  return {length_role, static_cast<std::uint8_t>(45 + 210 * length / darkest_length)};
 }
 
 std::vector<LegendItem> legend_of(const TableView& table, bool wide) {
@@ -44,7 +47,7 @@ OverviewOptions map_of(const TableView& table) {
       .dot = [&table](std::uint32_t first,
                       std::uint32_t end) { return texel_of(table, first, end); },
       .noun = "bucket",
-      .key = "pink is away from home",
+      .key = "darker pink is further from home",
       .address =
           table.chained() ? address_of(table.heads.data()) : address_of(table.entries.data()),
       .bytes_each = static_cast<std::uint32_t>(table.chained() ? sizeof(Node*) : sizeof(Entry))};
