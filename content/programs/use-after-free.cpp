@@ -1,5 +1,5 @@
-// A reference into a vector lasts only until the vector
-// grows: the elements move, and their old block is freed.
+// What becomes of a reference into a vector when the
+// vector grows? Step through, and watch `leader`.
 #include <cstdio>
 #include <vector>
 

@@ -182,16 +182,17 @@ class TableDrawing {
               {view_.name(&wanted), wanted_role, nullptr, 0, true, true}});
   }
 
+  // One cell for each `parent` that the walk could load.
   void draw_walk(bool begun) {
-    const Class* const here = step_.is("climb") ? step_.value<const Class*>(0) : asked_->wanted;
+    const Class* const unread =
+        step_.is("climb") ? step_.value<const Class*>(0)->parent : asked_->wanted;
     std::vector<Entry> path;
     std::uint32_t focus = 0;
     for (const Class* type = type_; type != nullptr; type = type->parent) {
+      begun &= type != unread;
       if (begun) focus = static_cast<std::uint32_t>(path.size());
-      const bool is_wanted = type == asked_->wanted;
-      path.push_back(
-          {view_.name(type), class_role, &type->parent, sizeof(void*), begun, is_wanted});
-      begun &= type != here;
+      path.push_back({type->parent != nullptr ? view_.name(type->parent) : "null", class_role,
+                      &type->parent, sizeof(void*), begun, type->parent == asked_->wanted});
     }
     draw_row("from parent to parent", path, ~0U, focus);
   }

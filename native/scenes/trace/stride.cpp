@@ -92,6 +92,7 @@ class StridePicture {
     const bool crowded = lines > level_.spec().ways;
     std::string text =
         lines == 0 ? "unused" : cat(counted(lines, "line"), crowded ? ": too many" : "");
+    if (text_width(text, 11) > last_way.w + 2) text = counted(lines, "line");
     if (text_width(text, 11) > last_way.w + 2) text = cat(lines);
     canvas_.text({last_way.centre().x, last_way.bottom() + 12}, text,
                  {11, crowded ? Role::bad : Role::muted, Align::centre});
@@ -146,7 +147,7 @@ void draw_stride(Canvas& canvas, const TraceView& view, const Step& step) {
   if (!legend.empty()) {
     draw_legend(
         canvas, legend,
-        {{"last read hit", Role::field0}, {"last read missed", Role::bad, LegendItem::Mark::miss}},
+        {{"cached, or last hit", Role::field0}, {"last read missed", Role::bad, LegendItem::Mark::miss}},
         1);
   }
   const bool beside = legend.empty() || area.w >= area.h * 1.5F;
