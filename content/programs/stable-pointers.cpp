@@ -22,7 +22,9 @@ int main() {
   for (int id = 4; id <= 64; ++id)
     players.push_back(std::make_unique<Player>(id, 10));
 #else
-  std::vector<Player> players{{1, 45}, {2, 25}};
+  std::vector<Player> players;
+  players.push_back({1, 45});
+  players.push_back({2, 25});
   int leader = 0;
   players.push_back({3, 0});
   players[leader].score += 5;
