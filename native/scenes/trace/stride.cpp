@@ -145,10 +145,10 @@ void draw_stride(Canvas& canvas, const TraceView& view, const Step& step) {
       cat(counted(view.walk.count, "item"), ", ", grouped(view.walk.stride), " bytes apart"));
   auto [area, legend] = split(canvas.area(), {grow(208), optional(legend_height)});
   if (!legend.empty()) {
-    draw_legend(
-        canvas, legend,
-        {{"cached, or last hit", Role::field0}, {"last read missed", Role::bad, LegendItem::Mark::miss}},
-        1);
+    draw_legend(canvas, legend,
+                {{"cached, or last hit", Role::field0},
+                 {"last read missed", Role::bad, LegendItem::Mark::miss}},
+                1);
   }
   const bool beside = legend.empty() || area.w >= area.h * 1.5F;
   const auto [picture, scores] = split_for_scores(area, view, {area.w * 0.64F, area.h}, beside);
