@@ -61,6 +61,9 @@ struct Rect {
   }
 };
 
+// What a figure's `hide` can leave out of the panes.
+enum class Extra : std::uint8_t { headings = 1, legend = 2, addresses = 4, counts = 8, ops = 16 };
+
 // How a reader is looking at a pane.
 struct View {
   float width = 0;
@@ -74,6 +77,7 @@ struct View {
   std::uint64_t pin = 0;
   bool without_details = false;  // for a newcomer: no figures, charts or finer points
   bool tabular = false;          // the cache pane as a table
+  std::uint8_t hidden = 0;       // a sum of Extras
 
   [[nodiscard]] bool pins(std::uint64_t address, std::uint64_t size) const {
     return pin_size > 0 && address < pin + pin_size && pin < address + size;
@@ -229,6 +233,9 @@ class Canvas {
   // from a stored scenario, so read it with care.
   [[nodiscard]] std::string_view layout() const { return layout_; }
   [[nodiscard]] bool shows_details() const { return !view_.without_details; }
+  [[nodiscard]] bool shows(Extra extra) const {
+    return (view_.hidden & static_cast<std::uint8_t>(extra)) == 0;
+  }
   // The pane, less its margins.
   [[nodiscard]] Rect area() const { return {14, 4, view_.width - 28, view_.height - 14}; }
 

@@ -11,6 +11,7 @@
 #include "draw/canvas.hpp"
 #include "engine/subject.hpp"
 #include "panes/memory_map.hpp"
+#include "panes/pointing.hpp"
 
 namespace cachewalk {
 
@@ -51,6 +52,15 @@ class Scene : public Subject, public MemoryGuide {
   [[nodiscard]] virtual std::optional<Access> chief_access(const Step& step) const {
     return step.accesses.empty() ? std::nullopt : std::optional(step.accesses.back());
   }
+  // For a scene whose paths go beyond those of the memory map, as `head->next` does. Empty leaves
+  // the path to the map.
+  [[nodiscard]] virtual std::vector<Target> targets_of(std::string_view /*path*/) const {
+    return {};
+  }
+  // Whether such a path names something at any step, though perhaps not at this one.
+  [[nodiscard]] virtual bool may_have(std::string_view /*path*/) const { return false; }
+  // What the scene's own data points at in this step, besides what the ops do.
+  virtual void add_pointing(Pointing& /*pointing*/, const Step& /*step*/) const {}
   [[nodiscard]] virtual Reaction react(const Gesture& /*gesture*/, const View& /*view*/) const {
     return {};
   }

@@ -3,6 +3,7 @@
 import { InputError, quoted, unknownWord } from '../engine/errors.ts';
 import { parseCompare } from '../engine/scenario.ts';
 import { type Pane, parsePanes, USUAL_PANES } from '../render/arrangement.ts';
+import { parseSliders, type Slider } from './sliders.ts';
 
 export const SCENARIO_PARTS = [
   'params',
@@ -18,12 +19,6 @@ export const SCENARIO_ATTRIBUTES = ['scene', ...SCENARIO_PARTS, 'src', 'input', 
 export const LOOK_ATTRIBUTES = 'at panes controls sliders autoplay loop speed height theme'.split(
   ' ',
 );
-
-export interface Slider {
-  name: string;
-  min?: number;
-  max?: number;
-}
 
 export interface Look {
   panes: Pane[];
@@ -57,24 +52,13 @@ function number(name: string, read: Read, low: number, high: number): number | u
   return text ? numberWithin(name, text, low, high) : undefined;
 }
 
-/** `count` or `count=100..5000`. */
-export function parseSlider(text: string): Slider {
-  const [, name = '', low, high] = /^([^=]*)(?:=(.*?)\.\.(.*))?$/.exec(text) ?? [];
-  if (name && low === undefined) return { name };
-  if (name && Number(low) < Number(high)) return { name, min: Number(low), max: Number(high) };
-  throw new InputError(`sliders: write ${quoted(text)} as NAME or NAME=LOW..HIGH`);
-}
-
 export function readLook(read: Read): Look {
   const flag = (name: string): boolean => !['false', '0'].includes(read(name) ?? 'false');
   const [panes, compare] = [read('panes')?.trim(), read('compare')];
   return {
     panes: panes ? parsePanes(panes) : USUAL_PANES,
     controls: choice('controls', read, ['full', 'minimal', 'none']),
-    sliders: (read('sliders') ?? '')
-      .split(/[\s,]+/)
-      .filter(Boolean)
-      .map(parseSlider),
+    sliders: parseSliders(read('sliders') ?? ''),
     autoplay: flag('autoplay'),
     loop: flag('loop'),
     speed: number('speed', read, 0.01, 1000) ?? 1,
