@@ -4,22 +4,30 @@
 #include <initializer_list>
 #include <utility>
 
-int heap[8];
+// @cw only heap size value
+// @cw draw heap as tree row count=size at=i,parent,child
+int heap[15];
 int size = 0;
 
 void push(int value) {
   int i = size++;
+  // @cw say {value} goes into the first free place.
   heap[i] = value;
   while (i > 0) {
     int parent = (i - 1) / 2;
+    // @cw say Its parent, {heap[parent]}, is
+    // @cw ... {heap[parent] <= heap[i] ? "not " : ""}larger.
     if (heap[parent] <= heap[i])
       break;
+    // @cw say So {heap[parent]} moves up, and {heap[i]} down.
     std::swap(heap[parent], heap[i]);
     i = parent;
   }
 }
 
 int pop() {
+  // @cw say The smallest, {heap[size]}, leaves the heap.
+  // @cw if (size > 0) say The last, {heap[0]}, takes its place.
   std::swap(heap[0], heap[--size]);
   int i = 0;
   while (2 * i + 1 < size) {
@@ -28,6 +36,8 @@ int pop() {
       ++child;
     if (heap[i] <= heap[child])
       break;
+    // @cw say {heap[child]} sinks below {heap[i]}, its smaller
+    // @cw ... child.
     std::swap(heap[i], heap[child]);
     i = child;
   }
@@ -35,8 +45,10 @@ int pop() {
 }
 
 int main() {
-  for (int value : {50, 30, 80, 10, 60, 20, 70, 40})
+  for (int value : {50, 30, 80, 10, 60, 20, 70, 40, 90, 15})
+    // @cw mark push
     push(value);
   while (size > 0)
+    // @cw mark pop
     std::printf("%d\n", pop());
 }

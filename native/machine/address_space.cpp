@@ -219,6 +219,12 @@ bool AddressSpace::is_written(std::uint32_t address, std::uint32_t size) const {
   return std::ranges::any_of(marks, [](std::uint8_t mark) { return (mark & written) != 0; });
 }
 
+std::size_t AddressSpace::forget_wear() {
+  std::ranges::fill(wear_, 0);
+  std::fill_n(stack_wear_, stack_size_ / 4, 0);
+  return wear_.size() + stack_size_ / 4;
+}
+
 std::uint8_t AddressSpace::wear_at(std::uint64_t address) const {
   if (address >= stack_low_ && address < stack_top) {
     const auto at = static_cast<std::uint32_t>(address - stack_low_);

@@ -94,6 +94,8 @@ class AddressSpace {
   [[nodiscard]] bool is_written(std::uint32_t address, std::uint32_t size) const;
   // 0 for a word that the cache has not seen, and else one more than its misses, up to 255.
   [[nodiscard]] std::uint8_t wear_at(std::uint64_t address) const;
+  // Makes it 0 for all words, and returns how many they are.
+  std::size_t forget_wear();
 
   static bool is_on_stack(std::uint64_t address) {
     return address < stack_top && address >= stack_top - most_stack;

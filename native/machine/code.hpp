@@ -65,6 +65,7 @@ struct Site {
   std::uint32_t own_line = 0;   // the same for the user's own line, if it lies within one
   std::uint32_t depth = 0;      // of calls within its function: 1, and more where they are inlined
   bool only_for_calls = false;  // a closing brace, which is worth a step if it runs destructors
+  bool is_announced = false;    // the observer is told when it begins
 };
 
 struct FrameLayout {

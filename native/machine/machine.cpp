@@ -50,13 +50,13 @@ void Machine::find_line() {
   depth_ = shown.depth_outside + site.depth;
 }
 
-void Machine::end_line(Observer::Ending ending, std::uint32_t address) {
+bool Machine::end_line(Observer::Ending ending, std::uint32_t address, std::uint32_t next) {
   ShownCall& shown = shown_.back();
   if (!shown.has_stepped && ending == Observer::Ending::line) ending = Observer::Ending::opening;
   shown.has_stepped = true;
   shown.loop = 0;
   shown.address = address;
-  observer_->line_ended(ending);
+  return observer_->line_ended(ending, next);
 }
 
 bool Machine::begin_line(const Instruction& instruction) {
@@ -64,20 +64,21 @@ bool Machine::begin_line(const Instruction& instruction) {
   if (shown.site == instruction.x) return false;
   const std::vector<Site>& sites = image_->source.sites;
   const bool ends = shown.site != 0 && sites[shown.site].line != sites[instruction.x].line;
-  if (ends) end_line(Observer::Ending::line, instruction.y);
-  shown.site = instruction.x;
+  const bool has_stepped = ends && end_line(Observer::Ending::line, instruction.y, instruction.x);
+  const std::uint32_t before = std::exchange(shown.site, instruction.x);
   shown.address = instruction.y;
   find_line();
-  return ends;
+  if (sites[instruction.x].is_announced) observer_->line_began(before, instruction.x);
+  return has_stepped;
 }
 
 // A loop that lies on one line takes a step for each time round.
 bool Machine::pass_loop(const Instruction& instruction) {
   ShownCall& shown = shown_.back();
   const bool ends = shown.site != 0 && shown.loop >= instruction.y;
-  if (ends) end_line(Observer::Ending::line, instruction.y);
+  const bool has_stepped = ends && end_line(Observer::Ending::line, instruction.y, shown.site);
   shown.loop = instruction.y;
-  return ends;
+  return has_stepped;
 }
 
 void Machine::enter() {
@@ -104,7 +105,7 @@ bool Machine::open_frame(std::uint32_t base) {
 
 void Machine::leave(std::uint32_t address, std::uint64_t result) {
   result_ = result;
-  if (shown_.back().site != 0) end_line(Observer::Ending::returning, address);
+  if (shown_.back().site != 0) end_line(Observer::Ending::returning, address, 0);
   memory.drop_arrays(shown_.back().top);
   shown_.pop_back();
   find_line();

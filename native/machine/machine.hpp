@@ -73,8 +73,11 @@ class Observer {
  public:
   enum class Ending : std::uint8_t { line, opening, returning };
 
-  // The innermost call that is shown has finished with its line. It may not return.
-  virtual void line_ended(Ending ending) = 0;
+  // The innermost call that is shown has finished with its line, and `next` is the site that
+  // follows. Returns whether that was a step, and may not return at all.
+  virtual bool line_ended(Ending ending, std::uint32_t next) = 0;
+  // Only for a site that `is_announced`. `before` is the same call's last, or 0.
+  virtual void line_began(std::uint32_t before, std::uint32_t site) = 0;
   // An access to the heap, a global or a local array. Returns whether it missed.
   virtual bool touched(std::uint32_t address, std::uint32_t size, bool write,
                        const Place& place) = 0;
@@ -122,7 +125,7 @@ class Machine {
   // All three have to last.
   Machine(const Image& image, const Surroundings& surroundings, Observer& observer);
 
-  // Runs until the first line ends after `least` instructions, or else for about `most`.
+  // Runs until the first step ends after `least` instructions, or else for about `most`.
   void run(std::uint32_t least, std::uint32_t most, bool watched);
 
   // These end the run.
@@ -171,10 +174,10 @@ class Machine {
 
  private:
   bool push_call(std::uint32_t routine, std::uint32_t first_slot);
-  // These return whether a line ended.
+  // These return whether a step ended.
   bool begin_line(const Instruction& instruction);
   bool pass_loop(const Instruction& instruction);
-  void end_line(Observer::Ending ending, std::uint32_t address);
+  bool end_line(Observer::Ending ending, std::uint32_t address, std::uint32_t next);
   void enter();
   bool open_frame(std::uint32_t base);
   void leave(std::uint32_t address, std::uint64_t result);

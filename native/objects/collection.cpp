@@ -144,7 +144,7 @@ Exhibit* Collection::show(const Series& series, const std::string& name, const O
   Exhibit* exhibit = points ? show_pointers(series, name, origin) : nullptr;
   const std::string colour = colour_name_at(series.address_of(0), name);
   if (exhibit == nullptr && !is_gone && series.listed.empty() && has_rows(series)) {
-    exhibit = adopt(make_matrix(viewing_, {series, colour}), name, origin);
+    exhibit = adopt(make_matrix(viewing_, {series, colour, {}, series.notation}), name, origin);
   }
   if (exhibit == nullptr) {
     exhibit = adopt(make_table(viewing_, {series, colour}), name, origin);
@@ -174,9 +174,11 @@ Exhibit* Collection::open(const Value& value, const std::string& name, const Ori
   if (const auto known = opened.find({value.address, value.type}); known != opened.end())
     return known->second;
   const Type& type = *value.type;
-  Exhibit* exhibit = nullptr;
+  Exhibit* exhibit = show_directed(value, name, origin);
   std::string summary;
-  if (type.kind == TypeKind::array && type.size == 0) {
+  if (exhibit != nullptr) {
+    if (type.kind == TypeKind::record) summary = container_summary(viewing_.world, value);
+  } else if (type.kind == TypeKind::array && type.size == 0) {
     const std::optional<Block> block = viewing_.world.block_at(value.address);
     if (!block || type.element->size == 0) return nullptr;
     const auto bytes = static_cast<std::uint32_t>(block->address + block->size - value.address);
@@ -186,7 +188,7 @@ Exhibit* Collection::open(const Value& value, const std::string& name, const Ori
     if (!container.is_sound() || container.element_type() == nullptr ||
         container.element_type()->size == 0)
       return nullptr;
-    exhibit = show_container(container, name, origin);
+    exhibit = show_container(container, name, origin, value.notation);
     if (container.kind() != LibraryKind::array) summary = container_summary(viewing_.world, value);
     if (container.is_short()) summary += ", in its small buffer";
   }
@@ -195,7 +197,10 @@ Exhibit* Collection::open(const Value& value, const std::string& name, const Ori
   const std::string type_name = escaped(type.name, 38);
   exhibit->detail = cat(type_name, summary.empty() ? "" : " · ", summary,
                         exhibit->detail.empty() ? "" : " · ", exhibit->detail);
-  exhibit->is_minor |= leaf_kind(type) == LeafKind::text;
+  if (value.drawing != nullptr && !value.drawing->title.empty()) {
+    exhibit->detail = value.drawing->title;
+  }
+  exhibit->is_minor |= leaf_kind(type) == LeafKind::text && !exhibit->is_directed;
   return opened[{value.address, value.type}] = exhibit;
 }
 
@@ -228,6 +233,11 @@ Exhibit* Collection::follow(const Value& pointer, const std::string& name, const
   if (library_kind(*pointer.type) == LibraryKind::weak_ptr &&
       Container(viewing_.world, pointer).size() == 0) {
     return nullptr;
+  }
+  const bool is_shaped = pointer.drawing != nullptr && pointer.drawing->shapes_an_array();
+  if (is_shaped && viewing_.claims.at(target.address) == nullptr) {
+    const Value whole = directed(referent(viewing_.world, pointer), pointer.drawing);
+    if (Exhibit* const shape = open(whole, name, origin)) return shape;
   }
   if (Exhibit* const nodes = enter(target, origin)) return nodes;
   if (Exhibit* const known = viewing_.claims.at(target.address)) return known;

@@ -58,12 +58,17 @@ class Collection {
 
   // These are in container_shapes.cpp.
   Exhibit* show_container(const Container& container, const std::string& name,
-                          const Origin& origin);
+                          const Origin& origin, Notation notation);
   Exhibit* show_values(const Container& container, const std::string& name, const Origin& origin);
   Exhibit* show_nodes(const Container& container, const std::string& name, const Origin& origin);
   Exhibit* show_hash_table(const Container& table, const std::string& name, const Origin& origin);
   Exhibit* show_deque(const Container& deque, const std::string& name, const Origin& origin);
   [[nodiscard]] std::uint64_t index_in_use(const Container& deque) const;
+
+  // These are in directed_shapes.cpp. Null unless the value has a drawing that fits it.
+  Exhibit* show_directed(const Value& value, const std::string& name, const Origin& origin);
+  std::unique_ptr<Exhibit> make_shape(Drawing::Form form, const DirectedArray& array,
+                                      const Type& type, const std::string& colour, bool is_echo);
 
   Viewing& viewing_;
   NodeKinds kinds_;

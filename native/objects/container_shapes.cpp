@@ -1,6 +1,7 @@
 // The part of collection.hpp that takes the standard containers apart.
 #include <algorithm>
 
+#include "objects/array_exhibit.hpp"
 #include "objects/collection.hpp"
 #include "objects/stacked_exhibit.hpp"
 #include "objects/table_exhibit.hpp"
@@ -15,7 +16,7 @@ constexpr std::size_t most_addresses_tried = 48;
 }  // namespace
 
 Exhibit* Collection::show_container(const Container& container, const std::string& name,
-                                    const Origin& origin) {
+                                    const Origin& origin, Notation notation) {
   const LibraryKind kind = container.kind();
   const bool internals = viewing_.options.internals;
   // One that has been destroyed still has its pointers.
@@ -33,11 +34,15 @@ Exhibit* Collection::show_container(const Container& container, const std::strin
                                        : show_values(container, name, origin);
   }
   Series series = Series::of(container, 0);
+  series.notation = notation;
   if (!internals) series.spare = 0;
   Exhibit* const array = show(series, name, origin);
   if (!container.is_heap() || !internals || series.count == 0) return array;
+  static const Drawing plain;
+  series.spare = 0;
+  const DirectedArray& heap = viewing_.directed.emplace_back(viewing_.world, plain, 0, series);
   Exhibit* const tree =
-      adopt(make_implicit_tree(viewing_, *array, series, colour_name_at(series.address, name)),
+      adopt(make_implicit_tree(viewing_, heap, colour_name_at(series.address, name), true),
             name + " tree", origin);
   return adopt(make_stack_of({array, tree}), name, origin);
 }

@@ -69,18 +69,36 @@ Shape Easel::cell(Rect rect, const Value& value, const CellLook& look, std::stri
     shape.fill(texel.role, static_cast<float>(texel.alpha) / (texel.role == Role::bad ? 640 : 420));
     has_wear = true;
   } else {
-    shape.fill(look.role, viewing.marks.is_cached(value.address) ? 0.3F : 0.13F);
+    const bool is_cached = viewing.marks.is_cached(value.address);
+    const bool is_grey = !is_cached && viewing.options.shows_footprints && !look.is_in_frame;
+    shape.fill(is_grey ? Role::muted : look.role, is_cached ? 0.3F : 0.13F);
   }
   // Its own padding gives way before its text shrinks.
   shape.label(text, font_at(look.scale), look.is_freed ? Role::muted : Role::ink);
   // Among many flags, the pattern of those that are set has to stand out.
-  if (text == "T" && value.type->form == Type::Form::boolean && !look.is_freed) {
+  const bool is_set = (text == "T" && value.type->form == Type::Form::boolean) ||
+                      (text == "1" && value.bit_width == 1);
+  const Wear footprint = look.shows_wear ? Wear{} : viewing.footprint(value.address, size);
+  if ((is_set || footprint.touched) && !look.is_freed) {
     shape.fill(look.role).label(text, font_at(look.scale), Role::paper);
   }
-  outline(shape, rect, viewing.marks.of(value));
+  // The bits of a number are all written at once, which would hide their pattern.
+  Mark mark = look.is_unmarked ? Mark{} : viewing.marks.of(value);
+  mark.missed |= footprint.misses > 0;
+  outline(shape, rect, mark);
   if (value.address == 0) return shape;
   if (!look.is_echo) place(value.address, size, rect);
   return shape.at(value.address, size);
+}
+
+void Easel::vacant_cell(Rect rect, const Value& value, const CellLook& look) {
+  // Bytes that are shown as such mean something even so.
+  const bool is_raw = value.notation == Notation::hex;
+  Shape shape = cell(rect, {}, look, is_raw ? viewing.text_of(value, 16) : "");
+  shape.dashed().tip("Not in use");
+  if (value.type == nullptr) return;
+  outline(shape.at(value.address, size_of(value)), rect, viewing.marks.of(value));
+  if (!look.is_echo) place(value.address, size_of(value), rect);
 }
 
 void Easel::leaf(Rect rect, const Value& value, const CellLook& look, const Exhibit& within) {
@@ -95,6 +113,9 @@ void Easel::leaf(Rect rect, const Value& value, const CellLook& look, const Exhi
   Shape shape = cell(rect, value, look, text);
   if (text.starts_with('~') || text.find("…") != std::string::npos) {
     shape.tip(viewing.text_of(value, 80));
+  }
+  if (look.travels && kind == LeafKind::plain && value.type != nullptr) {
+    travellers_.emplace(blend(blend(within.identity, hash_text(text)), static_cast<std::uint64_t>(look.role)), shape);
   }
   if (look.is_freed || look.is_echo || kind == LeafKind::plain) return;
   Pointer pointer{.kind = Pointer::Kind::field,
@@ -119,12 +140,16 @@ void Easel::leaves(Rect rect, const Value& object, std::span<const Leaf> all,
                    std::span<const std::size_t> characters, CellLook look, const Exhibit& within) {
   const float stretch = (rect.w + leaf_gap) / (width_of_leaves(characters, look.scale) + leaf_gap);
   const std::uint64_t identity = look.identity;
+  const bool travels = look.travels;
   for (std::size_t i = 0; i < all.size(); ++i) {
     Rect room = rect.cut_left((cell_width(characters[i], look.scale) + leaf_gap) * stretch);
     room.w -= leaf_gap;
     look.role = all[i].role;
+    look.travels = travels || (all[i].lanes > 0 && all[i].drawing != nullptr);
     look.identity = blend(identity, all[i].field.offset * 8 + all[i].field.bit_offset);
-    leaf(room, leaf_in(object, all[i]), look, within);
+    const Value value = leaf_in(object, all[i]);
+    is_vacant(viewing.world, object, all[i]) ? vacant_cell(room, value, look)
+                                             : leaf(room, value, look, within);
   }
 }
 
@@ -156,6 +181,12 @@ Shape Easel::arrow(Point from, Point to, Stroke stroke, std::uint64_t identity, 
       lines.push_back({apex.x, apex.y, end.x - apex.x, end.y - apex.y});
   }
   return canvas.arrow(from, to, stroke.role, stroke.width).bend(bend).id(arrow_id, identity);
+}
+
+void Easel::let_values_travel() {
+  for (auto& [identity, shape] : travellers_) {
+    if (travellers_.count(identity) == 1) shape.id(cell_id, identity);
+  }
 }
 
 void Easel::place(std::uint64_t address, std::uint64_t size, Rect rect) {
@@ -194,12 +225,14 @@ std::vector<std::size_t> characters_for(const Viewing& viewing, std::span<const 
                           : is_character(type) || room == 1 ? 1
                                                             : 2;
     for (const Value& object : objects) {
-      std::string text = viewing.text_of(leaf_in(object, leaf), room);
+      if (is_vacant(viewing.world, object, leaf)) continue;
+      const Value value = leaf_in(object, leaf);
+      std::string text = viewing.text_of(value, value.notation != Notation::usual ? 32 : room);
       // Rounding a large real would drop digits before its point.
       const bool is_large =
           text.find('e') != std::string::npos && text.find("e-") == std::string::npos;
-      if (type.kind == TypeKind::real && is_large)
-        text = viewing.text_of(leaf_in(object, leaf), 11);
+      if (type.kind == TypeKind::real && is_large && value.notation == Notation::usual)
+        text = viewing.text_of(value, 11);
       longest = std::max(longest, character_count(text));
     }
     all.push_back(longest);
@@ -214,11 +247,7 @@ float width_of_leaves(std::span<const std::size_t> characters, float scale) {
 }
 
 Texel wear_texel(const Viewing& viewing, std::uint64_t address, std::uint64_t size, Role role) {
-  Wear wear = viewing.world.wear_at(address);
-  for (std::uint64_t offset = 4; offset < std::min<std::uint64_t>(size, 64); offset += 4) {
-    const Wear more = viewing.world.wear_at(address + offset);
-    wear = {wear.touched || more.touched, wear.misses + more.misses};
-  }
+  const Wear wear = wear_of(viewing.world, address, size);
   const bool is_cached = viewing.marks.is_cached(address);
   if (wear.misses > 0) {
     const auto heat = static_cast<std::uint8_t>(100 + 25 * std::min(wear.misses, 3U));

@@ -42,6 +42,9 @@ struct CellLook {
   bool shows_wear = false;  // red where it has ever missed
   bool is_freed = false;
   bool is_echo = false;  // the same bytes are drawn elsewhere too, and arrows go there
+  bool is_unmarked = false;
+  bool is_in_frame = false;
+  bool travels = false;  // an element that is seen to move when its value does
 };
 
 // A pointer that waits for its arrow.
@@ -90,7 +93,8 @@ class Easel {
 
   // A box for the value, marked with what the step did to it.
   Shape cell(Rect rect, const Value& value, const CellLook& look, std::string_view text);
-  // The same with its own text. A pointer or a container will get an arrow.
+  void vacant_cell(Rect rect, const Value& value, const CellLook& look);
+  // A cell with its own text. A pointer or a container will get an arrow.
   void leaf(Rect rect, const Value& value, const CellLook& look, const Exhibit& within);
   // An object's leaves side by side, as wide as their shares of `characters`.
   void leaves(Rect rect, const Value& object, std::span<const Leaf> all,
@@ -101,6 +105,9 @@ class Easel {
   Shape write(Point place, std::string_view text, const TextStyle& style);
   // A straight or bowed arrow, which later ones keep clear of.
   Shape arrow(Point from, Point to, Stroke stroke, std::uint64_t identity, float bend = 0);
+
+  // Gives each cell that `travels` the id of its value, if no other in its exhibit has that value.
+  void let_values_travel();
 
   // Arrows to these bytes end at this box.
   void place(std::uint64_t address, std::uint64_t size, Rect rect);
@@ -118,6 +125,7 @@ class Easel {
 
  private:
   std::vector<Spot> spots_;
+  std::multimap<std::uint64_t, Shape> travellers_;
 };
 
 // How long the texts of each leaf of these objects are, within reason.

@@ -68,6 +68,10 @@ std::string Viewing::pointer_text(const Value& pointer, std::size_t room) const 
   return "→ " + leaf_text(world, item.key.type != nullptr ? item.key : item.value, rest);
 }
 
+Wear Viewing::footprint(std::uint64_t address, std::uint64_t size) const {
+  return options.shows_footprints && address != 0 ? wear_of(world, address, size) : Wear{};
+}
+
 std::string Viewing::text_of(const Value& value, std::size_t room) const {
   const bool points = value.type != nullptr && leaf_kind(*value.type) == LeafKind::pointer;
   return points ? pointer_text(value, room) : leaf_text(world, value, room);

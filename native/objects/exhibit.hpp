@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "draw/canvas.hpp"
+#include "objects/directed_array.hpp"
 #include "objects/leaves.hpp"
 #include "objects/step_marks.hpp"
 
@@ -67,6 +69,7 @@ class Exhibit {
   bool is_minor = false;             // its variable's value says nearly as much
   bool is_tagged = false;            // variables point into it, so it leaves room for their names
   bool is_freed = false;
+  bool is_directed = false;  // its author has chosen its shape
   bool is_crowded = false;   // not all can be whole, so a grid gives way to its overview
   std::optional<Rect> door;  // once drawn: where the arrow from its owner ends
 };
@@ -100,12 +103,15 @@ struct Viewing {
   // A pointer's value in a few characters: "null", "→ a[3]", or the text that it leads to.
   [[nodiscard]] std::string pointer_text(const Value& pointer, std::size_t room) const;
   [[nodiscard]] std::string text_of(const Value& value, std::size_t room) const;
+  // Of all the words of a value; none unless footprints are shown.
+  [[nodiscard]] Wear footprint(std::uint64_t address, std::uint64_t size) const;
 
   const World& world;
   const PictureOptions& options;
   StepMarks marks;
   Claims claims;
   std::map<std::uint64_t, NamedValue> variables;  // by address
+  std::list<DirectedArray> directed;
 };
 
 // For ids.

@@ -41,8 +41,12 @@ std::string text_of_row(const Viewing& viewing, const Row& row, std::size_t room
   const auto block =
       viewing.world.block_at(first.empty() ? container.buffer() : first[0].value.address);
   if (kind != LeafKind::plain && block && block->is_freed) return "freed";
-  return is_character(*row.value.type) ? value_text(viewing.world, row.value, room)
-                                       : leaf_text(viewing.world, row.value, room);
+  if (row.value.notation == Notation::hex && kind == LeafKind::plain && room > 3) {
+    return "0x" + leaf_text(viewing.world, row.value, room - 2);
+  }
+  const bool is_letter = is_character(*row.value.type) && row.value.notation == Notation::usual;
+  return is_letter ? value_text(viewing.world, row.value, room)
+                   : leaf_text(viewing.world, row.value, room);
 }
 
 // The cell for a variable's value.
@@ -53,7 +57,7 @@ void draw_value(Easel& easel, Rect rect, const Row& row, std::string_view text, 
                             easel.viewing.claims.at(row.value.address) != nullptr &&
                             library_kind(*row.value.type) != LibraryKind::string;
   if (!is_missing && !is_elsewhere) {
-    Shape shape = easel.cell(rect, row.value, {row.role, row.identity, scale}, text);
+    Shape shape = easel.cell(rect, row.value, {.role = row.role, .identity = row.identity, .scale = scale, .is_in_frame = true}, text);
     shape.tip(cat(row.value.type->name, " ", row.path, " = ",
                   value_text(easel.viewing.world, row.value, 100)));
     if (row.kind == Row::Kind::owner && is_on_show(row)) {
@@ -296,7 +300,8 @@ class StripPainter {
     const auto [known, is_new] = texts_.try_emplace(&row);
     if (is_new)
       known->second =
-          text_of_row(easel_.viewing, row, row.value.type->kind == TypeKind::real ? 8 : 14);
+          text_of_row(easel_.viewing, row, row.value.notation != Notation::usual       ? 32
+ : row.value.type->kind == TypeKind::real ? 8 : 14);
     const std::string name = escaped(row.path, 16);
     const float name_width = text_width(name, 11, true) + 4;
     Rect rect =

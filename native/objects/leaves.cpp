@@ -4,6 +4,7 @@
 
 #include "draw/field_colours.hpp"
 #include "objects/containers.hpp"
+#include "objects/drawing.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::size_t most_leaves = 64;
 constexpr std::uint32_t longest_opened_array = 4;
+constexpr std::uint32_t longest_row_in_place = 32;
 constexpr int deepest_leaf = 12;
 
 // The plain array that a std::array wraps; any other type is its own.
@@ -43,19 +45,24 @@ class LeafFinder {
     return chosen != Role::none ? chosen : role_of_field(name, record);
   }
 
-  void add(const std::string& name, const Field& field, Role role, int depth) {
+  void add(const std::string& name, const Field& field, Role role, int depth,
+           const Drawing* drawing = nullptr) {
     if (leaves.size() == most_leaves || ++visited_ > 16 * most_leaves) return;
     const LeafKind kind = leaf_kind(*field.type);
     const Type& type = unwrapped(*field.type);
     const std::uint32_t length = length_of(type);
-    if (kind == LeafKind::nested && length > 0 && length <= longest_opened_array &&
+    if (kind == LeafKind::nested && length > 0 && length <= longest_opened(drawing) &&
         leaf_kind(*type.element) != LeafKind::nested && depth < deepest_leaf) {
       for (std::uint32_t i = 0; i < length; ++i) {
+        const std::size_t first = leaves.size();
         add(cat(name, "[", i, "]"), {"", field.offset + i * type.element->size, type.element}, role,
-            depth + 1);
+            depth + 1, drawing);
+        if (leaves.size() != first + 1 || leaves.back().field.type != type.element) continue;
+        leaves.back().lane = i;
+        leaves.back().lanes = length;
       }
     } else if (kind != LeafKind::record) {
-      leaves.push_back({name, field, role, kind});
+      leaves.push_back({name, field, role, kind, drawing});
     } else if (depth < deepest_leaf) {
       add_fields(name, type, field.offset, role, depth + 1);
     }
@@ -64,10 +71,21 @@ class LeafFinder {
   std::vector<Leaf> leaves;
 
  private:
+  // An array that is asked for as a row lies in its struct, and any other shape stands apart.
+  static std::uint32_t longest_opened(const Drawing* drawing) {
+    if (drawing == nullptr || drawing->forms.empty()) return longest_opened_array;
+    const bool is_row = drawing->forms.size() == 1 && drawing->forms[0] == Drawing::Form::row;
+    return is_row ? longest_row_in_place : 0;
+  }
+
   void add_fields(const std::string& name, const Type& record, std::uint32_t start, Role role,
                   int depth) {
     const bool is_node = is_library_node_type(record);
-    for (Field field : record.fields) {
+    for (const Field& declared : record.fields) {
+      const Drawing* const drawing =
+          options_.drawings != nullptr ? options_.drawings->of(declared) : nullptr;
+      if (drawing != nullptr && drawing->is_hidden) continue;
+      Field field = declared;
       const std::string_view own = field.name;
       if (field.type == nullptr || own == "vptr") continue;
       const bool is_held = own == "key" || own == "value";
@@ -79,7 +97,7 @@ class LeafFinder {
           record.fields.size() == 1 || (is_node && library_kind(record) == LibraryKind::list_node);
       const bool is_silent = own.empty() || (is_only && leaf_kind(*field.type) == LeafKind::record);
       add(is_silent ? name : cat(name, name.empty() ? "" : ".", escaped(own, 40)), field,
-          own.empty() ? role : colour(own, &record), depth);
+          own.empty() ? role : colour(own, &record), depth, drawing);
     }
   }
 
@@ -140,7 +158,12 @@ std::vector<Leaf> leaves_of(const Type& type, std::string_view own_name,
 }
 
 Value leaf_in(const Value& object, const Leaf& leaf) {
-  return object.bit_width > 0 ? object : member(object, leaf.field);
+  if (object.bit_width > 0) return object;
+  Value value = member(object, leaf.field);
+  const bool has_notation = leaf.drawing != nullptr && leaf.drawing->notation != Notation::usual;
+  value.notation = has_notation ? leaf.drawing->notation : object.notation;
+  if (leaf.lanes == 0) value.drawing = leaf.drawing;
+  return value;
 }
 
 const Type* target_type_of(const Type& pointer) {
@@ -186,6 +209,14 @@ std::string storage_text(const Value& value) {
 std::string leaf_text(const World& world, const Value& value, std::size_t room) {
   if (value.type == nullptr || value.bytes == nullptr) return "?";
   const Type& type = *value.type;
+  const bool is_whole = type.kind <= TypeKind::unsigned_integer || type.kind == TypeKind::text;
+  if (value.notation != Notation::usual && (is_whole || type.kind == TypeKind::real)) {
+    const std::uint32_t bits = value.bit_width > 0 ? value.bit_width : 8 * type.size;
+    const std::string text = in_notation(bits_of(value), bits, value.notation, true);
+    // Zeros in front are the first to go.
+    const std::size_t spare = std::min(text.find_first_not_of('0'), text.size() - 1);
+    return escaped(text.substr(std::min(spare, text.size() - std::min(room, text.size()))), room);
+  }
   if (is_character(type)) {
     return escaped(std::string(1, static_cast<char>(bits_of(value))));
   }

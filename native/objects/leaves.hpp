@@ -25,6 +25,10 @@ struct Leaf {
   Field field;       // with its offset from the start of the object
   Role role = Role::field0;
   LeafKind kind = LeafKind::plain;
+  const Drawing* drawing = nullptr;
+  // If it is an element of an array that is opened: which, and of how many.
+  std::uint32_t lane = 0;
+  std::uint32_t lanes = 0;
 };
 
 LeafKind leaf_kind(const Type& type);

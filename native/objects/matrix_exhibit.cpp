@@ -198,7 +198,9 @@ class MatrixExhibit final : public Exhibit {
 
   [[nodiscard]] Series row(std::uint32_t index) const {
     const auto known = known_.find(index);
-    return known != known_.end() ? known->second : read_row(index);
+    Series cells = known != known_.end() ? known->second : read_row(index);
+    cells.notation = spec_.notation;
+    return cells;
   }
 
   [[nodiscard]] Found find(std::uint64_t address) const {

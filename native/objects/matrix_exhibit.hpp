@@ -14,6 +14,7 @@ struct MatrixSpec {
   Series rows;  // arrays, containers or pointers
   std::string colour_name;
   std::optional<Leaf> next;  // the rows are lists, whose nodes have this link
+  Notation notation = Notation::usual;
 };
 
 std::unique_ptr<Exhibit> make_matrix(Viewing& viewing, MatrixSpec spec);

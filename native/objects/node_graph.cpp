@@ -90,6 +90,7 @@ void NodeGraph::expand(std::uint32_t index) {
   const World& world = viewing_.world;
   for (const Link& link : node.kind->links) {
     const Value field = leaf_in(node.value, link.leaf);
+    if (is_vacant(world, node.value, link.leaf)) continue;
     if (!link.is_many) {
       add_edge(index, {.pointer = field, .link = &link}, target_of(world, field));
       continue;
@@ -97,8 +98,11 @@ void NodeGraph::expand(std::uint32_t index) {
     const Container many(world, field);
     if (many.element_type() == nullptr) continue;
     const std::optional<Leaf> leaf = kinds_.link_in(*many.element_type(), *node.value.type);
+    std::optional<DirectedArray> array;
+    if (field.drawing != nullptr) array.emplace(world, *field.drawing, field.address, Series::of(many, 0));
     std::uint32_t slot = 0;
     many.each(0, leaf ? most_links_of_node : 0, [&](const Item& item) {
+      if (array && !many.is_map() && !array->is_used(slot)) return ++slot, true;
       const Value pointer = leaf_in(item.value, *leaf);
       add_edge(index, {.pointer = pointer, .link = &link, .slot = slot++, .key = item.key},
                leaf->kind == LeafKind::record ? pointer : target_of(world, pointer));

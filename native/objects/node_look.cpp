@@ -11,6 +11,7 @@ namespace {
 constexpr float node_padding = 3;
 constexpr float socket_gap = 2;
 constexpr float more_width = 12;  // of the "…" for fields that are left out
+constexpr float spare_slot_width = 7;
 constexpr std::size_t most_nodes_sampled = 200;
 constexpr std::size_t longest_class_name = 8;
 
@@ -51,7 +52,7 @@ NodeLook::NodeLook(const Viewing& viewing, const NodeGraph& graph, const Exhibit
     std::size_t spent = 0;
     for (std::size_t i = 0; i < characters.size() && !face.hides_data; ++i) {
       spent += characters[i] + 2;
-      face.hides_data = i > 1 && spent > budget;
+      face.hides_data = i > 1 && spent > budget && kind->data[i].drawing == nullptr;
       if (face.hides_data) break;
       face.data.push_back(kind->data[i]);
       face.characters.push_back(characters[i]);
@@ -78,6 +79,22 @@ Point NodeLook::size(float scale) const {
     size = {std::max(size.x, links * 12), size.y + strip_height(scale) + socket_gap};
   }
   return {size.x + 2 * node_padding, size.y + 2 * node_padding};
+}
+
+std::size_t NodeLook::spare_slots(const Node& node) const {
+  const std::vector<Leaf>& data = face_of(node).data;
+  std::size_t spare = 0;
+  while (spare + 1 < data.size() && is_vacant(viewing_.world, node.value, data.rbegin()[spare]))
+    ++spare;
+  return spare;
+}
+
+float NodeLook::width_of(const Node& node, float scale) const {
+  float width = size(scale).x;
+  for (const std::size_t each : std::span(face_of(node).characters).last(spare_slots(node))) {
+    width -= cell_width(each, scale) + socket_gap - spare_slot_width;
+  }
+  return width;
 }
 
 const NodeLook::Face& NodeLook::face_of(const Node& node) const {
@@ -136,6 +153,15 @@ void NodeLook::draw_data(Easel& easel, const Node& node, Rect rect, float scale)
       if (mark.written) break;
     }
   }
+  for (std::size_t spare = spare_slots(node); spare > 0; --spare) {
+    Rect slot = rect.cut_right(spare_slot_width);
+    slot.cut_left(socket_gap);
+    const Leaf& leaf = face.data.back();
+    easel.vacant_cell(slot, leaf_in(node.value, leaf),
+                      {.identity = blend(node.identity(), leaf.field.offset * 8ULL)});
+    face.data.pop_back();
+    face.characters.pop_back();
+  }
   easel.leaves(rect, node.value, face.data, face.characters,
                {.identity = node.identity(), .scale = scale, .is_freed = node.is_freed}, exhibit_);
 }
@@ -146,11 +172,13 @@ std::vector<NodeLook::Socket> NodeLook::draw(Easel& easel, const Node& node, Rec
   Rect inner = rect.inset(node_padding);
   std::vector<Socket> sockets;
   for (const Link& link : node.kind->links) {
+    if (is_vacant(viewing_.world, node.value, link.leaf)) continue;
     if (links_ == Links::beside || (links_ == Links::beneath && !link.is_back))
       sockets.push_back({&link});
   }
   if (links_ == Links::beneath && !sockets.empty()) {
     Rect strip = inner.cut_bottom(strip_height(scale));
+    strip.cut_right(spare_slot_width * static_cast<float>(spare_slots(node)));
     inner.cut_bottom(socket_gap);
     const float each = (strip.w + socket_gap) / static_cast<float>(sockets.size());
     for (Socket& socket : sockets) {

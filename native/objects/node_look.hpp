@@ -27,6 +27,8 @@ class NodeLook {
            std::uint32_t focus, std::size_t label_characters = 0);
 
   [[nodiscard]] Point size(float scale) const;
+  // Less than the size's, if the node has slots that are not in use.
+  [[nodiscard]] float width_of(const Node& node, float scale) const;
   // Returns the cells of its links.
   std::vector<Socket> draw(Easel& easel, const Node& node, Rect rect, float scale,
                            std::string_view label = {}) const;
@@ -40,6 +42,8 @@ class NodeLook {
   };
 
   [[nodiscard]] const Face& face_of(const Node& node) const;
+  // The slots at the end of its data that are not in use, which are drawn narrow.
+  [[nodiscard]] std::size_t spare_slots(const Node& node) const;
   void draw_data(Easel& easel, const Node& node, Rect rect, float scale) const;
   void draw_frame(Easel& easel, const Node& node, Rect rect, float scale) const;
 

@@ -21,10 +21,15 @@ constexpr float widest_lone_column = 380;
 
 // The fields that the exhibit tells apart by colour, at the end of its heading if they fit.
 void draw_key(Easel& easel, Rect row, const Exhibit& exhibit) {
-  const std::vector<Leaf> key = exhibit.key();
+  std::vector<Leaf> key = exhibit.key();
+  // An array's elements share its colour.
+  std::erase_if(key, [](const Leaf& leaf) { return leaf.lane > 0; });
+  for (Leaf& leaf : key) {
+    if (leaf.lanes > 0) leaf.name.erase(leaf.name.rfind('['));
+  }
   float width = 0;
   for (const Leaf& leaf : key) width += text_width(leaf.name, 11, true) + 20;
-  if (width > row.w || key.size() < 2) return;
+  if (width > row.w || key.size() < 2 || !easel.canvas.shows(Extra::legend)) return;
   for (const Leaf& leaf : key) {
     const Rect swatch{row.x, row.y + 4, 9, 9};
     const std::uint64_t identity =
@@ -97,12 +102,38 @@ void add_arrows_from_holders(Easel& easel) {
   }
 }
 
+void add_cursors(Easel& easel) {
+  for (const DirectedArray& array : easel.viewing.directed) {
+    for (const auto& [name, index, is_written] : array.cursors()) {
+      easel.pointers.push_back({.kind = Pointer::Kind::variable,
+                                .target = array.series.at(easel.viewing.world, index),
+                                .identity = blend(array.series.address, hash_text(name)),
+                                .mark = {.written = is_written},
+                                .name = name,
+                                .is_current = true});
+    }
+  }
+}
+
+// Of the strip. It does not depend on the variables, so that the exhibits keep still.
+float strip_lines(Rect area, const Drawings* drawings) {
+  const float usual = std::clamp(std::floor(area.h / 125), 1.0F, 5.0F);
+  if (drawings == nullptr || !drawings->is_selective) return usual;
+  const auto values = static_cast<float>(drawings->listed_values);
+  return values == 0 ? 0 : std::min(usual, std::ceil((values * 62 + 120) / area.w));
+}
+
 void draw_marks_legend(Easel& easel, Rect strip) {
   using Sign = LegendItem::Mark;
   std::vector<LegendItem> items{{"written", Role::accent, Sign::outline},
                                 {"read", Role::ink, Sign::outline},
                                 {"miss", Role::bad, Sign::miss},
                                 {"vivid: in the cache", Role::field0, Sign::solid}};
+  if (easel.viewing.options.shows_footprints) {
+    items.back() = {"tinted: in the cache", Role::field0, Sign::tile};
+    items.insert(items.begin(), {"solid: used", Role::field0, Sign::solid});
+    std::rotate(items.begin() + 1, items.begin() + 3, items.end());
+  }
   if (easel.has_wear) items.push_back({"has missed", Role::bad, Sign::tile});
   draw_legend(easel.canvas, strip, items, 1);
 }
@@ -121,11 +152,14 @@ void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOpti
                      options.has_only_blocks ? "no region is named now" : "no call is running");
     return;
   }
-  const bool has_legend = area.h >= least_height_for_legend && !survey.exhibits.empty();
+  const bool has_legend = area.h >= least_height_for_legend && !survey.exhibits.empty() &&
+ canvas.shows(Extra::legend);
   Rect legend = has_legend ? area.cut_bottom(legend_height) : Rect{};
   const Rect all = area;
   const bool has_frames = !survey.frames.empty();
-  const bool has_column = area.w >= least_width_for_column || survey.exhibits.empty();
+  const bool is_selective = options.drawings != nullptr && options.drawings->is_selective;
+  const bool has_column =
+      (area.w >= least_width_for_column && !is_selective) || survey.exhibits.empty();
   Rect frames;
   if (has_frames && survey.exhibits.empty()) {
     frames = area.inset(std::max(0.0F, area.w - widest_lone_column) / 2, 0);
@@ -135,9 +169,7 @@ void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOpti
     legend.cut_left(frames.w + gutter_width);
     frames.h += legend.h;
   } else if (has_frames) {
-    // Its height does not depend on the variables, so that the exhibits keep still.
-    const float lines = std::clamp(std::floor(area.h / 125), 1.0F, 5.0F);
-    frames = area.cut_top(lines * strip_line_height);
+    frames = area.cut_top(strip_lines(area, options.drawings) * strip_line_height);
     area.cut_top(2);
   }
   const float bottom =
@@ -146,6 +178,8 @@ void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOpti
   if (overflow > 8) canvas.need_height(canvas.view().height + overflow);
   if (has_frames) (has_column ? draw_frame_column : draw_frame_strip)(easel, frames, survey.frames);
   add_arrows_from_holders(easel);
+  add_cursors(easel);
+  easel.let_values_travel();
   draw_arrows(easel, {all.x - 10, all.y - 2, all.w + 20, all.h + overflow + 8});
   if (has_legend) draw_marks_legend(easel, legend.moved(0, overflow));
 }

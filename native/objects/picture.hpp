@@ -13,6 +13,8 @@
 
 namespace cachewalk {
 
+struct Drawings;
+
 struct PictureOptions {
   std::span<const Access> accesses;  // this step's, with their hits and misses
   const Cache* cache = nullptr;
@@ -29,6 +31,8 @@ struct PictureOptions {
   bool has_only_blocks = false;
   std::uint64_t focus = 0;  // an address to keep in view if the step touches nothing
   std::function<Role(std::string_view field)> colour_of;  // Role::none leaves the usual colour
+  const Drawings* drawings = nullptr;
+  bool shows_footprints = false;  // what has any wear stands out
 };
 
 void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOptions& options);

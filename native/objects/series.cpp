@@ -37,6 +37,7 @@ std::uint64_t Series::bytes() const {
 
 Value Series::at(const World& world, std::uint32_t index) const {
   Value value = value_at(world, type, address_of(index));
+  value.notation = notation;
   if (is_bits) {
     value.bit_offset = static_cast<std::uint8_t>(index % 8);
     value.bit_width = 1;

@@ -17,6 +17,7 @@ struct Series {
   std::vector<std::uint64_t> listed;
   std::uint64_t first_number = 0;  // what the first is called
   bool is_bits = false;
+  Notation notation = Notation::usual;
 
   // The elements of a container. Where they do not lie side by side, only `most` of them from
   // `first` on; those of a list, a tree or a hash table are then its nodes.

@@ -1,9 +1,7 @@
 #include "objects/stacked_exhibit.hpp"
 
 #include <algorithm>
-#include <bit>
 
-#include "draw/tree.hpp"
 #include "objects/easel.hpp"
 
 namespace cachewalk::picture {
@@ -11,7 +9,6 @@ namespace {
 
 constexpr float caption_height = 15;
 constexpr float part_gap = 14;
-constexpr std::uint32_t most_heap_levels = 5;
 
 class StackedExhibit final : public Exhibit {
  public:
@@ -81,83 +78,10 @@ class StackedExhibit final : public Exhibit {
   std::vector<Exhibit*> parts_;
 };
 
-class ImplicitTree final : public Exhibit {
- public:
-  ImplicitTree(const Viewing& viewing, const Exhibit& array, Series series,
-               std::string_view colour_name)
-      : viewing_(viewing),
-        array_(array),
-        series_(std::move(series)),
-        leaves_(leaves_of(*series_.type, colour_name, viewing.options)) {
-    leaves_.resize(std::min<std::size_t>(leaves_.size(), 2));
-    std::vector<Value> sample;
-    for (std::uint32_t i = 0; i < std::min(series_.count, 63U); ++i)
-      sample.push_back(series_.at(viewing.world, i));
-    characters_ = characters_for(viewing, sample, leaves_, 8);
-  }
-
-  [[nodiscard]] Extent measure(float width, float scale) const override {
-    const Point node = size_at(scale);
-    const auto levels = static_cast<std::uint32_t>(std::bit_width(series_.count));
-    const float across = static_cast<float>(series_.count + 1) * (node.x + 4) / 2;
-    return {std::min(width, across * 1.6F),
-            static_cast<float>(std::min(levels, most_heap_levels)) * (node.y + 14 * scale + 2),
-            static_cast<float>(std::min(levels, 2U)) * (node.y + 12), false,
-            levels > most_heap_levels || across > width};
-  }
-
-  void draw(Easel& easel, Rect area, float scale) override {
-    const Point size = size_at(scale);
-    const std::optional<std::uint32_t> used =
-        array_.trail.empty() ? std::nullopt : series_.index_of(array_.trail[0]);
-    TreeOptions options{.form = TreeForm::binary,
-                        .focus = used && *used < series_.count ? *used : nil_handle,
-                        .narrowest = size.x,
-                        .widest = size.x,
-                        .lowest = size.y,
-                        .highest = size.y,
-                        .longest_step = size.y + 22 * scale};
-    options.parent_of = [](TreeHandle node) { return node == 0 ? nil_handle : (node - 1) / 2; };
-    options.edge_of = [this](const TreePlace& place) {
-      return LinkStyle{.role = Role::muted, .width = 1, .identity = blend(identity, place.node)};
-    };
-    const auto children_of = [this](TreeHandle node) {
-      const auto child = [&](TreeHandle index) {
-        return index < series_.count ? index : nil_handle;
-      };
-      return std::vector{child(2 * node + 1), child(2 * node + 2)};
-    };
-    for (const TreePlace& place : Tree(easel.canvas, area, 0, children_of, options)) {
-      easel.leaves(place.rect, series_.at(viewing_.world, static_cast<std::uint32_t>(place.node)),
-                   leaves_, characters_,
-                   {.identity = blend(identity, place.node), .scale = scale, .is_echo = true},
-                   *this);
-    }
-    easel.obstacles.push_back(area);
-  }
-
- private:
-  [[nodiscard]] Point size_at(float scale) const {
-    return {std::max(width_of_leaves(characters_, scale), 24 * scale),
-            std::round(std::max(18.0F, 22 * scale))};
-  }
-
-  const Viewing& viewing_;
-  const Exhibit& array_;
-  Series series_;
-  std::vector<Leaf> leaves_;
-  std::vector<std::size_t> characters_;
-};
-
 }  // namespace
 
 std::unique_ptr<Exhibit> make_stack_of(std::vector<Exhibit*> parts) {
   return std::make_unique<StackedExhibit>(std::move(parts));
-}
-
-std::unique_ptr<Exhibit> make_implicit_tree(const Viewing& viewing, const Exhibit& array,
-                                            Series series, std::string_view colour_name) {
-  return std::make_unique<ImplicitTree>(viewing, array, std::move(series), colour_name);
 }
 
 }  // namespace cachewalk::picture

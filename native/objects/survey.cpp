@@ -80,8 +80,10 @@ void Survey::read_frames() {
 }
 
 void Survey::add_rows(FrameRows& frame, const Variable& variable) {
-  const Value& value = variable.value;
-  if (value.type == nullptr) return;
+  const Drawings* const drawings = viewing_.options.drawings;
+  const Drawing* const drawing = drawings != nullptr ? drawings->of(variable.declaration) : nullptr;
+  const Value value = directed(variable.value, drawing);
+  if (value.type == nullptr || (drawing != nullptr && drawing->is_hidden)) return;
   const std::string name = escaped(variable.name, 40);
   const std::vector<Leaf> leaves = leaves_of(*value.type, variable.name, viewing_.options);
   Row row{name,
@@ -96,6 +98,9 @@ void Survey::add_rows(FrameRows& frame, const Variable& variable) {
     return kind == LeafKind::plain ? Row::Kind::value : Row::Kind::owner;
   };
   const auto add = [&](Row each) {
+    const Drawing* const own = each.value.drawing;
+    if (each.kind == Row::Kind::value && own != nullptr && own->shapes_an_array())
+      each.kind = Row::Kind::owner;
     if (each.kind != Row::Kind::title)
       each.mark = viewing_.marks.at(each.value.address, each.value.type->size);
     declarations_[each.identity] = variable.declaration;
@@ -154,7 +159,8 @@ void Survey::follow_rows(bool borrowed) {
                         owner->second.declaration == declarations_[row.identity] &&
                         (!row.is_field || (type != nullptr && collection_.is_node(*type)) ||
                          !has_containers(frame, row));
-      if (owns == borrowed) continue;
+      const bool is_shaped = row.value.drawing != nullptr && row.value.drawing->shapes_an_array();
+      if ((owns || is_shaped) == borrowed) continue;
       if (Exhibit* const exhibit = collection_.follow(row.value, row.path, origin)) {
         exhibit->outermost().is_near |= origin.is_near;
       }
@@ -172,7 +178,8 @@ void Survey::add_unreached() {
   for (const std::uint64_t address : options.leaked) {
     if (const std::optional<Block> block = world.block_at(address)) lost.push_back(*block);
   }
-  if (world.depth() == 0 || !reaches_all_ || world.live_blocks() <= owners_.size())
+  const bool is_selective = options.drawings != nullptr && options.drawings->is_selective;
+  if (world.depth() == 0 || is_selective || !reaches_all_ || world.live_blocks() <= owners_.size())
     return add_blocks(lost, true);
   std::size_t visited = 0;
   world.each_block([&](const Block& block) {

@@ -380,7 +380,8 @@ class TableExhibit final : public Exhibit {
     for (const std::uint32_t row : fields) {
       const Rect rect{below.x, below.y, below.w, metrics.height};
       below.y += metrics.height + table_gap;
-      const CellLook look{rows_[row].role, blend(own, row), metrics.scale, false, is_gone};
+      CellLook look{rows_[row].role, blend(own, row), metrics.scale, false, is_gone};
+      look.travels = spec_.directed != nullptr;
       if (is_mixed_) {
         const std::size_t room = characters_in(rect.w);
         easel
@@ -390,6 +391,9 @@ class TableExhibit final : public Exhibit {
             .tip(value_text(viewing_.world, shown, 120));
       } else if (library_kind(*series_.type) == LibraryKind::bucket) {
         draw_bucket(easel, rect, shown, look);
+      } else if ((spec_.directed != nullptr && !spec_.directed->is_used(index)) ||
+                 is_vacant(viewing_.world, shown, rows_[row])) {
+        easel.vacant_cell(rect, leaf_in(shown, rows_[row]), look);
       } else {
         easel.leaf(rect, leaf_in(shown, rows_[row]), look, *this);
       }

@@ -17,6 +17,7 @@ struct TableSpec {
   bool is_indirect = false;  // the elements are pointers, and each has its object under it
   // Where their block begins, if they are a stretch of one that moves along it, as a queue is.
   std::uint64_t block = 0;
+  const DirectedArray* directed = nullptr;
 };
 
 std::unique_ptr<Exhibit> make_table(Viewing& viewing, TableSpec spec);

@@ -65,7 +65,7 @@ class TreeLayout final : public NodeLayout {
     for (std::vector<TreeHandle> level = roots_; !level.empty() && levels_ <= most_whole_levels;
          ++levels_) {
       count_ += level.size();
-      widest_ = std::max(widest_, level.size());
+      if (level.size() > widest_.size()) widest_ = level;
       if (count_ > 400) levels_ = most_whole_levels;
       std::vector<TreeHandle> below;
       for (const TreeHandle node : level) {
@@ -81,8 +81,10 @@ class TreeLayout final : public NodeLayout {
   [[nodiscard]] Extent measure(float width, float scale) const override {
     const Point node = look_.size(scale);
     const float least_step = node.y + least_edge_room + 12;
-    const float across = is_binary_ ? static_cast<float>(count_ + roots_.size()) * (node.x + 4) / 2
-                                    : static_cast<float>(widest_) * (node.x + 10);
+    float across = is_binary_ ? static_cast<float>(count_ + roots_.size()) * (node.x + 4) / 2 : 0;
+    for (std::size_t i = 0; i < widest_.size() && !is_binary_ && across <= width; ++i) {
+      across += look_.width_of(graph_.nodes[widest_[i]], scale) + 10;
+    }
     const bool is_folded = across > width || levels_ > most_whole_levels;
     const auto levels = static_cast<float>(is_folded ? std::min(levels_, 5U) : levels_);
     const float step = std::max(least_step, node.y + 22 * scale);
@@ -104,6 +106,12 @@ class TreeLayout final : public NodeLayout {
          entry != graph_.entries.rend() && options.also.size() < 3; ++entry) {
       options.also.push_back(entry->node);
     }
+    const auto width_of = [&](TreeHandle node) { return look_.width_of(graph_.nodes[node], scale); };
+    if (!is_binary_) {
+      options.width_of = [&](TreeHandle node) { return width_of(node) + 4; };
+      for (const TreeHandle node : widest_)
+        options.narrowest = std::min(options.narrowest, width_of(node) + 4);
+    }
     options.parent_of = [this](TreeHandle node) { return parent_of(node); };
     // Only an edge that passes over hidden nodes is left to Tree.
     options.edge_of = [this](const TreePlace& place) {
@@ -114,7 +122,7 @@ class TreeLayout final : public NodeLayout {
         easel.canvas, area, roots_, [this](TreeHandle node) { return children_of(node); }, options);
     std::map<std::uint32_t, Rect> places;
     for (const TreePlace& place : tree) {
-      const float width = std::min(size.x, place.rect.w);
+      const float width = std::min(width_of(place.node), place.rect.w);
       places[static_cast<std::uint32_t>(place.node)] = {place.rect.centre().x - width / 2,
                                                         place.rect.y, width, size.y};
       if (place.hidden > 0)
@@ -247,7 +255,7 @@ class TreeLayout final : public NodeLayout {
   std::vector<Graft> grafts_;
   std::uint32_t levels_ = 0;
   std::size_t count_ = 0;
-  std::size_t widest_ = 0;
+  std::vector<TreeHandle> widest_;  // of the levels
 };
 
 }  // namespace

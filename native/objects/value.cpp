@@ -109,6 +109,15 @@ bool holds(const Value& value, std::uint64_t address, std::uint64_t size) {
   return address - value.address < own && size <= own - (address - value.address);
 }
 
+Wear wear_of(const World& world, std::uint64_t address, std::uint64_t size) {
+  Wear wear = world.wear_at(address);
+  for (std::uint64_t offset = 4; offset < std::min<std::uint64_t>(size, 64); offset += 4) {
+    const Wear more = world.wear_at(address + offset);
+    wear = {wear.touched || more.touched, wear.misses + more.misses};
+  }
+  return wear;
+}
+
 bool is_among(std::span<const Value> values, const Value& value) {
   return value.address != 0 && std::ranges::any_of(values, [&](const Value& each) {
            return each.address == value.address && each.type == value.type;

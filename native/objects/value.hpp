@@ -67,6 +67,9 @@ std::optional<std::string_view> c_string(const World& world, std::uint64_t addre
 std::optional<std::string_view> c_string(const World& world, const Value& value,
                                          std::uint32_t most);
 
+// Of all the words of an object, or of its first 64 bytes.
+Wear wear_of(const World& world, std::uint64_t address, std::uint64_t size);
+
 // Remembers which types may lead to other memory, so that a walk can pass over the rest.
 class PointerHolders {
  public:

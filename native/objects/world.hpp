@@ -15,6 +15,9 @@
 
 namespace cachewalk {
 
+struct Drawing;
+enum class Notation : std::uint8_t { usual, hex, bits };
+
 // An object, or a part of one.
 struct Value {
   const Type* type = nullptr;
@@ -22,6 +25,9 @@ struct Value {
   const std::uint8_t* bytes = nullptr;  // all of the type's size; null if they cannot be had
   std::uint8_t bit_offset = 0;          // as in Field
   std::uint8_t bit_width = 0;
+  // Only the picture sets these, from what the author asks for.
+  Notation notation = Notation::usual;
+  const Drawing* drawing = nullptr;
 };
 
 struct Variable {

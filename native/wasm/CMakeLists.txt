@@ -29,7 +29,8 @@ compile_for_size(-Oz draw/* engine/cache_spec engine/description engine/examples
     engine/params engine/plan engine/run objects/* panes/* wasm/exports scenes/*/captions
     scenes/*/description scenes/kahn/* scenes/quadtree/* scenes/robin_hood/*drawing
     scenes/program/changes scenes/program/endings scenes/program/predicates scenes/program/terms
-    scenes/program/viewpoint)
+    scenes/program/viewpoint scenes/program/*directions scenes/program/narration
+    scenes/program/outline)
 # These loop over every item, and are a third slower unless their smallest functions are inlined.
 compile_for_size("-Oz;-mllvm;-inline-threshold=25" draw/canvas draw/overview panes/memory_overview
     scenes/quadtree/space scenes/quadtree/watched_tree)

@@ -23,10 +23,16 @@ function runOfLine(file: string, line: number, count: number): Located {
 function namedStep(timeline: Timeline, name: string): number {
   if (name === 'start') return 0;
   if (name === 'end') return timeline.steps;
-  const marked = timeline.ops.find((op) => op.mark === name);
-  if (marked) return marked.start;
-  const marks = timeline.ops.flatMap((op) => op.mark ?? []);
-  throw unknownWord('position', name, ['start', 'end', ...marks]);
+  const marked = timeline.markedStep(name);
+  if (marked !== undefined) return marked;
+  throw unknownWord('position', name, ['start', 'end', ...timeline.markNames]);
+}
+
+function passOfMark(timeline: Timeline, name: string, time: number): Located {
+  namedStep(timeline, name);
+  const step = timeline.markedStep(name, time);
+  if (step !== undefined) return { step };
+  throw new InputError(`position ${quoted(`${name}:${time}`)}: ${name} is not passed ${time} times`);
 }
 
 /** `mainFile` is the file whose lines are positions, if the scene has one. */
@@ -43,7 +49,10 @@ export function locate(timeline: Timeline, position: Position, mainFile = ''): L
     return runOfLine(mainFile, Number(head.slice(1)), Number(tail ?? 1));
   }
   if (tail === undefined) return { step: namedStep(timeline, head) };
-  if (!/^\d+$/.test(head)) return eventAfter(namedStep(timeline, head), tail);
+  if (!/^\d+$/.test(head)) {
+    if (/^\d+$/.test(tail)) return passOfMark(timeline, head, Number(tail));
+    return eventAfter(namedStep(timeline, head), tail);
+  }
 
   const op = timeline.ops.find(({ number }) => number === Number(head));
   if (!op) {

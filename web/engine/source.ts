@@ -22,6 +22,9 @@ export interface PlainFile {
   real: LineMap;
 }
 
+/** Stands for a line that keeps its number but is not shown, as one that holds only a direction. */
+export const LEFT_OUT = '\f';
+
 export interface ShownSource {
   text: string;
   opening: number;
@@ -55,7 +58,7 @@ export async function shownSource(
   { file, line }: SourcePlace,
   withProbes = false,
 ): Promise<ShownSource> {
-  const own = instance.sourceText(file);
+  const own = instance.sourceText(`#bare ${file}`) || instance.sourceText(file);
   if (own) return { text: own, opening: 1, marked: line > 0 ? [line, line] : undefined };
   const [{ text, plain, real }, probed] = await Promise.all([
     published(host, `${file}.json`),

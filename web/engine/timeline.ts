@@ -1,5 +1,7 @@
 // The timeline that a reader sees. Under Compare each unit lasts as long as its slowest variant
-// takes, and the others wait at its end; so all of them begin every key or tick together.
+// takes, and the others wait at its end; so all of them begin every key or tick together. A
+// program's units are the stretches between its marks.
+import { stepsBeforeMeetings } from './meetings.ts';
 import { firstAtLeast, type Variant } from './variant.ts';
 
 export interface OpSpan {
@@ -15,15 +17,39 @@ export interface OpSpan {
   units: number;
 }
 
+/** A variant's units, as the timeline counts them. */
+interface Units {
+  ops: { firstUnit: number; units: number }[];
+  ends: ArrayLike<number>;
+}
+
+function unitsOf(variants: readonly Variant[]): Units[] {
+  if (variants.length === 1 || !variants[0]?.isProgram)
+    return variants.map(({ ops, unitEnds }) => ({ ops, ends: unitEnds }));
+  const meetings = stepsBeforeMeetings(variants.map(({ marks }) => marks));
+  return variants.map((variant, index) => {
+    const own = variant.ops[0]?.units ?? 0;
+    const stretches = [...(meetings[index] ?? []), variant.stepsBefore(own)];
+    const ops = variant.ops.map(({ firstUnit, units }, op) =>
+      op === 0
+        ? { firstUnit, units: stretches.length }
+        : { firstUnit: firstUnit - own + stretches.length, units },
+    );
+    return { ops, ends: [...stretches, ...variant.unitEnds.subarray(own)] };
+  });
+}
+
 export class Timeline {
   readonly ops: OpSpan[] = [];
   readonly steps: number;
   private readonly unitEnds: Uint32Array;
   private readonly opEnds: number[];
+  private readonly own: Units[];
 
   constructor(private readonly variants: readonly [Variant, ...Variant[]]) {
     const [first] = variants;
-    const units = first.ops.map((_, op) => Math.max(...variants.map((v) => v.ops[op]?.units ?? 0)));
+    this.own = unitsOf(variants);
+    const units = first.ops.map((_, op) => Math.max(...this.own.map((v) => v.ops[op]?.units ?? 0)));
     const alone = variants.length === 1;
     this.unitEnds = alone ? first.unitEnds : new Uint32Array(units.reduce((a, b) => a + b, 0));
     let firstUnit = 0;
@@ -31,8 +57,7 @@ export class Timeline {
       const count = units[op] ?? 0;
       for (let unit = 0; !alone && unit < count; unit++) {
         let longest = 0;
-        for (const variant of variants)
-          longest = Math.max(longest, unitOf(variant, op, unit).steps);
+        for (const own of this.own) longest = Math.max(longest, unitOf(own, op, unit).steps);
         this.unitEnds[firstUnit + unit] = this.before(firstUnit + unit) + longest;
       }
       const [start, end] = [this.before(firstUnit), this.before(firstUnit + count)];
@@ -46,6 +71,23 @@ export class Timeline {
   /** The op that `step` belongs to; undefined for step 0. */
   opAt(step: number): OpSpan | undefined {
     return step === 0 ? undefined : this.ops[firstAtLeast(this.opEnds, step)];
+  }
+
+  /** The names of the ops' marks, and of those that a program has passed. */
+  get markNames(): string[] {
+    const passed = this.variants.flatMap(({ marks }) => marks.map(({ name }) => name));
+    return [...new Set([...this.ops.flatMap((op) => op.mark ?? []), ...passed])];
+  }
+
+  /** An op's mark, or else a program's when it is passed for that time. */
+  markedStep(name: string, time = 1): number | undefined {
+    const op = this.ops.find(({ mark }) => mark === name);
+    if (op) return time === 1 ? op.start : undefined;
+    const steps = this.variants.flatMap((variant) => {
+      const mark = variant.marks.filter((each) => each.name === name)[time - 1];
+      return mark ? [this.stepFor(variant, mark.step)] : [];
+    });
+    return steps.length > 0 ? Math.min(...steps) : undefined;
   }
 
   /** The ops that have begun by `step`, with a tick in progress cut off there. */
@@ -74,7 +116,7 @@ export class Timeline {
     if (this.variants.length === 1 || step === 0) return step;
     const op = firstAtLeast(this.opEnds, step);
     const unit = firstAtLeast(this.unitEnds, step);
-    const own = unitOf(variant, op, unit - (this.ops[op]?.firstUnit ?? 0));
+    const own = unitOf(this.own[this.variants.indexOf(variant)], op, unit - (this.ops[op]?.firstUnit ?? 0));
     const offset = step - this.before(unit);
     const share = offset / (this.before(unit + 1) - this.before(unit));
     const walked = variant.ops[op]?.walks ? Math.ceil(share * own.steps - 1e-9) : offset;
@@ -98,8 +140,9 @@ export class Timeline {
 }
 
 /** A variant with fewer units in this op than the others takes no steps in the rest. */
-function unitOf(variant: Variant, op: number, unit: number): { start: number; steps: number } {
-  const { firstUnit = 0, units = 0 } = variant.ops[op] ?? {};
-  const start = variant.stepsBefore(firstUnit + Math.min(unit, units));
-  return { start, steps: variant.stepsBefore(firstUnit + Math.min(unit + 1, units)) - start };
+function unitOf(own: Units | undefined, op: number, unit: number): { start: number; steps: number } {
+  const { firstUnit = 0, units = 0 } = own?.ops[op] ?? {};
+  const before = (index: number): number => own?.ends[firstUnit + Math.min(index, units) - 1] ?? 0;
+  const start = before(unit);
+  return { start, steps: before(unit + 1) - start };
 }

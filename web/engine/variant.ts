@@ -1,4 +1,5 @@
 // One run of a scenario: the only one, or one of those that Compare keeps in lockstep.
+import { throwAtItsLine } from '../program/compile-error.ts';
 import {
   ArenaFull,
   type Chapter,
@@ -8,6 +9,7 @@ import {
   type PlannedOp,
   type Watch,
 } from './instance.ts';
+import { readTable } from './table.ts';
 import { inSlices, type Task, WORK_AT_A_TIME } from './task.ts';
 
 // The arena cannot grow in place, as malloc's heap lies above it. A run that outgrows it starts
@@ -29,6 +31,8 @@ export function firstAtLeast(ends: ArrayLike<number>, value: number): number {
 export class Variant {
   ops: PlannedOp[] = [];
   chapters: Chapter[] = [];
+  /** The marks of a program's comments, as its run passes them. */
+  marks: { name: string; step: number }[] = [];
   /** The param that ends the run where a reader stopped it. */
   cut: Record<string, string> | undefined;
   /** The steps up to the end of each unit. */
@@ -47,6 +51,10 @@ export class Variant {
 
   get steps(): number {
     return this.unitEnds.at(-1) ?? 0;
+  }
+
+  get isProgram(): boolean {
+    return this.instance.mainFile() !== '';
   }
 
   stepsBefore(unit: number): number {
@@ -131,7 +139,7 @@ export class Variant {
   }
 
   private async runOps(ops: string, task: Task): Promise<void> {
-    if (!this.loaded) await this.instance.load(this.settings, task);
+    if (!this.loaded) await this.instance.load(this.settings, task).catch(throwAtItsLine);
     this.loaded = true;
     const units = this.instance.edit(ops);
     task.onStoppable?.(() => this.cutShort());
@@ -142,5 +150,7 @@ export class Variant {
     this.ops = this.instance.outline();
     this.unitEnds = this.instance.series('unitEnds');
     this.misses = undefined;
+    const marks = this.isProgram ? readTable(this.instance.sourceText('#marks')) : [];
+    this.marks = marks.map(([name = '', step]) => ({ name, step: Number(step) }));
   }
 }

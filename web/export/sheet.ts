@@ -11,7 +11,7 @@ import {
 import type { Host } from '../engine/host.ts';
 import type { DrawnPane } from '../engine/instance.ts';
 import { plainCaption, type Session } from '../engine/session.ts';
-import { type ShownSource, shownSource } from '../engine/source.ts';
+import { LEFT_OUT, type ShownSource, shownSource } from '../engine/source.ts';
 import type { Variant } from '../engine/variant.ts';
 import { comparisonRows, type Pane, variantColumns } from '../render/arrangement.ts';
 import { BLANK } from '../render/blank.ts';
@@ -216,16 +216,17 @@ class Sheet {
     const letter = this.session.engine.textWidth('0', 12, true);
     const [from, to] = marked ?? [0, 0];
     const above = Math.max(0, Math.floor((SOURCE_LINES - 1 - (to - from)) / 2));
-    const first = marked ? Math.max(1, from - above) : opening;
-    for (const [index, code] of text
+    const lines = text
       .split('\n')
-      .slice(first - 1, first - 1 + SOURCE_LINES)
-      .entries()) {
+      .flatMap((code, index) => (code === LEFT_OUT ? [] : [{ code, number: index + 1 }]));
+    const start = lines.findIndex(({ number }) => number >= (marked ? from : opening));
+    const first = Math.max(0, start - (marked ? above : 0));
+    for (const [index, { code, number }] of lines.slice(first, first + SOURCE_LINES).entries()) {
       const y = rect.y + TITLE + index * LINE;
-      const current = first + index >= from && first + index <= to;
+      const current = number >= from && number <= to;
       const band = { x: rect.x + 1, y, w: rect.w - 2, h: LINE, fill: Role.accent, fillAlpha: 0.2 };
       if (current) this.shapes.push({ ...BLANK, ...band });
-      const shown = `${String(first + index).padStart(4)}  ${withoutTabs(code)}`.slice(
+      const shown = `${String(number).padStart(4)}  ${withoutTabs(code)}`.slice(
         0,
         (rect.w - 16) / letter,
       );

@@ -1,6 +1,6 @@
 // The source pane: the file that is running, with the statement that did this step's work marked.
 import { messageOf } from '../engine/errors.ts';
-import { type ShownSource, shownSource } from '../engine/source.ts';
+import { LEFT_OUT, type ShownSource, shownSource } from '../engine/source.ts';
 import type { Player } from './player.ts';
 
 const KEYWORDS =
@@ -12,8 +12,10 @@ const TOKEN = new RegExp(`(//.*)|("(?:\\\\.|[^"\\\\])*")|\\b(${KEYWORDS})\\b|^(#
 const TOKEN_CLASSES = ['comment', 'string', 'keyword', 'comment', 'arrow'];
 const MOST_LINES = 20_000;
 
-function lineElement(text: string): HTMLElement {
+function lineElement(text: string, index: number): HTMLElement {
   const line = document.createElement('div');
+  line.dataset.line = String(index + 1);
+  line.hidden = text === LEFT_OUT;
   const indent = text.length - text.trimStart().length;
   line.style.setProperty('--hang', `${Math.min(indent, 16) + 4}ch`);
   let done = 0;

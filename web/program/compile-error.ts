@@ -16,3 +16,12 @@ export class CompileError extends InputError {
     super([...errors.slice(0, MOST_TOLD), ...more].join('\n'));
   }
 }
+
+/** The scene reports a mistake in a direction as a compiler would, and so it is shown as one. */
+export function throwAtItsLine(error: unknown): never {
+  const text = error instanceof InputError ? error.message : '';
+  const [, file, line, column, message] = /^(.+?):(\d+):(\d+): error: (.*)$/s.exec(text) ?? [];
+  if (file === undefined || message === undefined) throw error;
+  const place = { file, line: Number(line), column: Number(column) };
+  throw new CompileError([{ ...place, severity: 'error', message }]);
+}

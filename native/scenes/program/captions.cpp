@@ -6,6 +6,7 @@
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 #include "scenes/program/changes.hpp"
+#include "scenes/program/narration.hpp"
 #include "scenes/program/view.hpp"
 
 namespace cachewalk::program_scene {
@@ -68,6 +69,13 @@ class StepTeller {
       return text + " A program here has no files, so use standard input.";
     }
     return text + cache_sentence(is_return && !is_entered_ && !terms_.is_start_up());
+  }
+
+  [[nodiscard]] std::string tell_skip() const {
+    const std::uint32_t last = process_.passed_lines().last;
+    const std::uint32_t first = std::min(step_.event.line, last);
+    return cat(first == last ? cat("Line ", last, " runs") : cat("Lines ", first, " to ", last, " run"),
+               " in one step.", cache_sentence(true));
   }
 
  private:
@@ -307,7 +315,12 @@ class StepTeller {
 }  // namespace
 
 std::string caption_of(const Process& process, const Step& step, std::uint32_t limit) {
-  if (step.is_any({"line", "call", "return"})) return StepTeller(process, step).tell();
+  if (step.is_any({"line", "call", "return", "skip"})) {
+    std::string own = authors_caption(process, step);
+    if (!own.empty()) return own;
+    StepTeller teller(process, step);
+    return step.is("skip") ? teller.tell_skip() : teller.tell();
+  }
   if (step.is_any({"exit", "fault", "limit"})) return ending_of(process, limit);
   if (!step.is("start")) return {};
   return "The program is about to start. Step forward to run it a line at a time, and see what "

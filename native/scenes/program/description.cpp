@@ -22,6 +22,12 @@ constexpr const char* std_unordered_map =
 constexpr const char* binary_search =
 #include "content/binary-search.inc"
     ;
+constexpr const char* swiss_table =
+#include "content/swiss-table.inc"
+    ;
+constexpr const char* b_tree =
+#include "content/b-tree.inc"
+    ;
 constexpr const char* binary_heap =
 #include "content/binary-heap.inc"
     ;
@@ -58,13 +64,23 @@ std::vector<Preset> presets() {
        .title = "std::unordered_map",
        .cache = "256,2,64",
        .data = std_unordered_map},
-      {.id = "binary-search", .title = "Binary search", .data = binary_search},
+      {.id = "binary-search",
+       .title = "Binary search: three orders",
+       .compare = "defines=SORTED|EYTZINGER|BTREE",
+       .cache = "1K,16,64",
+       .data = binary_search},
+      {.id = "swiss-table", .title = "Swiss table", .compare = "defines=SWISS|CHAINED", .cache = "1K,16,64", .data = swiss_table},
+      {.id = "b-tree",
+       .title = "B-tree beside std::map",
+       .compare = "defines=BTREE|MAP",
+       .cache = "1K,16,64",
+       .data = b_tree},
       {.id = "binary-heap", .title = "Binary heap", .data = binary_heap},
       {.id = "lru-cache", .title = "LRU cache", .cache = "256,2,64", .data = lru_cache},
       {.id = "matrix-multiply",
-       .title = "Matrix multiply: two loop orders",
-       .compare = "defines=IJK|IKJ",
-       .cache = "512,8,64",
+       .title = "Matrix multiply: loop orders and tiles",
+       .compare = "defines=IJK|IKJ|TILES",
+       .cache = "1K,16,64",
        .data = matrix_multiply},
       {.id = "use-after-free", .title = "Use after free", .data = use_after_free},
       {.id = "stable-pointers",

@@ -136,6 +136,11 @@ std::uint32_t Ledger::account_for(const machine::Machine& machine) {
   return open_once(key, account);
 }
 
+void Ledger::reset_counts() {
+  std::ranges::fill(counts_, Counts{});
+  std::ranges::fill(lines_, Counts{});
+}
+
 void Ledger::note_step(const World& world, machine::Machine& machine) {
   const bool is_due = is_census_run(++runs_[machine.own_line()]) || censuses_due_ > 0;
   if (!is_due) return;

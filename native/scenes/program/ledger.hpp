@@ -58,6 +58,7 @@ class Ledger {
              std::uint32_t line);
   // The account for a block that is being allocated.
   std::uint32_t account_for(const machine::Machine& machine);
+  void reset_counts();
   // At the end of each step.
   void note_step(const World& world, machine::Machine& machine);
 

@@ -19,10 +19,12 @@ void Deeds::Blocks::add(const machine::Allocation& block) {
   bytes += block.size;
 }
 
-Process::Process(const Program& program, const machine::Surroundings& surroundings,
-                 Journal& journal)
+Process::Process(const Program& program, const Directions& directions,
+                 const machine::Surroundings& surroundings, Journal& journal, MarkLog& marks)
     : program_(&program),
+      directions_(&directions),
       journal_(&journal),
+      marks_(&marks),
       machine_(*program.image, surroundings, *this),
       ledger_(program) {}
 
@@ -64,15 +66,23 @@ void Process::take_step(const char* event, SourceLine line) {
   deeds_.files_tried = traffic.files_tried;
 }
 
-void Process::line_ended(Ending ending) {
+bool Process::line_ended(Ending ending, std::uint32_t next) {
   const std::uint32_t site = machine_.shown_calls().back().site;
   if (program_->scopes[program_->site_scopes[site]].sees_varying_array) add_varying_arrays();
   ledger_.note_step(*this, machine_);
-  note_excursion(ending);
-  take_step(ending == Ending::line      ? "line"
-            : ending == Ending::opening ? "call"
-                                        : "return",
-            program_->lines[program_->source_map.sites[site].line]);
+  const machine::Site& place = program_->source_map.sites[site];
+  bool has_stepped = true;
+  if (passing_.cue != nullptr) [[unlikely]] {
+    has_stepped = pass_line(ending, next);
+  } else {
+    note_excursion(ending);
+    take_step(ending == Ending::line      ? "line"
+              : ending == Ending::opening ? "call"
+                                          : "return",
+              program_->lines[place.line]);
+  }
+  if (place.is_announced) end_directed_line(site, tracer->state.steps + (has_stepped ? 0 : 1));
+  return has_stepped;
 }
 
 void Process::note_excursion(Ending ending) {

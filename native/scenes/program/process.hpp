@@ -9,6 +9,7 @@
 #include "engine/subject.hpp"
 #include "machine/machine.hpp"
 #include "objects/world.hpp"
+#include "scenes/program/directions.hpp"
 #include "scenes/program/journal.hpp"
 #include "scenes/program/ledger.hpp"
 #include "scenes/program/program.hpp"
@@ -54,18 +55,37 @@ struct Leak {
   std::uint64_t bytes = 0;
 };
 
+// The marks that a run has passed. It lies outside the arena, and a replay adds nothing to it.
+class MarkLog {
+ public:
+  // `turn` counts the marks that came before this one.
+  void add(std::uint32_t turn, const std::string& name, std::uint32_t step);
+  // Of a name and a step. Far into a long run, only a name's first is kept.
+  [[nodiscard]] const std::string& rows() const { return rows_; }
+
+ private:
+  std::uint32_t turns_ = 0;
+  std::map<std::string, std::uint32_t> counts_;
+  std::string rows_;
+};
+
 class Process final : public World, machine::Observer {
  public:
-  // All three have to last.
-  Process(const Program& program, const machine::Surroundings& surroundings, Journal& journal);
+  // All of these have to last.
+  Process(const Program& program, const Directions& directions,
+          const machine::Surroundings& surroundings, Journal& journal, MarkLog& marks);
 
-  // Runs for a while. Its events are "call" (a function's first line), "line" and "return" (its
-  // last), and at the end one of "exit", "fault" and "limit". Returns whether that has come.
+  // Runs for a while. Its events are "call" (a function's first line), "line", "return" (its
+  // last) and "skip", and at the end one of "exit", "fault" and "limit". Returns whether that has come.
   bool run_on(std::uint64_t most_instructions);
   // Every call but the last runs at least so many instructions.
   static constexpr std::uint32_t least_at_a_time = 50'000;
 
   [[nodiscard]] const Program& program() const { return *program_; }
+  [[nodiscard]] const Directions& directions() const { return *directions_; }
+  // The lines that the latest "skip" has passed over.
+  [[nodiscard]] Lines passed_lines() const { return passed_->lines; }
+  [[nodiscard]] bool shows_footprints() const { return shows_footprints_; }
   [[nodiscard]] const machine::Machine& machine() const { return machine_; }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   [[nodiscard]] const Deeds& deeds() const { return deeds_; }
@@ -111,7 +131,16 @@ class Process final : public World, machine::Observer {
     std::uint32_t end;
   };
 
-  void line_ended(Ending ending) override;
+  // A stretch that is being passed over.
+  struct Passing {
+    const Cue* cue = nullptr;
+    std::size_t calls = 0;   // that were shown when it began
+    std::uint32_t site = 0;  // its first
+    bool is_from_entry = false;
+  };
+
+  bool line_ended(Ending ending, std::uint32_t next) override;
+  void line_began(std::uint32_t before, std::uint32_t site) override;
   bool touched(std::uint32_t address, std::uint32_t size, bool write,
                const machine::Place& place) override;
   void will_write(std::uint32_t address, std::uint32_t size) override;
@@ -119,6 +148,11 @@ class Process final : public World, machine::Observer {
   void freed(const machine::Allocation& block) override;
 
   void take_step(const char* event, SourceLine line);
+  [[nodiscard]] bool is_cued(const Cue* cue, std::uint32_t site) const;
+  // In a stretch that is passed over, only the last line takes a step.
+  bool pass_line(Ending ending, std::uint32_t next);
+  void end_directed_line(std::uint32_t site, std::uint32_t step);
+  void act(const Cue& cue, std::uint32_t step);
   void note_excursion(Ending ending);
   void add_varying_arrays();
   void find_leaks();
@@ -127,7 +161,9 @@ class Process final : public World, machine::Observer {
                                      const machine::ShownCall* call) const;
 
   const Program* program_;
+  const Directions* directions_;
   Journal* journal_;
+  MarkLog* marks_;
   machine::Machine machine_;
   Ledger ledger_;
   Deeds deeds_;
@@ -135,6 +171,10 @@ class Process final : public World, machine::Observer {
   std::uint32_t own_blocks_ = 0;
   NoteVector<Excursion> excursions_;
   bool is_on_excursion_ = false;
+  Passing passing_;
+  const Cue* passed_ = nullptr;
+  std::uint32_t marks_passed_ = 0;
+  bool shows_footprints_ = false;
   NoteVector<Leak> leaks_;
   NoteVector<std::uint64_t> leaked_;
 };

@@ -7,6 +7,7 @@
 #include "objects/library.hpp"
 #include "objects/picture.hpp"
 #include "objects/value.hpp"
+#include "scenes/program/narration.hpp"
 #include "scenes/program/view.hpp"
 
 namespace cachewalk {
@@ -44,6 +45,7 @@ std::vector<std::string> split_arguments(std::string_view text) {
 struct Lasting {
   explicit Lasting(const Setup& setup)
       : program(setup.data),
+        directions(program),
         surroundings{split_arguments(setup.params.text("args")), setup.params.text("stdin"),
                      setup.seed, tracer->state.cache.line_size()},
         limit(setup.params.integer("limit")) {}
@@ -52,8 +54,10 @@ struct Lasting {
   ~Lasting() { FieldMap::forget_all(); }
 
   Program program;
+  Directions directions;
   machine::Surroundings surroundings;
   Journal journal;
+  MarkLog marks;
   std::uint32_t limit;         // millions of instructions
   std::uint32_t units = 0;     // known once the run has ended
   std::uint64_t furthest = 0;  // the most instructions that have ever run
@@ -68,7 +72,7 @@ class ProgramScene final : public Scene {
 
   explicit ProgramScene(const Setup& setup)
       : lasting_(std::make_unique<Lasting>(setup)),
-        process_(lasting_->program, lasting_->surroundings, lasting_->journal),
+        process_(lasting_->program, lasting_->directions, lasting_->surroundings, lasting_->journal, lasting_->marks),
         internals_(setup.params.text("show") == "internals") {}
 
   std::string cut_short() override {
@@ -101,7 +105,20 @@ class ProgramScene final : public Scene {
                 .fault_size = fault.size,
                 .fault_block = fault.block,
                 .leaked = process_.leaked(),
-                .is_returning = step.is("return")});
+                .is_returning = step.is("return"),
+                .drawings = &lasting_->directions.drawings,
+                .shows_footprints = process_.shows_footprints()});
+  }
+
+  [[nodiscard]] std::vector<Target> targets_of(std::string_view path) const override {
+    return targets_named(process_, formula_of(path));
+  }
+  [[nodiscard]] bool may_have(std::string_view path) const override {
+    const Formula formula = formula_of(path);
+    return formula && lasting_->directions.knows(formula);
+  }
+  void add_pointing(Pointing& pointing, const Step& /*step*/) const override {
+    add_authors_pointing(pointing, process_);
   }
 
   // The block of a fault, or else the program's own data before the library's.
@@ -147,9 +164,9 @@ class ProgramScene final : public Scene {
   void add_regions(std::vector<Region>& regions) const override {
     const auto add = [&](const std::vector<Variable>& variables) {
       for (const Variable& variable : variables) {
-        const auto [type, address, bytes, bit_offset, bit_width] = variable.value;
-        if (address == 0 || bytes == nullptr) continue;
-        regions.push_back({address, type->size, type, variable.name, bytes});
+        const Value& value = variable.value;
+        if (value.address == 0 || value.bytes == nullptr) continue;
+        regions.push_back({value.address, value.type->size, value.type, variable.name, value.bytes});
       }
     };
     add(process_.globals());
@@ -165,17 +182,31 @@ class ProgramScene final : public Scene {
   }
   // Besides the sources, "#output" and "#errors" are what the program has written so far,
   // and "#callers" has a row of file and line for each of the nearest calls that are waiting.
+  // "#marks" is MarkLog::rows, and "#bare FILE" a file that has directions, without them.
   [[nodiscard]] std::string document(std::string_view name) const override {
     const machine::Traffic& traffic = process_.machine().traffic;
     if (name == "#output") return {traffic.output.data(), traffic.output.size()};
     if (name == "#errors") return {traffic.errors.data(), traffic.errors.size()};
     if (name == "#callers") return callers();
+    if (name == "#marks") return lasting_->marks.rows();
+    if (name.starts_with("#bare ")) {
+      const auto& texts = lasting_->directions.bare_texts;
+      const auto bare = texts.find(name.substr(6));
+      return bare == texts.end() ? "" : bare->second;
+    }
     const auto& files = lasting_->program.files;
     const auto file = std::ranges::find(files, name, &SourceFile::name);
     return file == files.end() ? "" : file->text;
   }
 
  private:
+  // Empty if the path is none that C++ could write.
+  [[nodiscard]] Formula formula_of(std::string_view path) const {
+    Formula formula;
+    attempt([&] { formula = lasting_->directions.formula(path); });
+    return formula;
+  }
+
   [[nodiscard]] std::string callers() const {
     std::string rows;
     for (std::uint32_t up = 1; up < std::min(process_.depth(), mapped_frames); ++up) {

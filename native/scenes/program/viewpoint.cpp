@@ -4,6 +4,7 @@
 
 #include "engine/text.hpp"
 #include "objects/containers.hpp"
+#include "objects/formula.hpp"
 #include "objects/value.hpp"
 
 namespace cachewalk::program_scene {
@@ -12,11 +13,6 @@ namespace {
 constexpr std::uint64_t longest_restored = 1024;
 constexpr std::size_t most_restored = 500;
 constexpr std::size_t longest_line_read = 400;
-
-bool is_word_letter(char letter) {
-  return letter == '_' || (letter >= '0' && letter <= '9') || (letter & 0x80) != 0 ||
-         ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
-}
 
 // Words, `->` and single signs; without quoted text and comments.
 std::vector<std::string_view> tokens_on(SourceLine line) {
@@ -43,8 +39,6 @@ class MentionReader {
  public:
   explicit MentionReader(const Process& process)
       : process_(process),
-        globals_(process.globals()),
-        locals_(process.frame(process.depth()).variables),
         tokens_(tokens_on(process.line_at(process.depth()))) {}
 
   std::vector<Mention> read() {
@@ -67,21 +61,10 @@ class MentionReader {
     return at < tokens_.size() ? tokens_[at] : "";
   }
 
-  static const Variable* find(const std::vector<Variable>& variables, std::string_view name) {
-    const auto found = std::find_if(variables.rbegin(), variables.rend(),
-                                    [&](const Variable& each) { return each.name == name; });
-    return found != variables.rend() ? &*found : nullptr;
-  }
-
-  // A local, a member of `this`, or a global.
   [[nodiscard]] Value named(std::string_view name) const {
-    const Variable* variable = find(locals_, name);
-    if (const Variable* const self = variable == nullptr ? find(locals_, "this") : nullptr) {
-      const Value field = member(pointee(process_, self->value), name);
-      if (field.type != nullptr) return referent(process_, field);
-    }
-    if (variable == nullptr) variable = find(globals_, name);
-    return variable != nullptr && variable->is_set ? referent(process_, variable->value) : Value{};
+    if (name.empty() || !is_word_letter(name[0])) return {};
+    const Value value = variable_named(process_, process_.depth(), name);
+    return value.bytes != nullptr ? value : Value{};
   }
 
   [[nodiscard]] Value indexed(const Value& whole, std::string_view word) const {
@@ -147,8 +130,6 @@ class MentionReader {
   }
 
   const Process& process_;
-  std::vector<Variable> globals_;
-  std::vector<Variable> locals_;
   std::vector<std::string_view> tokens_;
 };
 

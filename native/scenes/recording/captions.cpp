@@ -1,4 +1,4 @@
-// A recorded step's caption: its author's words, then what the cache made of it.
+// A recorded step's caption: its author's words, or else its values and what the cache made of it.
 #include <algorithm>
 #include <array>
 
@@ -72,7 +72,7 @@ std::string caption_of(const RecordingView& view, const MemoryMap& map, const St
                ": the program stopped early, or the file is incomplete.");
   }
   if (step.is("end") && recorded.file == none) return "The recording ends." + outcome(map, step);
-  return authors_words(recording, recorded) + outcome(map, step);
+  return authors_words(recording, recorded) + (recorded.caption == nullptr ? outcome(map, step) : "");
 }
 
 }  // namespace cachewalk::recording_scene

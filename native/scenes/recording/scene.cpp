@@ -109,7 +109,7 @@ class RecordingScene final : public Scene {
     return recording_->files.empty() ? no_file : recording_->files.front().name.c_str();
   }
   [[nodiscard]] std::string document(std::string_view name) const override {
-    if (name == layout_request) return {};
+    if (name.starts_with('#')) return {};
     const auto file = std::ranges::find(recording_->files, name, &SourceFile::name);
     if (file != recording_->files.end() && !file->text.empty()) return file->text;
     return "// The recording does not hold this file's text.\n";
