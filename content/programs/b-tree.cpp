@@ -2,21 +2,22 @@
 // line. A full node splits, and its middle key moves up.
 // std::map has a node, and often a line, for every key.
 // Arguments: a key, how many keys, and further lookups.
+// @cw only tree key; skip unsaid
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
 
 #ifdef MAP
-std::map<int, bool> tree;
+struct Nothing {};
+std::map<int, Nothing> tree;
 
-// @cw skip
-void insert(int key) { tree[key] = true; }
+// @cw say {key} gets a node of its own.
+void insert(int key) { tree[key]; }
 bool contains(int key) { return tree.contains(key); }
 #else
-// @cw draw Node.keys as row count=count
+// @cw draw Node.keys as row count=count; hide Node.count
 // @cw draw Node.children as row used=$i<=count&&children[$i]
-// @cw hide Node.count
 struct alignas(64) Node {
   int count = 0;
   int keys[7];
@@ -25,7 +26,6 @@ struct alignas(64) Node {
 Node* tree = new Node;
 
 // The place of the first key that is not less than `key`.
-// @cw skip
 int place(Node* node, int key) {
   int i = 0;
   while (i < node->count && node->keys[i] < key)
@@ -33,7 +33,6 @@ int place(Node* node, int key) {
   return i;
 }
 
-// @cw skip
 void put(Node* node, int i, int key, Node* right) {
   for (int j = node->count++; j > i; --j) {
     node->keys[j] = node->keys[j - 1];
@@ -43,21 +42,19 @@ void put(Node* node, int i, int key, Node* right) {
   node->children[i + 1] = right;
 }
 
-void split(Node* parent, int i) {  // @cw say A node is full.
-  // @cw mark split; skip begin
-  // @cw say It splits in two, and its middle key,
-  // @cw ... {parent->keys[i]}, moves up between the halves.
+// @cw mark split; say The next key meets a full node.
+void split(Node* parent, int i) {
   Node *left = parent->children[i], *right = new Node;
   std::copy_n(left->keys + 4, 3, right->keys);
   std::copy_n(left->children + 4, 4, right->children);
   left->count = right->count = 3;
+  // @cw say It splits in two, and its middle key,
+  // @cw ... {parent->keys[i]}, moves up between the halves.
   put(parent, i, left->keys[3], right);
-  // @cw skip end
 }
 
 void insert(int key) {
-  if (tree->count == 7) {
-    // @cw say The root is full, so the tree grows at the top.
+  if (tree->count == 7) {  // the tree grows at the top
     tree = new Node{0, {}, {tree}};
     split(tree, 0);
   }
@@ -77,8 +74,7 @@ void insert(int key) {
 
 bool contains(int key) {
   for (Node* node = tree; node != nullptr;) {
-    // @cw say {i} of this node's keys
-    // @cw ... {i == 1 ? "is" : "are"} less than {key}.
+    // @cw say {key} is greater than {i} of this node's keys.
     int i = place(node, key);
     if (i < node->count && node->keys[i] == key)
       return true;
@@ -88,27 +84,24 @@ bool contains(int key) {
 }
 #endif
 
-// @cw only tree node key
 int main(int argc, char** argv) {
-  // @cw skip begin; say The tree is empty.
   int wanted = argc > 1 ? std::atoi(argv[1]) : 84;
-  int n = argc > 2 ? std::atoi(argv[2]) : 15;
-  int more = argc > 3 ? std::atoi(argv[3]) : 0;
-  // @cw skip end
+  int n = argc > 2 ? std::atoi(argv[2]) : 20;
+  int more = argc > 3 ? std::atoi(argv[3]) : 100;
+  int range = n < 90 ? 90 : 10 * n + 1;
   for (int i = 1; i <= n; ++i)
     // @cw mark insert
-    insert(10 + i * 37 % (n < 90 ? 90 : 10 * n + 1));
+    insert(10 + i * 37 % range);
 
   // @cw flush; reset-counters; footprints; mark lookup
-  bool found = contains(wanted);
-  // @cw mark found
-  // @cw say {wanted} is {found ? "" : "not "}in the tree. The
-  // @cw ... lookup fetched {$misses} cache lines.
+  // @cw say {wanted} is {found ? "" : "not "}in the tree.
+  // @cw say The lookup fetched {$misses} cache lines.
+  bool found = contains(wanted);  // @cw mark found
   std::puts(found ? "yes" : "no");
 
   if (more > 0)
     // @cw reset-counters; mark more; skip
     // @cw say {more} more lookups miss {$misses} times.
     for (int i = 0; i < more; ++i)
-      contains(std::rand() % (10 * n));
+      contains(10 + std::rand() % range);
 }

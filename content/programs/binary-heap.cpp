@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <utility>
 
-// @cw only heap size value
+// @cw only heap size; skip unsaid
 // @cw draw heap as tree row count=size at=i,parent,child
 int heap[15];
 int size = 0;
@@ -34,6 +34,8 @@ int pop() {
     int child = 2 * i + 1;
     if (child + 1 < size && heap[child + 1] < heap[child])
       ++child;
+    // @cw if (heap[i] <= heap[child]) say {heap[i]} is no larger
+    // @cw ... than its children, so it stays.
     if (heap[i] <= heap[child])
       break;
     // @cw say {heap[child]} sinks below {heap[i]}, its smaller

@@ -5,7 +5,7 @@
 #include <cstdio>
 
 constexpr int n = 16;
-// @cw only a b c i j k
+// @cw only a b c i j k; skip unsaid
 alignas(64) double a[n][n], b[n][n], c[n][n];
 
 void multiply() {
@@ -25,6 +25,8 @@ void multiply() {
     for (int j = 0; j < n; ++j)
       for (int k = 0; k < n; ++k)
 #endif
+            // @cw say c[{i}][{j}] gains a[{i}][{k}] × b[{k}][{j}].
+            // @cw ... {$misses} misses so far.
             c[i][j] += a[i][k] * b[k][j];
 }
 
@@ -34,7 +36,7 @@ int main() {
     for (int j = 0; j < n; ++j)
       a[i][j] = b[j][i] = (i + 2 * j) % 3;
   // @cw flush; reset-counters; footprints; mark multiply
-  multiply();
-  // @cw mark done; say The product took {$misses} misses.
+  // @cw say The product took {$misses} misses.
+  multiply();  // @cw mark done
   std::printf("%g\n", c[n - 1][n - 1]);
 }

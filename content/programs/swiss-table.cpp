@@ -2,6 +2,7 @@
 // of its key's hash. One SIMD comparison tests a group of 16,
 // so a lookup reads few keys besides the one that it wants.
 // Arguments: a key, how many keys, and further lookups.
+// @cw only set key; skip unsaid
 #include <bit>
 #include <cstdint>
 #include <cstdio>
@@ -13,12 +14,11 @@
 #endif
 
 #ifdef CHAINED
-using Set = std::unordered_set<int>;
+std::unordered_set<int> set;
 #else
 constexpr int8_t empty = -128, erased = -2;
 
 // Bit i is set if byte i of the group is `byte`.
-// @cw skip
 uint16_t match(const int8_t* group, int8_t byte) {
 #ifdef __wasm_simd128__
   return wasm_i8x16_bitmask(wasm_i8x16_eq(
@@ -31,51 +31,44 @@ uint16_t match(const int8_t* group, int8_t byte) {
 #endif
 }
 
-// @cw skip
 uint32_t hash(int key) {
   uint64_t mixed = uint32_t(key) * 0x9e3779b97f4a7c15;
   return uint32_t(mixed >> 32 ^ mixed);
 }
 
-// @cw only tag hits
-// @cw draw tag as hex
+// @cw only tag hits; hide Set.taken; draw tag as hex
 // @cw draw hits as bits grid title="where the tag matches"
 // @cw draw control as hex grid columns=16 used=control[$i]>=0
 // @cw ... title="a byte for each slot; a row is a group"
 // @cw draw slots as grid columns=16 used=control[$i]>=0
 // @cw ... title="the keys"
-// @cw hide Set.taken
 struct Set {
   std::vector<int8_t> control = std::vector(32, empty);
   std::vector<int> slots = std::vector(32, 0);
   unsigned taken = 0;  // full or erased
 
   int find(int key) const {
-    // @cw skip begin
-    // @cw say The hash of {key} gives the tag {tag:hex}
-    // @cw ... and group {group / 16}.
     unsigned last = unsigned(slots.size()) - 1;
     int8_t tag = hash(key) & 127;
+    // @cw say The hash of {key} gives it the tag {tag:hex},
+    // @cw ... and the group from slot {group} on.
     unsigned group = (hash(key) >> 7) * 16 & last;
-    // @cw skip end
     for (;; group = (group + 16) & last) {
-      // @cw mark match
-      // @cw say One comparison tests all 16 control bytes:
-      // @cw ... {hits ? "" : "none is "}{tag:hex}
-      // @cw ... {hits ? "is among them" : "here"}.
+      // @cw mark match; focus hits control[group..group+15]
+      // @cw say One comparison tests all 16 control bytes, and
+      // @cw ... {hits ? "finds" : "does not find"} {tag:hex}.
       uint16_t hits = match(&control[group], tag);
       for (; hits != 0; hits &= hits - 1) {
-        // @cw skip begin
+        int slot = group + std::countr_zero(hits);
         // @cw say Slot {slot} holds {slots[slot]}, which is
         // @cw ... {slots[slot] == key ? "" : "not "}the key.
-        int slot = group + std::countr_zero(hits);
-        bool same = slots[slot] == key;
-        // @cw skip end
-        if (same)
+        if (slots[slot] == key)
           return slot;
       }
-      // @cw say An empty slot in the group ends the search.
-      if (match(&control[group], empty) != 0)
+      uint16_t gaps = match(&control[group], empty);
+      // @cw if (gaps) say An empty slot in it ends the search.
+      // @cw else say The group is full, so the search goes on.
+      if (gaps != 0)
         return -1;
     }
   }
@@ -86,19 +79,18 @@ struct Set {
     if (contains(key))
       return;
     if (taken >= slots.size() / 8 * 7)
+      // @cw skip; say The table is 7/8 full, so it doubles.
       grow();
-    // @cw skip begin
-    // @cw say {key} takes slot {slot}, the first that is empty,
-    // @cw ... and its tag goes into the control byte.
     unsigned last = unsigned(slots.size()) - 1;
     unsigned slot = (hash(key) >> 7) * 16 & last;
     while (match(&control[slot], empty) == 0)
       slot = (slot + 16) & last;
     slot += std::countr_zero(match(&control[slot], empty));
-    control[slot] = hash(key) & 127;
     slots[slot] = key;
+    // @cw say {key} takes slot {slot}, the first that is empty,
+    // @cw ... and its tag goes into the control byte.
+    control[slot] = hash(key) & 127;
     ++taken;
-    // @cw skip end
   }
 
   // A search has to go on past an erased slot.
@@ -107,7 +99,6 @@ struct Set {
       control[slot] = erased;
   }
 
-  // @cw skip
   void grow() {
     Set larger{std::vector(2 * slots.size(), empty),
                std::vector(2 * slots.size(), 0)};
@@ -116,35 +107,29 @@ struct Set {
         larger.insert(slots[slot]);
     *this = std::move(larger);
   }
-};
+} set;
 #endif
 
-// @cw only set key
-Set set;
-
 int main(int argc, char** argv) {
-  // @cw skip begin; say The set holds {n} keys.
-  int key = argc > 1 ? std::atoi(argv[1]) : 52;
-  int n = argc > 2 ? std::atoi(argv[2]) : 22;
-  int more = argc > 3 ? std::atoi(argv[3]) : 0;
+  int key = argc > 1 ? std::atoi(argv[1]) : 31;
+  int n = argc > 2 ? std::atoi(argv[2]) : 12;
+  int more = argc > 3 ? std::atoi(argv[3]) : 100;
+  // @cw mark filled; skip; say The set holds {n} keys.
   for (int i = 0; i < n; ++i)
     set.insert(10 + 3 * i);
-  // @cw skip end
 
   // @cw flush; reset-counters; mark lookup
-  bool found = set.contains(key);
-  // @cw mark found
-  // @cw say {key} is {found ? "" : "not "}in the set. The lookup
-  // @cw ... fetched {$misses} cache lines.
+  // @cw say {key} is {found ? "" : "not "}in the set.
+  // @cw say The lookup fetched {$misses} cache lines.
+  bool found = set.contains(key);  // @cw mark found
   std::puts(found ? "yes" : "no");
 
-  ++key;  // @cw mark insert
-  set.insert(key);
+  // @cw mark insert; say Now {key} is in the set too.
+  set.insert(++key);  // @cw mark inserted
 
   if (more > 0)
     // @cw reset-counters; mark more; skip
     // @cw say {more} more lookups miss {$misses} times.
     for (int i = 0; i < more; ++i)
       found = set.contains(std::rand() % (3 * n + 10));
-  std::fflush(stdout);  // @cw mark done; say The run is over.
 }

@@ -97,7 +97,9 @@ void Easel::vacant_cell(Rect rect, const Value& value, const CellLook& look) {
   Shape shape = cell(rect, {}, look, is_raw ? viewing.text_of(value, 16) : "");
   shape.dashed().tip("Not in use");
   if (value.type == nullptr) return;
-  outline(shape.at(value.address, size_of(value)), rect, viewing.marks.of(value));
+  Mark mark = viewing.marks.of(value);
+  mark.written = false;
+  outline(shape.at(value.address, size_of(value)), rect, mark);
   if (!look.is_echo) place(value.address, size_of(value), rect);
 }
 

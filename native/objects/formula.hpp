@@ -57,6 +57,7 @@ class Formula {
 
   explicit operator bool() const { return !nodes_.empty(); }
   [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] bool looks_back() const;  // it uses `old`
 
   [[nodiscard]] Operand evaluate(const Setting& setting) const;
   // The first name or member that does not exist, as a message; empty if all do.

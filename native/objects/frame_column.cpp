@@ -253,12 +253,39 @@ class StripPainter {
       return row.kind != Row::Kind::title &&
              (!is_on_show(row) || leaf_kind(*row.value.type) == LeafKind::text);
     });
-    fold_frames(shown, [this](const ShownFrames& some) { return flow(some, false); });
-    flow(shown, true);
+    if (easel_.viewing.options.is_selective()) {
+      flow_listed(shown);
+    } else {
+      fold_frames(shown, [this](const ShownFrames& some) { return flow(some, false); });
+      flow(shown, true);
+    }
     add_pointers(easel_, frames, {});
   }
 
  private:
+  // The author's values without their calls: the innermost of each name, and no pointer whose
+  // target shows.
+  void flow_listed(const ShownFrames& frames) {
+    std::vector<const Row*> rows;
+    for (const ShownFrame& shown : frames) {
+      for (const Row* const row : shown.rows) {
+        const bool points_at_exhibit =
+            row->kind == Row::Kind::pointer &&
+            easel_.viewing.claims.at(target_of(easel_.viewing.world, row->value).address) != nullptr;
+        if (points_at_exhibit || row->kind == Row::Kind::unset) continue;
+        const auto same = std::ranges::find(rows, row->path, &Row::path);
+        same != rows.end() ? (void)(*same = row) : rows.push_back(row);
+      }
+    }
+    at_ = {area_.x, area_.y};
+    for (const Row* const row : rows) {
+      Row steady = *row;
+      steady.identity = hash_text(row->path);
+      texts_.clear();
+      flow_row(steady, true, true);
+    }
+  }
+
   // The next place of that width, which may be under the area.
   Rect take(float width) {
     if (at_.x > area_.x && at_.x + width > area_.right())

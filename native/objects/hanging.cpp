@@ -98,13 +98,14 @@ auto dispensability(const Exhibit* exhibit, std::size_t fresh_rank) {
                     ~exhibit->order);
 }
 
-void place_shelves(const Shelving& shelving, Rect area, Hanging& hanging) {
+void place_shelves(const Shelving& shelving, Rect area, bool is_from_top, Hanging& hanging) {
   const auto count = static_cast<float>(shelving.shelves.size());
   const auto hungry =
       static_cast<float>(std::ranges::count_if(shelving.shelves, &Shelf::is_folded));
   const float spare = std::max(0.0F, area.h - shelving.height);
-  const float air = hungry > 0 ? 0 : std::min(most_shelf_air, spare / count);
-  if (hungry == 0) area.cut_top(std::min((spare - air * (count - 1)) / 3, 70.0F));
+  const bool is_spread = hungry == 0 && !is_from_top;
+  const float air = is_spread ? std::min(most_shelf_air, spare / count) : 0;
+  if (is_spread) area.cut_top(std::min((spare - air * (count - 1)) / 3, 70.0F));
   // What is short goes first to those that then show all, the smallest first.
   float left = area.h - shelving.least_height;
   std::vector<float> heights;
@@ -140,7 +141,7 @@ void place_shelves(const Shelving& shelving, Rect area, Hanging& hanging) {
 
 }  // namespace
 
-Hanging hang(const std::vector<Exhibit*>& exhibits, Rect area) {
+Hanging hang(const std::vector<Exhibit*>& exhibits, Rect area, bool is_from_top) {
   Hanging hanging;
   std::vector<Exhibit*> kept = exhibits;
   const std::size_t subject = std::ranges::min(exhibits, {}, &Exhibit::rank)->rank;
@@ -168,7 +169,7 @@ Hanging hang(const std::vector<Exhibit*>& exhibits, Rect area) {
   }
   const Shelving shelving = best_shelving(kept, area);
   hanging.scale = shelving.scale;
-  place_shelves(shelving, area, hanging);
+  place_shelves(shelving, area, is_from_top, hanging);
   return hanging;
 }
 

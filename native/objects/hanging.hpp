@@ -21,7 +21,8 @@ struct Hanging {
 };
 
 // They keep their order. The one that the step used most recently is never left out.
-Hanging hang(const std::vector<Exhibit*>& exhibits, Rect area);
+// From the top, they keep still as others come and go; else they are spread over the room.
+Hanging hang(const std::vector<Exhibit*>& exhibits, Rect area, bool is_from_top);
 
 inline constexpr float exhibit_heading_height = 20;
 inline constexpr float alert_height = 15;

@@ -71,10 +71,12 @@ void draw_exhibit_heading(Easel& easel, Rect room, const Exhibit& exhibit) {
 
 // Returns how far down they reach.
 float draw_exhibits(Easel& easel, Rect area, const std::vector<Exhibit*>& exhibits) {
-  const Hanging hanging = hang(exhibits, area);
+  const Hanging hanging = hang(exhibits, area, easel.viewing.options.is_selective());
   float bottom = area.bottom();
   for (const auto& [exhibit, heading, body] : hanging.hung) {
-    draw_exhibit_heading(easel, heading, *exhibit);
+    if (easel.canvas.shows(Extra::headings) || !exhibit->alert.empty() || exhibits.size() > 1) {
+      draw_exhibit_heading(easel, heading, *exhibit);
+    }
     exhibit->draw(easel, body, hanging.scale);
     bottom = std::max(bottom, body.bottom());
   }
@@ -116,11 +118,11 @@ void add_cursors(Easel& easel) {
 }
 
 // Of the strip. It does not depend on the variables, so that the exhibits keep still.
-float strip_lines(Rect area, const Drawings* drawings) {
+float strip_lines(Rect area, const PictureOptions& options) {
   const float usual = std::clamp(std::floor(area.h / 125), 1.0F, 5.0F);
-  if (drawings == nullptr || !drawings->is_selective) return usual;
-  const auto values = static_cast<float>(drawings->listed_values);
-  return values == 0 ? 0 : std::min(usual, std::ceil((values * 62 + 120) / area.w));
+  if (!options.is_selective()) return usual;
+  const auto values = static_cast<float>(options.drawings->listed_values);
+  return values == 0 ? 0 : std::min(usual, std::ceil((values * 70) / area.w));
 }
 
 void draw_marks_legend(Easel& easel, Rect strip) {
@@ -141,6 +143,8 @@ void draw_marks_legend(Easel& easel, Rect strip) {
 }  // namespace
 }  // namespace picture
 
+bool PictureOptions::is_selective() const { return drawings != nullptr && drawings->is_selective; }
+
 void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOptions& options) {
   using namespace picture;
   Viewing viewing(world, options);
@@ -157,9 +161,8 @@ void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOpti
   Rect legend = has_legend ? area.cut_bottom(legend_height) : Rect{};
   const Rect all = area;
   const bool has_frames = !survey.frames.empty();
-  const bool is_selective = options.drawings != nullptr && options.drawings->is_selective;
   const bool has_column =
-      (area.w >= least_width_for_column && !is_selective) || survey.exhibits.empty();
+      (area.w >= least_width_for_column && !options.is_selective()) || survey.exhibits.empty();
   Rect frames;
   if (has_frames && survey.exhibits.empty()) {
     frames = area.inset(std::max(0.0F, area.w - widest_lone_column) / 2, 0);
@@ -169,7 +172,7 @@ void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOpti
     legend.cut_left(frames.w + gutter_width);
     frames.h += legend.h;
   } else if (has_frames) {
-    frames = area.cut_top(strip_lines(area, options.drawings) * strip_line_height);
+    frames = area.cut_top(strip_lines(area, options) * strip_line_height);
     area.cut_top(2);
   }
   const float bottom =

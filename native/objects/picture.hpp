@@ -33,6 +33,10 @@ struct PictureOptions {
   std::function<Role(std::string_view field)> colour_of;  // Role::none leaves the usual colour
   const Drawings* drawings = nullptr;
   bool shows_footprints = false;  // what has any wear stands out
+  bool shows_marks = true;  // of what the step did
+
+  // Whether an author has listed the variables to show.
+  [[nodiscard]] bool is_selective() const;
 };
 
 void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOptions& options);

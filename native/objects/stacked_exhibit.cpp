@@ -59,6 +59,7 @@ class StackedExhibit final : public Exhibit {
         easel.write({caption.x, caption.y + 6}, part->detail, {.size = 11, .most_width = caption.w})
             .id(words_id, part->identity);
       }
+      if (is_directed && !extent.wraps) room = room.inset(std::max(0.0F, room.w - extent.width - 2) / 2, 0);
       part->draw(easel, room, scale);
       if (!door) door = part->door;
     }

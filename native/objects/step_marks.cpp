@@ -52,7 +52,7 @@ void StepMarks::add_recent_lines() {
 }
 
 Mark StepMarks::at(std::uint64_t address, std::uint64_t size) const {
-  if (address == 0 || size == 0) return {};
+  if (address == 0 || size == 0 || !options_.shows_marks) return {};
   Mark mark{.written = world_.was_written(address, size),
             .faulted = options_.fault_size > 0 && options_.fault_address < address + size &&
                        address < options_.fault_address + options_.fault_size};

@@ -23,7 +23,8 @@ export function stepsBeforeMeetings(programs: Marks[]): number[][] {
   const before = all.map((): number[] => []);
   for (const turn of all[0]?.keys() ?? []) {
     const steps = all.map((marks) => (marks.get(turn) ?? 0) - 1);
-    if (steps.some((step, index) => step <= (before[index]?.at(-1) ?? 0))) continue;
+    const gains = steps.map((step, index) => step - (before[index]?.at(-1) ?? 0));
+    if (Math.min(...gains) < 0 || Math.max(...gains) === 0) continue;
     for (const [index, step] of steps.entries()) before[index]?.push(step);
   }
   return before;

@@ -87,7 +87,7 @@ export class Timeline {
       const mark = variant.marks.filter((each) => each.name === name)[time - 1];
       return mark ? [this.stepFor(variant, mark.step)] : [];
     });
-    return steps.length > 0 ? Math.min(...steps) : undefined;
+    return steps.length > 0 ? Math.max(...steps) : undefined;
   }
 
   /** The ops that have begun by `step`, with a tick in progress cut off there. */

@@ -31,6 +31,7 @@ export function firstAtLeast(ends: ArrayLike<number>, value: number): number {
 export class Variant {
   ops: PlannedOp[] = [];
   chapters: Chapter[] = [];
+  isProgram = false;
   /** The marks of a program's comments, as its run passes them. */
   marks: { name: string; step: number }[] = [];
   /** The param that ends the run where a reader stopped it. */
@@ -51,10 +52,6 @@ export class Variant {
 
   get steps(): number {
     return this.unitEnds.at(-1) ?? 0;
-  }
-
-  get isProgram(): boolean {
-    return this.instance.mainFile() !== '';
   }
 
   stepsBefore(unit: number): number {
@@ -150,6 +147,7 @@ export class Variant {
     this.ops = this.instance.outline();
     this.unitEnds = this.instance.series('unitEnds');
     this.misses = undefined;
+    this.isProgram = this.instance.mainFile() !== '';
     const marks = this.isProgram ? readTable(this.instance.sourceText('#marks')) : [];
     this.marks = marks.map(([name = '', step]) => ({ name, step: Number(step) }));
   }

@@ -323,6 +323,7 @@ std::string caption_of(const Process& process, const Step& step, std::uint32_t l
   }
   if (step.is_any({"exit", "fault", "limit"})) return ending_of(process, limit);
   if (!step.is("start")) return {};
+  if (process.directions().skips_unsaid) return "The program is about to start.";
   return "The program is about to start. Step forward to run it a line at a time, and see what "
          "each line changes and where it misses the cache.";
 }

@@ -21,9 +21,16 @@ bool Process::is_cued(const Cue* cue, std::uint32_t site) const {
   return std::ranges::count(directions_->at(site), cue) > 0;
 }
 
+bool Process::is_said(std::uint32_t site) const {
+  return std::ranges::any_of(directions_->at(site), [this](const Cue* cue) {
+    return cue->kind == Cue::Kind::say && applies(*cue, *this, depth());
+  });
+}
+
 void Process::line_began(std::uint32_t before, std::uint32_t site) {
+  const bool is_passing = passing_.cue != nullptr;
   for (const Cue* const cue : directions_->at(site)) {
-    if (is_cued(cue, before)) continue;
+    if (is_cued(cue, before) || (is_passing && cue->kind == Cue::Kind::mark)) continue;
     if (cue->kind == Cue::Kind::skip && passing_.cue == nullptr) {
       passing_ = {cue, machine_.shown_calls().size(), site, before == 0};
     } else if (cue->is_action() && !cue->is_trailing) {
@@ -34,6 +41,7 @@ void Process::line_began(std::uint32_t before, std::uint32_t site) {
 
 void Process::end_directed_line(std::uint32_t site, std::uint32_t step) {
   for (const Cue* const cue : directions_->at(site)) {
+    if (passing_.cue != nullptr && cue->kind == Cue::Kind::mark) continue;
     if (cue->is_action() && cue->is_trailing) act(*cue, step);
   }
 }
@@ -44,6 +52,7 @@ bool Process::pass_line(Ending ending, std::uint32_t next) {
   const Passing passed = std::exchange(passing_, {});
   // A function that is passed over is part of the line that calls it, as the library's are.
   if (passed.is_from_entry && ending == Ending::returning) return false;
+  if (directions_->skips_unsaid && !is_said(passed.site)) return false;
   note_excursion(ending);
   passed_ = passed.cue;
   take_step("skip", program_->lines[program_->source_map.sites[passed.site].line]);

@@ -52,9 +52,21 @@ class CueReader {
     }
     comment_ = stretch_;
     if (stretch_ != nullptr) refuse("skip begin has no skip end");
+    for (const auto& [comment, lines, made] : checks_) {
+      comment_ = comment;
+      lines_ = lines;
+      check(made);
+    }
   }
 
  private:
+  // A formula's names are checked last, since a stretch's end may bring more into scope.
+  struct Check {
+    const Outline::Comment* comment;
+    Lines lines;
+    Formula formula;
+  };
+
   [[noreturn]] void refuse(const std::string& message) const {
     fail(cat(file_.name, ":", comment_->lines.first, ":", comment_->column, ": error: ",
              Outline::sign, ": ", message));
@@ -138,6 +150,8 @@ class CueReader {
     if (kind == Kind::skip && !words.empty()) return read_stretch(cue, words);
     const bool runs = place(cue);
     if (!condition.empty()) cue.condition = formula(condition);
+    // What came before a step is kept only for the one on screen, and the run must not depend on that.
+    if (cue.condition.looks_back()) fail("a condition cannot use old()");
     if (kind == Kind::mark) cue.name = mark_name(words);
     if (kind == Kind::note) cue.targets.push_back(formula(take_word(words)));
     while (kind == Kind::focus && !words.empty()) {
@@ -155,13 +169,17 @@ class CueReader {
   }
 
   void read_stretch(Cue& cue, std::string_view word) {
-    if (word != "begin" && word != "end") fail("write it as: skip, skip begin or skip end");
+    if (word == "unsaid") return (void)(directions_.skips_unsaid = true);
+    if (word != "begin" && word != "end") fail_unknown("kind of skip", word, {"begin", "end", "unsaid"});
     if ((word == "end") != (stretch_ != nullptr)) {
       fail(word == "end" ? "skip end has no skip begin" : "the last skip begin has no skip end");
     }
     if (word == "end") {
       cue.lines = {stretch_->lines.first, comment_->lines.first};
       directions_.cues.push_back(cue);
+      for (Check& check : checks_) {
+        if (cue.lines.contain(check.lines.first)) check.lines.last = cue.lines.last;
+      }
     }
     stretch_ = word == "begin" ? comment_ : nullptr;
   }
@@ -221,15 +239,20 @@ class CueReader {
     return std::nullopt;
   }
 
-  [[nodiscard]] Formula formula(std::string_view text) const {
+  Formula formula(std::string_view text) {
     Formula made = directions_.formula(text);
-    if (lines_.first != 0) {
-      check_names(program_, made, {.named = [this](auto name) { return named(name); }});
-    }
+    if (lines_.first != 0) checks_.push_back({comment_, lines_, made});
     return made;
   }
 
-  [[nodiscard]] Template read_template(std::string_view rest) const {
+  void check(const Formula& made) const {
+    const Setting setting{.named = [this](auto name) { return named(name); }};
+    if (const auto failure = attempt([&] { check_names(program_, made, setting); })) {
+      refuse(failure->message);
+    }
+  }
+
+  Template read_template(std::string_view rest) {
     Template text{{{}}};
     while (!rest.empty()) {
       Template::Part& part = text.parts.back();
@@ -260,6 +283,7 @@ class CueReader {
   const Outline::Comment* comment_ = nullptr;
   const Outline::Comment* stretch_ = nullptr;  // its `skip begin`
   Lines lines_;                                // of the present cue's statement, if that runs
+  std::vector<Check> checks_;
   std::string failed_;                         // the condition of an `else` that came now
 };
 

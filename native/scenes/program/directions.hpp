@@ -55,6 +55,7 @@ class Directions {
 
   std::deque<Cue> cues;
   Drawings drawings;
+  bool skips_unsaid = false;  // only a line with a caption takes a step
   // By the name of each file that has directions: Outline::bare_text.
   std::map<std::string, std::string, std::less<>> bare_texts;
 

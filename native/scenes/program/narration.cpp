@@ -33,6 +33,11 @@ class Narrator {
       told += without_marks(part.words);
       if (!part.value) continue;
       const Operand value = value_of(part.value);
+      const bool is_count = part.value.text().starts_with('$') && value.kind == Operand::Kind::whole;
+      if (is_count && value.whole >= 0 && part.notation == Notation::usual) {
+        told += bold(grouped(static_cast<std::uint64_t>(value.whole)));
+        continue;
+      }
       told += value.kind == Operand::Kind::text ? without_marks(value.text)
                                                 : bold(text_of(value, part.notation));
     }

@@ -74,6 +74,8 @@ bool Process::line_ended(Ending ending, std::uint32_t next) {
   bool has_stepped = true;
   if (passing_.cue != nullptr) [[unlikely]] {
     has_stepped = pass_line(ending, next);
+  } else if (directions_->skips_unsaid && !is_said(site)) [[unlikely]] {
+    has_stepped = false;
   } else {
     note_excursion(ending);
     take_step(ending == Ending::line      ? "line"
@@ -81,6 +83,7 @@ bool Process::line_ended(Ending ending, std::uint32_t next) {
                                           : "return",
               program_->lines[place.line]);
   }
+  if (!has_stepped && depth() <= 2 && ending == Ending::returning) is_on_excursion_ = false;
   if (place.is_announced) end_directed_line(site, tracer->state.steps + (has_stepped ? 0 : 1));
   return has_stepped;
 }

@@ -149,6 +149,7 @@ class Process final : public World, machine::Observer {
 
   void take_step(const char* event, SourceLine line);
   [[nodiscard]] bool is_cued(const Cue* cue, std::uint32_t site) const;
+  [[nodiscard]] bool is_said(std::uint32_t site) const;
   // In a stretch that is passed over, only the last line takes a step.
   bool pass_line(Ending ending, std::uint32_t next);
   void end_directed_line(std::uint32_t site, std::uint32_t step);

@@ -19,6 +19,9 @@ using namespace program_scene;
 constexpr std::uint32_t mapped_frames = 32;
 constexpr std::uint64_t million = 1'000'000;
 
+// Beyond this many accesses, nearly every cell would be outlined.
+constexpr std::size_t most_marked_in_a_skip = 64;
+
 // As a shell would: at spaces, except within quotes or after a backslash.
 std::vector<std::string> split_arguments(std::string_view text) {
   std::vector<std::string> words{"program"};
@@ -107,7 +110,8 @@ class ProgramScene final : public Scene {
                 .leaked = process_.leaked(),
                 .is_returning = step.is("return"),
                 .drawings = &lasting_->directions.drawings,
-                .shows_footprints = process_.shows_footprints()});
+                .shows_footprints = process_.shows_footprints(),
+                .shows_marks = !step.is("skip") || step.accesses.size() <= most_marked_in_a_skip});
   }
 
   [[nodiscard]] std::vector<Target> targets_of(std::string_view path) const override {
