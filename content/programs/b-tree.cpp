@@ -85,7 +85,6 @@ bool contains(int key) {
 #endif
 
 int main(int argc, char** argv) {
-  int wanted = argc > 1 ? std::atoi(argv[1]) : 84;
   int n = argc > 2 ? std::atoi(argv[2]) : 20;
   int more = argc > 3 ? std::atoi(argv[3]) : 100;
   int range = n < 90 ? 90 : 10 * n + 1;
@@ -93,15 +92,17 @@ int main(int argc, char** argv) {
     // @cw mark insert
     insert(10 + i * 37 % range);
 
+  int key = argc > 1 ? std::atoi(argv[1]) : 84;
   // @cw flush; reset-counters; footprints; mark lookup
-  // @cw say {wanted} is {found ? "" : "not "}in the tree.
+  // @cw say {key} is {found ? "" : "not "}in the tree.
   // @cw say The lookup fetched {$misses} cache lines.
-  bool found = contains(wanted);  // @cw mark found
+  bool found = contains(key);  // @cw mark found
   std::puts(found ? "yes" : "no");
 
   if (more > 0)
-    // @cw reset-counters; mark more; skip
-    // @cw say {more} more lookups miss {$misses} times.
+    // @cw reset-counters; footprints; mark more; skip
+    // @cw say {more} more lookups cause {$misses}
+    // @cw ... {$misses == 1 ? "miss" : "misses"}.
     for (int i = 0; i < more; ++i)
       contains(10 + std::rand() % range);
 }

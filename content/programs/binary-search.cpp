@@ -107,7 +107,8 @@ int main(int argc, char** argv) {
 
   if (more > 0)
     // @cw reset-counters; footprints; mark more; skip
-    // @cw say {more} more searches miss {$misses} times.
+    // @cw say {more} more searches cause {$misses}
+    // @cw ... {$misses == 1 ? "miss" : "misses"}.
     for (int i = 0; i < more; ++i)
       find(10 + std::rand() % (n * 7 / 5 + 1));
 }

@@ -10,7 +10,8 @@ std::list<int> recent;
 std::unordered_map<int, std::list<int>::iterator> place;
 
 bool use(int page) {
-  auto found = place.find(page);  // @cw say Look up page {page}.
+  auto found =
+      place.find(page);  // @cw say Look up page {page}.
   if (found != place.end()) {
     // @cw say Page {page} is there, and moves to the front.
     // Only links change, so the iterator stays valid.

@@ -26,7 +26,7 @@ void multiply() {
       for (int k = 0; k < n; ++k)
 #endif
             // @cw say c[{i}][{j}] gains a[{i}][{k}] × b[{k}][{j}].
-            // @cw ... {$misses} misses so far.
+            // @cw ... Misses so far: {$misses}.
             c[i][j] += a[i][k] * b[k][j];
 }
 

@@ -111,25 +111,27 @@ struct Set {
 #endif
 
 int main(int argc, char** argv) {
-  int key = argc > 1 ? std::atoi(argv[1]) : 31;
-  int n = argc > 2 ? std::atoi(argv[2]) : 12;
+  int key = argc > 1 ? std::atoi(argv[1]) : 28;
+  int n = argc > 2 ? std::atoi(argv[2]) : 10;
   int more = argc > 3 ? std::atoi(argv[3]) : 100;
   // @cw mark filled; skip; say The set holds {n} keys.
   for (int i = 0; i < n; ++i)
     set.insert(10 + 3 * i);
 
-  // @cw flush; reset-counters; mark lookup
+  // @cw flush; reset-counters; footprints; mark lookup
   // @cw say {key} is {found ? "" : "not "}in the set.
   // @cw say The lookup fetched {$misses} cache lines.
   bool found = set.contains(key);  // @cw mark found
   std::puts(found ? "yes" : "no");
 
-  // @cw mark insert; say Now {key} is in the set too.
+  // @cw footprints; mark insert
+  // @cw say Now {key} is in the set too.
   set.insert(++key);  // @cw mark inserted
 
   if (more > 0)
-    // @cw reset-counters; mark more; skip
-    // @cw say {more} more lookups miss {$misses} times.
+    // @cw reset-counters; footprints; mark more; skip
+    // @cw say {more} more lookups cause {$misses}
+    // @cw ... {$misses == 1 ? "miss" : "misses"}.
     for (int i = 0; i < more; ++i)
       found = set.contains(std::rand() % (3 * n + 10));
 }

@@ -55,7 +55,8 @@ bool ArrayExhibit::matters(std::uint32_t index) const {
          viewing_.footprint(series_.address_of(index), series_.type->size).touched;
 }
 
-void ArrayExhibit::draw_element(Easel& easel, Rect rect, std::uint32_t index, float scale) const {
+void ArrayExhibit::draw_element(Easel& easel, Rect rect, std::uint32_t index, float scale,
+                                bool is_unread) const {
   const Value element = series_.at(viewing_.world, index);
   const CellLook look{.role = leaves_[0].role,
                       .identity = blend(identity, index),
@@ -63,7 +64,8 @@ void ArrayExhibit::draw_element(Easel& easel, Rect rect, std::uint32_t index, fl
                       .is_freed = is_freed,
                       .is_echo = is_echo_,
                       .is_unmarked = series_.is_bits,
- .travels = true};
+                      .is_unread = is_unread,
+                      .travels = true};
   if (!array_.is_used(index)) {
     easel.vacant_cell(rect, element, look);
   } else if (rect.w >= width_of_leaves(characters_, std::min(scale, 0.85F))) {
@@ -89,6 +91,16 @@ void ArrayExhibit::draw_speck(Easel& easel, Rect rect, std::uint32_t index,
   } else {
     speck.fill(is_cached ? leaves_[0].role : Role::muted, is_cached ? 0.6F : 0.25F);
   }
+}
+
+void ArrayExhibit::draw_footprint(Easel& easel, Rect rect, std::uint32_t index) const {
+  const std::uint64_t address = series_.address_of(index);
+  if (!viewing_.footprint(address, series_.type->size).touched) return;
+  easel.canvas.box(rect)
+      .radius(std::min(rect.h / 2, 3.0F))
+      .fill(leaves_[0].role)
+      .id(dot_id, blend(identity, index))
+      .at(address, series_.type->size);
 }
 
 }  // namespace cachewalk::picture

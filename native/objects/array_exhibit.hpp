@@ -22,9 +22,12 @@ class ArrayExhibit : public Exhibit {
   // Of a cell with all of its text.
   [[nodiscard]] Point cell_size(float scale) const;
   // The text is left out where the box is too small for it.
-  void draw_element(Easel& easel, Rect rect, std::uint32_t index, float scale) const;
+  void draw_element(Easel& easel, Rect rect, std::uint32_t index, float scale,
+                    bool is_unread = false) const;
   // For a box that stands for `count` elements, which are too small to be read.
   void draw_speck(Easel& easel, Rect rect, std::uint32_t index, std::uint32_t count = 1) const;
+  // Over a speck of several elements: one of them that has a footprint.
+  void draw_footprint(Easel& easel, Rect rect, std::uint32_t index) const;
   // Whether the step has used it, a tag is on it, or it has a footprint.
   [[nodiscard]] bool matters(std::uint32_t index) const;
 

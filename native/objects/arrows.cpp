@@ -130,7 +130,10 @@ class ArrowPainter {
       const Rect box{left, top, width, tag_height};
       if (cost >= least || !is_free(box.inset(-1, 0))) return;
       for (const Rect line : easel_.lines) {
-        if (crosses({line.x, line.y}, {line.right(), line.bottom()}, box)) cost += 45;
+        const auto meets = [&](Rect rect) {
+          return crosses({line.x, line.y}, {line.right(), line.bottom()}, rect);
+        };
+        if (meets(box.inset(-4))) cost += meets(box) ? 45 : 8;
       }
       if (cost >= least) return;
       least = cost;

@@ -57,8 +57,8 @@ class Collection {
   [[nodiscard]] bool heads_chains(const std::vector<Value>& heads, const Link& next) const;
 
   // These are in container_shapes.cpp.
-  Exhibit* show_container(const Container& container, const std::string& name,
-                          const Origin& origin, Notation notation);
+  Exhibit* show_container(const Container& container, const std::string& name, const Origin& origin,
+                          Notation notation);
   Exhibit* show_values(const Container& container, const std::string& name, const Origin& origin);
   Exhibit* show_nodes(const Container& container, const std::string& name, const Origin& origin);
   Exhibit* show_hash_table(const Container& table, const std::string& name, const Origin& origin);

@@ -32,7 +32,8 @@ DirectedArray::DirectedArray(const World& world, const Drawing& wanted, std::uin
       series(std::move(elements)),
       world_(world),
       is_ring_(std::ranges::count(wanted.forms, Drawing::Form::ring) > 0) {
-  if (drawing.record != nullptr) holder_ = value_at(world, drawing.record, address - drawing.offset);
+  if (drawing.record != nullptr)
+    holder_ = value_at(world, drawing.record, address - drawing.offset);
   series.notation = drawing.notation;
   first = number(drawing.first).value_or(0);
   first = is_ring_ ? first % std::max(series.count, 1U) : std::min(first, series.count);

@@ -33,7 +33,8 @@ Series series_of(const World& world, const Value& value) {
     const std::uint64_t bytes = block->address + block->size - first.address;
     return {first.type, first.address, static_cast<std::uint32_t>(bytes / first.type->size)};
   }
-  if (!container.is_sound() || container.buffer() == 0 || container.node_type() != nullptr) return {};
+  if (!container.is_sound() || container.buffer() == 0 || container.node_type() != nullptr)
+    return {};
   Series series = Series::of(container, 0);
   series.spare = 0;
   // An array of arrays is one long array.
@@ -93,7 +94,8 @@ Exhibit* Collection::show_directed(const Value& value, const std::string& name,
   const Drawing::Form chief = row != forms.end() ? *row : forms[0];
   std::vector<Exhibit*> parts;
   for (const Drawing::Form form : forms) {
-    parts.push_back(adopt(make_shape(form, array, *value.type, colour, form != chief), name, origin));
+    parts.push_back(
+        adopt(make_shape(form, array, *value.type, colour, form != chief), name, origin));
     parts.back()->identity = blend(parts.back()->identity, parts.size());
     parts.back()->is_tagged = !drawing.cursors.empty();
     if (form == Drawing::Form::lines && forms.size() > 1) {

@@ -54,7 +54,7 @@ struct Drawings {
 
   std::map<std::uint32_t, Drawing> variables;  // by declaration
   std::map<const Field*, Drawing> fields;
-  bool is_selective = false;  // the author has listed the variables to show
+  bool is_selective = false;        // the author has listed the variables to show
   std::uint32_t listed_values = 0;  // of those, how many are no array or container
 };
 

@@ -84,6 +84,7 @@ Shape Easel::cell(Rect rect, const Value& value, const CellLook& look, std::stri
   }
   // The bits of a number are all written at once, which would hide their pattern.
   Mark mark = look.is_unmarked ? Mark{} : viewing.marks.of(value);
+  mark.read &= !look.is_unread;
   mark.missed |= footprint.misses > 0;
   outline(shape, rect, mark);
   if (value.address == 0) return shape;
@@ -99,6 +100,7 @@ void Easel::vacant_cell(Rect rect, const Value& value, const CellLook& look) {
   if (value.type == nullptr) return;
   Mark mark = viewing.marks.of(value);
   mark.written = false;
+  mark.read &= !look.is_unread;
   outline(shape.at(value.address, size_of(value)), rect, mark);
   if (!look.is_echo) place(value.address, size_of(value), rect);
 }
@@ -117,7 +119,9 @@ void Easel::leaf(Rect rect, const Value& value, const CellLook& look, const Exhi
     shape.tip(viewing.text_of(value, 80));
   }
   if (look.travels && kind == LeafKind::plain && value.type != nullptr) {
-    travellers_.emplace(blend(blend(within.identity, hash_text(text)), static_cast<std::uint64_t>(look.role)), shape);
+    travellers_.emplace(
+        blend(blend(within.identity, hash_text(text)), static_cast<std::uint64_t>(look.role)),
+        shape);
   }
   if (look.is_freed || look.is_echo || kind == LeafKind::plain) return;
   Pointer pointer{.kind = Pointer::Kind::field,

@@ -43,6 +43,7 @@ struct CellLook {
   bool is_freed = false;
   bool is_echo = false;  // the same bytes are drawn elsewhere too, and arrows go there
   bool is_unmarked = false;
+  bool is_unread = false;  // the outline of a wider load stands for its own
   bool is_in_frame = false;
   bool travels = false;  // an element that is seen to move when its value does
 };

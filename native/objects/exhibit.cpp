@@ -69,7 +69,21 @@ std::string Viewing::pointer_text(const Value& pointer, std::size_t room) const 
 }
 
 Wear Viewing::footprint(std::uint64_t address, std::uint64_t size) const {
-  return options.shows_footprints && address != 0 ? wear_of(world, address, size) : Wear{};
+  if (!options.shows_footprints || address == 0) return {};
+  Wear wear = wear_of(world, address, size);
+  if (size >= 4 || options.cache == nullptr) return wear;
+  // Wear is kept by the word. While the line is cached, that knows which of its bytes were used.
+  const CacheLevel& level = options.cache->first();
+  const Way* const way = level.find(level.line_of(address));
+  const auto was_used = [&](std::uint64_t byte) {
+    return way == nullptr ||
+           way->is_used(static_cast<std::uint32_t>(byte % options.cache->line_size()));
+  };
+  if (!was_used(address)) return {};
+  for (std::uint64_t byte = address - address % 4; byte < address; ++byte) {
+    if (was_used(byte)) wear.misses = 0;
+  }
+  return wear;
 }
 
 std::string Viewing::text_of(const Value& value, std::size_t room) const {

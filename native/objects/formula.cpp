@@ -279,11 +279,14 @@ class FormulaWorker {
   std::string& mistake_;
 };
 
-bool Formula::looks_back() const { return std::ranges::count(nodes_, Node::Kind::old, &Node::kind) > 0; }
+bool Formula::looks_back() const {
+  return std::ranges::count(nodes_, Node::Kind::old, &Node::kind) > 0;
+}
 
 Operand Formula::evaluate(const Setting& setting) const {
   std::string mistake;
-  return nodes_.empty() ? Operand{} : FormulaWorker(*this, setting, mistake).work(nodes_.size() - 1);
+  return nodes_.empty() ? Operand{}
+                        : FormulaWorker(*this, setting, mistake).work(nodes_.size() - 1);
 }
 
 std::string Formula::mistake(const Setting& setting) const {

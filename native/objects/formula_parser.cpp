@@ -14,8 +14,8 @@ constexpr std::size_t longest_formula = 400;
 // From those that bind least.
 constexpr std::array<std::string_view, 10> sign_levels{
     "||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"};
-constexpr std::array<std::string_view, 10> long_signs{"||", "&&", "==", "!=", "<=",
-                                                      ">=", "<<", ">>", "->", ".."};
+constexpr std::array<std::string_view, 10> long_signs{
+    "||", "&&", "==", "!=", "<=", ">=", "<<", ">>", "->", ".."};
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 

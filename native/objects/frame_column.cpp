@@ -57,7 +57,9 @@ void draw_value(Easel& easel, Rect rect, const Row& row, std::string_view text, 
                             easel.viewing.claims.at(row.value.address) != nullptr &&
                             library_kind(*row.value.type) != LibraryKind::string;
   if (!is_missing && !is_elsewhere) {
-    Shape shape = easel.cell(rect, row.value, {.role = row.role, .identity = row.identity, .scale = scale, .is_in_frame = true}, text);
+    Shape shape = easel.cell(
+        rect, row.value,
+        {.role = row.role, .identity = row.identity, .scale = scale, .is_in_frame = true}, text);
     shape.tip(cat(row.value.type->name, " ", row.path, " = ",
                   value_text(easel.viewing.world, row.value, 100)));
     if (row.kind == Row::Kind::owner && is_on_show(row)) {
@@ -271,7 +273,8 @@ class StripPainter {
       for (const Row* const row : shown.rows) {
         const bool points_at_exhibit =
             row->kind == Row::Kind::pointer &&
-            easel_.viewing.claims.at(target_of(easel_.viewing.world, row->value).address) != nullptr;
+            easel_.viewing.claims.at(target_of(easel_.viewing.world, row->value).address) !=
+                nullptr;
         if (points_at_exhibit || row->kind == Row::Kind::unset) continue;
         const auto same = std::ranges::find(rows, row->path, &Row::path);
         same != rows.end() ? (void)(*same = row) : rows.push_back(row);
@@ -326,9 +329,10 @@ class StripPainter {
   void flow_row(const Row& row, bool is_current, bool draws) {
     const auto [known, is_new] = texts_.try_emplace(&row);
     if (is_new)
-      known->second =
-          text_of_row(easel_.viewing, row, row.value.notation != Notation::usual       ? 32
- : row.value.type->kind == TypeKind::real ? 8 : 14);
+      known->second = text_of_row(easel_.viewing, row,
+                                  row.value.notation != Notation::usual    ? 32
+                                  : row.value.type->kind == TypeKind::real ? 8
+                                                                           : 14);
     const std::string name = escaped(row.path, 16);
     const float name_width = text_width(name, 11, true) + 4;
     Rect rect =

@@ -10,7 +10,7 @@ namespace {
 
 constexpr float narrowest_place = 3;
 constexpr float key_gap = 1;
-constexpr float least_edge = 7;
+constexpr float least_edge = 4;
 constexpr float speck_height = 9;
 constexpr std::uint32_t most_vacant_shown = 31;
 constexpr std::uint32_t most_branches = 64;
@@ -148,10 +148,12 @@ class ImplicitTree final : public ArrayExhibit {
         place.left = parent.left + width * static_cast<float>(which);
         place.width = width;
         // Between two keys, where the child's own keys belong.
-        const float share =
-            branches_ > 2 && keys_ > 1 ? static_cast<float>(which) / static_cast<float>(keys_) : 0.5F;
+        const float share = branches_ > 2 && keys_ > 1
+                                ? static_cast<float>(which) / static_cast<float>(keys_)
+                                : 0.5F;
         if (!parent.rect.empty()) {
-          place.above = {parent.rect.x + parent.rect.w * std::min(share, 1.0F), parent.rect.bottom()};
+          place.above = {parent.rect.x + parent.rect.w * std::min(share, 1.0F),
+                         parent.rect.bottom()};
         }
         place.follows_path = parent.matters;
         below.push_back(place);

@@ -99,7 +99,8 @@ void NodeGraph::expand(std::uint32_t index) {
     if (many.element_type() == nullptr) continue;
     const std::optional<Leaf> leaf = kinds_.link_in(*many.element_type(), *node.value.type);
     std::optional<DirectedArray> array;
-    if (field.drawing != nullptr) array.emplace(world, *field.drawing, field.address, Series::of(many, 0));
+    if (field.drawing != nullptr)
+      array.emplace(world, *field.drawing, field.address, Series::of(many, 0));
     std::uint32_t slot = 0;
     many.each(0, leaf ? most_links_of_node : 0, [&](const Item& item) {
       if (array && !many.is_map() && !array->is_used(slot)) return ++slot, true;

@@ -11,7 +11,7 @@ namespace {
 constexpr float node_padding = 3;
 constexpr float socket_gap = 2;
 constexpr float more_width = 12;  // of the "…" for fields that are left out
-constexpr float spare_slot_width = 7;
+constexpr float spare_slot_width = 6;
 constexpr std::size_t most_nodes_sampled = 200;
 constexpr std::size_t longest_class_name = 8;
 

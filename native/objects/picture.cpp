@@ -156,8 +156,8 @@ void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOpti
                      options.has_only_blocks ? "no region is named now" : "no call is running");
     return;
   }
-  const bool has_legend = area.h >= least_height_for_legend && !survey.exhibits.empty() &&
- canvas.shows(Extra::legend);
+  const bool has_legend =
+      area.h >= least_height_for_legend && !survey.exhibits.empty() && canvas.shows(Extra::legend);
   Rect legend = has_legend ? area.cut_bottom(legend_height) : Rect{};
   const Rect all = area;
   const bool has_frames = !survey.frames.empty();

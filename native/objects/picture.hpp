@@ -33,7 +33,7 @@ struct PictureOptions {
   std::function<Role(std::string_view field)> colour_of;  // Role::none leaves the usual colour
   const Drawings* drawings = nullptr;
   bool shows_footprints = false;  // what has any wear stands out
-  bool shows_marks = true;  // of what the step did
+  bool shows_marks = true;        // of what the step did
 
   // Whether an author has listed the variables to show.
   [[nodiscard]] bool is_selective() const;

@@ -39,13 +39,14 @@ class RingExhibit final : public ArrayExhibit {
     };
     door = Rect{centre.x - cell.x / 2, centre.y - radius - cell.y / 2, cell.x, cell.y};
     const std::uint32_t stride = series_.count / most_places + 1;
-    const float speck = std::clamp(5 * radius * static_cast<float>(stride) /
-                                       static_cast<float>(std::max(series_.count, 1U)),
-                                   3.0F, 12.0F);
+    const float speck = std::clamp(
+        5 * radius * static_cast<float>(stride) / static_cast<float>(std::max(series_.count, 1U)),
+        3.0F, 12.0F);
     std::vector<std::uint32_t> large = foci_;
     large.resize(is_roomy ? 0 : fresh_);
     for (std::uint32_t index = 0; index < series_.count; index += stride) {
-      is_roomy ? large.push_back(index) : draw_speck(easel, at(index, radius, {speck, speck}), index);
+      is_roomy ? large.push_back(index)
+               : draw_speck(easel, at(index, radius, {speck, speck}), index);
     }
     std::vector<Rect> taken;
     for (const std::uint32_t index : large) {
@@ -68,7 +69,8 @@ class RingExhibit final : public ArrayExhibit {
   // At which no two cells meet.
   [[nodiscard]] float radius_for(Point cell) const {
     const float pitch = std::hypot(cell.x, cell.y) * 1.25F;
-    return std::max(52.0F, pitch * static_cast<float>(series_.count) / 2 / std::numbers::pi_v<float>);
+    return std::max(52.0F,
+                    pitch * static_cast<float>(series_.count) / 2 / std::numbers::pi_v<float>);
   }
 };
 

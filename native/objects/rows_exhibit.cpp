@@ -13,6 +13,7 @@ constexpr float row_numbers_height = 15;
 constexpr float lowest_row = 15;
 constexpr float tallest_whole_rows = 330;
 constexpr float closed_height = 7;  // the least, of a run of closed rows
+constexpr float lowest_bar = 4;
 constexpr std::uint32_t most_cells = 1100;
 
 class RowsExhibit final : public ArrayExhibit {
@@ -34,15 +35,16 @@ class RowsExhibit final : public ArrayExhibit {
     const float whole = pitch * static_cast<float>(std::max(rows_, 1U));
     // It has a shelf to itself, so that the columns of several line up.
     return {width, top() + std::min(whole, tallest_whole_rows),
-            top() + std::min(whole, 3 * (lowest_row + 2) + 2 * closed_height),
+            top() + std::min(whole, lowest_row + 2 + 3 * closed_height),
             across > width && scale > 1};
   }
 
   void draw(Easel& easel, Rect area, float scale) override {
     const float widest = std::max(cell_size(scale).x + 2, 46 * scale);
-    const float left = area.w < 20 * static_cast<float>(columns_) + row_numbers_width
-                           ? text_width(cat(first_of(std::max(rows_, 1U) - 1)), 11, true) + 5
-                           : std::max(row_numbers_width, text_width(cat(series_.count), 11, true) + 9);
+    const float left =
+        area.w < 20 * static_cast<float>(columns_) + row_numbers_width
+            ? text_width(cat(std::max(first_of(std::max(rows_, 1U) - 1), 10U)), 11, true) + 5
+            : std::max(row_numbers_width, text_width(cat(series_.count), 11, true) + 9);
     pitch_ = std::min(widest, (area.w - left - 2) / static_cast<float>(columns_));
     if (line_ > 0) area.cut_left((area.w - left - pitch_ * static_cast<float>(columns_)) / 2 - 1);
     area.cut_left(left);
@@ -50,7 +52,11 @@ class RowsExhibit final : public ArrayExhibit {
     draw_column_numbers(easel, area.cut_top(top()));
     const std::vector<std::uint32_t> open = open_rows(area.h);
     const auto closed = static_cast<float>(rows_ - open.size());
-    const auto opened = static_cast<float>(std::max<std::size_t>(open.size(), 1));
+    if (open.empty()) {
+      door = area;
+      return draw_closed(easel, area, 0, rows_);
+    }
+    const auto opened = static_cast<float>(open.size());
     const float kept = std::min(closed * 4, closed_height * static_cast<float>(runs_between(open)));
     const float pitch = std::min(cell_size(scale).y + gap(), (area.h - kept) / opened);
     const float spare = std::max(0.0F, area.h - kept - pitch * opened);
@@ -103,6 +109,9 @@ class RowsExhibit final : public ArrayExhibit {
       const float needed = pitch * static_cast<float>(open.size()) +
                            closed_height / 2 * static_cast<float>(runs_between(open));
       if (open.size() > 1 && (needed > height || open.size() * columns_ > most_cells)) {
+        // Bars show all of a trail, of which open rows would show only a part.
+        const bool has_bars = height >= lowest_bar * static_cast<float>(rows_);
+        if (has_bars && viewing_.options.shows_footprints) return {};
         open.erase(added);
         break;
       }
@@ -142,18 +151,42 @@ class RowsExhibit final : public ArrayExhibit {
           .at(line, line_);
     }
     if (rows_ > 1) {
-      easel
-          .write({band.x - 4, band.centre().y}, cat(first), {11, Role::muted, Align::right, true})
+      easel.write({band.x - 4, band.centre().y}, cat(first), {11, Role::muted, Align::right, true})
           .id(words_id, blend(identity, row));
     }
     const float margin = pitch_ < 22 ? 0.5F : 1;
-    for (std::uint32_t index = first; index < first_of(row + 1); ++index) {
+    const auto cell = [&](std::uint32_t index) {
       const float x = band.x + static_cast<float>(column_of(index)) * pitch_;
-      draw_element(easel, {x + margin, band.y, pitch_ - 2 * margin, band.h}, index, scale);
+      return Rect{x + margin, band.y, pitch_ - 2 * margin, band.h};
+    };
+    const auto [from, end] = widest_load(first, first_of(row + 1));
+    for (std::uint32_t index = first; index < first_of(row + 1); ++index) {
+      draw_element(easel, cell(index), index, scale, index >= from && index < end);
     }
+    if (from == end) return;
+    easel.canvas
+        .box({cell(from).x - 1, band.y - 1, cell(end - 1).right() - cell(from).x + 2, band.h + 2})
+        .radius(5)
+        .stroke(Role::ink, 1.5F)
+        .id(node_id, ~identity)
+        .at(series_.address_of(from), std::uint64_t{end - from} * series_.type->size);
+  }
+
+  // Those of these elements that the step read with one instruction, as SIMD does.
+  [[nodiscard]] Range widest_load(std::uint32_t first, std::uint32_t end) const {
+    Range widest{};
+    if (series_.is_bits || !viewing_.options.shows_marks) return widest;
+    for (const Access& access : viewing_.options.accesses) {
+      const std::optional<std::uint32_t> index = series_.index_of(access.address);
+      if (access.write || !index || *index < first || *index >= end) continue;
+      const std::uint32_t count = std::min(access.size / series_.type->size, end - *index);
+      if (count > std::max(widest.end - widest.first, 1U)) widest = {*index, *index + count};
+    }
+    return widest;
   }
 
   void draw_closed(Easel& easel, Rect room, std::uint32_t from, std::uint32_t end) const {
+    if (from == end) return;
     const float pitch = room.h / static_cast<float>(end - from);
     if (pitch < 3) {
       easel.canvas.box({room.x, room.y, room.w, room.h - 2})
@@ -166,6 +199,10 @@ class RowsExhibit final : public ArrayExhibit {
       Rect bar = room.cut_top(pitch).inset(1, 0);
       bar.h -= std::min(2.0F, pitch / 3);
       draw_speck(easel, bar, first_of(row), first_of(row + 1) - first_of(row));
+      for (std::uint32_t index = first_of(row); index < first_of(row + 1); ++index) {
+        const float x = bar.x + static_cast<float>(column_of(index)) * pitch_;
+        draw_footprint(easel, {x, bar.y, pitch_ - 2, bar.h}, index);
+      }
     }
   }
 

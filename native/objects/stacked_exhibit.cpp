@@ -32,12 +32,17 @@ class StackedExhibit final : public Exhibit {
 
   void draw(Easel& easel, Rect area, float scale) override {
     std::vector<Exhibit*> shown = parts_;
+    bool is_tight = false;  // the parts go without their captions
+    const auto measured = [&](const Exhibit* part) {
+      return is_tight ? part->measure(area.w, scale) : measure_part(*part, area.w, scale);
+    };
+    const auto gap = [&] { return is_tight ? part_gap / 2 : part_gap; };
     const auto total = [&](float Extent::* which) {
-      float sum = -part_gap;
-      for (const Exhibit* const part : shown)
-        sum += measure_part(*part, area.w, scale).*which + part_gap;
+      float sum = -gap();
+      for (const Exhibit* const part : shown) sum += measured(part).*which + gap();
       return sum;
     };
+    is_tight = is_directed && total(&Extent::least_height) > area.h + 0.5F;
     while (shown.size() > 1 && total(&Extent::least_height) > area.h + 0.5F) {
       shown.erase(std::ranges::max_element(shown, {}, &Exhibit::rank));
     }
@@ -46,20 +51,21 @@ class StackedExhibit final : public Exhibit {
     const float share = std::clamp((area.h - least) / std::max(1.0F, wanted - least), 0.0F, 1.0F);
     float spare = std::max(0.0F, area.h - wanted);
     for (Exhibit* const part : shown) {
-      const Extent extent = measure_part(*part, area.w, scale);
+      const Extent extent = measured(part);
       float height = extent.least_height + share * (extent.height - extent.least_height);
       if (extent.is_folded) {
         height += part == shown.back() ? spare : spare / 3;
         spare -= spare / 3;
       }
       Rect room = area.cut_top(height);
-      area.cut_top(part_gap);
-      if (!part->detail.empty()) {
+      area.cut_top(gap());
+      if (!part->detail.empty() && !is_tight) {
         const Rect caption = room.cut_top(caption_height);
         easel.write({caption.x, caption.y + 6}, part->detail, {.size = 11, .most_width = caption.w})
             .id(words_id, part->identity);
       }
-      if (is_directed && !extent.wraps) room = room.inset(std::max(0.0F, room.w - extent.width - 2) / 2, 0);
+      if (is_directed && !extent.wraps)
+        room = room.inset(std::max(0.0F, room.w - extent.width - 2) / 2, 0);
       part->draw(easel, room, scale);
       if (!door) door = part->door;
     }

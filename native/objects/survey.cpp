@@ -178,7 +178,8 @@ void Survey::add_unreached() {
   for (const std::uint64_t address : options.leaked) {
     if (const std::optional<Block> block = world.block_at(address)) lost.push_back(*block);
   }
-  if (world.depth() == 0 || options.is_selective() || !reaches_all_ || world.live_blocks() <= owners_.size())
+  if (world.depth() == 0 || options.is_selective() || !reaches_all_ ||
+      world.live_blocks() <= owners_.size())
     return add_blocks(lost, true);
   std::size_t visited = 0;
   world.each_block([&](const Block& block) {

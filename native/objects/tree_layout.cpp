@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "draw/tree.hpp"
+#include "objects/level_layout.hpp"
 #include "objects/library.hpp"
 #include "objects/node_look.hpp"
 #include "objects/value.hpp"
@@ -15,6 +16,7 @@ constexpr std::uint32_t most_whole_levels = 9;
 constexpr std::uint32_t letters = 26;
 constexpr float least_edge_room = 6;  // beyond the gap that Tree keeps between levels
 constexpr std::size_t most_grafts = 8;
+constexpr float stagger_gap = 8;
 
 bool is_binary(const NodeGraph& graph) {
   std::size_t most = 0;
@@ -66,6 +68,7 @@ class TreeLayout final : public NodeLayout {
          ++levels_) {
       count_ += level.size();
       if (level.size() > widest_.size()) widest_ = level;
+      by_level_.push_back(level);
       if (count_ > 400) levels_ = most_whole_levels;
       std::vector<TreeHandle> below;
       for (const TreeHandle node : level) {
@@ -85,6 +88,12 @@ class TreeLayout final : public NodeLayout {
     for (std::size_t i = 0; i < widest_.size() && !is_binary_ && across <= width; ++i) {
       across += look_.width_of(graph_.nodes[widest_[i]], scale) + 10;
     }
+    if (const Whole whole = pack(width, scale); !whole.levels.empty()) {
+      const auto gaps = static_cast<float>(levels_ - 1);
+      const float least = top_room() + std::min(static_cast<float>(levels_), 2.0F) * least_step;
+      return {width, std::max(least, top_room() + whole.height + gaps * 30 * scale), least,
+              whole.wraps};
+    }
     const bool is_folded = across > width || levels_ > most_whole_levels;
     const auto levels = static_cast<float>(is_folded ? std::min(levels_, 5U) : levels_);
     const float step = std::max(least_step, node.y + 22 * scale);
@@ -93,8 +102,74 @@ class TreeLayout final : public NodeLayout {
   }
 
   void draw(Easel& easel, Rect area, float scale) override {
-    const Point size = look_.size(scale);
     area.cut_top(top_room());
+    Places places = place_whole(area, scale);
+    if (places.empty()) places = place_folded(easel, area, scale);
+    for (const auto& [index, rect] : places) {
+      const Node& node = graph_.nodes[index];
+      const auto sockets = look_.draw(easel, node, rect, scale, label_for(index));
+      for (const Edge& edge : node.edges)
+        draw_edge(easel, index, edge, socket_of(sockets, edge).value_or(rect), places);
+    }
+  }
+
+ private:
+  using Places = std::map<std::uint32_t, Rect>;
+
+  struct Whole {
+    std::vector<LevelLayout> levels;
+    float height = 0;  // without the room between levels
+    bool wraps = false;
+  };
+
+  // Tree gives all the nodes of a level one width. Where it would have to fold for that, they may
+  // still fit at their own. There are no levels if they do not, or if there is no need.
+  [[nodiscard]] Whole pack(float width, float scale) const {
+    const Point size = look_.size(scale);
+    const bool is_crowded = static_cast<float>(widest_.size()) * (size.x + 10) > width;
+    if (is_binary_ || !is_crowded || levels_ > most_whole_levels) return {};
+    Whole whole;
+    for (const std::vector<TreeHandle>& level : by_level_) {
+      std::vector<float> widths;
+      widths.reserve(level.size());
+      for (const TreeHandle node : level)
+        widths.push_back(look_.width_of(graph_.nodes[node], scale));
+      const LevelLayout& layout = whole.levels.emplace_back(widths, width);
+      // The arrows from an upper node would have to cross the lower ones.
+      if (layout.centres.empty() || (layout.is_staggered && &level != &by_level_.back())) return {};
+      whole.height += size.y + (layout.is_staggered ? size.y + stagger_gap : 0);
+      whole.wraps |= layout.is_staggered;
+    }
+    return whole;
+  }
+
+  Places place_whole(Rect area, float scale) {
+    const Whole whole = pack(area.w, scale);
+    const float gap = (area.h - whole.height) / static_cast<float>(std::max(levels_, 2U) - 1);
+    if (whole.levels.empty() || gap < 2 * least_edge_room) return {};
+    const float height = look_.size(scale).y;
+    Places places;
+    for (std::size_t depth = 0; depth < by_level_.size(); ++depth) {
+      const LevelLayout& layout = whole.levels[depth];
+      const float top = area.cut_top(height + std::min(gap, 44 * scale)).y;
+      for (std::size_t i = 0; i < layout.centres.size(); ++i) {
+        const auto node = static_cast<std::uint32_t>(by_level_[depth][i]);
+        const float width = look_.width_of(graph_.nodes[node], scale);
+        const bool is_lower = layout.is_staggered && i % 2 == 1;
+        if (is_lower) {
+          const float clear = places[by_level_[depth][i - 1]].right() + LevelLayout::passage / 2;
+          passages_[node] = {std::max(area.x + layout.centres[i], clear), top - 3};
+        }
+        places[node] = {area.x + layout.centres[i] - width / 2,
+                        top + (is_lower ? height + stagger_gap : 0), width, height};
+      }
+    }
+    scene_.exhibit.door = places[static_cast<std::uint32_t>(roots_[0])];
+    return places;
+  }
+
+  Places place_folded(Easel& easel, Rect area, float scale) {
+    const Point size = look_.size(scale);
     TreeOptions options{.form = is_binary_ ? TreeForm::binary : TreeForm::rows,
                         .focus = scene_.focus.empty() ? nil_handle : scene_.focus[0],
                         .narrowest = size.x + (is_binary_ ? 0 : 4),
@@ -106,7 +181,9 @@ class TreeLayout final : public NodeLayout {
          entry != graph_.entries.rend() && options.also.size() < 3; ++entry) {
       options.also.push_back(entry->node);
     }
-    const auto width_of = [&](TreeHandle node) { return look_.width_of(graph_.nodes[node], scale); };
+    const auto width_of = [&](TreeHandle node) {
+      return look_.width_of(graph_.nodes[node], scale);
+    };
     if (!is_binary_) {
       options.width_of = [&](TreeHandle node) { return width_of(node) + 4; };
       for (const TreeHandle node : widest_)
@@ -120,7 +197,7 @@ class TreeLayout final : public NodeLayout {
     };
     const Tree tree(
         easel.canvas, area, roots_, [this](TreeHandle node) { return children_of(node); }, options);
-    std::map<std::uint32_t, Rect> places;
+    Places places;
     for (const TreePlace& place : tree) {
       const float width = std::min(width_of(place.node), place.rect.w);
       places[static_cast<std::uint32_t>(place.node)] = {place.rect.centre().x - width / 2,
@@ -128,20 +205,14 @@ class TreeLayout final : public NodeLayout {
       if (place.hidden > 0)
         easel.obstacles.push_back({place.rect.x, place.rect.bottom(), place.rect.w, 14});
     }
-    if (tree.size() == 0) return;
+    if (tree.size() == 0) return places;
     if (tree.begin()->rect.y >= area.y + 20 && (tree.begin()->depth > 0 || roots_.size() > 1)) {
       easel.obstacles.push_back({area.x, area.y, area.w, 13});
     }
     scene_.exhibit.door = places[static_cast<std::uint32_t>(tree.begin()->node)];
-    for (const auto& [index, rect] : places) {
-      const Node& node = graph_.nodes[index];
-      const auto sockets = look_.draw(easel, node, rect, scale, label_for(index));
-      for (const Edge& edge : node.edges)
-        draw_edge(easel, index, edge, socket_of(sockets, edge).value_or(rect), places);
-    }
+    return places;
   }
 
- private:
   // A subtree that nothing in the main tree points to, in the place where its keys belong. So a
   // rotation's loose half keeps its place, and a new node waits where it will hang.
   struct Graft {
@@ -230,7 +301,7 @@ class TreeLayout final : public NodeLayout {
   }
 
   void draw_edge(Easel& easel, std::uint32_t from, const Edge& edge, Rect socket,
-                 const std::map<std::uint32_t, Rect>& places) const {
+                 const Places& places) const {
     const Node& node = graph_.nodes[from];
     if (edge.target == 0 || holds(graph_.fence(), edge.target)) return;
     const auto found = places.find(edge.to);
@@ -240,11 +311,20 @@ class TreeLayout final : public NodeLayout {
       return defer_edge(easel, scene_, node, edge, socket);
     }
     const Rect to = found->second;
-    const Point start = socket.centre();
-    const Point end{to.centre().x + std::clamp((start.x - to.centre().x) / 5, -to.w / 3, to.w / 3),
-                    to.y - 1};
     const Mark mark = scene_.viewing.marks.at(edge.pointer.address, edge.pointer.type->size);
-    easel.arrow(start, end, stroke_for(mark, Role::muted), identity_of_edge(node, edge));
+    const Stroke stroke = stroke_for(mark, Role::muted);
+    Point start = socket.centre();
+    Point end{to.centre().x + std::clamp((start.x - to.centre().x) / 5, -to.w / 3, to.w / 3),
+              to.y - 1};
+    if (const auto passage = passages_.find(edge.to); passage != passages_.end()) {
+      const Point knee = passage->second;
+      easel.canvas.line(start, knee, stroke.role, stroke.width)
+          .id(arrow_id, ~identity_of_edge(node, edge));
+      easel.lines.push_back({start.x, start.y, knee.x - start.x, knee.y - start.y});
+      start = knee;
+      end.x = knee.x;
+    }
+    easel.arrow(start, end, stroke, identity_of_edge(node, edge));
   }
 
   NodeScene scene_;
@@ -255,6 +335,9 @@ class TreeLayout final : public NodeLayout {
   std::vector<Graft> grafts_;
   std::uint32_t levels_ = 0;
   std::size_t count_ = 0;
+  std::vector<std::vector<TreeHandle>> by_level_;
+  std::map<std::uint32_t, Point>
+      passages_;                    // of a node that has stepped down: where its arrow bends
   std::vector<TreeHandle> widest_;  // of the levels
 };
 

@@ -60,7 +60,10 @@ test("the manual's examples run, and say what it says", async () => {
     ],
   );
   const steps = await story(skips);
-  assert.deepEqual(steps.find(({ event }) => event === 'skip').caption, 'The table has 100 entries.');
+  assert.deepEqual(
+    steps.find(({ event }) => event === 'skip').caption,
+    'The table has 100 entries.',
+  );
   assert.deepEqual(
     steps.filter(({ line }) => line >= 5 && line <= 8),
     [],
@@ -84,10 +87,11 @@ test('a value in a caption is what the compiler makes of the same expression', a
   const lines = Array.from({ length: 80 }, () => expression(3)).map(
     (each) => `  r = ${each};  // @cw say {r} is {0 + (${each})}`,
   );
-  const head = `struct P { long long x, y; } q{-4, 9}, *p = &q;
+  const head = `#pragma clang diagnostic ignored "-Wparentheses"
+struct P { long long x, y; } q{-4, 9}, *p = &q;
 long long a = 13, b = 6, r, v[4] = {2, -30, 5, 11};\nint main() {\n`;
   const steps = await story(await run(`${head}${lines.join('\n')}\n}`));
-  const told = steps.map(({ caption }) => /^(\S+) is (\S+)$/.exec(caption)).filter(Boolean);
+  const told = steps.map(({ caption }) => /^(-?\d+) is (\S+)$/.exec(caption)).filter(Boolean);
   assert.equal(told.length, 80);
   for (const [index, [, compiled, worked]] of told.entries())
     assert.equal(worked, compiled, lines[index]);
@@ -140,6 +144,16 @@ test('passing over code changes the steps, and nothing else', async () => {
     assert.deepEqual(directed.snapshot()[key], plain.snapshot()[key]);
 });
 
+test('with "skip unsaid", the steps are the captions', async () => {
+  const said = LOOPS.replace('mark add', 'if (i != 1) say Cell {i} makes {total}.');
+  const session = await run(`// @cw skip unsaid\n${said}`);
+  assert.deepEqual(
+    (await story(session)).map(({ caption, event }) => (event === 'exit' ? event : caption)),
+    ['Cell 0 makes 0.', 'Cell 2 makes 3.', 'exit'],
+  );
+  assert.equal(session.snapshot().state.exit, 3);
+});
+
 test('a mark is a position, at which compared programs meet', async () => {
   const session = await run(LOOPS, { compare: 'defines=FAST|SLOW' });
   const places = async (position) => {
@@ -173,13 +187,21 @@ int main() {
   assert.equal(cells.filter(({ text, fillAlpha }) => text === '1' && fillAlpha === 1).length, 3);
 });
 
-const drawn = async (code, size) =>
-  pictureAt(await run(`${code}\nint main() {\n  return 0;  // @cw mark here\n}`), 'here', size);
+/** The linker would drop the globals `used` if nothing referred to them. */
+async function drawn(code, ...used) {
+  const uses = used.map((name, index) => `auto* p${index} = &${name};`).join(' ');
+  const names = used.map((_, index) => `; hide p${index}`).join('');
+  return pictureAt(
+    await run(`${code}\nint main() {\n  ${uses}  // @cw mark here${names}\n}`),
+    'here',
+  );
+}
 const numbers = (count) => Array.from({ length: count }, (_, i) => i + 1).join(', ');
 
 test('an array is drawn as the tree that it stands for', async () => {
   const keys = `int keys[] = {${numbers(11)}};`;
-  const rowsWith = async (options) => (await drawn(`// @cw draw keys as ${options}\n${keys}`)).rows;
+  const rowsWith = async (options) =>
+    (await drawn(`// @cw draw keys as ${options}\n${keys}`, 'keys')).rows;
   assert.deepEqual(await rowsWith('tree'), ['1', '2 3', '4 5 6 7', '8 9 10 11']);
   assert.deepEqual(await rowsWith('tree first=1 count=5'), ['2', '3 4', '5 6']);
   assert.deepEqual(await rowsWith('tree children=3'), ['1', '2 3 4', '5 6 7 8 9 10 11']);
@@ -204,14 +226,18 @@ int main() {
 });
 
 test('rows of cache lines break where the lines do', async () => {
-  const { rows } = await drawn(`struct alignas(64) { long long before[5], keys[13]; } s = {
-{}, {${numbers(13)}}};\n// @cw draw s.keys as lines\n// @cw hide s.before`);
+  const { rows } = await drawn(
+    `struct alignas(64) { long long before[5], keys[13]; } s = {
+{}, {${numbers(13)}}};\n// @cw draw s.keys as lines\n// @cw hide s.before`,
+    's',
+  );
   assert.deepEqual(rows, ['1 2 3', '4 5 6 7 8 9 10 11', '12 13']);
 });
 
 test('a ring has its cells on a circle, and only those in use filled', async () => {
   const { cells, shapes } = await drawn(
     `// @cw draw slots as ring first=6 count=4\nint slots[8] = {${numbers(8)}};`,
+    'slots',
   );
   assert.deepEqual(cells.map(({ text }) => text).sort(), ['1', '2', '7', '8']);
   const all = shapes.filter(({ bytes }) => bytes === 4);
@@ -222,8 +248,13 @@ test('a ring has its cells on a circle, and only those in use filled', async () 
 });
 
 test('numbers are drawn in hex or as bits', async () => {
-  const { words, rows } = await drawn(`unsigned char bytes[2] = {171, 5}, mask = 6, flags = 129;
-// @cw draw bytes as hex; draw mask as bits; draw flags as bits grid`);
+  const { words, rows } = await drawn(
+    `unsigned char bytes[2] = {171, 5}, mask = 6, flags = 129;
+// @cw draw bytes as hex; draw mask as bits; draw flags as bits grid`,
+    'bytes',
+    'mask',
+    'flags',
+  );
   assert.ok(rows.includes('ab 05') && rows.includes('1 0 0 0 0 0 0 1'), String(rows));
   assert.ok(words.includes('0000 0110') || words.includes('00000110'), String(words));
 });
@@ -232,12 +263,12 @@ test('what is hidden is left out of the picture, but not of the state', async ()
   const code = `struct Foe { int x, y, health; } foes[2] = {{11, 12, 13}, {21, 22, 23}};
 int spare = 77, kept = 88;`;
   const valuesWith = async (direction) => {
-    const { cells } = await drawn(`${code}\n// @cw ${direction}`);
+    const { cells } = await drawn(`${code}\n// @cw ${direction}`, 'foes', 'spare', 'kept');
     return [...new Set(cells.map(({ text }) => text).filter((text) => /^\d\d$/.test(text)))].sort();
   };
   assert.deepEqual(await valuesWith('fields Foe x; hide spare'), ['11', '21', '88']);
   assert.deepEqual(await valuesWith('hide Foe.x foes.y; only foes'), ['13', '23']);
-  const session = await run(`${code}\n// @cw only kept\nint main() { return spare; }`);
+  const session = await run(`${code}\n// @cw only kept\nint main() { return spare + kept; }`);
   await session.seek(1);
   assert.equal(session.snapshot().state.globals.spare, 77);
 });
@@ -254,6 +285,7 @@ test('a mistake is reported at its line, when running and when compiling', async
     'skip begin': /has no skip end/,
     'skip end': /has no skip begin/,
     'else say no': /else has no if/,
+    'if (old(total)) flush': /cannot use old/,
     'flush now': /out of place/,
     'draw cells as blob': /unknown shape "blob"/,
     'draw cell as tree': /cell.*cells/,
@@ -286,7 +318,11 @@ test('the source that a reader sees has no directions, and keeps its line number
   const data = `int main() {\n  // @cw say One.\n  int a = 1;  // @cw mark here\n  return a;  // real\n}`;
   const [{ instance }] = (await run(data)).variants;
   const { text } = await shownSource(nodeHost, instance, { file: 'main.cpp', line: 3 });
-  assert.deepEqual(text.split('\n').slice(1, 4), [LEFT_OUT, '  int a = 1;', '  return a;  // real']);
+  assert.deepEqual(text.split('\n').slice(1, 4), [
+    LEFT_OUT,
+    '  int a = 1;',
+    '  return a;  // real',
+  ]);
   const picture = await render({ scene, data, at: 'here' }, 'svg', { panes: 'source' });
   const svg = new TextDecoder().decode(picture);
   assert.match(svg, /3\s+int\sa\s=\s1;</);

@@ -59,7 +59,7 @@ const misses = (sides) => sides.map(({ cache }) => cache.levels[0].misses);
 test('the sides of a comparison give one answer', async () => {
   const answers = [
     ['binary-search', { 0: '10', 61: '61', 62: '63', 500: '-1' }],
-    ['swiss-table', { 52: 'yes', 53: 'no' }],
+    ['swiss-table', { 28: 'yes', 29: 'no' }],
     ['b-tree', { 84: 'yes', 85: 'no' }],
   ];
   for (const [id, byKey] of answers) {
@@ -91,14 +91,27 @@ test('each order of the keys fetches the lines that its probes lie in', async ()
 
 test('the better side misses less, once the data outgrows the cache', async () => {
   const falls = (counts) => counts.every((count, at) => at === 0 || count < counts[at - 1]);
-  const search = misses(await sidesAt('binary-search', '1 4000 200', 'end'));
-  assert.ok(falls(search), String(search));
+  const [sorted, levels, wide] = misses(await sidesAt('binary-search', '1 4000 200', 'end'));
+  assert.ok(2 * wide < Math.min(sorted, levels));
   for (const id of ['swiss-table', 'b-tree']) {
     const counts = misses(await sidesAt(id, '1 1000 200', 'end'));
     assert.ok(falls(counts.toReversed()), `${id} ${counts}`);
   }
   const product = misses(await sidesAt('matrix-multiply', '', 'done'));
   assert.ok(falls(product), String(product));
+});
+
+test('a phone shows every key of the B-tree, and the lines that a search fetched', async () => {
+  const shapesAt = async (id) => {
+    const session = await open(await presetOf('program', id));
+    await session.seek('found');
+    const { shapes } = session.variants[0].instance.draw('structure', { width: 340, height: 280 });
+    return { shapes, words: shapes.map(({ text }) => text) };
+  };
+  const { words } = await shapesAt('b-tree');
+  for (let i = 1; i <= 20; i++) assert.ok(words.includes(String(10 + ((i * 37) % 90))), `key ${i}`);
+  const { shapes } = await shapesAt('binary-search');
+  assert.equal(shapes.filter(({ bytes }) => bytes === 64).length, 8);
 });
 
 test('no text in the pictures is cut off or overlaps, wide or narrow', async () => {

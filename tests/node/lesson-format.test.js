@@ -140,9 +140,9 @@ test('an empty key clears that of a preset', async () => {
     const { cache, compare } = await scenarioOf(nodeHost, parseLesson(text).beats[0].figure);
     return [cache, compare];
   };
-  assert.deepEqual(await opened(''), ['512,8,64', 'defines=IJK|IKJ']);
-  assert.deepEqual(await opened('compare:'), ['512,8,64', undefined]);
-  assert.deepEqual(await opened('cache:'), [undefined, 'defines=IJK|IKJ']);
+  assert.deepEqual(await opened(''), ['1K,16,64', 'defines=IJK|IKJ|TILES']);
+  assert.deepEqual(await opened('compare:'), ['1K,16,64', undefined]);
+  assert.deepEqual(await opened('cache:'), [undefined, 'defines=IJK|IKJ|TILES']);
 });
 
 test('a damaged lesson either opens or names a line', async () => {

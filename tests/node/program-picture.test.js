@@ -141,7 +141,7 @@ test('all three matrices of a product are in view, and b shows its misses', asyn
   const missed = pictureOf(session).rasters.map(
     ({ raster }) => raster.texels.filter((role, at) => at % 2 === 0 && role === Role.bad).length,
   );
-  assert.deepEqual(missed, [16, 256, 16]);
+  assert.deepEqual(missed, [32, 256, 32]);
 });
 
 test('raw storage is shown as bytes, and a temporary by the reference to it', async () => {

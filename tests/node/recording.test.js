@@ -53,10 +53,7 @@ test(
     assert.deepEqual(session.snapshot().state.regions[1].elements, [34, 6, 19, 24, 2, 84, 29, 64]);
     await session.seek(2);
     const snapshot = session.snapshot();
-    assert.match(
-      snapshot.caption,
-      /^The bat is poisoned, and has 9 health.*enemies\[1\]\.health is a miss/,
-    );
+    assert.match(snapshot.caption, /^The bat is poisoned, and has 9 health left\.$/);
     assert.match(sourceLine(snapshot, session.variants[0].instance), /step\("poison", enemy\.name/);
     const { address, elements } = snapshot.state.regions[0];
     assert.deepEqual(elements[1], {

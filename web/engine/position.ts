@@ -32,7 +32,9 @@ function passOfMark(timeline: Timeline, name: string, time: number): Located {
   namedStep(timeline, name);
   const step = timeline.markedStep(name, time);
   if (step !== undefined) return { step };
-  throw new InputError(`position ${quoted(`${name}:${time}`)}: ${name} is not passed ${time} times`);
+  throw new InputError(
+    `position ${quoted(`${name}:${time}`)}: ${name} is not passed ${time} times`,
+  );
 }
 
 /** `mainFile` is the file whose lines are positions, if the scene has one. */

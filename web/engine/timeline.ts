@@ -87,7 +87,7 @@ export class Timeline {
       const mark = variant.marks.filter((each) => each.name === name)[time - 1];
       return mark ? [this.stepFor(variant, mark.step)] : [];
     });
-    return steps.length > 0 ? Math.max(...steps) : undefined;
+    return steps.length > 0 ? Math.min(...steps) : undefined;
   }
 
   /** The ops that have begun by `step`, with a tick in progress cut off there. */
@@ -116,7 +116,11 @@ export class Timeline {
     if (this.variants.length === 1 || step === 0) return step;
     const op = firstAtLeast(this.opEnds, step);
     const unit = firstAtLeast(this.unitEnds, step);
-    const own = unitOf(this.own[this.variants.indexOf(variant)], op, unit - (this.ops[op]?.firstUnit ?? 0));
+    const own = unitOf(
+      this.own[this.variants.indexOf(variant)],
+      op,
+      unit - (this.ops[op]?.firstUnit ?? 0),
+    );
     const offset = step - this.before(unit);
     const share = offset / (this.before(unit + 1) - this.before(unit));
     const walked = variant.ops[op]?.walks ? Math.ceil(share * own.steps - 1e-9) : offset;
@@ -140,7 +144,11 @@ export class Timeline {
 }
 
 /** A variant with fewer units in this op than the others takes no steps in the rest. */
-function unitOf(own: Units | undefined, op: number, unit: number): { start: number; steps: number } {
+function unitOf(
+  own: Units | undefined,
+  op: number,
+  unit: number,
+): { start: number; steps: number } {
   const { firstUnit = 0, units = 0 } = own?.ops[op] ?? {};
   const before = (index: number): number => own?.ends[firstUnit + Math.min(index, units) - 1] ?? 0;
   const start = before(unit);

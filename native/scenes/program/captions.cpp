@@ -74,8 +74,9 @@ class StepTeller {
   [[nodiscard]] std::string tell_skip() const {
     const std::uint32_t last = process_.passed_lines().last;
     const std::uint32_t first = std::min(step_.event.line, last);
-    return cat(first == last ? cat("Line ", last, " runs") : cat("Lines ", first, " to ", last, " run"),
-               " in one step.", cache_sentence(true));
+    return cat(
+        first == last ? cat("Line ", last, " runs") : cat("Lines ", first, " to ", last, " run"),
+        " in one step.", cache_sentence(true));
   }
 
  private:

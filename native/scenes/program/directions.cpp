@@ -68,8 +68,8 @@ class CueReader {
   };
 
   [[noreturn]] void refuse(const std::string& message) const {
-    fail(cat(file_.name, ":", comment_->lines.first, ":", comment_->column, ": error: ",
-             Outline::sign, ": ", message));
+    fail(cat(file_.name, ":", comment_->lines.first, ":", comment_->column,
+             ": error: ", Outline::sign, ": ", message));
   }
 
   // 0 if none of these lines has code.
@@ -150,7 +150,8 @@ class CueReader {
     if (kind == Kind::skip && !words.empty()) return read_stretch(cue, words);
     const bool runs = place(cue);
     if (!condition.empty()) cue.condition = formula(condition);
-    // What came before a step is kept only for the one on screen, and the run must not depend on that.
+    // What came before a step is kept only for the one on screen, and the run must not depend on
+    // that.
     if (cue.condition.looks_back()) fail("a condition cannot use old()");
     if (kind == Kind::mark) cue.name = mark_name(words);
     if (kind == Kind::note) cue.targets.push_back(formula(take_word(words)));
@@ -160,7 +161,8 @@ class CueReader {
     }
     if (kind == Kind::focus && cue.targets.empty()) fail("write it as: focus TARGET…");
     if (kind == Kind::say || kind == Kind::note) {
-      if (trimmed(words).empty()) fail(kind == Kind::say ? "say what?" : "write it as: note TARGET TEXT");
+      if (trimmed(words).empty())
+        fail(kind == Kind::say ? "say what?" : "write it as: note TARGET TEXT");
       cue.text = read_template(without_quotes(trimmed(words)));
     } else if (kind != Kind::mark && !words.empty()) {
       fail(cat(quoted(words), " is out of place; separate directions by \";\""));
@@ -170,7 +172,8 @@ class CueReader {
 
   void read_stretch(Cue& cue, std::string_view word) {
     if (word == "unsaid") return (void)(directions_.skips_unsaid = true);
-    if (word != "begin" && word != "end") fail_unknown("kind of skip", word, {"begin", "end", "unsaid"});
+    if (word != "begin" && word != "end")
+      fail_unknown("kind of skip", word, {"begin", "end", "unsaid"});
     if ((word == "end") != (stretch_ != nullptr)) {
       fail(word == "end" ? "skip end has no skip begin" : "the last skip begin has no skip end");
     }
@@ -197,9 +200,10 @@ class CueReader {
     lines_ = statement.all;
     if (site_in(cue.lines) != 0) return true;
     // Such as a function that nothing calls.
-    const bool is_unused = !is_in_compiled_function(statement.all.first) &&
-                           (outline_.is_within_braces(own) || statement.all.last > statement.head.last ||
-                            file_.line(statement.all.last).find(')') != std::string_view::npos);
+    const bool is_unused =
+        !is_in_compiled_function(statement.all.first) &&
+        (outline_.is_within_braces(own) || statement.all.last > statement.head.last ||
+         file_.line(statement.all.last).find(')') != std::string_view::npos);
     const bool is_in_branch = outline_.branch_around(statement.all.first).first > own;
     if (!program_.source_map.is_optimised && !is_unused && !is_in_branch) {
       fail(cat("line ", statement.all.first, " takes no step, since it has no code to run"));
@@ -284,7 +288,7 @@ class CueReader {
   const Outline::Comment* stretch_ = nullptr;  // its `skip begin`
   Lines lines_;                                // of the present cue's statement, if that runs
   std::vector<Check> checks_;
-  std::string failed_;                         // the condition of an `else` that came now
+  std::string failed_;  // the condition of an `else` that came now
 };
 
 }  // namespace
@@ -308,7 +312,8 @@ std::optional<Operand> any_variable(const Program& program, std::string_view nam
     const Type* type = is_called(each.name, name) ? each.type : nullptr;
     if (each.name == "this" && type == nullptr) type = member({each.type->element}, name).type;
     // If several have the name, their parts cannot be checked.
-    if (type != nullptr) found = found && found->object.type != type ? Operand{} : Operand::of({type});
+    if (type != nullptr)
+      found = found && found->object.type != type ? Operand{} : Operand::of({type});
   }
   return found;
 }
@@ -317,7 +322,8 @@ void check_names(const Program& program, const Formula& formula, const Setting& 
   const std::string mistake = formula.mistake(setting);
   if (mistake.empty() || program.source_map.is_optimised) return;
   const bool is_name = mistake.starts_with("there is no variable");
-  fail(cat(mistake, is_name ? ". A macro, or a constant that the code never uses, is not known" : ""));
+  fail(cat(mistake,
+           is_name ? ". A macro, or a constant that the code never uses, is not known" : ""));
 }
 
 Directions::Directions(Program& program)
@@ -353,7 +359,8 @@ Formula Directions::formula(std::string_view text) const {
 }
 
 bool Directions::knows(const Formula& path) const {
-  return path.mistake({.named = [this](auto name) { return any_variable(program_, name); }}).empty();
+  return path.mistake({.named = [this](auto name) { return any_variable(program_, name); }})
+      .empty();
 }
 
 }  // namespace cachewalk::program_scene

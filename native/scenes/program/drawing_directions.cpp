@@ -15,7 +15,7 @@ namespace {
 using picture::LeafKind;
 
 // In the order of Drawing::Form, and then the notations.
-constexpr std::array<std::string_view, 7> looks{"row", "tree", "grid", "lines",
+constexpr std::array<std::string_view, 7> looks{"row",  "tree", "grid", "lines",
                                                 "ring", "hex",  "bits"};
 constexpr std::size_t forms = 5;
 constexpr int deepest_base = 16;
@@ -27,7 +27,8 @@ struct Named {
 };
 
 bool is_own(const Declaration& variable) {
-  return variable.type != nullptr && (variable.line.file == nullptr || !variable.line.file->is_library);
+  return variable.type != nullptr &&
+         (variable.line.file == nullptr || !variable.line.file->is_library);
 }
 
 bool is_own(const Type& type) {
@@ -123,9 +124,11 @@ class DrawingParser {
     std::vector<std::string_view> names;
     for (const Declaration& each : program_.declarations) {
       const bool is_new = is_own(each) && std::ranges::count(names, each.name) == 0;
-      if (is_new && !each.name.starts_with("__") && names.size() < 40) names.emplace_back(each.name);
+      if (is_new && !each.name.starts_with("__") && names.size() < 40)
+        names.emplace_back(each.name);
     }
-    fail_unknown("variable", name, names);
+    const auto failure = attempt([&] { fail_unknown("variable", name, names); });
+    fail(cat(failure.value_or(Failure{}).message, " One that the code never uses is not known."));
   }
 
   // With `prefers_next`, one that is declared on the direction's line or just after it is the only.
@@ -180,7 +183,8 @@ class DrawingParser {
     for (const Named& each : named(name)) {
       const Type& type = without_pointer(*each.type).innermost();
       const bool holds = library_kind(type) != LibraryKind::none && !type.arguments.empty();
-      if (is_own(holds ? *type.arguments[0] : type)) found.push_back(holds ? type.arguments[0] : &type);
+      if (is_own(holds ? *type.arguments[0] : type))
+        found.push_back(holds ? type.arguments[0] : &type);
     }
     if (found.empty() && !program_.source_map.is_optimised) fail(cat(name, " has no fields"));
     return found;
@@ -234,7 +238,8 @@ class DrawingParser {
     if (name == "title") {
       drawing.title = without_quotes(value);
     } else if (name == "order") {
-      if (value != "sorted" && value != "levels") fail_unknown("order", value, {"levels", "sorted"});
+      if (value != "sorted" && value != "levels")
+        fail_unknown("order", value, {"levels", "sorted"});
       drawing.is_sorted = value == "sorted";
     } else if (name == "at") {
       drawing.cursors.clear();
@@ -261,7 +266,9 @@ class DrawingParser {
     const Type& type = is_reference(declared) && declared.element ? *declared.element : declared;
     const LeafKind kind = picture::leaf_kind(type);
     const LibraryKind library = library_kind(type);
-    const auto has = [&](Drawing::Form form) { return std::ranges::count(drawing.forms, form) > 0; };
+    const auto has = [&](Drawing::Form form) {
+      return std::ranges::count(drawing.forms, form) > 0;
+    };
     if (!has(Drawing::Form::tree) && (drawing.children || drawing.keys || drawing.is_sorted)) {
       fail("children, keys and order are options of a tree");
     }
@@ -270,7 +277,8 @@ class DrawingParser {
     const bool is_linked = library == LibraryKind::list || library == LibraryKind::forward_list ||
                            library == LibraryKind::tree || library == LibraryKind::hash_table ||
                            library == LibraryKind::deque;
-    const bool is_word = type.kind <= TypeKind::unsigned_integer && drawing.notation == Notation::bits;
+    const bool is_word =
+        type.kind <= TypeKind::unsigned_integer && drawing.notation == Notation::bits;
     if (is_linked || kind == LeafKind::record || (kind == LeafKind::plain && !is_word)) {
       fail(cat(type.name, " has no elements that lie side by side, so it cannot take a shape"));
     }

@@ -23,7 +23,8 @@ class Narrator {
       : process_(process),
         earlier_(process, Viewpoint::Time::before, depth),
         before_{&earlier_, [this, depth](auto name) { return named(earlier_, depth, name); }},
-        now_{&process, [this, depth](auto name) { return named(process_, depth, name); }, &before_} {}
+        now_{&process, [this, depth](auto name) { return named(process_, depth, name); },
+             &before_} {}
 
   [[nodiscard]] Operand value_of(const Formula& formula) const { return formula.evaluate(now_); }
 
@@ -33,7 +34,8 @@ class Narrator {
       told += without_marks(part.words);
       if (!part.value) continue;
       const Operand value = value_of(part.value);
-      const bool is_count = part.value.text().starts_with('$') && value.kind == Operand::Kind::whole;
+      const bool is_count =
+          part.value.text().starts_with('$') && value.kind == Operand::Kind::whole;
       if (is_count && value.whole >= 0 && part.notation == Notation::usual) {
         told += bold(grouped(static_cast<std::uint64_t>(value.whole)));
         continue;
@@ -45,7 +47,8 @@ class Narrator {
   }
 
  private:
-  [[nodiscard]] Operand named(const World& world, std::uint32_t depth, std::string_view name) const {
+  [[nodiscard]] Operand named(const World& world, std::uint32_t depth,
+                              std::string_view name) const {
     const LevelCounts& counts = tracer->state.cache.first().counts;
     if (name == "$misses") return Operand::of(static_cast<std::int64_t>(counts.misses));
     if (name == "$accesses") return Operand::of(static_cast<std::int64_t>(counts.accesses));
@@ -60,7 +63,8 @@ class Narrator {
       const auto number = static_cast<std::uint64_t>(*whole);
       std::uint32_t bits = 8;
       while (bits < 64 && number >> bits != 0) bits *= 2;
-      if (object.type != nullptr) bits = object.bit_width > 0 ? object.bit_width : 8 * object.type->size;
+      if (object.type != nullptr)
+        bits = object.bit_width > 0 ? object.bit_width : 8 * object.type->size;
       return in_notation(number, bits, notation, false);
     }
     switch (value.kind) {
@@ -89,9 +93,11 @@ class Narrator {
 std::vector<Target> targets_of(const World& world, const Operand& operand) {
   const Value& value = operand.object;
   if (value.type == nullptr || value.address == 0) return {};
-  const Target own{value.address, operand.end != 0 ? operand.end - value.address : value.type->size};
+  const Target own{value.address,
+                   operand.end != 0 ? operand.end - value.address : value.type->size};
   const Container container(world, value);
-  if (operand.end != 0 || value.type->kind != TypeKind::record || container.size() == 0) return {own};
+  if (operand.end != 0 || value.type->kind != TypeKind::record || container.size() == 0)
+    return {own};
   // What a container holds comes first, since that is what the picture shows of it.
   std::vector<Target> targets;
   container.each(0, most_nodes_targeted, [&](const Item& item) {

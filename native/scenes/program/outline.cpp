@@ -12,12 +12,13 @@ constexpr std::string_view blank = " \t\n\r";
 
 }  // namespace
 
-Outline::Outline(const SourceFile& file) : file_(file), code_(file.text), is_direction_(file.text.size()) {
+Outline::Outline(const SourceFile& file)
+    : file_(file), code_(file.text), is_direction_(file.text.size()) {
   const std::string_view text = file.text;
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view pair = text.substr(at, 2);
-    const bool is_separator = text[at] == '\'' && at > 0 && is_word_letter(text[at - 1]) &&
-                              text.substr(at + 2, 1) != "'";
+    const bool is_separator =
+        text[at] == '\'' && at > 0 && is_word_letter(text[at - 1]) && text.substr(at + 2, 1) != "'";
     const bool is_comment = pair == "//" || pair == "/*";
     if (!is_comment && text[at] != '"' && (text[at] != '\'' || is_separator)) {
       ++at;
@@ -49,7 +50,8 @@ std::size_t Outline::read_comment(std::size_t at) {
   std::string_view words = trimmed(text.substr(at + 2, end - at - 2));
   const std::size_t after = end + (is_block ? 2 : 0);
   if (words.substr(0, words.find_first_of(blank)) != sign) return after;
-  for (std::size_t each = at; each < std::min(after, text.size()); ++each) is_direction_[each] = true;
+  for (std::size_t each = at; each < std::min(after, text.size()); ++each)
+    is_direction_[each] = true;
   words = trimmed(words.substr(sign.size()));
   const Lines lines{line_at(at), line_at(end - 1)};
   const std::size_t start = start_of(lines.first);
@@ -164,7 +166,8 @@ Outline::Statement Outline::statement_after(std::uint32_t line) const {
 
 Lines Outline::branch_around(std::uint32_t line) const {
   // An inner one ends first.
-  const auto found = std::ranges::find_if(branches_, [&](Lines each) { return each.contain(line); });
+  const auto found =
+      std::ranges::find_if(branches_, [&](Lines each) { return each.contain(line); });
   return found != branches_.end() ? *found : Lines{};
 }
 

@@ -76,7 +76,8 @@ class Process final : public World, machine::Observer {
           const machine::Surroundings& surroundings, Journal& journal, MarkLog& marks);
 
   // Runs for a while. Its events are "call" (a function's first line), "line", "return" (its
-  // last) and "skip", and at the end one of "exit", "fault" and "limit". Returns whether that has come.
+  // last) and "skip", and at the end one of "exit", "fault" and "limit". Returns whether that has
+  // come.
   bool run_on(std::uint64_t most_instructions);
   // Every call but the last runs at least so many instructions.
   static constexpr std::uint32_t least_at_a_time = 50'000;

@@ -75,7 +75,8 @@ class ProgramScene final : public Scene {
 
   explicit ProgramScene(const Setup& setup)
       : lasting_(std::make_unique<Lasting>(setup)),
-        process_(lasting_->program, lasting_->directions, lasting_->surroundings, lasting_->journal, lasting_->marks),
+        process_(lasting_->program, lasting_->directions, lasting_->surroundings, lasting_->journal,
+                 lasting_->marks),
         internals_(setup.params.text("show") == "internals") {}
 
   std::string cut_short() override {
@@ -170,7 +171,8 @@ class ProgramScene final : public Scene {
       for (const Variable& variable : variables) {
         const Value& value = variable.value;
         if (value.address == 0 || value.bytes == nullptr) continue;
-        regions.push_back({value.address, value.type->size, value.type, variable.name, value.bytes});
+        regions.push_back(
+            {value.address, value.type->size, value.type, variable.name, value.bytes});
       }
     };
     add(process_.globals());

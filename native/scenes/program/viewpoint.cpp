@@ -38,8 +38,7 @@ std::vector<std::string_view> tokens_on(SourceLine line) {
 class MentionReader {
  public:
   explicit MentionReader(const Process& process)
-      : process_(process),
-        tokens_(tokens_on(process.line_at(process.depth()))) {}
+      : process_(process), tokens_(tokens_on(process.line_at(process.depth()))) {}
 
   std::vector<Mention> read() {
     std::vector<Mention> mentions;

@@ -72,7 +72,8 @@ std::string caption_of(const RecordingView& view, const MemoryMap& map, const St
                ": the program stopped early, or the file is incomplete.");
   }
   if (step.is("end") && recorded.file == none) return "The recording ends." + outcome(map, step);
-  return authors_words(recording, recorded) + (recorded.caption == nullptr ? outcome(map, step) : "");
+  return authors_words(recording, recorded) +
+         (recorded.caption == nullptr ? outcome(map, step) : "");
 }
 
 }  // namespace cachewalk::recording_scene

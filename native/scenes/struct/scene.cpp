@@ -71,7 +71,8 @@ class StructScene final : public Scene {
         count_(setup.params.integer("count")),
         layout_(setup.params.choice<Layout>("layout")) {
     for (std::size_t target = 0; target < target_count; ++target) {
-      anatomies_[target] = Anatomy(static_cast<abi::Target>(target), declarations_->verdicts[target]);
+      anatomies_[target] =
+          Anatomy(static_cast<abi::Target>(target), declarations_->verdicts[target]);
     }
     const std::size_t target = setup.params.choice("target");
     if (!anatomies_[target].works()) fail(fault_on(target));
