@@ -94,9 +94,11 @@ int main(int argc, char** argv) {
 
   int key = argc > 1 ? std::atoi(argv[1]) : 84;
   // @cw flush; reset-counters; footprints; mark lookup
+  // @cw say Look for {key}, with nothing in the cache.
+  int found = 0;
   // @cw say {key} is {found ? "" : "not "}in the tree.
   // @cw say The lookup fetched {$misses} cache lines.
-  bool found = contains(key);  // @cw mark found
+  found += contains(key);  // @cw mark found
   std::puts(found ? "yes" : "no");
 
   if (more > 0)
@@ -104,5 +106,5 @@ int main(int argc, char** argv) {
     // @cw say {more} more lookups cause {$misses}
     // @cw ... {$misses == 1 ? "miss" : "misses"}.
     for (int i = 0; i < more; ++i)
-      contains(10 + std::rand() % range);
+      found += contains(10 + std::rand() % range);
 }

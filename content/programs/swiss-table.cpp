@@ -119,9 +119,11 @@ int main(int argc, char** argv) {
     set.insert(10 + 3 * i);
 
   // @cw flush; reset-counters; footprints; mark lookup
+  // @cw say Look for {key}, with nothing in the cache.
+  int found = 0;
   // @cw say {key} is {found ? "" : "not "}in the set.
   // @cw say The lookup fetched {$misses} cache lines.
-  bool found = set.contains(key);  // @cw mark found
+  found += set.contains(key);  // @cw mark found
   std::puts(found ? "yes" : "no");
 
   // @cw footprints; mark insert
@@ -133,5 +135,5 @@ int main(int argc, char** argv) {
     // @cw say {more} more lookups cause {$misses}
     // @cw ... {$misses == 1 ? "miss" : "misses"}.
     for (int i = 0; i < more; ++i)
-      found = set.contains(std::rand() % (3 * n + 10));
+      found += set.contains(std::rand() % (3 * n + 10));
 }

@@ -125,16 +125,20 @@ float strip_lines(Rect area, const PictureOptions& options) {
   return values == 0 ? 0 : std::min(usual, std::ceil((values * 70) / area.w));
 }
 
-void draw_marks_legend(Easel& easel, Rect strip) {
+void draw_marks_legend(Easel& easel, Rect strip, const Exhibit& first) {
   using Sign = LegendItem::Mark;
   std::vector<LegendItem> items{{"written", Role::accent, Sign::outline},
                                 {"read", Role::ink, Sign::outline},
                                 {"miss", Role::bad, Sign::miss},
                                 {"vivid: in the cache", Role::field0, Sign::solid}};
-  if (easel.viewing.options.shows_footprints) {
-    items.back() = {"tinted: in the cache", Role::field0, Sign::tile};
-    items.insert(items.begin(), {"solid: used", Role::field0, Sign::solid});
-    std::rotate(items.begin() + 1, items.begin() + 3, items.end());
+  if (easel.viewing.options.shows_footprints && !easel.has_wear) {
+    const std::vector<Leaf> key = first.key();
+    const Role role = key.empty() ? Role::field0 : key[0].role;
+    items = {{"used", role, Sign::solid},
+             {"in the cache", role, Sign::tile},
+             items[2],
+             items[0],
+             items[1]};
   }
   if (easel.has_wear) items.push_back({"has missed", Role::bad, Sign::tile});
   draw_legend(easel.canvas, strip, items, 1);
@@ -184,7 +188,7 @@ void draw_world(Canvas& canvas, Rect area, const World& world, const PictureOpti
   add_cursors(easel);
   easel.let_values_travel();
   draw_arrows(easel, {all.x - 10, all.y - 2, all.w + 20, all.h + overflow + 8});
-  if (has_legend) draw_marks_legend(easel, legend.moved(0, overflow));
+  if (has_legend) draw_marks_legend(easel, legend.moved(0, overflow), *survey.exhibits[0]);
 }
 
 }  // namespace cachewalk

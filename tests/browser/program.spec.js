@@ -403,3 +403,30 @@ test('Tab passes through the editor, and indents once one is typing', async ({
   await page.keyboard.press('Tab');
   await expect(button(page, 'Input')).toBeFocused();
 });
+
+test('directions fold in the editor, open at the caret, and show a mistake at its line', async ({
+  page,
+  openCode,
+}) => {
+  test.slow();
+  await openCode();
+  await examples(page).selectOption('binary-heap');
+  const direction = 'goes into the first free place';
+  const folded = page.locator(`.directions[title*="${direction}"]`);
+  await folded.click();
+  await expect(folded).toHaveCount(0);
+  await typeAfter(page, direction, ' {sise}');
+  await button(page, 'Run').click();
+  await compiled(page.getByText(/there is no variable "sise"/).first()).toBeVisible();
+  await page.locator('.cm-line', { hasText: 'int i = size++' }).click();
+  await expect(page.locator('.cm-line.error-line')).toContainText('{sise}');
+
+  await typeAfter(page, direction, '');
+  for (const _ of 'ise}') await page.keyboard.press('Backspace');
+  await page.keyboard.type('ize} so far.');
+  await button(page, 'Run').click();
+  await compiled(page.locator('.cm-line.error-line')).toHaveCount(0);
+  await compiled(stale(page)).toBeHidden();
+  await page.evaluate(() => window.cachewalk.ready.then(() => window.cachewalk.seek('push:2')));
+  expect((await snapshot(page)).caption).toBe(`30 ${direction}. 2 so far.`);
+});

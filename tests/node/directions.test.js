@@ -182,6 +182,7 @@ int main() {
 }`);
   assert.equal(await captionAt(session, 'last'), '2 3 1');
   const { profile } = session.snapshot();
+  assert.match(await captionAt(session, 'end'), /2 simulated misses in 3 accesses/);
   assert.deepEqual(profile.lines.map(({ line }) => line).sort(), [5, 6]);
   const { cells } = await pictureAt(session, 'last');
   assert.equal(cells.filter(({ text, fillAlpha }) => text === '1' && fillAlpha === 1).length, 3);

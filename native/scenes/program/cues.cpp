@@ -70,6 +70,8 @@ void Process::act(const Cue& cue, std::uint32_t step) {
   } else if (cue.kind == Cue::Kind::reset) {
     cache.reset_counts();
     ledger_.reset_counts();
+    uncounted_accesses_ = accesses_;
+    uncounted_instructions_ = machine_.executed();
   } else {
     TracingProbe::worked(machine_.memory.forget_wear() / 64);
     shows_footprints_ = true;

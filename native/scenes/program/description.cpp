@@ -82,7 +82,7 @@ std::vector<Preset> presets() {
       {.id = "binary-heap", .title = "Binary heap", .data = binary_heap},
       {.id = "lru-cache", .title = "LRU cache", .cache = "256,2,64", .data = lru_cache},
       {.id = "matrix-multiply",
-       .title = "Matrix multiply: loop orders and tiles",
+       .title = "Matrix multiply: three orders",
        .compare = "defines=IJK|IKJ|TILES",
        .cache = "1K,16,64",
        .data = matrix_multiply},

@@ -25,8 +25,9 @@ class EndingTeller {
         cat("The program exits with code ", bold(machine_.exit_code()),
             tracer->muted ? ""
                           : cat(", after ",
-                                counted(tracer->state.misses, "simulated miss", "simulated misses"),
-                                " in ", counted(process_.accesses(), "access", "accesses")),
+                                counted(tracer->state.cache.first().counts.misses, "simulated miss",
+                                        "simulated misses"),
+                                " in ", counted(process_.counted_accesses(), "access", "accesses")),
             ".");
     const std::span<const Leak> leaks = process_.leaks();
     if (leaks.empty()) return text;

@@ -92,6 +92,11 @@ class Process final : public World, machine::Observer {
   [[nodiscard]] const Deeds& deeds() const { return deeds_; }
   [[nodiscard]] const Journal& journal() const;
   [[nodiscard]] std::uint64_t accesses() const { return accesses_; }
+  // Since the program last asked for the counts to be reset.
+  [[nodiscard]] std::uint64_t counted_accesses() const { return accesses_ - uncounted_accesses_; }
+  [[nodiscard]] std::uint64_t counted_instructions() const {
+    return machine_.executed() - uncounted_instructions_;
+  }
   [[nodiscard]] std::span<const Leak> leaks() const { return leaks_; }  // most bytes first
   [[nodiscard]] std::span<const std::uint64_t> leaked() const {
     return leaked_;
@@ -170,6 +175,8 @@ class Process final : public World, machine::Observer {
   Ledger ledger_;
   Deeds deeds_;
   std::uint64_t accesses_ = 0;
+  std::uint64_t uncounted_accesses_ = 0;
+  std::uint64_t uncounted_instructions_ = 0;
   std::uint32_t own_blocks_ = 0;
   NoteVector<Excursion> excursions_;
   bool is_on_excursion_ = false;

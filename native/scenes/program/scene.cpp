@@ -94,8 +94,8 @@ class ProgramScene final : public Scene {
   [[nodiscard]] std::vector<Chapter> chapters() const override { return process_.chapters(); }
 
   [[nodiscard]] std::vector<Metric> metrics() const override {
-    return {{"accesses", static_cast<double>(process_.accesses())},
-            {"instructions", static_cast<double>(process_.machine().executed())},
+    return {{"accesses", static_cast<double>(process_.counted_accesses())},
+            {"instructions", static_cast<double>(process_.counted_instructions())},
             {"heap blocks", static_cast<double>(process_.live_blocks())}};
   }
 

@@ -18,6 +18,7 @@ import {
 } from '@codemirror/view';
 import type { Diagnostic, ProfileCounts } from '../../engine/types.ts';
 import { counted } from '../../player/notice.ts';
+import { foldedDirections } from './editor-directions.ts';
 
 const LONGEST_BAR = 30;
 
@@ -185,6 +186,7 @@ const hanging = ViewPlugin.define(
 export const editorMarks: Extension = [
   run.field,
   remarks.field,
+  foldedDirections(remarks.field),
   gutter({
     class: 'cm-profile',
     side: 'after',

@@ -57,6 +57,15 @@ const layout = EditorView.theme({
   '.error': { textDecorationColor: 'var(--cw-bad)' },
   '.warning': { textDecorationColor: 'var(--cw-accent)' },
   '.cm-lineNumbers .warning-line': { color: 'var(--cw-accent)', fontWeight: '700' },
+  '.directions': {
+    padding: '1px 5px',
+    borderRadius: '5px',
+    color: 'var(--cw-muted)',
+    background: 'var(--cw-surface)',
+    fontSize: '11px',
+    whiteSpace: 'nowrap',
+    cursor: 'pointer',
+  },
   '.counts': {
     display: 'flex',
     gap: '5px',
