@@ -25,7 +25,11 @@ function chunksFor(output: Rolldown.RolldownOutput['output'], modules: string[])
 }
 
 export function reportSizes({ output }: Rolldown.RolldownOutput): void {
-  const scripts = chunksFor(output, ['web/figure/element.ts', 'web/figure/view.ts']);
+  const scripts = chunksFor(output, [
+    'web/figure/element.ts',
+    'web/figure/view.ts',
+    'web/render/gpu.ts',
+  ]);
   const gzipped = (path: string): number => gzipSync(readFileSync(join(distFolder, path))).length;
   const sizes: [string, number][] = [];
   for (const { id, source } of sceneDescriptions().filter(({ id }) => CORE_SCENES.includes(id))) {

@@ -1,6 +1,7 @@
 // Every format, made in a page. The lab calls this, and the command line through render.html.
 import type { DisplayList } from '../engine/display-list.ts';
 import { InputError } from '../engine/errors.ts';
+import { isProgram } from '../engine/preparation.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
 import { pageHost } from '../player/page-host.ts';
@@ -35,7 +36,8 @@ export async function exportFile(
     format === 'mp4' ? (Math.ceil((size * ratio) / 2) * 2) / ratio : size;
   const paint = (list: DisplayList): HTMLCanvasElement => {
     const sized = { ...list, width: even(list.width), height: even(list.height) };
-    if (paintCanvas(canvas, sized, { theme, ratio, lag: 0 })) return canvas;
+    if (paintCanvas(canvas, sized, { theme, ratio, lag: 0 }, isProgram(session.description)))
+      return canvas;
     throw new InputError(
       `${format.toUpperCase()} needs WebGL 2, which this browser lacks; SVG does not`,
     );

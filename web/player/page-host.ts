@@ -1,6 +1,7 @@
 // The build's files, as a page gets them.
 import { InputError, NotFetched } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
+import { loadGpu } from '../render/gpu-loader.ts';
 
 /**
  * Each served file's address, written in by scripts/building/bundle.ts in the form that bundlers
@@ -32,7 +33,10 @@ function url(path: string): string {
 
 export const pageHost: Host = {
   scenes: Object.keys(files).flatMap((path) => /^wasm\/(.*)\.wasm$/.exec(path)?.[1] ?? []),
-  bytes: async (path) => fetchBytes(url(path), path),
+  async bytes(path) {
+    const renderer = path.startsWith('wasm/') && path !== 'wasm/program.wasm' && loadGpu();
+    return (await Promise.all([fetchBytes(url(path), path), renderer]))[0];
+  },
   url,
   startCompiler: async (receive) =>
     (await import('../program/page-thread.ts')).startPageThread(url('compiler/'), receive),

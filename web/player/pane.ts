@@ -134,7 +134,7 @@ export class Pane implements Surface {
     canvas.style.height = `${list.height}px`;
     this.picture?.remove();
     this.picture = undefined;
-    if (paintCanvas(canvas, list, paint)) {
+    if (paintCanvas(canvas, list, paint, controls.hasCalls)) {
       this.budget.record(list, thinning, performance.now() - started);
       return;
     }

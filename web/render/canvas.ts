@@ -1,8 +1,10 @@
 // A display list in a 2D canvas: shapes from the shared renderer, text from the browser's engine.
 import { type DisplayList, Flag, type Rect, type Shape } from '../engine/display-list.ts';
-import { type Paint, sharedGpu } from './gpu.ts';
+import type { Paint } from './gpu.ts';
+import { loadedGpu } from './gpu-loader.ts';
 import { textPlace } from './outline.ts';
-import { colourOf, type Theme } from './theme.ts';
+import { PlainShapes } from './plain-shapes.ts';
+import { colourOf, Role, type Theme } from './theme.ts';
 
 const ALIGNMENTS = ['left', 'center', 'right'] as const;
 /** Beyond this, some browsers give a blank canvas. */
@@ -61,20 +63,33 @@ function drawLabels(context: CanvasRenderingContext2D, list: DisplayList, theme:
   context.restore();
 }
 
-/** Sizes the canvas to the list and paints it. Returns false where WebGL is missing. */
-export function paintCanvas(canvas: HTMLCanvasElement, list: DisplayList, paint: Paint): boolean {
-  const gpu = sharedGpu();
+/**
+ * Sizes the canvas to the list and paints it. Returns false where WebGL is missing. A `plain` list
+ * has no populations, and needs none.
+ */
+export function paintCanvas(
+  canvas: HTMLCanvasElement,
+  list: DisplayList,
+  paint: Paint,
+  plain: boolean,
+): boolean {
+  const gpu = plain ? undefined : loadedGpu();
   const context = canvas.getContext('2d');
-  if (!gpu || !context) return false;
+  if (gpu === null || !context) return false;
   const ratio = Math.min(paint.ratio, LONGEST_SIDE / Math.max(list.width, list.height));
   const width = Math.max(1, Math.round(list.width * ratio));
   const height = Math.max(1, Math.round(list.height * ratio));
-  gpu.draw(list, { ...paint, ratio }, width, height);
+  gpu?.draw(list, { ...paint, ratio }, width, height);
   if (canvas.width !== width) canvas.width = width;
   if (canvas.height !== height) canvas.height = height;
   context.resetTransform();
-  context.drawImage(gpu.canvas, 0, 0, width, height, 0, 0, width, height);
+  if (gpu) context.drawImage(gpu.canvas, 0, 0, width, height, 0, 0, width, height);
+  else {
+    context.fillStyle = colourOf(paint.theme, Role.paper);
+    context.fillRect(0, 0, width, height);
+  }
   context.scale(ratio, ratio);
+  if (!gpu) new PlainShapes(context, paint.theme, ratio).drawAll(list.shapes);
   drawLabels(context, list, paint.theme);
   return true;
 }
