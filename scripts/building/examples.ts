@@ -15,6 +15,7 @@ import { fingerprintOf, type Order, orderFor } from '../../web/program/order.ts'
 import { root, SetupError, say } from '../shell.ts';
 
 const MAKERS = [
+  'web/program/checksum.ts',
   ...['compiled', 'debug-info', 'gcc-headers', 'includes', 'llvm', 'release', 'toolchain'].map(
     (name) => `web/program/${name}.ts`,
   ),

@@ -127,6 +127,25 @@ test('an author gets from an empty folder to a page, a GIF and a check that can 
   );
 });
 
+test('an author publishes their own program by following the manual', () => {
+  test.setTimeout(400_000);
+  const [check] = snippets('publishing', 'js');
+  write('search.cpp', snippets('publishing', 'cpp')[0]);
+  write('public/post.html', snippets('publishing', 'html')[0]);
+  for (const commands of snippets('publishing', 'sh')) inProject('sh', '-ec', commands);
+  expect(existsSync(join(project, 'public/cachewalk/compiler'))).toBe(false);
+  expect(readFileSync(join(project, 'search.gif'), 'latin1')).toMatch(/^GIF89a/);
+  const checking = (text) => {
+    write('search.spec.mjs', text);
+    return inProject('node_modules/.bin/playwright', 'test', 'search');
+  };
+  expect(checking(check)).toContain('1 passed');
+  expect(() => checking(check.replace("fill('90')", "fill('91')"))).toThrow(
+    expect.objectContaining({ stdout: expect.stringContaining('but it has {"exit": 90}') }),
+  );
+  rmSync(join(project, 'search.spec.mjs'));
+});
+
 test('the compiler comes as a dependency, and serve and copy --compiler offer it', async ({
   page,
 }) => {

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { InputError } from '../../web/engine/errors.ts';
 import { DRAWN_PANES } from '../../web/engine/instance.ts';
+import { sealed } from '../../web/program/checksum.ts';
 import { playNatively } from './native-twin.js';
 import { assertRefused, open, seeded } from './support.js';
 import { Assembler, scenarioOf } from './wasm-module.js';
@@ -74,7 +75,13 @@ function damaged(text, random) {
   };
   const edits = [changeByte, changeNumber, changeNumber, changeExpression, changeKind, moveRow];
   for (let count = 1 + random(3); count > 0; --count) choose(edits)();
-  return rows.map((row) => row.join('\t')).join('\n');
+  // With a checksum that fits, so that the damage reaches the scene.
+  return sealed(
+    rows
+      .slice(1, -2)
+      .map((row) => `${row.join('\t')}\n`)
+      .join(''),
+  );
 }
 
 async function lookThrough(session) {

@@ -2,6 +2,7 @@
 // Code is nested arrays of bytes.
 import { ConsoleStdout, WASI } from '@bjorn3/browser_wasi_shim';
 import { writeTable } from '../../web/engine/table.ts';
+import { sealed } from '../../web/program/checksum.ts';
 
 export const [I32, I64, F32, F64, V128] = [0x7f, 0x7e, 0x7d, 0x7c, 0x7b];
 export const TYPES = [I32, I64, F32, F64, V128];
@@ -117,7 +118,6 @@ export function scenarioOf(bytes, rows = []) {
     ['module', Buffer.from(bytes).toString('base64')],
     ['file', 'main.c', 'user', 'a;\nb;\nc;\n}\n'],
     ...rows.map((row) => row.map(String)),
-    ['end'],
   ]);
-  return { scene: 'program', data: `#cachewalk program 1\n${table}` };
+  return { scene: 'program', data: sealed(table) };
 }

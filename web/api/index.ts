@@ -11,7 +11,6 @@ import type {
   Snapshot,
 } from '../engine/types.ts';
 import { pictureOf } from '../export/in-node.ts';
-import { compileProgram } from '../export/program.ts';
 import {
   checkPicture,
   FORMATS,
@@ -20,6 +19,7 @@ import {
   PICTURE_OPTIONS,
   type PictureOptions,
 } from '../export/request.ts';
+import { compileBuilds } from '../program/publish.ts';
 
 export { InputError } from '../engine/errors.ts';
 export { presetOf as preset } from '../engine/node-host.ts';
@@ -79,7 +79,7 @@ export async function render(
   return pictureOf(await openAt(nodeHost, checkScenario(scenario)), format, picture);
 }
 
-/** The text of a .cwp file: a program's `data` that opens with no compiler. */
+/** The text of a .cwp file: a program's `data` that opens with no compiler, in each variant. */
 export async function compile(scenario: Scenario): Promise<string> {
-  return (await compileProgram(nodeHost, checkScenario(scenario))).text;
+  return (await compileBuilds(nodeHost, checkScenario(scenario))).text;
 }

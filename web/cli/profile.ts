@@ -1,12 +1,13 @@
 // `cachewalk profile`: how a run ended, and its misses by line and by object.
+import { nameIn } from '../engine/compared-data.ts';
 import { InputError } from '../engine/errors.ts';
 import type { Session } from '../engine/session.ts';
 import type { Snapshot } from '../engine/types.ts';
 import { cacheOf } from '../measure/on-screen.ts';
 import { counted } from '../player/notice.ts';
+import { isSourcePath } from '../program/mains.ts';
 import { Options, SCENARIO_OPTIONS } from './options.ts';
 import { percent, profileTables } from './profile-tables.ts';
-import { isSourcePath } from './program-files.ts';
 import { openIn } from './run.ts';
 import { programRequest, requestOf } from './scenario.ts';
 import { printable, Terminal } from './terminal.ts';
@@ -21,10 +22,13 @@ interface Ending {
   leaks?: { blocks: number; bytes: number }[];
 }
 
-function endingOf({ state, steps, caption, source }: Snapshot, terminal: Terminal): string[] {
+function endingOf(
+  { state, steps, caption, source }: Snapshot,
+  pathOf: (file: string) => string,
+): string[] {
   const { status, exit, fault, leaks = [] } = state as Ending;
   const after = `after ${counted(steps, 'step')}`;
-  const place = `${terminal.pathOf(source.file)}:${fault?.line ?? source.line}`;
+  const place = `${pathOf(source.file)}:${fault?.line ?? source.line}`;
   if (fault) return [`The run ended in a fault, ${fault.kind}, at ${place} ${after}.`, caption];
   if (status === 'limit') return [`The run was stopped by a limit at ${place} ${after}.`, caption];
   if (status !== 'exited') return [`The run ended ${after}.`];
@@ -69,12 +73,12 @@ export async function profile(args: string[]): Promise<void> {
     const [end, snapshot] = [ends[index], shown[index]];
     if (!end || !snapshot) return [];
     const sources = {
-      pathOf: (file: string) => terminal.pathOf(file),
+      pathOf: (file: string) => terminal.pathOf(nameIn(label, file)),
       textOf: (file: string) => instance.sourceText(file),
     };
     const lines = [
       ...(label ? [`== ${label} ==`] : []),
-      ...endingOf(end, terminal),
+      ...endingOf(end, sources.pathOf),
       totalsOf(snapshot, cacheOf(session, label).name),
       ...profileTables(snapshot, sources, rows),
     ];

@@ -3,7 +3,8 @@
 import { basename, dirname, posix, relative, resolve } from 'node:path';
 import { InputError } from '../engine/errors.ts';
 import { isCompiled } from '../program/compiled.ts';
-import { bareCode, fileMeant } from '../program/includes.ts';
+import { fileMeant } from '../program/includes.ts';
+import { definesMain, isSourcePath } from '../program/mains.ts';
 import { mainFileOf, type Source, type Sources } from '../program/order.ts';
 import {
   type DiskFile,
@@ -21,11 +22,6 @@ export interface ProgramFiles extends Sources {
 }
 
 type Names = Map<DiskFile, string>;
-
-export const isSourcePath = (path: string): boolean => /\.(c|cc|cpp|cxx|c\+\+)$/i.test(path);
-
-export const definesMain = (text: string): boolean =>
-  /\bmain\s*\([^;{]*\)[^;{]*\{/.test(bareCode(text));
 
 const inside = (path: string): string => posix.normalize(path).replace(/^(\.\.\/)+/, '');
 
@@ -77,11 +73,12 @@ function clashIn(names: Names, includes: Include[]): string | undefined {
   return lost && `${lost.from.path} includes ${lost.written}, and two files answer to that name`;
 }
 
-/** The main file is the first, unless only a later one defines `main`, as with `*.cpp`. */
+/** By default the main file is the first, unless only a later one defines `main`, as with `*.cpp`. */
 export async function programFiles(
   named: [DiskFile, ...DiskFile[]],
   folders: string[],
   chosenLanguage: string | undefined,
+  chosenMain?: DiskFile,
 ): Promise<ProgramFiles> {
   const [first, ...later] = named;
   if (isCompiled(first.text)) {
@@ -89,7 +86,7 @@ export async function programFiles(
     return { data: first.text, files, language: undefined, paths: new Map() };
   }
   const candidates = [first, ...later.filter(({ path }) => isSourcePath(path))];
-  const main = candidates.find(({ text }) => definesMain(text)) ?? first;
+  const main = chosenMain ?? candidates.find(({ text }) => definesMain(text)) ?? first;
   const language = chosenLanguage ?? (main.path.endsWith('.c') ? 'c' : 'c++');
   const graph = await followIncludes([main, ...named.filter((file) => file !== main)], folders);
   const includes = graph.includes.filter(({ to }) => to !== main);

@@ -1,12 +1,17 @@
 // From the command line's words to a scenario.
+import { basename } from 'node:path';
+import { comparedNames } from '../engine/compared-data.ts';
 import { InputError, quoted } from '../engine/errors.ts';
 import { presetOf } from '../engine/node-host.ts';
 import { checkScenario, parseScenario } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
 import { isLesson, sceneFor } from '../input/recognise.ts';
+import { checkProgramFile, isCompiled } from '../program/compiled.ts';
+import { definesMain, isSourcePath } from '../program/mains.ts';
+import { comparedFiles } from './compared-files.ts';
 import type { DiskFile } from './include-graph.ts';
 import type { Options } from './options.ts';
-import { definesMain, isSourcePath, programFiles } from './program-files.ts';
+import { programFiles } from './program-files.ts';
 import { readText } from './text-files.ts';
 
 export interface Request {
@@ -17,8 +22,7 @@ export interface Request {
 
 async function diskFile(path: string): Promise<DiskFile> {
   const text = await readText(path);
-  if (/\.cwp$/i.test(path) && sceneFor(text) !== 'program')
-    throw new InputError(`${path} is not a compiled program. "cachewalk compile" writes one.`);
+  checkProgramFile(text, path);
   return { path, text };
 }
 
@@ -51,6 +55,19 @@ function settingsIn(options: Options): Record<string, string> {
 async function withData(base: Scenario, given: DiskFile[], options: Options): Promise<Request> {
   const [first, ...later] = given;
   const folders = options.all('include');
+  const names = comparedNames({ compare: options.get('compare') ?? base.compare });
+  if (base.scene !== 'program' && folders.length > 0)
+    throw new InputError('-I is for a program’s source, as in "run program --data main.cpp"');
+  if (first && names.length > 0) {
+    // The scenario may have some of the files itself, and its own data may be the first.
+    const isGiven = (name: string): boolean =>
+      given.some(({ path }) => [path, basename(path)].includes(name));
+    const isHeld = (name: string, index: number): boolean =>
+      Object.hasOwn(base.files ?? {}, name) || (index === 0 && base.data !== undefined);
+    const wanted = names.filter((name, index) => isGiven(name) || !isHeld(name, index));
+    const { files, paths } = await comparedFiles(base.scene, wanted, given, folders);
+    return { scenario: { ...base, files: { ...base.files, ...files } }, paths };
+  }
   if (base.scene === 'program' && first) {
     const chosen = settingsIn(options).language;
     const { data, files, language, paths } = await programFiles([first, ...later], folders, chosen);
@@ -58,10 +75,10 @@ async function withData(base: Scenario, given: DiskFile[], options: Options): Pr
     const params = language === 'c' ? { ...others, language } : others;
     return { scenario: { ...base, params, data, files: { ...base.files, ...files } }, paths };
   }
-  if (later.length > 0)
-    throw new InputError(`the scene ${base.scene} takes one --data, and no further files`);
-  if (folders.length > 0)
-    throw new InputError('-I is for a program’s source, as in "run program --data main.cpp"');
+  if (later.length > 0) {
+    const compare = `--compare "data=${given.map(({ path }) => path).join('|')}"`;
+    throw new InputError(`the scene ${base.scene} takes one --data, or several with ${compare}`);
+  }
   return { scenario: { ...base, data: first?.text ?? base.data }, paths: new Map() };
 }
 
@@ -94,5 +111,12 @@ export async function requestOf(options: Options): Promise<Request> {
   const named = preset === undefined ? { scene: target } : presetOf(target, preset);
   if (!/[./\\]/.test(target)) return requestFrom(named, [], options);
   const file = await diskFile(target);
-  return requestFrom(scenarioIn(file), sceneFor(file.text) === 'program' ? [file] : [], options);
+  const scenario = scenarioIn(file);
+  const isData = scenario.data === file.text;
+  const isNamed =
+    isCompiled(file.text) ||
+    (isData && options.all('data').length > 0 && options.get('compare')?.trim().startsWith('data'));
+  return isNamed
+    ? requestFrom({ scene: scenario.scene }, [file], options)
+    : requestFrom(scenario, [], options);
 }

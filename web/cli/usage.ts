@@ -18,9 +18,11 @@ For profile and compile, a .c or .cpp FILE is a program, and its other files may
 
 options  --set NAME=VALUE (repeatable)  --ops TEXT  --data FILE  --preset ID
          --cache SPEC  --seed N  --compare NAME=A,B  --at POSITION
+         --data A --data B --compare "data=A|B" runs two files side by side
 program  --data FILE (repeatable: the main file, then further ones)  -I FOLDER (repeatable)
 render   --panes LIST  --width N  --height N  --theme light|dark|auto  --scale N  --alt TEXT
-         --from POSITION  --to POSITION  --speed N
+         --from POSITION  --to POSITION  --speed N  --sliders LIST (for .html)
+compile  --compare defines=A,B (a build for each, in one file)
 profile  --top N (rows in each table; 10 by default)
 worksheet  TOPIC is cache, hashing, colony or kahn.  --seed N  --count N  --key FILE
            --lesson ID|FILE prints that lesson's questions in place of a topic's

@@ -1,5 +1,6 @@
 // Users' data on its way to C++, through the scene's reader, which is loaded only if it is needed.
 import type { Compilation, Reader, Reading } from '../input/reader.ts';
+import { isCompiled } from '../program/compiled.ts';
 import { InputError } from './errors.ts';
 import type { Host } from './host.ts';
 import { checkVersion } from './scenario.ts';
@@ -48,7 +49,8 @@ export async function prepareData(
   const text = data.replace(/^\uFEFF/, '');
   if (input === 'text') return { text, notes: [], params: [] };
   const [, kind, version] = /^#cachewalk (\S+) (\d+)/.exec(text) ?? [];
-  if (kind !== undefined) {
+  // A compiled program's reader knows whether its heading is wrong or only damaged.
+  if (kind !== undefined && !(isProgram(description) && isCompiled(text))) {
     if (kind !== input) throw new InputError(`data: this holds ${kind}, which ${id} cannot use`);
     checkVersion(version, 'data');
     if (!isProgram(description)) return { text, notes: [], params: [] };
@@ -67,7 +69,7 @@ function fingerprint(text: string): string {
   return (hash >>> 0).toString(36);
 }
 
-/** The answer to a scene's layout request: `known`, if that was made for this very request. */
+/** The answer to a scene's layout request: one of those in `known`, if it was made for it. */
 export async function layOut(
   description: SceneDescription,
   request: string,
@@ -75,7 +77,8 @@ export async function layOut(
 ): Promise<string | undefined> {
   if (request === '') return undefined;
   const heading = `#cachewalk layout ${fingerprint(request)}\n`;
-  if (known?.startsWith(heading)) return known;
+  const stored = known?.split(/^(?=#cachewalk layout )/m).find((each) => each.startsWith(heading));
+  if (stored) return stored;
   const rows = await (await readerOf(description)).layOut?.(request);
   return heading + writeTable(rows ?? []);
 }

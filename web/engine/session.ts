@@ -1,15 +1,25 @@
 // An open scenario: its variants, their shared timeline, and the step being shown. It runs alike in
 // a page, a worker and Node. Await each call that moves it before making the next.
+import {
+  blamedOn,
+  comparedName,
+  comparedNames,
+  comparedTexts,
+  diagnosticsIn,
+  withFirstAsData,
+  wordedFor,
+} from './compared-data.ts';
 import { InputError, quoted } from './errors.ts';
 import { type Host, sceneModule } from './host.ts';
-import { Instance, type LoadSettings, type Watch } from './instance.ts';
+import { Instance, type Watch } from './instance.ts';
 import { locate } from './position.ts';
 import { isProgram, layOut, type PreparedData, prepareData } from './preparation.ts';
-import { checkScenario, parseCompare } from './scenario.ts';
+import { checkScenario } from './scenario.ts';
 import { partOf, type Task } from './task.ts';
 import { Timeline } from './timeline.ts';
 import type { Diagnostic, Position, Scenario, SceneDescription, Snapshot } from './types.ts';
 import { FIRST_ARENA, Variant } from './variant.ts';
+import { variantInputs } from './variant-input.ts';
 
 export interface OpenOptions extends Task {
   /** Bytes for keyframes, shared among the variants. */
@@ -22,19 +32,10 @@ const KEYFRAME_BUDGET = 384 * 2 ** 20;
 /** No example's data is as long as this. */
 const DATA_START = 4096;
 
-type Setting = Pick<LoadSettings, 'params' | 'cache' | 'seed' | 'compare'> & { label: string };
-
-function settingsOf(scenario: Scenario): [Setting, ...Setting[]] {
-  const { params = {}, cache = '', seed = 1, compare } = scenario;
-  if (compare === undefined) return [{ label: '', params, cache, seed }];
-  const { name, values } = parseCompare(compare);
-  return values.map((value) => ({
-    label: `${name}=${value}`,
-    params: name === 'cache' ? params : { ...params, [name]: value },
-    cache: name === 'cache' ? value : cache,
-    seed,
-    compare: [name, ...values],
-  })) as [Setting, ...Setting[]];
+function blaming(label: string): (error: unknown) => never {
+  return (error) => {
+    throw blamedOn(label, error);
+  };
 }
 
 export function plainCaption(caption: string): string {
@@ -62,41 +63,43 @@ export class Session {
 
   /** Runs the whole scenario once, and stands at its end. */
   static async open(host: Host, input: unknown, options: OpenOptions = {}): Promise<Session> {
-    const { at: _at, ...scenario } = checkScenario(input);
+    const { at: _at, ...scenario } = withFirstAsData(checkScenario(input));
     const module = await sceneModule(host, scenario.scene);
-    const settings = settingsOf(scenario);
     const first = await Instance.create(module, FIRST_ARENA);
     const description = first.description();
-    if (scenario.files && !isProgram(description))
-      throw new InputError(`the scene ${description.id} takes no further files`);
-    const tour = first.tour(settings[0].params, settings[0].compare);
+    if (description.input === '' && (scenario.files || comparedNames(scenario).length > 0))
+      throw new InputError(`the scene ${description.id} takes no data, and no further files`);
+    const inputs = variantInputs(scenario);
+    const tour = first.tour(inputs[0].settings.params, inputs[0].settings.compare);
     const touring = scenario.ops === undefined && scenario.data === undefined;
-    const data = scenario.data ?? (touring || description.needsData ? tour.data : undefined);
-    const keyframeBudget = (options.keyframeBudget ?? KEYFRAME_BUDGET) / settings.length;
+    const sample = touring || description.needsData ? tour.data : undefined;
+    const keyframeBudget = (options.keyframeBudget ?? KEYFRAME_BUDGET) / inputs.length;
 
     const variants: Variant[] = [];
     const readings: PreparedData[] = [];
-    for (const setting of settings) {
+    for (const { label, settings, data = sample, rest } of inputs) {
       const instance = variants.length === 0 ? first : await Instance.create(module, FIRST_ARENA);
-      const { params } = instance.tour(setting.params);
-      const [shared] = readings;
-      const rest = { files: scenario.files, given: Object.keys(setting.params) };
+      const { params } = instance.tour(settings.params);
+      const shared = comparedName(label) === undefined ? readings[0] : undefined;
       const differs = shared?.params.some((name) => params[name] !== tour.params[name]) ?? true;
       const prepared =
         data !== undefined && differs
-          ? await prepareData(host, description, data, params, options, rest)
+          ? await prepareData(host, description, data, params, options, rest).catch(blaming(label))
           : shared;
       if (prepared) readings.push(prepared);
       const load = {
-        ...setting,
+        ...settings,
         data: prepared?.text,
         givenData: data?.slice(0, DATA_START) ?? '',
         keyframeBudget,
         traced: options.traced ?? true,
       };
-      variants.push(new Variant(setting.label, module, instance, load));
+      variants.push(new Variant(label, module, instance, load));
     }
-    const running = { ops: touring ? tour.ops : (scenario.ops ?? ''), data };
+    const running = {
+      ops: touring ? tour.ops : (scenario.ops ?? ''),
+      data: scenario.data ?? sample,
+    };
     const all = variants as [Variant, ...Variant[]];
     const session = new Session(scenario, description, all, running, readings);
     await session.runOps(running.ops, options);
@@ -120,10 +123,15 @@ export class Session {
     return this.running.ops;
   }
 
+  /** Of compared files, the one that stays when Compare is turned off. */
+  get data(): string | undefined {
+    return this.running.data;
+  }
+
   /** Whether the data came with the tour or a preset, and the scene can do without it. */
   get hasSpareSample(): boolean {
     const { data } = this.running;
-    if (data === undefined || this.description.needsData) return false;
+    if (data === undefined || this.description.needsData || this.scenario.files) return false;
     const samples = [
       this.variants[0].instance.tour(this.scenario.params ?? {}),
       ...this.description.presets,
@@ -133,12 +141,17 @@ export class Session {
 
   /** What the data's reader decided or left out. */
   get notes(): string[] {
-    return this.isTour ? [] : (this.prepared[0]?.notes ?? []);
+    if (this.isTour) return [];
+    return this.readings.flatMap(([label, { notes }]) =>
+      notes.map((note) => wordedFor(label, note)),
+    );
   }
 
   /** The compiler's warnings about a program, each followed by its notes. */
   get diagnostics(): Diagnostic[] {
-    return this.prepared[0]?.diagnostics ?? [];
+    return this.readings.flatMap(([label, { diagnostics = [] }]) =>
+      diagnosticsIn(label, diagnostics),
+    );
   }
 
   /** The same run, with its data parsed and its shapes placed, so that it needs no reader. */
@@ -146,16 +159,18 @@ export class Session {
     // A tour is written out, since a later release may have another.
     const { files: _files, ...settings } = this.scenario;
     const scenario: Scenario = { ...settings, ops: this.running.ops };
+    if (this.layout !== undefined) scenario.layout = this.layout;
+    if (this.comparesData) return this.withFilesPrepared(scenario);
     const [first, ...others] = new Set(this.prepared);
     const compared = this.variants[0].label.split('=')[0] ?? '';
     const compiled = isProgram(this.description);
-    const staysRaw = !compiled && (first?.params.includes(compared) || this.borrowsCaption());
+    const staysRaw =
+      !compiled && (first?.params.includes(compared) || this.borrowsCaption(this.running.data));
     const parsed = staysRaw ? undefined : first?.text;
     // Each variant finds the program that was built with its params.
     const builds = others.map(({ text }, index) => [`variant-${index + 2}.cwp`, text]);
     if (compiled && builds.length > 0) scenario.files = Object.fromEntries(builds);
     if (this.running.data !== undefined) scenario.data = parsed ?? this.running.data;
-    if (this.layout !== undefined) scenario.layout = this.layout;
     return scenario;
   }
 
@@ -195,11 +210,16 @@ export class Session {
     if (sought === undefined) return step;
     const found: number[] = [];
     for (const variant of this.variants) {
-      const at = await this.search(variant, sought.watch, step, true, task, sought.count);
+      // One program may be C, and another C++.
+      const watch = locate(this.timeline, position, variant.instance.mainFile()).sought?.watch;
+      const at = await this.search(variant, watch ?? sought.watch, step, true, task, sought.count);
       if (at !== undefined) found.push(at);
     }
     if (found.length > 0) return Math.min(...found);
-    throw new InputError(`position ${quoted(String(position))}: ${sought.otherwise}`);
+    const otherwise = this.comparesData
+      ? sought.otherwise.replace(/ main\.c(pp)? /, ' each program ')
+      : sought.otherwise;
+    throw new InputError(`position ${quoted(String(position))}: ${otherwise}`);
   }
 
   /** If it is cancelled, the variants stand nowhere in particular: seek again before drawing. */
@@ -253,17 +273,39 @@ export class Session {
     return { ...snapshot, variants };
   }
 
+  private get comparesData(): boolean {
+    return comparedName(this.variants[0].label) !== undefined;
+  }
+
+  /** Each text that was read, with the label of its variant. */
+  private get readings(): [string, PreparedData][] {
+    return this.prepared
+      .slice(0, this.comparesData ? undefined : 1)
+      .map((each, index) => [this.variants[index]?.label ?? '', each]);
+  }
+
+  /** Each compared file is stored under its name, parsed or compiled. */
+  private withFilesPrepared({ data: _data, ...scenario }: Scenario): Scenario {
+    const files = [...comparedTexts(this.scenario)].map(([name, text], index) => {
+      const staysRaw = !isProgram(this.description) && this.borrowsCaption(text);
+      return [name, staysRaw ? text : (this.prepared[index]?.text ?? text)];
+    });
+    return { ...scenario, files: Object.fromEntries(files) };
+  }
+
   /** Whether an example's `say` stands beside other data. Once parsed, that could pass for its own. */
-  private borrowsCaption(): boolean {
+  private borrowsCaption(own: string | undefined): boolean {
     const [{ ops, instance }] = this.variants;
     if (!ops.some((op) => op.ofExample)) return false;
     const examples = [instance.tour({}), ...this.description.presets];
-    return examples.every(({ data }) => data !== this.running.data);
+    return examples.every(({ data }) => data !== own);
   }
 
   private async runOps(ops: string, task: Task): Promise<void> {
     for (const [index, variant] of this.variants.entries()) {
-      await variant.setOps(ops, partOf(task, index, this.variants.length));
+      await variant
+        .setOps(ops, partOf(task, index, this.variants.length))
+        .catch(blaming(variant.label));
       const { cut } = variant;
       if (!cut) continue;
       variant.cut = undefined;
@@ -274,8 +316,16 @@ export class Session {
     this.timeline = new Timeline(this.variants);
     await this.seek(this.steps, task);
     for (const variant of this.variants) variant.chapters = variant.instance.chapters();
-    const request = this.variants[0].instance.layoutRequest();
-    this.layout = await layOut(this.description, request, this.layout);
-    for (const { instance } of this.variants) instance.setLayout(this.layout ?? '');
+    await this.placeShapes();
+  }
+
+  /** Variants share the first one's layout, unless each has its own data. */
+  private async placeShapes(): Promise<void> {
+    const layouts: (string | undefined)[] = [];
+    for (const { instance } of this.comparesData ? this.variants : [this.variants[0]])
+      layouts.push(await layOut(this.description, instance.layoutRequest(), this.layout));
+    for (const [index, { instance }] of this.variants.entries())
+      instance.setLayout(layouts[this.comparesData ? index : 0] ?? '');
+    this.layout = [...new Set(layouts)].join('') || undefined;
   }
 }

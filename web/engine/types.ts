@@ -9,7 +9,7 @@ export interface Scenario {
   params?: Record<string, ParamValue>;
   /** The text of the user's file. */
   data?: string;
-  /** Further texts by name, such as a program's headers and other sources. */
+  /** Further texts by name, such as a program's headers, or other data to compare. */
   files?: Record<string, string>;
   ops?: string;
   cache?: string;

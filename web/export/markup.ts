@@ -3,6 +3,7 @@ import type { Host } from '../engine/host.ts';
 import { positionOf } from '../engine/position.ts';
 import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
+import { checkSliders, parseSliders } from '../figure/sliders.ts';
 import { type Fields, fieldsOf } from '../player/address.ts';
 import { escapeMarkup, toSvg } from '../render/svg.ts';
 import { openAt, type PictureOptions, rangeOf, sheetOptions, themeOf } from './request.ts';
@@ -60,8 +61,9 @@ export async function standalonePage(
     await Promise.all((JSON.parse(sources) as string[]).map(bytes));
   }
   await rangeOf(check, options);
-  const { from, to, theme, speed } = options;
-  const look = Object.entries({ from, to, theme, speed, height, panes: panes.join(' ') })
+  const { from, to, theme, speed, sliders } = options;
+  checkSliders(parseSliders(sliders ?? ''), session.description);
+  const look = Object.entries({ from, to, theme, speed, sliders, height, panes: panes.join(' ') })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => [name, String(value)]);
   const figure = elementMarkup(

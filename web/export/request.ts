@@ -25,6 +25,8 @@ export interface PictureOptions {
   from?: Position | undefined;
   to?: Position | undefined;
   speed?: number | undefined;
+  /** For a page: as the element's attribute. */
+  sliders?: string | undefined;
   /** In place of the step's own description. */
   alt?: string | undefined;
 }
@@ -36,7 +38,15 @@ const NUMBERS = {
   speed: [0.01, 1000],
 } as const;
 const THEMES = ['auto', 'light', 'dark'] as const;
-export const PICTURE_OPTIONS = ['panes', 'theme', 'from', 'to', 'alt', ...Object.keys(NUMBERS)];
+export const PICTURE_OPTIONS = [
+  'panes',
+  'theme',
+  'from',
+  'to',
+  'alt',
+  'sliders',
+  ...Object.keys(NUMBERS),
+];
 
 /** Checks options from outside. Numbers may be text. Messages put `prefix` before a name. */
 export function checkPicture(input: unknown, prefix = ''): PictureOptions {
@@ -65,7 +75,7 @@ export function checkPicture(input: unknown, prefix = ''): PictureOptions {
   if (word !== undefined && !theme) throw unknownWord('theme', word, THEMES);
   return {
     ...{ panes, theme: theme === 'auto' ? undefined : theme, alt: text('alt') },
-    ...{ from: position('from'), to: position('to') },
+    ...{ from: position('from'), to: position('to'), sliders: text('sliders') },
     ...{ width: number('width'), height: number('height') },
     ...{ scale: number('scale'), speed: number('speed') },
   };

@@ -3,7 +3,7 @@
 import { InputError, quoted, unknownWord } from '../engine/errors.ts';
 import { parseCompare } from '../engine/scenario.ts';
 import { type Pane, parsePanes, USUAL_PANES } from '../render/arrangement.ts';
-import { parseSliders, type Slider } from './sliders.ts';
+import { parseSliders, type Slider, sliderRows } from './sliders.ts';
 
 export const SCENARIO_PARTS = [
   'params',
@@ -105,14 +105,14 @@ export function naturalHeights(look: Look, width: Width): Heights {
     caption: captionHeight(look, width),
     table: variants > 1 ? 40 + (38 + 24 * variants) * (width === 'narrow' ? 2 : 1) : 0,
   };
-  const sliderRows = Math.ceil(sliders.length / { narrow: 1, middle: 2, wide: 3 }[width]);
+  const sliderHeight = 32 * sliderRows(sliders, { narrow: 1, middle: 2, wide: 3 }[width]);
   const readout = controls === 'full' && panes.includes('memory') ? 32 : 0;
   const transport = controls === 'none' ? 0 : 54;
   const lower = panes.reduce(
     (sum, pane) => sum + (['memory', 'cache'].includes(pane) ? heights[pane] : 0),
     0,
   );
-  const dock = 32 * sliderRows + transport;
+  const dock = sliderHeight + transport;
   return {
     whole: panes.reduce((sum, pane) => sum + heights[pane], 2) + readout + dock,
     picture: panes.includes('structure') ? heights.structure : lower + readout,

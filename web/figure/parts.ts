@@ -3,11 +3,11 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { captions, readout } from '../player/captions.ts';
 import type { Controls } from '../player/controls.ts';
 import { icon, iconButton } from '../player/icons.ts';
-import { paramControl } from '../player/params.ts';
 import type { Stage } from '../player/stage.ts';
 import { speedMenu, stepCount, transportButtons } from '../player/transport.ts';
 import type { Pane } from '../render/arrangement.ts';
 import type { Look } from './attributes.ts';
+import { sliderControls } from './slider-controls.ts';
 
 function resetButton(controls: Controls): TemplateResult | typeof nothing {
   if (!controls.player.changed) return nothing;
@@ -16,11 +16,7 @@ function resetButton(controls: Controls): TemplateResult | typeof nothing {
 }
 
 function sliders({ controls }: Stage, look: Look): TemplateResult {
-  const params = controls.player.session?.description.params ?? [];
-  const all = look.sliders.flatMap((slider) => {
-    const param = params.find(({ name }) => name === slider.name);
-    return param ? [paramControl(controls, { ...param, ...slider }, true)] : [];
-  });
+  const all = sliderControls(controls, look.sliders);
   if (look.controls !== 'none') return html`<div class="sliders">${all}</div>`;
   return html`<div class="sliders alone">${all}${resetButton(controls)}</div>`;
 }

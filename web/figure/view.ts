@@ -1,6 +1,6 @@
 // A figure that is awake: its player, kept in step with the element's attributes and its page.
 import { html, nothing, render } from 'lit';
-import { mayPass, NotFetched, unknownWord } from '../engine/errors.ts';
+import { mayPass, NotFetched } from '../engine/errors.ts';
 import type { Position, Scenario, Snapshot } from '../engine/types.ts';
 import { fieldsOf, writeAddress } from '../player/address.ts';
 import { Controls } from '../player/controls.ts';
@@ -25,6 +25,8 @@ import { type Look, readLook, SCENARIO_ATTRIBUTES } from './attributes.ts';
 import figureStyles from './figure.css?inline';
 import { figureParts } from './parts.ts';
 import { scenarioOf } from './scenario.ts';
+import sliderStyles from './slider-controls.css?inline';
+import { checkSliders } from './sliders.ts';
 
 /** What a figure needs to come back as it was. */
 export interface Remembered {
@@ -36,7 +38,7 @@ export interface Remembered {
 
 const KEYFRAME_BUDGET = 48 * 2 ** 20;
 const sheet = new CSSStyleSheet();
-sheet.replaceSync(playerStyles + figureStyles);
+sheet.replaceSync(playerStyles + figureStyles + sliderStyles);
 
 export class FigureView {
   opened: Promise<void> = Promise.resolve();
@@ -213,9 +215,12 @@ export class FigureView {
   }
 
   private checkSliders(): void {
-    const names = this.player.session?.description.params.map(({ name }) => name) ?? [];
-    const unknown = this.look.sliders.find(({ name }) => !names.includes(name));
-    if (unknown) this.fail(unknownWord('slider', unknown.name, names));
+    const { session } = this.player;
+    try {
+      if (session) checkSliders(this.look.sliders, session.description);
+    } catch (error) {
+      this.fail(error);
+    }
   }
 
   private async relook(names: string[]): Promise<void> {

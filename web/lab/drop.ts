@@ -1,6 +1,7 @@
 // Files and text that are dropped or pasted on the page.
 import { isAbort } from '../engine/errors.ts';
 import { type Dropped, SOURCE_NAME } from './code-screen.ts';
+import { compareFiles, withFiles } from './compared-files.ts';
 import { isProgramText, openText, textOf } from './files.ts';
 import type { Lab } from './lab.ts';
 import { openDialog } from './open-dialog.ts';
@@ -14,12 +15,12 @@ async function openData(lab: Lab, source: File | string): Promise<void> {
   } catch (error) {
     return player.report(error);
   }
+  const fileName = typeof source === 'string' ? undefined : source.name;
   try {
-    await openText(lab, text);
+    await openText(lab, text, {}, fileName);
   } catch (error) {
     if (isAbort(error)) return;
     player.report(undefined);
-    const fileName = typeof source === 'string' ? undefined : source.name;
     await openDialog(lab, 'data', { text, fileName, error });
   }
 }
@@ -36,8 +37,10 @@ async function openProgram(lab: Lab, { files, entries }: Dropped): Promise<boole
 async function openDropped(lab: Lab, source: File | string, dropped: Dropped): Promise<void> {
   try {
     if (await openProgram(lab, dropped)) return;
+    if (dropped.files.length > 1)
+      return await compareFiles(lab, await withFiles([], dropped.files));
   } catch (error) {
-    return lab.player.report(error);
+    return lab.player.report(isAbort(error) ? undefined : error);
   }
   await openData(lab, source);
 }

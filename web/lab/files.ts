@@ -5,14 +5,23 @@ import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { save } from '../export/save.ts';
 import { checkFileSize, decodeText } from '../input/decode.ts';
 import { isLesson, isScenario, linkIn, sceneFor } from '../input/recognise.ts';
+import { checkProgramFile } from '../program/compiled.ts';
 import { bareCode } from '../program/includes.ts';
 import { type Lab, PROGRAM } from './lab.ts';
 
 const LONGEST_PROGRAM = 16_000_000;
 
+let lastOpened: { name: string | undefined; text: string } | undefined;
+
+/** A scenario's `data` has no name, but Compare has to call it something. */
+export const nameOnDisk = (data: string | undefined): string | undefined =>
+  lastOpened?.text === data ? lastOpened?.name : undefined;
+
 export async function textOf(file: File): Promise<string> {
   checkFileSize(file.size, file.name);
-  return decodeText(new Uint8Array(await file.arrayBuffer()), file.name);
+  const text = decodeText(new Uint8Array(await file.arrayBuffer()), file.name);
+  checkProgramFile(text, file.name);
+  return text;
 }
 
 export function saveScenario(scenario: Scenario): void {
@@ -40,7 +49,7 @@ export function takerOf(lab: Lab, text: string): SceneDescription | undefined {
 }
 
 /** Other settings stay, but not those that said how to read the last file. */
-function scenarioFor(lab: Lab, data: string, own: Record<string, string>): Scenario {
+export function scenarioFor(lab: Lab, data: string, own: Record<string, string>): Scenario {
   const taker = takerOf(lab, data);
   if (!taker?.input) {
     const takers = lab.scenes.filter(({ input }) => input !== '').map(({ title }) => title);
@@ -57,7 +66,7 @@ function scenarioFor(lab: Lab, data: string, own: Record<string, string>): Scena
     ...settings
   } = current;
   const stays = (name: string): boolean =>
-    !taker.params.some((param) => param.ofData && param.name === name);
+    name !== 'data' && !taker.params.some((param) => param.ofData && param.name === name);
   const kept = Object.entries(before).filter(([name]) => stays(name));
   const compared = compare !== undefined && stays(parseCompare(compare).name) && { compare };
   return { ...settings, ...compared, params: { ...Object.fromEntries(kept), ...own }, data };
@@ -68,13 +77,18 @@ export async function openText(
   lab: Lab,
   text: string,
   params: Record<string, string> = {},
+  fileName?: string,
 ): Promise<void> {
   const link = linkIn(text);
   if (link) return lab.address.follow(link);
   if (isLesson(text)) return (await lab.learnScreen()).openOwn(text);
   if (isScenario(text)) return lab.open(parseScenario(text));
   const scenario = scenarioFor(lab, text, params);
-  if (scenario.scene !== PROGRAM) return lab.open(scenario);
+  if (scenario.scene !== PROGRAM) {
+    await lab.open(scenario);
+    lastOpened = { name: fileName, text };
+    return;
+  }
   if (!isProgramText(text)) throw new InputError('this is not a program: it has no main function');
   await lab.open(scenario, { played: true }).catch((error: unknown) => {
     // The editor is the place to put it right.

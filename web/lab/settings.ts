@@ -2,16 +2,22 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
+import { comparisonOf } from '../engine/compared-data.ts';
 import { formatParams, MOST_VARIANTS, presetScenario } from '../engine/scenario.ts';
 import type { Session } from '../engine/session.ts';
 import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { paramControl } from '../player/params.ts';
+import { shownFiles } from './compared-files.ts';
 import { checkbox, menu, type Option, typedIn } from './fields.ts';
 import type { Lab } from './lab.ts';
+import { openDialog } from './open-dialog.ts';
 import { LAB_PANES } from './pane-names.ts';
 
 const FIRST_PARAMS = 3;
 const OWN = 'own run';
+const OTHER_FILES = 'other files';
+
+let dialogsOpened = 0;
 
 function examples(lab: Lab, { description }: Session, authored: Scenario): TemplateResult {
   const { id, presets } = description;
@@ -32,24 +38,32 @@ function examples(lab: Lab, { description }: Session, authored: Scenario): Templ
   return menu('Example', options, current?.id ?? OWN, show);
 }
 
-function comparisons(
-  { controls }: Lab,
-  { description }: Session,
-  { compare = '' }: Scenario,
-): TemplateResult {
+function comparisons(lab: Lab, { description }: Session, authored: Scenario): TemplateResult {
+  const { compare = '' } = authored;
+  const names = authored.files ? shownFiles(lab).map(([name]) => name) : [];
+  const usable = names.filter((name) => !/[|;]/.test(name)).slice(0, MOST_VARIANTS);
+  const ofFiles = usable.length > 1 ? comparisonOf(usable) : '';
   const offered = description.params.flatMap(({ name, kind, choices }) => {
     const values = kind === 'flag' ? ['false', 'true'] : (choices ?? []);
     return values.length > 1 ? `${name}=${values.slice(0, MOST_VARIANTS).join(',')}` : [];
   });
   const specs = new Set(
-    [description.variants, compare, ...offered, 'cache=tiny,small,l1'].filter(Boolean),
+    [description.variants, compare, ofFiles, ...offered, 'cache=tiny,small,l1'].filter(Boolean),
   );
   const options = [...specs].map(
-    (spec): Option => [spec, spec.replace('=', ': ').replaceAll(',', ', ')],
+    (spec): Option => [
+      spec,
+      spec.replace('=', ': ').replaceAll(spec.startsWith('data=') ? /[,|]/g : ',', ', '),
+    ],
   );
-  return menu('Compare', [['', 'Off'], ...options], compare, (spec) =>
-    controls.change({ compare: spec }),
-  );
+  if (description.input !== '') options.push([OTHER_FILES, 'Other files…']);
+  return menu('Compare', [['', 'Off'], ...options], compare, (spec) => {
+    if (spec !== OTHER_FILES) return lab.controls.change({ compare: spec });
+    // The menu goes back to what is running, since the dialog may be closed unused.
+    dialogsOpened++;
+    lab.layOut();
+    void openDialog(lab, 'compare-files');
+  });
 }
 
 export function caches(
@@ -85,7 +99,7 @@ export function settings(lab: Lab, session: Session): TemplateResult {
   const { controls, player, ui } = lab;
   const authored = player.authored ?? session.scenario;
   const params = session.description.params.map((param) => paramControl(controls, param, false));
-  const unchanged = [authored, player.error, lab.panes];
+  const unchanged = [authored, player.error, lab.panes, dialogsOpened];
   const cacheMenu = (): TemplateResult =>
     caches(session.description, authored.cache ?? '', 'Small, to watch', (cache) =>
       controls.change({ cache }),

@@ -1,4 +1,5 @@
 // A scenario in the part of an address after `#`: readable where it is short, else deflated.
+import { withoutRepeatedData } from '../engine/compared-data.ts';
 import { InputError, unknownWord } from '../engine/errors.ts';
 import {
   checkScenario,
@@ -16,7 +17,8 @@ const LONGEST_READABLE = 1800;
 export const LONGEST_LINK = 60_000;
 const MOST_INFLATED = 8_000_000;
 
-export function fieldsOf({ version: _version, params, files, at, ...rest }: Scenario): Fields {
+export function fieldsOf(scenario: Scenario): Fields {
+  const { version: _version, params, files, at, ...rest } = withoutRepeatedData(scenario);
   const { scene, ...parts } = rest;
   const texts = files && JSON.stringify(files);
   const all = { scene, params: formatParams(params) || undefined, ...parts, files: texts, at };

@@ -27,6 +27,7 @@ export class Controls {
   names: string[] = [];
   private lastParam: { name: string; time: number; edit: (ops: () => string) => void } | undefined;
   private wanted: Partial<Scenario> | undefined;
+  private underWay: Partial<Scenario> | undefined;
 
   constructor(readonly player: Player) {
     this.playback = new Playback(player);
@@ -135,6 +136,11 @@ export class Controls {
     }
   }
 
+  /** The value that a param is about to get, if any. */
+  pendingParam(name: string): string | undefined {
+    return (this.wanted?.params?.[name] ?? this.underWay?.params?.[name])?.toString();
+  }
+
   /** Runs again with these parts of the scenario replaced. Changes that pile up are made as one. */
   change(parts: Partial<Scenario>, sliding = false): void {
     const waiting = this.wanted !== undefined;
@@ -143,8 +149,11 @@ export class Controls {
     if (waiting) return;
     void this.player.rested().then(async () => {
       const { wanted = {} } = this;
-      this.wanted = undefined;
+      [this.wanted, this.underWay] = [undefined, wanted];
       await this.rerun(wanted, false);
+      if (this.underWay === wanted) this.underWay = undefined;
+      // A control that was waiting for this can now show what came of it.
+      this.player.notify('status');
       if (!this.wanted) this.sliding = false;
     });
   }

@@ -59,6 +59,7 @@ export function paramControl(
   controls: Controls,
   param: ParamDescription,
   slides: boolean,
+  label = param.name,
 ): unknown {
   const { player } = controls;
   const value = player.moments[0]?.params[param.name] ?? String(param.default);
@@ -85,8 +86,7 @@ export function paramControl(
   };
   // Left alone from frame to frame, so that play does not overwrite what is being typed.
   return guard(
-    [player.session, param.name, param.min, param.max, value, player.error],
-    () =>
-      html`<label class="param" title=${param.help}><span>${param.name}</span>${control()}</label>`,
+    [player.session, param.name, label, param.min, param.max, value, player.error],
+    () => html`<label class="param" title=${param.help}><span>${label}</span>${control()}</label>`,
   );
 }

@@ -1,11 +1,13 @@
 // Running a reader's run again under other settings, with all of its ops and at the same place.
 import { failedOp, quoted } from '../engine/errors.ts';
 import { positionOf } from '../engine/position.ts';
+import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
+import { bookmarkIn } from './bookmark.ts';
 import { counted } from './notice.ts';
-import { type Opener, Run } from './run.ts';
+import { type Opener, type Place, Run } from './run.ts';
 
 export interface Rerun {
   run: Run;
@@ -70,6 +72,19 @@ async function runWhatFits(session: Session, ops: string[], task: Task): Promise
   }
 }
 
+/** Other input gives a program other steps, so its place is kept as a mark or a run of a line. */
+async function placeInProgram({ session, choice, first, last }: Run): Promise<Place> {
+  const { step, variants, timeline } = session;
+  if (choice.anchor?.step === step) return choice.anchor.place;
+  if (step === last || step === first) return step === last ? 'end' : 'start';
+  const running = variants.findIndex((each) => timeline.stepOf(each, step) < each.steps);
+  // This run is still on screen, so the page gets no turn until it is back at its step.
+  const task = { unbroken: true };
+  const bookmark = await bookmarkIn(session, task, Math.max(0, running));
+  await session.seek(step, task);
+  return bookmark;
+}
+
 export async function rerun(
   open: Opener,
   before: Run,
@@ -90,7 +105,11 @@ export async function rerun(
   // A tour's ops depend on its params, so a place after them is counted from the end.
   if (kept && old.step >= choice.steps) at = session.steps - (old.steps - old.step);
   if (live && !kept) at = 'start';
-  const run = await Run.resume(session, chosen, at, task);
+  const altersSteps = Object.keys(parts.params ?? {}).some((name) => name !== 'show');
+  const place =
+    isProgram(old.description) && altersSteps ? await placeInProgram(before) : undefined;
+  const run = await Run.resume(session, chosen, place ?? at, task);
+  if (place !== undefined) run.anchorAt(place);
 
   if (dropped.length > 0) {
     return {

@@ -5,17 +5,22 @@ import { locate, positionOf } from '../engine/position.ts';
 import type { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Position, Scenario } from '../engine/types.ts';
+import { type Bookmark, lastPassOf, stepAt } from './bookmark.ts';
 
 export interface Range {
   from?: Position | undefined;
   to?: Position | undefined;
 }
 
+export type Place = Position | Bookmark;
+
 /** What someone chose. Playing on and moving about leave it alone; any other change replaces it. */
 export interface Choice {
   readonly scenario: Scenario;
   readonly steps: number;
   readonly range: Range;
+  /** Where the run was asked to stand, and the step that it found for that. */
+  readonly anchor?: { place: Place; step: number };
 }
 
 /** All that it takes to come back to a run. It holds no instance. */
@@ -34,7 +39,7 @@ export async function stepOf(session: Session, where: Destination, task: Task): 
 
 export type Opener = (scenario: Scenario, task: Task) => Promise<Session>;
 
-/** The step of a position, or undefined if the run has no such place. */
+/** The step of a position, or undefined if the run has nothing like that place. */
 async function stepIfAny(
   session: Session,
   position: Position | undefined,
@@ -42,7 +47,7 @@ async function stepIfAny(
 ): Promise<number | undefined> {
   if (position === undefined) return undefined;
   return session.resolve(position, task).catch((error: unknown) => {
-    if (error instanceof InputError) return undefined;
+    if (error instanceof InputError) return lastPassOf(session, position, task);
     throw error;
   });
 }
@@ -75,11 +80,13 @@ export class Run {
     const choice = { scenario: session.scenario, steps: session.steps, range };
     const run = new Run(session, choice, first, limit);
     await run.seek(await stepOf(session, at ?? run.last, task), task);
+    // A step's number means nothing in another run, but a mark or a line does.
+    if (typeof at === 'string' && !/^\s*\d/.test(at)) run.anchorAt(at);
     return run;
   }
 
   /** For a run that has changed under its positions: the range widens where one of them is gone. */
-  static async resume(session: Session, choice: Choice, at: Position, task: Task): Promise<Run> {
+  static async resume(session: Session, choice: Choice, at: Place, task: Task): Promise<Run> {
     const { from, to } = choice.range;
     const limit =
       to === undefined ? undefined : ((await stepIfAny(session, to, task)) ?? session.steps);
@@ -88,7 +95,8 @@ export class Run {
       (await stepIfAny(session, String(from ?? 0).split(':')[0], task)) ??
       0;
     const run = new Run(session, choice, Math.min(first, limit ?? first), limit);
-    await run.seek((await stepIfAny(session, at, task)) ?? run.last, task);
+    const step = typeof at === 'object' ? stepAt(session, at, task) : stepIfAny(session, at, task);
+    await run.seek((await step) ?? run.last, task);
     return run;
   }
 
@@ -99,6 +107,11 @@ export class Run {
   get version(): Version {
     const { scenario, step } = this.session;
     return { choice: this.choice, scenario, step };
+  }
+
+  /** For as long as it stands at this step, the next run looks for that place. */
+  anchorAt(place: Place): void {
+    this.choice = { ...this.choice, anchor: { place, step: this.session.step } };
   }
 
   /** Keeps to the range. */

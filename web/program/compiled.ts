@@ -1,19 +1,45 @@
 // The .cwp file of docs/compiled-programs.md: writing one, and reading back how it was made.
 import { InputError } from '../engine/errors.ts';
 import { readTable, writeTable } from '../engine/table.ts';
+import { HEADING, sealed, unsealed } from './checksum.ts';
 import { BUILD_PARAMS, type BuildSettings, type Order, type Sources } from './order.ts';
 import { COMPILER_VERSION } from './release.ts';
 
-export const isCompiled = (text: string): boolean => /^\uFEFF?#cachewalk program \d/.test(text);
+/** One whose heading is damaged is known by its first rows, so that it is not taken for source. */
+export const isCompiled = (text: string): boolean =>
+  /^\uFEFF?#cachewalk program \d|^.{0,40}\s*built\tc(\+\+)?\t\d\t.*\s+module\t/.test(text);
 
-/** The cells, after the first, of the rows of one kind. The other rows are not parsed. */
+/** For a file that has just been read: refuses one that is meant as a compiled program and is none. */
+export function checkProgramFile(text: string, name: string): void {
+  const isNamedSo = /^[^?#]*\.cwp([?#]|$)/i.test(name);
+  if (isNamedSo && text === '')
+    throw new InputError(`${name} is not a compiled program: it is empty.`);
+  if (isCompiled(text) || (isNamedSo && HEADING.startsWith(text.trim()))) unsealed(text, name);
+  else if (isNamedSo)
+    throw new InputError(`${name} is not a compiled program. "cachewalk compile" writes one.`);
+}
+
+/** Each build that a file holds, as a file of its own. */
+export function buildsIn(compiled: string, name?: string): string[] {
+  return unsealed(compiled, name)
+    .split(/(?<=\n)(?=built\t)/)
+    .map(sealed);
+}
+
+/** One file that holds all these builds. */
+export function joinBuilds(builds: string[]): string {
+  return sealed(builds.map((build) => unsealed(build)).join(''));
+}
+
+/** The cells, after the first, of the first build's rows of one kind. No other row is parsed. */
 function rowsOf(compiled: string, kind: string): string[][] {
-  const lines = compiled.split(/\r\n?|\n/).filter((line) => line.startsWith(`${kind}\t`));
+  const [, build = ''] = compiled.split(/[\r\n](?=built\t)/, 2);
+  const lines = build.split(/\r\n?|\n/).filter((line) => line.startsWith(`${kind}\t`));
   return readTable(lines.join('\n')).map((row) => row.slice(1));
 }
 
 const lacks = (kind: string): InputError =>
-  new InputError(`data: this compiled program is damaged or cut short: it has no "${kind}" row`);
+  new InputError(`data: this compiled program is damaged: it has no "${kind}" row`);
 
 /** The params that a compiled program was built with. */
 export function settingsOf(compiled: string): BuildSettings {
@@ -31,10 +57,14 @@ export function sourcesOf(compiled: string): Sources {
   return { data: main[2] ?? '', files };
 }
 
+export const bytesOf = (encoded: string): Uint8Array<ArrayBuffer> =>
+  Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+
+/** Of a build that is not packed. */
 export function moduleOf(compiled: string): Uint8Array {
   const [[encoded] = []] = rowsOf(compiled, 'module');
   if (encoded === undefined) throw lacks('module');
-  return Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+  return bytesOf(encoded);
 }
 
 /** A module's header, and then each of its sections. */
@@ -66,7 +96,7 @@ export function lacksMain(module: Uint8Array): boolean {
     );
 }
 
-function base64(parts: Uint8Array[]): string {
+export function base64(parts: Uint8Array[]): string {
   let binary = '';
   for (const part of parts) {
     for (let at = 0; at < part.length; at += 8192)
@@ -88,5 +118,5 @@ export function writeCompiled(
     ...order.sources.map(([name, text]) => ['file', name, 'user', text]),
     ...library.map(([name, text]) => ['file', name, 'library', text]),
   ]);
-  return `#cachewalk program 1\n${head}${debugRows}end\n`;
+  return sealed(head + debugRows);
 }

@@ -2,11 +2,11 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { InputError, quoted } from '../../engine/errors.ts';
 import { iconButton } from '../../player/icons.ts';
-import { orderFor } from '../../program/order.ts';
 import { Dialog } from '../dialog.ts';
+import { compareAfterRenaming } from './compared-programs.ts';
 import { takeFiles } from './intake.ts';
 import type { Listing } from './listing.ts';
-import { mainNameOf } from './program.ts';
+import { checkFileNames, mainNameOf } from './program.ts';
 import type { Workbench } from './workbench.ts';
 
 /** Without `old`, it makes a new file. */
@@ -26,9 +26,10 @@ function nameForm(
       text,
     ]);
     const files = Object.fromEntries(old === undefined ? [...entries, [typed, '']] : entries);
-    orderFor({ ...program, files }, program.params);
+    const compare = compareAfterRenaming(program, old ?? '', typed);
+    checkFileNames({ ...program, files, compare });
     dialog.close();
-    bench.edit({ files });
+    bench.edit({ files, compare });
     listing.open(typed);
     listing.editor.placeCaret(1, 1);
   };
@@ -74,8 +75,9 @@ export function fileTabs(bench: Workbench, listing: Listing): TemplateResult {
   };
   const remove = (): void => {
     const { [file]: _removed, ...files } = program.files;
-    bench.edit({ files });
-    bench.tell(`Removed ${file}.`, 'Undo', () => bench.edit({ files: program.files }));
+    bench.edit({ files, compare: compareAfterRenaming(program, file) });
+    const undo = (): void => bench.edit({ files: program.files, compare: program.compare });
+    bench.tell(`Removed ${file}.`, 'Undo', undo);
     bench.lab.layOut();
   };
   const tab = (name: string, isHeader = false): TemplateResult =>

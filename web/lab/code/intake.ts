@@ -1,12 +1,16 @@
 // Source files and folders that are dropped or picked: a whole program, or more files for this one.
+import { comparisonOf } from '../../engine/compared-data.ts';
 import { InputError } from '../../engine/errors.ts';
+import { MOST_VARIANTS } from '../../engine/scenario.ts';
+import { sceneFor } from '../../input/recognise.ts';
 import { counted } from '../../player/notice.ts';
 import { isCompiled } from '../../program/compiled.ts';
 import { fileMeant, includedNames } from '../../program/includes.ts';
-import { orderFor, type Source } from '../../program/order.ts';
+import type { Source } from '../../program/order.ts';
 import { type Dropped, SOURCE_NAME } from '../code-screen.ts';
 import { isProgramText, textOf } from '../files.ts';
 import { PROGRAM } from '../lab.ts';
+import { checkFileNames } from './program.ts';
 import type { Workbench } from './workbench.ts';
 
 const MOST_FILES = 2000;
@@ -79,18 +83,33 @@ function openProgram(bench: Workbench, [path, data]: Source, others: Source[]): 
   return lab.open(scenario, { played: true });
 }
 
+/** One file may be anything. Several go side by side if they are known as data, such as traces. */
+async function areForOtherScenes({ files, entries }: Dropped): Promise<boolean> {
+  if (entries.some(({ isDirectory }) => isDirectory) || files.length > MOST_VARIANTS) return false;
+  if (files.length === 1) return true;
+  const texts = await Promise.all(files.map((file) => textOf(file).catch(() => '')));
+  return texts.every((text) => sceneFor(text) !== undefined);
+}
+
 /** False if there is neither a program among them nor one on screen to add them to. */
 export async function takeFiles(bench: Workbench, dropped: Dropped): Promise<boolean> {
   const all = await sourcesIn(dropped);
   const mains = all.filter(
     ([path, text]) => /\.cwp$/i.test(path) || (UNIT.test(path) && isProgramText(text)),
   );
+  if (all.length > 1 && all.length <= MOST_VARIANTS && all.every(([, text]) => isCompiled(text))) {
+    const compare = comparisonOf(all.map(([path]) => path));
+    bench.lab.player.cancel();
+    const scenario = { scene: PROGRAM, files: Object.fromEntries(all), compare };
+    await bench.lab.open(scenario, { played: true }).catch(() => {});
+    return true;
+  }
   const central = all.filter(([path]) => !ASIDE.test(path.replace(/^[^/]*\//, '')));
   const main = mainAmong(mains.filter((each) => central.includes(each)));
   const others = central.filter((each) => !mains.includes(each));
   if (!main && !bench.shown) return false;
   if (!main && others.length === 0) {
-    if (dropped.files.length === 1 && !dropped.entries[0]?.isDirectory) return false;
+    if (await areForOtherScenes(dropped)) return false;
     throw new InputError('there are no C or C++ files among these');
   }
   const before = bench.program;
@@ -99,7 +118,7 @@ export async function takeFiles(bench: Workbench, dropped: Dropped): Promise<boo
     await openProgram(bench, main, others).catch(() => {});
   } else {
     const files = { ...before.files, ...Object.fromEntries(others) };
-    orderFor({ ...before, files }, before.params);
+    checkFileNames({ ...before, files });
     bench.edit({ files });
   }
   const left = all.filter((each) => each !== main && !others.includes(each)).map(([path]) => path);

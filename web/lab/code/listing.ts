@@ -1,10 +1,12 @@
 // Keeps the editor in step with the program and its run: which file is open, and what is marked.
+import { comparedName } from '../../engine/compared-data.ts';
 import type { Moment } from '../../engine/instance.ts';
-import type { Diagnostic } from '../../engine/types.ts';
+import type { Diagnostic, SourcePlace } from '../../engine/types.ts';
+import { tabOf } from './compared-programs.ts';
 import { Editor } from './editor.ts';
 import type { RunMarks } from './editor-marks.ts';
 import { runOfLine } from './place.ts';
-import { mainNameOf, textIn } from './program.ts';
+import { isEditable, mainNameOf, textIn } from './program.ts';
 import { type Reading, readingOf } from './reading.ts';
 import type { Verdict, Workbench } from './workbench.ts';
 
@@ -44,9 +46,23 @@ export class Listing {
     return this.whole ? this.ending : this.reading;
   }
 
+  /** The tab of a compared program also makes that the variant to follow. */
   open(file: string): void {
+    const { session, lab } = this.bench;
+    const variant = session?.variants.find(({ label }) => comparedName(label) === file);
+    if (variant && variant !== session?.variants[lab.controls.followed]) {
+      lab.controls.preferred = variant.label;
+      lab.player.point('pin', undefined);
+      lab.stage.refresh();
+    }
     this.file = file;
-    this.bench.lab.layOut();
+    lab.layOut();
+  }
+
+  /** The tab of a file that the followed variant runs. */
+  tabOf(file: string): string {
+    const { session, lab } = this.bench;
+    return tabOf(session, lab.controls.followed, file);
   }
 
   goTo({ file, line, column }: Diagnostic): void {
@@ -68,13 +84,19 @@ export class Listing {
     // A run that comes of typing leaves the reader where they are.
     const stays = editor.hasFocus && bench.isRenewing;
     const follows = moved && !stays && source !== undefined && source.line > 0;
-    if (bench.outcome?.program.params.library !== 'into') this.header = undefined;
+    const { params, compare = '' } = bench.outcome?.program ?? {};
+    // A compared program that is compiled brings headers of its own.
+    if (params?.library !== 'into' && comparedName(compare) === undefined) this.header = undefined;
     if (follows) this.follow(source.file);
 
     const own = textIn(program, this.file);
     if (own === undefined && this.file !== this.header?.name) this.file = mainNameOf(program);
     const text = textIn(program, this.file);
-    const turned = editor.show(this.file, text ?? this.header?.text ?? '', text === undefined);
+    const turned = editor.show(
+      this.file,
+      text ?? this.header?.text ?? '',
+      !isEditable(program, this.file),
+    );
     const marked = [this.reading, this.totals, linesAgree];
     if (turned || marked.some((each, index) => each !== this.marked[index]))
       editor.mark(linesAgree ? this.marks() : undefined);
@@ -98,8 +120,8 @@ export class Listing {
 
   private follow(file: string): void {
     const { program, session, lab } = this.bench;
-    this.file = file;
-    if (textIn(program, file) !== undefined || this.header?.name === file) return;
+    this.file = this.tabOf(file);
+    if (textIn(program, this.file) !== undefined || this.header?.name === file) return;
     const text = session?.variants[lab.controls.followed]?.instance.sourceText(file);
     this.header = text ? { name: file, text } : undefined;
   }
@@ -108,11 +130,12 @@ export class Listing {
     const { reading, totals, file } = this;
     if (!reading || !totals) return undefined;
     const { source, event } = reading.moment;
+    const isHere = (place: SourcePlace): boolean => this.tabOf(place.file) === file;
     return {
-      line: source.file === file ? source.line : undefined,
+      line: isHere(source) ? source.line : undefined,
       isFault: event === 'fault',
-      callers: reading.callers.flatMap((each) => (each.file === file ? each.line : [])),
-      counts: totals.profile.lines.filter((each) => each.file === file),
+      callers: reading.callers.flatMap((each) => (isHere(each) ? each.line : [])),
+      counts: totals.profile.lines.filter(isHere),
       mostMisses: totals.profile.lines[0]?.misses ?? 0,
     };
   }
@@ -120,11 +143,13 @@ export class Listing {
   private seek(line: number, forwards: boolean): void {
     const { lab, linesAgree } = this.bench;
     const { controls, player } = lab;
-    const place = { file: this.file, line };
+    const tab = this.file;
     player.report(linesAgree ? undefined : 'run this text first: the last run has other lines');
     if (!linesAgree) return;
     controls.go((session, task) => {
       const variant = session.variants[controls.followed] ?? session.variants[0];
+      const main = variant.instance.mainFile();
+      const place = { file: this.tabOf(main) === tab ? main : tab, line };
       return runOfLine(session, variant, place, forwards, task);
     });
   }

@@ -1,46 +1,17 @@
 // Finding steps by line: where a new run should open, and where a line runs next.
 import { InputError } from '../../engine/errors.ts';
-import type { Moment, Watch } from '../../engine/instance.ts';
+import type { Moment } from '../../engine/instance.ts';
 import type { Session } from '../../engine/session.ts';
 import type { Task } from '../../engine/task.ts';
 import type { SourcePlace } from '../../engine/types.ts';
 import type { Variant } from '../../engine/variant.ts';
+import { isQuick, watchFor } from '../../player/bookmark.ts';
 import { resembles } from './program.ts';
 
-/** So many instructions can be run again a dozen times without a wait. */
-const QUICK = 3_000_000;
 const SAMPLES = 24;
-
-/** A place that can be looked for in another run. */
-export interface Bookmark extends SourcePlace {
-  step: number;
-  /** Which run of the line it is, from 1, where that was quick to count. */
-  count: number | undefined;
-}
-
-const isQuick = ({ metrics }: Moment): boolean => (metrics.instructions ?? 0) < QUICK;
-const watchFor = ({ file, line }: SourcePlace): Watch => ({ kind: 'line', file, line });
 
 /** Whether the run ended before the program did, which makes its last step the one to see. */
 export const brokeOff = ({ event }: Moment): boolean => event === 'fault' || event === 'limit';
-
-/** Of the step that the session stands at. Seek afterwards. */
-export async function bookmarkIn(session: Session, task: Task): Promise<Bookmark> {
-  const [variant] = session.variants;
-  const moment = variant.instance.moment();
-  const { source, step } = moment;
-  if (!isQuick(moment)) return { ...source, step, count: undefined };
-  let [low, high] = [1, step];
-  // It doubles from below, since looking for a run that is far ahead costs the way there.
-  while (low < high) {
-    const count = Math.min(2 * low, Math.ceil((low + high) / 2));
-    const found = await variant.search(watchFor(source), 0, true, task, count);
-    if (found !== undefined && found <= step) low = count;
-    else high = count - 1;
-    if (found === step) break;
-  }
-  return { ...source, step, count: low };
-}
 
 /** Where a line has gone in an edited text; undefined if nothing there stands for it. */
 export function lineAfterEdit(before: string, after: string, line: number): number | undefined {
@@ -56,24 +27,6 @@ export function lineAfterEdit(before: string, after: string, line: number): numb
     .flatMap((text, index) => (text.trim() === old[line - 1]?.trim() ? index + 1 : []))
     .sort((a, b) => Math.abs(a - line) - Math.abs(b - line));
   return nearest ?? Math.min(line, now.length - tail);
-}
-
-/** The same run of that line, or else the last before it. The session stands at its end. */
-export async function stepAt(
-  session: Session,
-  bookmark: Bookmark,
-  task: Task,
-): Promise<number | undefined> {
-  const [variant] = session.variants;
-  const { count, step } = bookmark;
-  const watch = watchFor(bookmark);
-  const counted = count !== undefined && (count === 1 || isQuick(variant.instance.moment()));
-  const from = counted ? variant.steps : Math.min(step, variant.steps);
-  const same = counted ? await variant.search(watch, 0, true, task, count) : undefined;
-  const own = same ?? (await variant.search(watch, from, false, task));
-  return own === undefined || own === variant.steps
-    ? undefined
-    : session.timeline.stepFor(variant, own);
 }
 
 /**

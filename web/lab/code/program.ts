@@ -1,32 +1,98 @@
 // A program as the editor holds it: a scenario whose data and files are source text.
+import { comparedNames, nameOfData, withFirstAsData } from '../../engine/compared-data.ts';
 import type { Session } from '../../engine/session.ts';
 import type { ParamValue, Scenario } from '../../engine/types.ts';
-import { isCompiled, settingsOf, sourcesOf } from '../../program/compiled.ts';
+import { checkProgramFile, isCompiled, settingsOf, sourcesOf } from '../../program/compiled.ts';
+import { otherPrograms } from '../../program/mains.ts';
 import { BUILD_PARAMS, mainFileOf, orderFor, type Sources } from '../../program/order.ts';
+import { Recent } from '../../program/recent.ts';
 
 export type Program = Omit<Scenario, 'at'> & Sources & { params: Record<string, ParamValue> };
 
 const tidy = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
-/** The session is needed only for the tour, whose text the scenario lacks. */
-export function programOf({ at: _at, ...scenario }: Scenario, session?: Session): Program {
-  const data = scenario.data ?? session?.engine.tour({}).data ?? '';
-  const held = isCompiled(data) ? sourcesOf(data) : { data, files: {} };
+/** Under these names Embed stores the builds of one program for its variants. */
+const STORED_BUILD = /^variant-\d\.cwp$/;
+const mainSources = new Recent<string>(16e6);
+
+/** The editor asks at every step. The run says what is wrong with a damaged file. */
+function mainSourceOf(compiled: string): string {
+  const known = mainSources.get(compiled);
+  if (known !== undefined) return known;
+  const { data } = readable(compiled);
+  mainSources.set(compiled, data, compiled.length);
+  return data;
+}
+
+function readable(compiled: string): Sources {
+  try {
+    return sourcesOf(compiled);
+  } catch {
+    return { data: '', files: {} };
+  }
+}
+
+/** The params with which a compiled program was built, where they are not the usual ones. */
+function unusualSettings(data: string): Record<string, string> {
   const usual: Record<string, unknown> = { ...orderFor({ data: '', files: {} }, {}) };
   const built = Object.entries(isCompiled(data) ? settingsOf(data) : {});
-  const files = Object.entries({ ...held.files, ...scenario.files })
-    .filter(([, text]) => !isCompiled(text))
-    .map(([name, text]) => [name.replace(/^(\.\/)+/, ''), tidy(text)]);
-  const unusual = Object.fromEntries(built.filter(([name, value]) => value !== usual[name]));
-  const params = { ...(unusual as Record<string, string>), ...scenario.params };
+  return Object.fromEntries(built.filter(([name, value]) => value !== usual[name])) as Record<
+    string,
+    string
+  >;
+}
+
+/** The session is needed only for the tour, whose text the scenario lacks. */
+export function programOf(given: Scenario, session?: Session): Program {
+  const { at: _at, ...scenario } = withFirstAsData(given);
+  const data = scenario.data ?? session?.engine.tour({}).data ?? '';
+  if (isCompiled(data))
+    checkProgramFile(data, nameOfData(scenario) ?? comparedNames(scenario)[0] ?? 'data');
+  const held = isCompiled(data) ? sourcesOf(data) : { data, files: {} };
+  const [compared, unusual] = [comparedNames(scenario), unusualSettings(data)];
+  const texts = { ...held.files, ...scenario.files };
+  const first = nameOfData(scenario) ?? compared[0] ?? '';
+  // As params, its settings would also apply to the sources that it is compared with.
+  const staysCompiled =
+    Object.keys(unusual).length > 0 &&
+    compared.some((name) => name !== first && !isCompiled(texts[name] ?? ''));
+  if (staysCompiled) texts[first] ??= data;
+  // The first compared file is in the editor once, as the main one, if it can be known as that.
+  else if (texts[first] === data) {
+    const { [first]: _first, ...others } = texts;
+    if (nameOfData({ ...scenario, files: others }) === first) delete texts[first];
+  }
+  const files = Object.entries(texts)
+    .filter(
+      ([name, text]) => compared.includes(name) || !(STORED_BUILD.test(name) && isCompiled(text)),
+    )
+    .map(([name, text]) => [
+      compared.includes(name) ? name : name.replace(/^(\.\/)+/, ''),
+      tidy(text),
+    ]);
+  const params = { ...(!staysCompiled && unusual), ...scenario.params };
   return { ...scenario, params, data: tidy(held.data), files: Object.fromEntries(files) };
 }
 
-export const mainNameOf = ({ params }: Program): string => mainFileOf(String(params.language));
+/** Compare may give the main file a name of its own. */
+export const mainNameOf = (program: Program): string =>
+  nameOfData(program) ?? mainFileOf(String(program.params.language));
 
 export function textIn(program: Program, file: string): string | undefined {
   if (file === mainNameOf(program)) return program.data;
-  return Object.hasOwn(program.files, file) ? program.files[file] : undefined;
+  const text = Object.hasOwn(program.files, file) ? program.files[file] : undefined;
+  return text !== undefined && isCompiled(text) ? mainSourceOf(text) : text;
+}
+
+export const isEditable = (program: Program, file: string): boolean =>
+  file === mainNameOf(program) ||
+  (Object.hasOwn(program.files, file) && !isCompiled(program.files[file] ?? ''));
+
+/** Throws an InputError if the compiler could not take files of these names. */
+export function checkFileNames(program: Program): void {
+  const apart = [...comparedNames(program), ...otherPrograms(program)];
+  const parts = Object.entries(program.files).filter(([name]) => !apart.includes(name));
+  orderFor({ data: program.data, files: Object.fromEntries(parts) }, program.params);
 }
 
 export function sameSources(one: Sources, other: Sources): boolean {

@@ -160,7 +160,8 @@ class Screen extends Workbench implements CodeScreen {
     const { outcome, listing } = this;
     const { file = '', line = 0 } = listing.reading?.moment.source ?? {};
     const { header } = listing;
-    const text = file === header?.name ? header.text : outcome && textIn(outcome.program, file);
+    const text =
+      file === header?.name ? header.text : outcome && textIn(outcome.program, listing.tabOf(file));
     const code = text?.split('\n', line)[line - 1]?.trim();
     return html`<code class="running-line">${code ? `${line}  ${code}` : ''}</code>`;
   }

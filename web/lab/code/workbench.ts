@@ -1,25 +1,21 @@
 // The program in the editor, and its way to the player: opening, editing and running it. The editor
 // may be ahead of the run, which then stays on screen as the last that worked.
+import { comparedNames, withFirstAsData } from '../../engine/compared-data.ts';
 import { isAbort, messageOf } from '../../engine/errors.ts';
 import { presetScenario } from '../../engine/scenario.ts';
 import type { Session } from '../../engine/session.ts';
 import type { Task } from '../../engine/task.ts';
 import type { Diagnostic, Scenario, SceneDescription } from '../../engine/types.ts';
+import { type Bookmark, bookmarkIn, stepAt } from '../../player/bookmark.ts';
 import type { Notice } from '../../player/notice.ts';
 import type { Escort } from '../../player/player.ts';
 import { CompileError } from '../../program/compile-error.ts';
 import { compilerOf } from '../../program/compiler.ts';
-import type { Sources } from '../../program/order.ts';
+import { BUILD_PARAMS, mainFileOf, type Sources } from '../../program/order.ts';
 import { type Lab, PROGRAM } from '../lab.ts';
+import { tabOf, variantWith } from './compared-programs.ts';
 import { type Draft, Drafts, titleOf } from './drafts.ts';
-import {
-  type Bookmark,
-  bookmarkIn,
-  brokeOff,
-  lineAfterEdit,
-  openingStep,
-  stepAt,
-} from './place.ts';
+import { brokeOff, lineAfterEdit, openingStep } from './place.ts';
 import {
   mainNameOf,
   type Program,
@@ -123,7 +119,8 @@ export class Workbench {
     return this.placed({ ...this.program, ...this.given });
   }
 
-  readonly escort: Escort = async (scenario, occasion, open) => {
+  readonly escort: Escort = async (given, occasion, open) => {
+    const scenario = withFirstAsData(given);
     if (scenario.scene !== PROGRAM) {
       this.forgetRuns();
       return open();
@@ -159,7 +156,10 @@ export class Workbench {
   };
 
   /** The reader has changed the text or the input. */
-  edit(sources: Partial<Sources>, params: Record<string, string | undefined> = {}): void {
+  edit(
+    sources: Partial<Sources & Pick<Scenario, 'compare'>>,
+    params: Record<string, string | undefined> = {},
+  ): void {
     const { ops: _ops, ...program } = { ...this.program, ...sources };
     if (!sameSources(program, this.program)) this.given = undefined;
     this.program = withParams(program, { limit: this.ownLimit, ...params });
@@ -185,10 +185,28 @@ export class Workbench {
   }
 
   /** Runs again with other settings. */
-  set(params: Partial<Program['params']>, parts: Pick<Scenario, 'compare' | 'cache'> = {}): void {
+  set(
+    params: Partial<Program['params']>,
+    parts: Pick<Scenario, 'compare' | 'cache'> & Partial<Sources> = {},
+  ): void {
     if ('limit' in params) this.ownLimit = params.limit?.toString();
+    const { given, program } = this;
+    const addsFiles = parts.files !== undefined && parts.files !== program.files;
+    // A compared program that is compiled would run as it was built, whatever is set here.
+    const isRebuilt =
+      comparedNames(program).length > 0 && BUILD_PARAMS.some((name) => name in params);
+    if (isRebuilt) this.given = undefined;
+    else if (addsFiles && given) {
+      const added = Object.entries(parts.files ?? {}).filter(
+        ([name]) => !Object.hasOwn(program.files, name),
+      );
+      this.given = {
+        data: given.data ?? program.data,
+        files: { ...given.files, ...Object.fromEntries(added) },
+      };
+    }
     this.program = withParams({ ...this.program, ...parts }, { limit: this.ownLimit, ...params });
-    if (this.drafts.current) this.drafts.save(this.program);
+    if (this.drafts.current || addsFiles) this.drafts.save(this.program);
     this.lab.address.changed(true);
     void this.run();
   }
@@ -302,19 +320,25 @@ export class Workbench {
   private async samePlace(): Promise<(session: Session, task: Task) => Promise<number>> {
     const { player } = this.lab;
     const { outcome, program, session: old } = this;
-    const [moment] = player.moments;
+    const { followed } = this.lab.controls;
+    const moment = player.moments[followed];
     if (!outcome || !old || !moment) return openingStep;
     const [unchanged, { step, steps }] = [sameSources(outcome.program, program), old];
-    const isMain = moment.source.file === mainNameOf(outcome.program);
-    const file = isMain ? mainNameOf(program) : moment.source.file;
-    const before = textIn(outcome.program, moment.source.file) ?? '';
+    const tab = tabOf(old, followed, moment.source.file);
+    const isMain = tab === mainNameOf(outcome.program);
+    const file = isMain ? mainFileOf(String(program.params.language)) : moment.source.file;
+    const before = textIn(outcome.program, tab) ?? '';
     const line = before
-      ? lineAfterEdit(before, textIn(program, file) ?? '', moment.source.line)
+      ? lineAfterEdit(
+          before,
+          textIn(program, isMain ? mainNameOf(program) : tab) ?? '',
+          moment.source.line,
+        )
       : moment.source.line;
     let bookmark: Bookmark | undefined;
     if (line !== undefined && step > 0 && moment.event !== 'exit') {
       await player.seek(async (session, task) => {
-        bookmark = { ...(await bookmarkIn(session, task)), file, line };
+        bookmark = { ...(await bookmarkIn(session, task, followed)), file, line };
         return step;
       }, 0);
     }
@@ -323,7 +347,9 @@ export class Workbench {
       const broken = session.variants.some(({ instance }) => brokeOff(instance.moment()));
       if (broken && !(unchanged && wasBroken && step < steps)) return session.steps;
       if (unchanged && (step === 0 || step === steps)) return step && session.steps;
-      const found = bookmark && (await stepAt(session, bookmark, task));
+      const variant = variantWith(session, file, isMain ? mainNameOf(program) : tab, followed);
+      const sought = bookmark && variant !== undefined && { ...bookmark, variant };
+      const found = sought ? await stepAt(session, sought, task) : undefined;
       if (found !== undefined) return found;
       await session.seek(session.steps, task);
       return openingStep(session, task);

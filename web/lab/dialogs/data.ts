@@ -8,6 +8,7 @@ import { Dialog } from '../dialog.ts';
 import { typedIn } from '../fields.ts';
 import { openText, type Refused, takerOf, textOf } from '../files.ts';
 import type { Lab } from '../lab.ts';
+import { openDialog } from '../open-dialog.ts';
 
 const LONGEST_SHOWN = 200_000;
 
@@ -65,7 +66,7 @@ class DataDialog {
       const value = this.given(name)?.trim();
       return value ? [[name, value]] : [];
     });
-    await openText(this.lab, this.text, Object.fromEntries(params));
+    await openText(this.lab, this.text, Object.fromEntries(params), this.fileName);
     this.dialog.close();
   }
 
@@ -111,6 +112,10 @@ class DataDialog {
       event.preventDefault();
       void this.attempt(() => this.open());
     };
+    const compare = (): void => {
+      this.dialog.close();
+      void openDialog(this.lab, 'compare-files');
+    };
     const kept = `${fileName ?? 'Your text'} is kept, but is too long to show. Type here to replace it.`;
     return html`
       <p>${takerOf(this.lab, text)?.inputHelp || 'This scene takes no data of its own.'}</p>
@@ -120,6 +125,7 @@ class DataDialog {
       </p>
       <label class="choices"><h3>A file</h3>
         <input type="file" @change=${({ target }: Event) => this.choose((target as HTMLInputElement).files?.[0])} /></label>
+      ${this.lab.player.session?.description.input ? html`<div><button type="button" @click=${compare}>Compare several files…</button></div>` : nothing}
       <textarea rows="11" aria-label="Data" placeholder=${held ? kept : 'Or paste it here'} spellcheck="false" autofocus
         .value=${held ? '' : text} @beforeinput=${replacing} @input=${typed}></textarea>
       <form class="reading" @submit=${submit}>

@@ -8,6 +8,7 @@ import { describeStep } from '../../export/sheet.ts';
 import { type Fields, fieldsOf } from '../../player/address.ts';
 import { filesAddress } from '../../player/page-host.ts';
 import { sentence } from '../../player/transport.ts';
+import { withProgramsPacked } from '../../program/packing.ts';
 import { PANES } from '../../render/arrangement.ts';
 import { Dialog } from '../dialog.ts';
 import { type Embedding, embeddingOf } from '../embedding.ts';
@@ -16,6 +17,7 @@ import { saveScenario } from '../files.ts';
 import type { Lab } from '../lab.ts';
 import { publishedPanes } from '../pane-names.ts';
 import { recall, remember } from '../preferences.ts';
+import { SliderChoices } from '../slider-choices.ts';
 
 const LOOPBACK = /^https?:\/\/(localhost|127\.|\[::1\])/;
 const NO_CODE: Embedding = { element: '', needsFile: false, iframe: '', markdown: '' };
@@ -24,8 +26,8 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   const { session, scenario } = player;
   if (!session || !scenario) return;
   const dialog = new Dialog('Embed in an article');
-  const stored = { ...session.standalone(), at: scenario.at ?? 'end' };
-  const [panes, sliders] = [publishedPanes(chosen), new Set<string>()];
+  const stored = { ...(await withProgramsPacked(session.standalone())), at: scenario.at ?? 'end' };
+  const [panes, sliders] = [publishedPanes(chosen), new SliderChoices(session)];
   const offered = PANES.filter((pane) => pane !== 'table' || scenario.compare);
   const form = {
     controls: 'full',
@@ -44,7 +46,7 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   const look = (): Fields => {
     const texts = {
       panes: offered.filter((pane) => panes.has(pane)).join(' '),
-      sliders: [...sliders].join(' '),
+      sliders: sliders.attribute(),
       from: form.from,
       to: form.to,
     };
@@ -97,13 +99,10 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
 
   change();
   await latest;
-  const params = session.description.params
-    .filter(({ kind }) => kind !== 'text')
-    .map(({ name }) => name);
   dialog.show(
     () => html`
       ${choices('Panes', offered, panes, change)}
-      ${params.length > 0 ? choices('Sliders', params, sliders, change) : nothing}
+      ${sliders.template(change)}
       <div class="choices">
         <h3>Look</h3>
         ${menu('controls', ['full', 'minimal', 'none'], form.controls, (controls) => change({ controls }))}

@@ -10,6 +10,7 @@ import { choices, copyButton, menu, textField, typedIn } from '../fields.ts';
 import { saveScenario } from '../files.ts';
 import type { Lab } from '../lab.ts';
 import { publishedPanes } from '../pane-names.ts';
+import { SliderChoices } from '../slider-choices.ts';
 
 const ABOUT: Record<Format, string> = {
   svg: 'SVG of this step',
@@ -25,6 +26,7 @@ export default function exportDialog({ player, stage, panes: chosen }: Lab): voi
   const dialog = new Dialog('Export');
   const panes = publishedPanes(chosen);
   const offered = PANES.filter((pane) => pane !== 'table' || scenario.compare);
+  const sliders = new SliderChoices(session);
   const form = {
     width: '960',
     theme: (stage.theme.dark ? 'dark' : 'light') as 'light' | 'dark',
@@ -56,6 +58,7 @@ export default function exportDialog({ player, stage, panes: chosen }: Lab): voi
         from: form.from || undefined,
         to,
         panes: shown.join(' '),
+        sliders: (format === 'html' && sliders.attribute()) || undefined,
       };
       work = job;
       onProgress(0);
@@ -83,6 +86,7 @@ export default function exportDialog({ player, stage, panes: chosen }: Lab): voi
         ${textField('from', form.from, (from) => set({ from }))} ${textField('to', form.to, (to) => set({ to }))}
         ${menu('speed', ['0.5', '1', '2', '4', '16'], form.speed, (speed) => set({ speed }))}
       </div>
+      <details><summary>What readers of the HTML may change</summary>${sliders.template(dialog.update)}</details>
       <div class="snippet">
         <h3>Alt text</h3>${copyButton(form.alt, 'alt text')}
         <textarea rows="2" aria-label="Alt text" .value=${form.alt} @input=${(event: Event) => set({ alt: typedIn(event) })}></textarea>

@@ -5,6 +5,7 @@ import { prepareData } from '../../engine/preparation.ts';
 import type { Session } from '../../engine/session.ts';
 import type { Task } from '../../engine/task.ts';
 import type { Scenario } from '../../engine/types.ts';
+import { type VariantInput, variantInputs } from '../../engine/variant-input.ts';
 import { pageHost } from '../../player/page-host.ts';
 import { settingsOf } from '../../program/compiled.ts';
 import { NO_COMPILER } from '../../program/release.ts';
@@ -72,6 +73,7 @@ export class ProgramTrial implements Trial {
 
   async run({ signal, update }: Watcher): Promise<Outcome> {
     const { session, filesUrl, scenario } = this;
+    const inputs = variantInputs(scenario);
     const jobs = this.variants.map(({ label, params }) => {
       const row: Row = { label, cache: cacheOf(session, label) };
       const order = { filesUrl, params, compiled: '', cache: row.cache.spec };
@@ -84,9 +86,10 @@ export class ProgramTrial implements Trial {
       update({ share: (done + share) / (3 * jobs.length), doing });
 
     // Nothing else runs while a program is timed.
-    for (const { row, order } of jobs) {
+    for (const [index, { row, order }] of jobs.entries()) {
+      const input = inputs[index] ?? inputs[0];
       const onProgress: Task['onProgress'] = (share, doing) => tell(share, doing ?? '');
-      order.compiled = await this.build(order.params, { signal, onProgress });
+      order.compiled = await this.build(input, order.params, { signal, onProgress });
       row.optimise = settingsOf(order.compiled).optimise;
       done++;
     }
@@ -135,17 +138,21 @@ export class ProgramTrial implements Trial {
   }
 
   /** A comparison of the levels keeps them. Without a compiler, the build on screen has to do. */
-  private async build(shown: Record<string, string>, task: Task): Promise<string> {
-    const { data = '', files, params: set = {} } = this.scenario;
+  private async build(
+    { data = '', rest }: VariantInput,
+    shown: Record<string, string>,
+    task: Task,
+  ): Promise<string> {
+    const { files } = rest;
     const builtWith = async (change: Record<string, string>): Promise<string> => {
-      const given = Object.keys({ ...set, ...change }).concat(this.compared);
+      const given = [...rest.given, ...Object.keys(change)];
       const [{ description }, params] = [this.session, { ...shown, ...change }];
       return (await prepareData(pageHost, description, data, params, task, { files, given })).text;
     };
     try {
       return await builtWith(this.compared === 'optimise' ? {} : { optimise: '2' });
     } catch (error) {
-      if (messageOf(error) !== NO_COMPILER) throw error;
+      if (!messageOf(error).endsWith(NO_COMPILER)) throw error;
       this.lacksCompiler = true;
       return builtWith({});
     }
