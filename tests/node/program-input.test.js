@@ -83,3 +83,26 @@ test('the range follows its lines', async () => {
   assert.deepEqual(place(), [6, 2]);
   assert.deepEqual(await set('6'), [6, 3]);
 });
+
+test('under Compare, a mark that is passed fewer times is kept as its last pass', async () => {
+  const data = `int atoi(const char*);
+int main(int argc, char** argv) {
+  int n = atoi(argv[1]), sum = 0, spare = 0;
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < DELAY; j++)
+      spare++;
+    // @cw mark pass
+    sum++;
+  }
+  return 0;
+}`;
+  const player = new Player(nodeHost);
+  const params = { language: 'c', args: '6' };
+  const scenario = { scene: 'program', data, params, compare: 'defines=DELAY=0|DELAY=3' };
+  await player.load(scenario, { at: 'pass:4' });
+  const passes = () => player.snapshot().variants.map(({ state }) => state.stack[0].variables.i);
+  const set = (args) => player.change({ params: { args } }, {}, true).then(passes);
+  assert.deepEqual(passes(), [3, 3]);
+  assert.deepEqual(await set('2'), [1, 1]);
+  assert.deepEqual(await set('9'), [3, 3]);
+});
