@@ -422,6 +422,8 @@ test('directions fold in the editor, open at the caret, and show a mistake at it
   await expect(page.locator('.cm-line.error-line')).toContainText('{sise}');
 
   await typeAfter(page, direction, '');
+  // The line wraps, and the first End stops there.
+  await page.keyboard.press('End');
   for (const _ of 'ise}') await page.keyboard.press('Backspace');
   await page.keyboard.type('ize} so far.');
   await button(page, 'Run').click();

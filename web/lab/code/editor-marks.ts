@@ -88,7 +88,9 @@ class Layer {
 
   underline({ line, column, severity, message }: Diagnostic): void {
     const at = placeIn(this.state, line, column);
-    const { from, to } = this.state.wordAt(at) ?? { from: at, to: at + 1 };
+    const isComment = this.state.sliceDoc(at, at + 2) === '//';
+    const end = isComment ? this.state.doc.lineAt(at).to : at + 1;
+    const { from, to } = this.state.wordAt(at) ?? { from: at, to: end };
     const mark = Decoration.mark({ class: severity, attributes: { title: message } });
     if (to <= this.state.doc.lineAt(at).to) this.text.push(mark.range(from, to));
     else if (at > this.state.doc.lineAt(at).from) this.text.push(mark.range(at - 1, at));
