@@ -11,6 +11,8 @@ namespace {
 
 constexpr float tallest_ring = 380;
 constexpr float lowest_ring = 130;
+constexpr float tallest_least_ring = 230;
+constexpr float least_radius = 0.8F;  // as a share of the comfortable one
 constexpr std::uint32_t most_places = 160;
 
 class RingExhibit final : public ArrayExhibit {
@@ -20,7 +22,10 @@ class RingExhibit final : public ArrayExhibit {
   [[nodiscard]] Extent measure(float width, float scale) const override {
     const Point cell = cell_size(scale);
     const float side = std::min(2 * (radius_for(cell) + margin()) + cell.y, tallest_ring);
-    return {std::min(width, side + cell.x), side, std::min(side, lowest_ring),
+    // Unless that is tall, it insists on the height at which all its values show.
+    const float roomy = 2 * (radius_for(cell) * least_radius + margin()) + cell.y + 1;
+    const float least = roomy <= tallest_least_ring ? roomy : lowest_ring;
+    return {std::min(width, side + cell.x), side, std::min(side, least),
             scale > 1 && side + cell.x > width};
   }
 
@@ -29,7 +34,7 @@ class RingExhibit final : public ArrayExhibit {
     const Point centre = area.centre();
     const float most = std::min(area.w - cell.x, area.h - cell.y) / 2 - margin();
     const float radius = std::max(20.0F, std::min(most, radius_for(cell) * 1.3F));
-    const bool is_roomy = radius >= radius_for(cell) * 0.8F;
+    const bool is_roomy = radius >= radius_for(cell) * least_radius;
     easel.canvas.circle(centre, radius).stroke(Role::line, 1.5F).id(node_id, identity);
     const auto at = [&](std::uint32_t index, float distance, Point size) {
       const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(index) /

@@ -33,19 +33,18 @@ class RowsExhibit final : public ArrayExhibit {
     const float across = row_numbers_width + (cell.x + 2) * static_cast<float>(columns_);
     const float pitch = cell.y + gap();
     const float whole = pitch * static_cast<float>(std::max(rows_, 1U));
-    // It has a shelf to itself, so that the columns of several line up.
-    return {width, top() + std::min(whole, tallest_whole_rows),
+    const float widest = row_numbers_width + 12 + widest_pitch(scale) * static_cast<float>(columns_);
+    return {std::min(width, widest), top() + std::min(whole, tallest_whole_rows),
             top() + std::min(whole, lowest_row + 2 + 3 * closed_height),
             across > width && scale > 1};
   }
 
   void draw(Easel& easel, Rect area, float scale) override {
-    const float widest = std::max(cell_size(scale).x + 2, 46 * scale);
     const float left =
         area.w < 20 * static_cast<float>(columns_) + row_numbers_width
             ? text_width(cat(std::max(first_of(std::max(rows_, 1U) - 1), 10U)), 11, true) + 5
             : std::max(row_numbers_width, text_width(cat(series_.count), 11, true) + 9);
-    pitch_ = std::min(widest, (area.w - left - 2) / static_cast<float>(columns_));
+    pitch_ = std::min(widest_pitch(scale), (area.w - left - 2) / static_cast<float>(columns_));
     if (line_ > 0) area.cut_left((area.w - left - pitch_ * static_cast<float>(columns_)) / 2 - 1);
     area.cut_left(left);
     area.w = pitch_ * static_cast<float>(columns_);
@@ -75,6 +74,7 @@ class RowsExhibit final : public ArrayExhibit {
   }
 
  private:
+  [[nodiscard]] float widest_pitch(float scale) const { return std::max(cell_size(scale).x + 2, 46 * scale); }
   [[nodiscard]] float top() const { return line_ > 0 ? 3 : row_numbers_height; }
   [[nodiscard]] float gap() const { return has_tags_ ? tag_room + 1 : line_ > 0 ? 5 : 2; }
 

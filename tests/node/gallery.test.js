@@ -114,6 +114,17 @@ test('a phone shows every key of the B-tree, and the lines that a search fetched
   assert.equal(shapes.filter(({ bytes }) => bytes === 64).length, 8);
 });
 
+test('optimised, no caption has a hole, and the search still has its mark', async () => {
+  const { compare, ...scenario } = await presetOf('program', 'b-tree');
+  const session = await open({ ...scenario, params: { optimise: 2 } });
+  for (let step = 0; step <= session.steps; step++) {
+    await session.seek(step);
+    assert.doesNotMatch(session.snapshot().caption, /\?|optimised out/);
+  }
+  await session.seek('lookup');
+  assert.ok(session.snapshot().cache.levels[0].misses <= 3);
+});
+
 test('no text in the pictures is cut off or overlaps, wide or narrow', async () => {
   for (const id of Object.keys(SIDES)) {
     const session = await open(await presetOf('program', id));

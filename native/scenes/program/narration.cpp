@@ -28,6 +28,12 @@ class Narrator {
 
   [[nodiscard]] Operand value_of(const Formula& formula) const { return formula.evaluate(now_); }
 
+  [[nodiscard]] bool knows_all(const Template& text) const {
+    return std::ranges::all_of(text.parts, [this](const Template::Part& part) {
+      return !part.value || value_of(part.value).kind == Operand::Kind::text || text_of(value_of(part.value), part.notation) != "?";
+    });
+  }
+
   [[nodiscard]] std::string tell(const Template& text) const {
     std::string told;
     for (const Template::Part& part : text.parts) {
@@ -128,7 +134,9 @@ std::string authors_caption(const Process& process, const Step& step) {
   for (const Cue& cue : process.directions().cues) {
     const bool is_here = cue.file == file && cue.lines.contain(step.event.line);
     if (cue.kind != Cue::Kind::say || !is_here || !applies(cue, process, process.depth())) continue;
-    caption += cat(caption.empty() ? "" : " ", Narrator(process, process.depth()).tell(cue.text));
+    const Narrator narrator(process, process.depth());
+    if (process.program().source_map.is_optimised && !narrator.knows_all(cue.text)) return {};
+    caption += cat(caption.empty() ? "" : " ", narrator.tell(cue.text));
   }
   return caption;
 }
