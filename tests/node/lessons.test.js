@@ -12,6 +12,7 @@ import { openFigure } from '../../web/lesson/working.ts';
 import { layoutProblems } from './layout-check.js';
 
 const files = lessonFiles();
+const SCENES = sceneDescriptions().map(({ id }) => id);
 const WORDS = 'three four five six seven eight nine ten eleven twelve'.split(' ');
 const NUMBER = new RegExp(`\\b(0x[\\da-f]+|\\d+(?:,\\d{3})*|${WORDS.join('|')})\\b`, 'gi');
 
@@ -36,11 +37,14 @@ test('the course begins with the cache and the six core scenes, and every scene 
     'cache particles robin-hood colony boids quadtree kahn'.split(' '),
   );
   assert.deepEqual(
-    ids.slice(1).sort(),
-    sceneDescriptions()
-      .map(({ id }) => id)
-      .sort(),
+    SCENES.filter((scene) => !ids.includes(scene)),
+    [],
   );
+});
+
+test('every other lesson is named after a preset of the scene `program`, and opens on it', () => {
+  for (const { id, lesson } of files.slice(1).filter(({ id }) => !SCENES.includes(id)))
+    assert.equal(lesson.beats[0].figure.preset, id);
 });
 
 for (const { id, lesson } of files) {
@@ -81,7 +85,8 @@ for (const { id, lesson } of files) {
       assert.ok(beats.length >= 6 && beats.length <= 12);
       assert.ok(beats.some(({ exercise }) => exercise));
       assert.ok(beats.some(({ question }) => question));
-      if (id !== 'cache') assert.ok(beats.every(({ figure }) => figure.scenario.scene === id));
+      const scene = SCENES.includes(id) ? id : 'program';
+      if (id !== 'cache') assert.ok(beats.every(({ figure }) => figure.scenario.scene === scene));
       const { sights } = await checkBeat(nodeHost, beats.at(-1));
       const [one, other] = barValues(beats.at(-1).figure, sights);
       assert.notEqual(one.value, other.value);
