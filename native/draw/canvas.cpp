@@ -46,6 +46,11 @@ float text_width(std::string_view text, float size, bool mono) {
   return ems * size;
 }
 
+bool overlaps(std::span<const ByteRange> ranges, ByteRange range) {
+  const auto next = std::ranges::upper_bound(ranges, range.address, {}, &ByteRange::end);
+  return range.size > 0 && next != ranges.end() && next->address < range.end();
+}
+
 ShapeRecord& Shape::record() const { return canvas_->shapes_[index_]; }
 
 Shape Shape::fill(Role role, float alpha) {
@@ -124,6 +129,28 @@ Shape Shape::gesture(std::uint16_t bit, std::uint32_t handle) {
   return flag(bit);
 }
 
+Canvas::Canvas(const View& view, std::string_view layout)
+    : view_(view), layout_(layout), height_(view.height) {}
+Canvas::Canvas(Canvas&& other) noexcept = default;
+Canvas& Canvas::operator=(Canvas&& other) noexcept = default;
+Canvas::~Canvas() = default;
+
+void Canvas::point_at(std::vector<ByteRange> ranges, bool leads) {
+  pointed_ = std::move(ranges);
+  pointing_leads_ = leads;
+}
+
+std::optional<std::uint32_t> Canvas::sought_in(const void* first, std::size_t count,
+                                               std::size_t bytes_each) const {
+  for (const ByteRange range : sought()) {
+    const ByteRange array{address_of(first), std::uint64_t{count} * bytes_each};
+    if (!overlaps({&range, 1}, array)) continue;
+    const std::uint64_t offset = std::max(range.address, array.address) - array.address;
+    return static_cast<std::uint32_t>(offset / bytes_each);
+  }
+  return std::nullopt;
+}
+
 Shape Canvas::add(ShapeRecord::Kind kind, Rect rect) {
   shapes_.push_back({.rect = rect, .kind = kind, .clip = clip_});
   return {*this, shapes_.size() - 1};
@@ -193,6 +220,13 @@ Shape Canvas::population(const Population& population, Role role) {
   return shape.fill(role);
 }
 
+std::span<ByteRange> Canvas::owners() {
+  if (pointed_.empty()) return {};
+  Population& population = populations_.back().front();
+  population.owners = owners_.emplace_back(population.count).data();
+  return owners_.back();
+}
+
 std::span<Texel> Canvas::raster(Rect rect, std::uint32_t columns, std::uint32_t rows,
                                 std::uint64_t address, std::uint32_t bytes_each) {
   add(ShapeRecord::Kind::raster, rect).at(address, bytes_each);
@@ -224,11 +258,70 @@ void Canvas::note(Piece text) { note_ = intern(join_pieces({text})); }
 
 void Canvas::need_height(float pixels) { height_ = std::clamp(pixels, height_, 4000.0F + height_); }
 
+std::vector<Rect> Canvas::bounds() const {
+  const std::vector<std::string_view> strings = split(strings_, '\0');
+  Rect pane{0, 0, view_.width, height_};
+  if (height_ == view_.height) {
+    for (const Gap gap : gaps_) pane.h += gap.size;
+  }
+  std::vector<Rect> all(shapes_.size());
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const ShapeRecord& shape = shapes_[i];
+    Rect rect = shape.rect;
+    if (shape.kind == ShapeRecord::Kind::text) {
+      if (shape.text == 0) continue;
+      const bool mono = (shape.flags & ShapeRecord::mono) != 0;
+      const float width = std::min(rect.w, text_width(strings[shape.text], shape.font_size, mono));
+      rect = {rect.x - width * static_cast<float>(shape.align) / 2, rect.y - shape.font_size / 2,
+              width, shape.font_size};
+    } else if (shape.kind == ShapeRecord::Kind::line) {
+      rect = Rect{rect.x + std::min(rect.w, 0.0F), rect.y + std::min(rect.h, 0.0F),
+                  std::fabs(rect.w), std::fabs(rect.h)}
+                 .inset(-1 - std::fabs(shape.radius));
+    }
+    const Rect limit = shape.clip != 0 ? clips_[shape.clip] : pane;
+    const Point low{std::max(rect.x, limit.x), std::max(rect.y, limit.y)};
+    all[i] = {low.x, low.y, std::min(rect.right(), limit.right()) - low.x,
+              std::min(rect.bottom(), limit.bottom()) - low.y};
+  }
+  return all;
+}
+
+// A line that crosses the gap is stretched, and so is a box.
+void Canvas::open_gap(float y, float size) {
+  const auto part = [=](Rect& rect) {
+    const float end = rect.bottom() + (rect.bottom() > y ? size : 0);
+    if (rect.y > y) rect.y += size;
+    rect.h = end - rect.y;
+  };
+  auto population = populations_.begin();
+  for (ShapeRecord& shape : shapes_) {
+    if (shape.kind != ShapeRecord::Kind::population) {
+      part(shape.rect);
+    } else {
+      (population++)->front().origin.y += clips_[shape.clip].y > y ? size : 0;
+    }
+  }
+  for (Rect& clip : clips_) part(clip);
+  for (std::vector<Point>& corners : corners_) {
+    for (Point& corner : corners) corner.y += corner.y > y ? size : 0;
+  }
+  if (height_ > view_.height) height_ += size;
+  gaps_.push_back({y, size});
+}
+
+Point Canvas::without_gaps(Point point) const {
+  for (auto gap = gaps_.rbegin(); gap != gaps_.rend(); ++gap) {
+    if (point.y > gap->y) point.y = std::max(gap->y, point.y - gap->size);
+  }
+  return point;
+}
+
 Canvas::Header Canvas::header() const {
   const auto size = [](const auto& all) { return static_cast<std::uint32_t>(all.size()); };
   return {shapes_.data(), size(shapes_), strings_.data(), size(strings_),
           clips_.data(),  size(clips_),  note_,           height_,
-          navigation_,    level_,        has_table_};
+          navigation_,    level_,        has_table_,      home_};
 }
 
 }  // namespace cachewalk

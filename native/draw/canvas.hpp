@@ -61,6 +61,16 @@ struct Rect {
   }
 };
 
+struct ByteRange {
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+
+  [[nodiscard]] std::uint64_t end() const { return address + size; }
+};
+
+// Whether `range` shares a byte with one of `ranges`, which are in order and apart.
+bool overlaps(std::span<const ByteRange> ranges, ByteRange range);
+
 // What a figure's `hide` can leave out of the panes.
 enum class Extra : std::uint8_t { headings = 1, legend = 2, addresses = 4, counts = 8, ops = 16 };
 
@@ -78,7 +88,11 @@ struct View {
   bool without_details = false;  // for a newcomer: no figures, charts or finer points
   bool tabular = false;          // the cache pane as a table
   std::uint8_t hidden = 0;       // a sum of Extras
+  bool without_notes = false;    // another pane has their labels, so this one only has their rings
 
+  [[nodiscard]] bool shows(Extra extra) const {
+    return (hidden & static_cast<std::uint8_t>(extra)) == 0;
+  }
   [[nodiscard]] bool pins(std::uint64_t address, std::uint64_t size) const {
     return pin_size > 0 && address < pin + pin_size && pin < address + size;
   }
@@ -109,7 +123,8 @@ struct Population {
   Channel size{.constant = 1};
   Channel opacity{.constant = 1};
   Channel angle;
-  Channel tint;  // added to the population's role
+  Channel tint;                       // added to the population's role
+  const ByteRange* owners = nullptr;  // see Canvas::owners
 };
 
 struct Texel {
@@ -131,6 +146,9 @@ struct ShapeRecord {
     grabs = 64,
     follows = 128,
     control = 256,
+    dimmed = 512,       // it is out of focus: its alphas are lowered, and its text is to be faint
+    annotation = 1024,  // part of a note
+    legend = 2048,      // it explains the colours, so a focus leaves it as it is
   };
 
   std::uint64_t address = 0;
@@ -196,6 +214,7 @@ class Shape {
   Shape click(Piece op);  // the op that a click issues
   // A button or a handle, which says nothing about the run. Exported pictures leave it out.
   Shape control() { return flag(ShapeRecord::control); }
+  Shape annotation() { return flag(ShapeRecord::annotation); }
   // These send the scene a Gesture: on a click, during a drag, and as the pointer moves in play.
   Shape picks(std::uint32_t handle) { return gesture(ShapeRecord::picks, handle); }
   Shape grabs(std::uint32_t handle) { return gesture(ShapeRecord::grabs, handle); }
@@ -225,17 +244,40 @@ class Canvas {
  public:
   enum class Navigation : std::uint32_t { none, pan, orbit };
 
-  explicit Canvas(const View& view, std::string_view layout = {})
-      : view_(view), layout_(layout), height_(view.height) {}
+  // Where all that pans and zooms lies before it has, in a picture that is centred in its frame.
+  struct Home {
+    Rect picture;
+    bool turned = false;  // its own x runs down the pane, and its y across
+  };
+
+  explicit Canvas(const View& view, std::string_view layout = {});
+  Canvas(Canvas&& other) noexcept;
+  Canvas& operator=(Canvas&& other) noexcept;
+  ~Canvas();
 
   [[nodiscard]] const View& view() const { return view_; }
   // The answer to Subject::layout_request: a table, or empty. It may be for an older request or
   // from a stored scenario, so read it with care.
   [[nodiscard]] std::string_view layout() const { return layout_; }
   [[nodiscard]] bool shows_details() const { return !view_.without_details; }
-  [[nodiscard]] bool shows(Extra extra) const {
-    return (view_.hidden & static_cast<std::uint8_t>(extra)) == 0;
+  [[nodiscard]] bool shows(Extra extra) const { return view_.shows(extra); }
+  // Whether to draw figures, and charts of them.
+  [[nodiscard]] bool shows_counts() const { return shows_details() && shows(Extra::counts); }
+  // The bytes that an author points at, those of the latest op first.
+  [[nodiscard]] std::span<const ByteRange> pointed() const { return pointed_; }
+  // The same, in a step that is about no other bytes. A picture that shows only a part of its
+  // structure brings the first of these that it has into view.
+  [[nodiscard]] std::span<const ByteRange> sought() const {
+    return pointing_leads_ ? pointed() : std::span<const ByteRange>();
   }
+  // The first element that is sought, of `count` that lie side by side.
+  [[nodiscard]] std::optional<std::uint32_t> sought_in(const void* first, std::size_t count,
+                                                       std::size_t bytes_each) const;
+  template <class Array>
+  [[nodiscard]] std::optional<std::uint32_t> sought_in(const Array& array) const {
+    return sought_in(array.data(), array.size(), sizeof(*array.data()));
+  }
+  void point_at(std::vector<ByteRange> ranges, bool leads);
   // The pane, less its margins.
   [[nodiscard]] Rect area() const { return {14, 4, view_.width - 28, view_.height - 14}; }
 
@@ -247,6 +289,9 @@ class Canvas {
   // `place` is on the text's middle line.
   Shape text(Point place, Piece text, const TextStyle& style = {});
   Shape population(const Population& population, Role role);
+  // For a population that was gathered and has just been added: room for the bytes that each entity
+  // stands for, so that it can be pointed at. Empty while nothing is.
+  std::span<ByteRange> owners();
   // The texels, row by row, are for the caller to fill. `bytes_each` links them to memory.
   std::span<Texel> raster(Rect rect, std::uint32_t columns, std::uint32_t rows,
                           std::uint64_t address = 0, std::uint32_t bytes_each = 0);
@@ -263,8 +308,18 @@ class Canvas {
   void need_height(float pixels);  // the pane scrolls if it has less
   // What pans and zooms lies in the first clip, near whose middle the buttons zoom.
   void allow(Navigation navigation) { navigation_ = navigation; }
+  void set_home(const Home& home) { home_ = home; }
   void set_level(std::int32_t level) { level_ = level; }
   void offer_table() { has_table_ = true; }  // this pane heeds View::tabular
+
+  // For the passes over a finished list.
+  [[nodiscard]] std::span<ShapeRecord> shapes() { return shapes_; }
+  // The room that each shape takes, within the pane and its clip. Empty for one that has none.
+  [[nodiscard]] std::vector<Rect> bounds() const;
+  // Moves all that lies below `y` down by `size`.
+  void open_gap(float y, float size);
+  // Where a point lay before the gaps were opened.
+  [[nodiscard]] Point without_gaps(Point point) const;
 
   struct Header {
     const ShapeRecord* shapes;
@@ -278,6 +333,7 @@ class Canvas {
     Navigation navigation;
     std::int32_t level;
     bool has_table;
+    Home home;
   };
   [[nodiscard]] Header header() const;
 
@@ -298,6 +354,15 @@ class Canvas {
   Navigation navigation_ = Navigation::none;
   std::int32_t level_ = -1;
   bool has_table_ = false;
+  Home home_;
+  struct Gap {
+    float y;
+    float size;
+  };
+  std::vector<Gap> gaps_;
+  std::vector<ByteRange> pointed_;
+  bool pointing_leads_ = false;
+  std::vector<std::vector<ByteRange>> owners_;
   std::vector<std::vector<Point>> corners_;
   std::vector<std::vector<Texel>> texels_;
   std::vector<std::vector<float>> floats_;

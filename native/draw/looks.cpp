@@ -41,6 +41,7 @@ Shape draw_index(Canvas& canvas, Rect cell, Piece index, Role ink) {
 
 void draw_heading(Canvas& canvas, Rect& area, std::string_view name, std::string_view detail,
                   Role detail_ink, std::uint64_t identity) {
+  if (!canvas.shows(Extra::headings)) return;
   Rect row = area.cut_top(heading_height);
   const auto write = [&](std::string_view text, const TextStyle& style, std::uint64_t which) {
     Shape shape = canvas.text({row.x, row.y + 8}, text, style);

@@ -47,12 +47,19 @@ inline constexpr float index_height = 16;
 Shape draw_index(Canvas& canvas, Rect cell, Piece index, Role ink = Role::muted);
 
 inline constexpr float heading_height = 19;
+// The room to set aside for a heading.
+inline float heading_room(const Canvas& canvas) {
+  return canvas.shows(Extra::headings) ? heading_height : 0;
+}
 // A part's name, and a fainter detail beside it. Takes its room off the top of `area`. With an
 // `identity`, it travels with its part.
 void draw_heading(Canvas& canvas, Rect& area, std::string_view name, std::string_view detail = {},
                   Role detail_ink = Role::muted, std::uint64_t identity = 0);
 
 inline constexpr float button_height = 27;
+inline float button_room(const Canvas& canvas) {
+  return canvas.shows(Extra::ops) ? button_height : 0;
+}
 float button_width(std::string_view name);
 // A word that issues `ops` when it is clicked. Takes its room off the left of `row`.
 Shape draw_button(Canvas& canvas, Rect& row, std::string_view name, std::string_view ops);

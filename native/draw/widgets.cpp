@@ -44,7 +44,8 @@ void draw_mark(Canvas& canvas, Rect swatch, const LegendItem& item) {
 
 void draw_legend(Canvas& canvas, Rect& area, const std::vector<LegendItem>& items,
                  std::uint32_t most_rows) {
-  if (items.empty()) return;
+  if (items.empty() || !canvas.shows(Extra::legend)) return;
+  const std::size_t before = canvas.shapes().size();
   std::vector<std::pair<const LegendItem*, Point>> places;
   Point next;
   for (const LegendItem& item : items) {
@@ -63,6 +64,7 @@ void draw_legend(Canvas& canvas, Rect& area, const std::vector<LegendItem>& item
     draw_mark(canvas, swatch, *item);
     canvas.text({swatch.right() + 5, swatch.centre().y}, item->text, {.size = 11});
   }
+  for (ShapeRecord& shape : canvas.shapes().subspan(before)) shape.flags |= ShapeRecord::legend;
 }
 
 void draw_paragraph(Canvas& canvas, Rect& area, std::string_view text, const TextStyle& style) {
@@ -84,6 +86,7 @@ void draw_paragraph(Canvas& canvas, Rect& area, std::string_view text, const Tex
 }
 
 void draw_stats(Canvas& canvas, Rect row, const std::vector<Stat>& stats) {
+  if (!canvas.shows(Extra::counts)) return;
   const auto width_of = [](const Stat& stat) {
     return std::max(text_width(stat.value, 19.5F), text_width(stat.label, 11));
   };
@@ -101,6 +104,7 @@ void draw_stats(Canvas& canvas, Rect row, const std::vector<Stat>& stats) {
 
 void draw_histogram(Canvas& canvas, Rect rect, std::string_view title,
                     std::vector<std::uint32_t> counts, Role role) {
+  if (!canvas.shows(Extra::counts)) return;
   canvas.text({rect.x, rect.y + 7}, title, {.size = 11, .most_width = rect.w});
   rect.cut_top(16);
   const Rect axis = rect.cut_bottom(15);
@@ -148,7 +152,10 @@ Viewport::Viewport(const View& view, Rect frame, double x0, double y0, double x1
                    bool y_up)
     : y_sign(y_up ? -1 : 1) {
   const double across = std::max(1.0F, frame.w) / std::max(x1 - x0, 1e-30);
-  scale = std::min(across, std::max(1.0F, frame.h) / std::max(y1 - y0, 1e-30)) * view.zoom;
+  scale = std::min(across, std::max(1.0F, frame.h) / std::max(y1 - y0, 1e-30));
+  home = frame.inset((frame.w - static_cast<float>((x1 - x0) * scale)) / 2,
+                     (frame.h - static_cast<float>((y1 - y0) * scale)) / 2);
+  scale *= view.zoom;
   origin_x = frame.centre().x * view.zoom + view.pan_x - (x0 + x1) / 2 * scale;
   origin_y = frame.centre().y * view.zoom + view.pan_y - (y0 + y1) / 2 * scale * y_sign;
 }

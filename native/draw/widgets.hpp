@@ -20,6 +20,10 @@ struct LegendItem {
 };
 
 inline constexpr float legend_height = 22;  // of one row
+// The room to set aside for a legend of so many rows.
+inline float legend_room(const Canvas& canvas, float rows = 1) {
+  return canvas.shows(Extra::legend) ? legend_height * rows : 0;
+}
 // Takes the room that it needs off the bottom of `area`. What would need more rows is left out.
 void draw_legend(Canvas& canvas, Rect& area, const std::vector<LegendItem>& items,
                  std::uint32_t most_rows = ~0U);
@@ -55,6 +59,7 @@ struct Viewport {
   double origin_x = 0;
   double origin_y = 0;
   double y_sign = 1;
+  Rect home;  // where it lies without the reader's pan and zoom
 
   Viewport() = default;
   Viewport(const View& view, Rect frame, double x0, double y0, double x1, double y1,

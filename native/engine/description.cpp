@@ -52,6 +52,9 @@ const std::vector<OpForm>& common_ops() {
       {"set NAME=VALUE", "Changes a param that can change during a run.", ""},
       {"flush", "Empties the cache.", "flush"},
       {"reset-counters", "Starts the counts again from zero.", "reset-counters"},
+      {"focus TARGET…", "Dims all but these bytes, named as the readout names them.", ""},
+      {"note TARGET \"TEXT\"", "Points at these bytes with a label.", ""},
+      {"unfocus", "Ends the focus and removes the notes.", "unfocus"},
   };
   return ops;
 }

@@ -50,7 +50,7 @@ std::string geometry(const CacheSpec& spec) {
 }
 
 bool is_prepared(std::string_view data) { return data.starts_with("#cachewalk "); }
-bool is_comment(const Op& op) { return op.is("mark") || op.is("say"); }
+bool is_comment(const Op& op) { return op.is("mark") || op.is("say") || op.points(); }
 
 // One run, held against the example that a sentence comes from.
 class Likeness {

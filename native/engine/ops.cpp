@@ -200,6 +200,8 @@ std::string op_word(std::string_view word) {
   return out + "\"";
 }
 
+bool Op::points() const { return is("focus") || is("note") || is("unfocus"); }
+
 void Op::expect(std::size_t least, std::size_t most) const {
   if (args.size() >= least && args.size() <= most) return;
   fail(cat(args.size() < least ? "too few" : "too many", " values. Write it as: ", usage));

@@ -23,6 +23,9 @@ struct Op {
 
   [[nodiscard]] bool is(std::string_view word) const { return name == word; }
 
+  // Whether it is `focus`, `note` or `unfocus`.
+  [[nodiscard]] bool points() const;
+
   // These check as they read, and fail with the op's usage.
   void expect(std::size_t least, std::size_t most) const;
   void expect(std::size_t count) const { expect(count, count); }

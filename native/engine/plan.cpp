@@ -37,8 +37,21 @@ void check_mark(const Op& op) {
   }
 }
 
-std::uint32_t plan_common(PlannedOp& planned) {
-  const Op& op = planned.op;
+// `noted` has the targets of the notes that hold.
+void check_note(const Op& op, std::vector<std::string>& noted) {
+  constexpr std::size_t most_notes = 12;
+  constexpr std::size_t longest_note = 300;
+  op.expect(2, Op::any_number);
+  const std::string text = note_text(op);
+  if (trimmed(text).empty()) fail("a note needs some text");
+  const auto letters = std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; });
+  if (std::cmp_greater(letters, longest_note)) fail("a note is limited to 300 characters");
+  if (std::ranges::count(noted, op.word(0)) == 0) noted.push_back(op.word(0));
+  if (noted.size() > most_notes) fail("at most 12 notes are shown at once; unfocus removes them");
+}
+
+std::uint32_t plan_common(PlannedOp& planned, std::vector<std::string>& noted) {
+  Op& op = planned.op;
   if (op.is("mark")) {
     check_mark(op);
     return 0;
@@ -47,13 +60,23 @@ std::uint32_t plan_common(PlannedOp& planned) {
     planned.params = std::make_shared<const Params>(after_set(op, *planned.params));
   } else if (op.is("say")) {
     op.expect(1, Op::any_number);
+  } else if (op.is("focus")) {
+    settle_commas(op, [](const Op& /*any*/) { return true; });
+    op.expect(1, Op::any_number);
+  } else if (op.is("note")) {
+    check_note(op, noted);
   } else {
     op.expect(0);
+    if (op.is("unfocus")) noted.clear();
   }
   return 1;
 }
 
 }  // namespace
+
+std::string note_text(const Op& op) {
+  return without_marks(joined(std::vector(op.args.begin() + 1, op.args.end())));
+}
 
 Params after_set(const Op& op, const Params& before) {
   op.expect(1, Op::any_number);
@@ -84,6 +107,7 @@ Plan::Plan(const Description& description, const Subject& subject,
     PlannedOp trial{op, 1};
     return !attempt([&] { plan_own(trial, description, subject); });
   };
+  std::vector<std::string> noted;
   const auto failure = attempt([&] {
     for (Op& op : parsed) {
       const auto number = static_cast<std::uint32_t>(ops_.size() + (has_data ? 0 : 1));
@@ -94,7 +118,8 @@ Plan::Plan(const Description& description, const Subject& subject,
       if (planned.common) {
         planned.form = find_form(description.ops, planned.op);
         planned.op.usage = common->usage;
-        planned.units = plan_common(planned);
+        planned.units = plan_common(planned, noted);
+        if (planned.op.points()) pointing_.push_back(static_cast<std::uint32_t>(ops_.size() - 1));
       } else {
         settle_commas(planned.op, accepts);
         planned.units = plan_own(planned, description, subject);

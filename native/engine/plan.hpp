@@ -35,13 +35,19 @@ class Plan {
   [[nodiscard]] const PlannedOp& op_of(std::uint32_t unit) const;
   // How many units at the start the two plans run alike.
   [[nodiscard]] std::uint32_t units_shared_with(const Plan& other) const;
+  // The places among `ops` of those that point.
+  [[nodiscard]] const std::vector<std::uint32_t>& pointing() const { return pointing_; }
   // For an open-ended op, which `unit` belongs to.
   void count_again(std::uint32_t unit, const Subject& subject);
 
  private:
   std::vector<PlannedOp> ops_;
+  std::vector<std::uint32_t> pointing_;
   std::uint32_t units_ = 0;
 };
+
+// What the op `note` says.
+std::string note_text(const Op& op);
 
 // The params in force after the op `set`.
 Params after_set(const Op& op, const Params& before);

@@ -35,6 +35,14 @@ std::string set_caption(const PlannedOp& planned) {
   return cat("From here on, ", bold(joined(changes)), ".", held.empty() ? "" : " ", held);
 }
 
+std::string focus_caption(const Op& op) {
+  std::string names;
+  for (const std::string& path : op.args) {
+    names += cat(names.empty() ? "" : &path == &op.args.back() ? " and " : ", ", bold(path));
+  }
+  return cat("Look at ", names, ".");
+}
+
 // "Probes: 9; longest probe: 2; simulated misses: 5"
 std::string figures(const Subject& subject, const Cache& cache) {
   std::vector<Metric> metrics = subject.metrics();
@@ -108,6 +116,7 @@ void Run::edit(std::string_view ops) {
   unit_ends_.resize(kept);
   unit_misses_.resize(kept);
   step_misses_.resize(std::min<std::size_t>(step_misses_.size(), steps() + 1));
+  while (!stray_targets_.empty() && stray_targets_.back().unit >= kept) stray_targets_.pop_back();
   keyframes_.drop_after(kept);
   if (position() > steps()) between_units_ = showing_ = false;
 }
@@ -164,6 +173,9 @@ void Run::run_common(const PlannedOp& planned) {
   } else if (planned.op.is("set")) {
     subject_->set(*planned.params);
     TracingProbe::unmarked_step("set");
+  } else if (planned.op.points()) {
+    const bool is_note = planned.op.is("note");
+    TracingProbe::unmarked_step(is_note ? "note" : planned.op.is("focus") ? "focus" : "unfocus");
   } else if (planned.op.is("flush")) {
     tracer_.state.cache.flush();
     if (planned.form != nullptr) planned.form->run(*subject_, planned.op, 0);
@@ -172,6 +184,15 @@ void Run::run_common(const PlannedOp& planned) {
     tracer_.state.cache.reset_counts();
     tracer_.state.counters = {};
     TracingProbe::unmarked_step("reset-counters");
+  }
+}
+
+void Run::check_targets(const Op& op) {
+  for (const std::string& path : std::span(op.args).first(op.is("note") ? 1 : op.args.size())) {
+    const auto failure = attempt([&] { subject_->check_target(path, description()); });
+    if (!failure) continue;
+    if (!examples_.under_compare()) fail(*failure);
+    stray_targets_.push_back({next_unit_, path, failure->message});
   }
 }
 
@@ -187,7 +208,9 @@ bool Run::advance(std::uint64_t work) {
     while (units_run() < plan_.units() && tracer_.state.work < limit) {
       keyframes_.offer(next_unit_, false);
       // The end is the likeliest step to be shown next, and in live play it always is.
-      const bool open_ended = plan_.op_of(next_unit_).is_open_ended();
+      const PlannedOp& planned = plan_.op_of(next_unit_);
+      const bool open_ended = planned.is_open_ended();
+      if (planned.common && planned.op.points()) check_targets(planned.op);
       if (next_unit_ + 1 == plan_.units() && !open_ended) tracer_.start_recording();
       run_unit();
       if (open_ended) plan_.count_again(next_unit_ - 1, *subject_);
@@ -259,6 +282,33 @@ const PlannedOp* Run::current_op() const {
   return position() == 0 ? nullptr : &plan_.op_of(unit_of(position()));
 }
 
+std::vector<const Op*> Run::pointing() const {
+  std::vector<const Op*> held;
+  if (plan_.pointing().empty()) return held;
+  const std::vector<PlannedOp>& ops = plan_.ops();
+  const PlannedOp* const current = current_op();
+  std::size_t end = current == nullptr ? 0 : static_cast<std::size_t>(current - ops.data()) + 1;
+  // No op can come before the data's steps, so those that follow at once hold from the start.
+  if (has_data_ && ops.front().units > 0 && unit_ends_[ops.front().units - 1] > 1) {
+    const auto opens = [](const Op& op) {
+      return op.is("focus") || op.is("note") || op.is("mark");
+    };
+    std::size_t opening = 1;
+    while (opening < ops.size() && opens(ops[opening].op)) ++opening;
+    end = std::max(end, opening);
+  }
+  for (auto place = plan_.pointing().rbegin(); place != plan_.pointing().rend(); ++place) {
+    if (*place >= end) continue;
+    const Op& op = ops[*place].op;
+    if (op.is("unfocus")) break;
+    const auto replaces = [&op](const Op* later) {
+      return later->is(op.name) && (op.is("focus") || later->args.front() == op.args.front());
+    };
+    if (std::ranges::none_of(held, replaces)) held.push_back(&op);
+  }
+  return held;
+}
+
 Params Run::params() const {
   const PlannedOp* const planned = current_op();
   if (planned == nullptr) return *params_;
@@ -283,6 +333,9 @@ std::string Run::caption() const {
     const Op& op = planned->op;
     if (op.is("say")) return say_caption(*planned);
     if (op.is("set")) return set_caption(*planned);
+    if (op.is("focus")) return focus_caption(op);
+    if (op.is("note")) return note_text(op);
+    if (op.is("unfocus")) return "Back to the whole picture.";
     if (op.is("flush")) return "The cache is emptied, so the next use of every line is a miss.";
     return "The counts start again from zero. The cache keeps its lines.";
   }

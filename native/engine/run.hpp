@@ -76,6 +76,15 @@ class Run {
   // Those in force at the current step.
   [[nodiscard]] Params params() const;
   [[nodiscard]] std::string caption() const;
+  // The `focus` and the `note`s that hold at the current step, the latest first.
+  [[nodiscard]] std::vector<const Op*> pointing() const;
+  // Under Compare a target may be another variant's, so one that names nothing here is no error.
+  struct StrayTarget {
+    std::uint32_t unit;
+    std::string path;
+    std::string message;
+  };
+  [[nodiscard]] const std::vector<StrayTarget>& stray_targets() const { return stray_targets_; }
 
   [[nodiscard]] const Description& description() const { return entry_->description; }
   [[nodiscard]] const Subject& subject() const { return *subject_; }
@@ -101,6 +110,7 @@ class Run {
   void run_unit();
   void run_until_stopped();
   void run_common(const PlannedOp& planned);
+  void check_targets(const Op& op);
   [[nodiscard]] std::string say_caption(const PlannedOp& planned) const;
 
   const SceneEntry* entry_;
@@ -115,6 +125,7 @@ class Run {
   std::vector<std::uint32_t> unit_ends_;
   std::vector<std::uint32_t> unit_misses_;
   std::vector<std::uint32_t> step_misses_{0};
+  std::vector<StrayTarget> stray_targets_;
   std::uint32_t next_unit_ = 0;
   bool between_units_ = true;  // the live state is that before `next_unit_`
   bool showing_ = true;        // the live state and the tracer's record are those of `position()`

@@ -70,6 +70,8 @@ class Subject {
   [[nodiscard]] virtual std::string profile() const { return {}; }
   // Asked for at the end of the run.
   [[nodiscard]] virtual std::vector<Chapter> chapters() const { return {}; }
+  // Fails unless `path` is a target for the ops `focus` and `note` at this step.
+  virtual void check_target(std::string_view /*path*/, const Description& /*description*/) const {}
   // Makes an open-ended op end soon. Returns the setting under which a fresh run would end there
   // too, as NAME=VALUE; or nothing, if there is no such op.
   virtual std::string cut_short() { return {}; }

@@ -34,8 +34,10 @@ class CachePane {
       draw_paragraph(canvas_, area_, scope, {.size = 11});
       area_.cut_top(3);
     }
-    if (canvas_.shows_details()) draw_counts();
-    if (area_.h >= least_address_height + least_height()) draw_address(area_.cut_top(30));
+    if (canvas_.shows_counts()) draw_counts();
+    if (area_.h >= least_address_height + least_height() && canvas_.shows(Extra::addresses)) {
+      draw_address(area_.cut_top(30));
+    }
     draw_levels();
   }
 
@@ -133,7 +135,8 @@ class CachePane {
     const Outcome& outcome = shown_->outcome;
     if (outcome.evicted != no_line && level_.find(outcome.evicted) == nullptr) {
       const std::uint64_t address = outcome.evicted * spec_.line;
-      const std::string text = cat(hex(address), outcome.wrote_back ? " written back" : " evicted");
+      const std::string name = canvas_.shows(Extra::addresses) ? hex(address) : "a line";
+      const std::string text = cat(name, outcome.wrote_back ? " written back" : " evicted");
       const Rect box = strip.cut_right(std::min(strip.w / 2, text_width(text, 11) + 14));
       const bool fits = text_width(text, 11) + 4 <= box.w;
       canvas_.box(box)
@@ -141,7 +144,7 @@ class CachePane {
           .stroke(Role::bad)
           .dashed()
           .at(address, spec_.line)
-          .label(fits ? text : hex(address) + " out", 11, Role::muted);
+          .label(fits ? text : name + " out", 11, Role::muted);
     }
     if (outcome.hit()) {
       canvas_.text({strip.x, strip.centre().y}, "hit: the line was already here",
@@ -169,7 +172,7 @@ class CachePane {
     const Rect place = above ? room.cut_top(title_height) : room.cut_left(22);
     const float y = place.y + (above ? 6 : place.h / 2 - 1.5F);
     canvas_.text({place.x, y}, cat("L", depth + 1), {.size = 11, .ink = Role::ink, .strong = true});
-    if (!above) return;
+    if (!above || !canvas_.shows(Extra::counts)) return;
     canvas_.text({place.x + 22, y},
                  cat(byte_size(level.spec().size), " · ", compact(level.counts.hits()),
                      level.counts.hits() == 1 ? " hit · " : " hits · ",

@@ -32,7 +32,7 @@ CacheSets::CacheSets(Canvas& canvas, const Run& run, const MemoryMap& map, std::
       depth_(depth),
       origin_(origin),
       shown_(explained_access(step_)),
-      focus_(set_at(shown_ != nullptr ? shown_->address : focus_address(run, map, canvas.view()))) {
+      focus_(set_at(shown_ != nullptr ? shown_->address : focus_address(run, map, canvas))) {
   if (shown_ != nullptr && shown_->outcome.level < depth) shown_ = nullptr;
 }
 
@@ -154,7 +154,7 @@ void CacheSets::draw_line(const Way& way, Rect rect) {
   // The lines of one set differ in their tags, and their addresses end alike.
   const std::string tag = hex(way.line / spec_.sets(), 2).substr(2);
   for (const std::string& name : {hex(address), "tag 0x" + tag, "…" + tag.substr(tag.size() - 2)}) {
-    if (text_width(name, 11, true) + 4 > rect.w) continue;
+    if (text_width(name, 11, true) + 4 > rect.w || !canvas_.shows(Extra::addresses)) continue;
     shape.label(name, 11);
     break;
   }

@@ -176,11 +176,11 @@ void draw_cache_table(Canvas& canvas, const Run& run) {
   const std::vector<CacheLevel>& levels = run.cache().levels();
   const Access* const shown = explained_access(run.step());
   const MemoryMap map(scene_of(run), run.description());
-  const std::uint64_t focus =
-      shown != nullptr ? shown->address : focus_address(run, map, canvas.view());
+  const std::uint64_t focus = shown != nullptr ? shown->address : focus_address(run, map, canvas);
   canvas.note(cat("simulated: ", level_summary(levels.front().spec())));
   Rect area = canvas.area();
-  draw_bits(canvas, area.cut_top(address_height), levels.front(), shown);
+  if (canvas.shows(Extra::addresses))
+    draw_bits(canvas, area.cut_top(address_height), levels.front(), shown);
   // With several levels the pane scrolls, rather than show a sliver of each.
   const float least = lowest_row * (levels.size() > 1 ? 6 : 2);
   const float each = std::max(least, area.h / static_cast<float>(levels.size()));

@@ -194,18 +194,37 @@ Cell MemoryMap::in_heap(std::uint64_t address) const {
   if (header.label == 0) return plain(Cell::Kind::free, block, header.size);
   if (offset < payload) return plain(Cell::Kind::header, block, Heap::header_size);
   if (offset >= end) return plain(Cell::Kind::padding, end, header.slack);
+  return in_region(region_of(block), address);
+}
+
+Region MemoryMap::region_of(std::uint32_t block) const {
+  const Heap::Header header = arena.shown.header(block);
+  const std::uint32_t payload = block + Heap::header_size;
   const auto [type, name] = arena.label(header.label);
-  Region region{arena_address + payload, end - payload, type, name, heap.memory() + payload};
+  Region region{arena_address + payload, header.size - header.slack - Heap::header_size, type, name,
+                arena.shown.memory() + payload};
   guide_->refine_block(region);
-  return in_region(region, address);
+  return region;
+}
+
+std::vector<Region> MemoryMap::regions() const {
+  std::vector<Region> all = regions_;
+  for (const std::uint32_t block : blocks_) {
+    if (arena.shown.header(block).label != 0) all.push_back(region_of(block));
+  }
+  return all;
 }
 
 Cell MemoryMap::in_region(const Region& region, std::uint64_t address) const {
   if (region.type == nullptr || region.type->size == 0) {
     return {Cell::Kind::free, region.address, region.size, region.bytes};
   }
+  const Element element = element_of(region, (address - region.address) / region.type->size);
+  return clipped(open_element(element, address), region.address, region.address + region.size);
+}
+
+Element MemoryMap::element_of(const Region& region, std::uint64_t index) const {
   const std::uint32_t each = region.type->size;
-  const std::uint64_t index = (address - region.address) / each;
   Element element{.address = region.address + index * each,
                   .bytes = region.bytes == nullptr ? nullptr : region.bytes + index * each,
                   .name = region.name,
@@ -214,7 +233,7 @@ Cell MemoryMap::in_region(const Region& region, std::uint64_t address) const {
                   .type = region.type,
                   .allocated = region.type};
   guide_->refine(element);
-  return clipped(open_element(element, address), region.address, region.address + region.size);
+  return element;
 }
 
 FieldRole MemoryMap::role_of(const Cell& cell) const {

@@ -99,6 +99,9 @@ class MemoryMap {
   [[nodiscard]] Cell locate(std::uint64_t address) const;
   // The stretches that hold anything, in order.
   [[nodiscard]] const std::vector<Span>& spans() const { return spans_; }
+  // Every block of the heap that is in use, and every region.
+  [[nodiscard]] std::vector<Region> regions() const;
+  [[nodiscard]] Element element_of(const Region& region, std::uint64_t index) const;
   [[nodiscard]] FieldRole role_of(const Cell& cell) const;
   // "buckets[3].key". With a `size`, the innermost part that holds so many bytes from the cell on.
   [[nodiscard]] static std::string path(const Cell& cell, std::uint64_t size = 0);
@@ -112,6 +115,7 @@ class MemoryMap {
   };
 
   void cut_stretches();
+  [[nodiscard]] Region region_of(std::uint32_t block) const;
   [[nodiscard]] Cell in_heap(std::uint64_t address) const;
   [[nodiscard]] Cell in_region(const Region& region, std::uint64_t address) const;
 

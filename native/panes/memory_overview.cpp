@@ -34,12 +34,13 @@ class MemoryOverview {
   void draw(int level) {
     // The legend is known only once the texels are, so its room is set aside first.
     const bool one_row = area_.w > least_one_row_width || is_low(area_);
-    const Rect legend_area = area_.cut_bottom(legend_height + (one_row ? 0 : 18));
+    const float legend = legend_height + (one_row ? 0 : 18);
+    const Rect legend_area = area_.cut_bottom(canvas_.shows(Extra::legend) ? legend : 0);
     if (area_.w > least_named_width) names_ = area_.cut_right(96);
-    if (area_.w > least_addressed_width) {
+    if (area_.w > least_addressed_width && canvas_.shows(Extra::addresses)) {
       addresses_ = area_.cut_left(text_width(hex(map_.spans().back().end), 11, true) + 8);
     }
-    const std::uint64_t focus = focus_address(run_, map_, canvas_.view());
+    const std::uint64_t focus = focus_address(run_, map_, canvas_);
     grid_ = MemoryGrid(map_, area_, line_, level, focus, canvas_.view().scroll);
     std::vector<std::span<Texel>> rasters;
     for (const Band& band : grid_.bands) {

@@ -38,7 +38,7 @@ class MemoryRows {
   void draw() {
     measure();
     // The legend's height depends on the lines shown, and they on the room it leaves.
-    choose_lines(area_.h - legend_height);
+    choose_lines(area_.h - legend_room(canvas_));
     draw_legend(canvas_, area_, legend());
     choose_lines(area_.h);
     spread_out();
@@ -58,8 +58,9 @@ class MemoryRows {
 
  private:
   void measure() {
-    const float label = text_width(hex(map_.spans().back().end), 11, true) + 12;
-    status_width_ = area_.w >= least_status_width ? 112 : 14;
+    const float address = text_width(hex(map_.spans().back().end), 11, true) + 12;
+    const float label = canvas_.shows(Extra::addresses) ? address : 3;
+    status_width_ = area_.w >= least_status_width && canvas_.shows(Extra::counts) ? 112 : 14;
     left_ = area_.x + label;
     const float room = area_.w - label - status_width_ - 3;
     row_bytes_ = line_size_;
@@ -141,21 +142,29 @@ class MemoryRows {
     return neighbour(line - 1, true) == line;
   }
 
-  // This step's lines come first, and the one that its last pointer leads to; then those used most
-  // recently, which keeps the picture steady while the work goes to and fro between two places;
-  // then whatever lies around them.
+  // This step's lines and those that the author points at come first, and the one that the last
+  // pointer leads to; then those used most recently, which keeps the picture steady while the work
+  // goes to and fro between two places; then whatever lies around them.
   void choose_lines(float room) {
     lines_.clear();
     const View& view = canvas_.view();
-    std::uint64_t focus = focus_address(run_, map_, view) / line_size_;
+    std::uint64_t focus = focus_address(run_, map_, canvas_) / line_size_;
     for (int i = 0; i < std::abs(view.scroll); ++i) {
       focus = neighbour(focus, view.scroll > 0).value_or(focus);
     }
     want(focus, room);
     if (view.scroll == 0) {
+      for (const ByteRange bytes : canvas_.pointed()) {
+        if (!want(bytes.address / line_size_, room)) break;
+      }
       const std::vector<Access>& accesses = run_.step().accesses;
       for (auto access = accesses.rbegin(); access != accesses.rend(); ++access) {
         if (!want(access->address / line_size_, room)) break;
+      }
+      for (const ByteRange bytes : canvas_.pointed()) {
+        std::uint64_t line = bytes.address / line_size_;
+        while (line <= (bytes.end() - 1) / line_size_ && want(line, room)) ++line;
+        if (line <= (bytes.end() - 1) / line_size_) break;
       }
       const std::uint64_t followed =
           view.pin_size > 0 ? view.pin : (accesses.empty() ? 0 : accesses.back().address);
@@ -260,11 +269,13 @@ class MemoryRows {
                      line_height() + 6};
     canvas_.box(frame).radius(5).id(frame_id, line).stroke(Role::muted, 1, way != nullptr ? 1 : 0);
     const Rect label{area_.x, y, left_ - area_.x - 8, row_height_};
-    canvas_.box(label)
-        .id(label_id, line)
-        .at(address, line_size_)
-        .mono()
-        .label(hex(address), 11, way != nullptr ? Role::ink : Role::muted);
+    if (canvas_.shows(Extra::addresses)) {
+      canvas_.box(label)
+          .id(label_id, line)
+          .at(address, line_size_)
+          .mono()
+          .label(hex(address), 11, way != nullptr ? Role::ink : Role::muted);
+    }
     for (std::uint32_t row = 0; row < line_size_; row += row_bytes_) {
       each_cell(address + row, row_bytes_,
                 [&](const Cell& cell, auto at, auto size) { draw_cell(cell, at, size, way); });
@@ -313,6 +324,7 @@ class MemoryRows {
   [[nodiscard]] std::string text_of(const Cell& cell, std::uint32_t room) const {
     if (cell.kind == Cell::Kind::header) return room >= 6 ? "header" : "";
     if (cell.kind == Cell::Kind::free) return room >= 6 ? "free" : "";
+    if (cell.target() != 0 && !canvas_.shows(Extra::addresses)) return "•";
     std::string text = map_.value(cell, room);
     if (text != "•" || room < 3) return text;
     const std::string digits = hex(cell.bits(), 3);

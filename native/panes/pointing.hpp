@@ -5,18 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "draw/canvas.hpp"
+
 namespace cachewalk {
 
 // The bytes that a path such as `buckets[3].key` names.
-struct Target {
-  std::uint64_t address = 0;
-  std::uint64_t size = 0;
-};
+using Target = ByteRange;
 
 struct Pointing {
   struct Note {
     Target target;
     std::string text;
+    bool continues = false;  // it is a further part of the note before it, and has no label
   };
 
   std::vector<Target> focus;  // all else is dimmed, unless this is empty

@@ -5,6 +5,7 @@
 #include "engine/cache_spec.hpp"
 #include "engine/table.hpp"
 #include "panes/panes.hpp"
+#include "panes/targets.hpp"
 
 namespace cachewalk {
 namespace {
@@ -121,6 +122,13 @@ std::string outline_json(const Run& run) {
     json.field("units", planned.units)
         .field("walks", planned.form != nullptr && planned.form->walks);
     if (planned.op.is("mark")) json.field("mark", planned.op.word(0));
+    if (planned.op.points()) {
+      json.key("strayTargets").object();
+      for (const auto& [unit, path, message] : run.stray_targets()) {
+        if (unit == planned.first_unit) json.field(path, message);
+      }
+      json.end();
+    }
     if (run.examples().owns(planned.op)) json.field("ofExample", true);
     json.end();
   }
@@ -161,7 +169,13 @@ std::string moment_json(const Run& run) {
   if (const Listing listing = scene_of(run).listing(); !listing.text.empty()) {
     json.key("listing").object().field("title", listing.title).field("text", listing.text).end();
   }
-  return json.field("keyframeBytes", run.keyframes().bytes()).end().text();
+  json.key("pointing").array();
+  for (const Op* const op : run.pointing()) json.value(op->text);
+  json.end().key("notes").array();
+  for (const Pointing::Note& note : pointing_of(run).notes) {
+    if (!note.continues) json.value(note.text);
+  }
+  return json.end().field("keyframeBytes", run.keyframes().bytes()).end().text();
 }
 
 std::string state_json(const Run& run) {
@@ -199,7 +213,7 @@ std::string place_json(const Run& run, std::uint64_t address, std::uint64_t size
 
 std::string inspection_table(const Run& run, const View& view) {
   const MemoryMap map(scene_of(run), run.description());
-  const std::uint64_t focus = focus_address(run, map, view);
+  const std::uint64_t focus = focus_address(run, map, Canvas(view));
   const std::uint32_t window = std::max(run.cache().line_size(), 64U);
   std::string table;
   write_row(table, {"focus", hex(focus)});

@@ -41,8 +41,8 @@ void draw_cache_pane(Canvas& canvas, const Run& run, std::string_view scope = {}
 
 class Scene : public Subject, public MemoryGuide {
  public:
-  // Besides its own events, a scene meets "start", "say", "set", "flush", "reset-counters" and
-  // "done" here.
+  // Besides its own events, a scene meets "start", "say", "set", "flush", "reset-counters",
+  // "focus", "note", "unfocus" and "done" here.
   virtual void draw(Canvas& canvas, const Step& step) const = 0;
   virtual void draw_cache(Canvas& canvas, const Run& run) const { draw_cache_pane(canvas, run); }
   [[nodiscard]] virtual MemoryScale memory_scale(const Step& /*step*/) const {
@@ -61,6 +61,7 @@ class Scene : public Subject, public MemoryGuide {
   [[nodiscard]] virtual bool may_have(std::string_view /*path*/) const { return false; }
   // What the scene's own data points at in this step, besides what the ops do.
   virtual void add_pointing(Pointing& /*pointing*/, const Step& /*step*/) const {}
+  void check_target(std::string_view path, const Description& description) const final;
   [[nodiscard]] virtual Reaction react(const Gesture& /*gesture*/, const View& /*view*/) const {
     return {};
   }

@@ -14,6 +14,7 @@
 #include "engine/run.hpp"
 #include "panes/panes.hpp"
 #include "panes/reports.hpp"
+#include "panes/targets.hpp"
 
 using namespace cachewalk;
 
@@ -45,6 +46,7 @@ enum class Query : std::uint8_t {
   profile,
   chapters,
   main_file,
+  target,
 };
 
 // The arguments that are not text. JavaScript writes them in place.
@@ -55,7 +57,7 @@ struct Arguments {
 
 static_assert(sizeof(View) == 48 && sizeof(Gesture) == 28);
 static_assert(sizeof(ShapeRecord) == 96 && offsetof(ShapeRecord, flags) == 80);
-static_assert(sizeof(Population) == 132);
+static_assert(sizeof(Population) == 136 && offsetof(Canvas::Header, home) == 44);
 
 std::span<std::uint8_t> arena_memory;
 std::array<std::string, 7> slots;
@@ -70,6 +72,7 @@ Watch watch;
 Run::Search search;
 std::array<std::optional<Canvas>, 3> canvases;
 Canvas::Header canvas_header;
+View structure_view;  // as it was offered to the structure pane that was drawn last
 
 void answer(std::string text) {
   reply_text = std::move(text);
@@ -105,6 +108,18 @@ std::string parsed_ops_json(std::string_view text) {
   return json.end().text();
 }
 
+// Notes may have lowered and parted the picture, of which the scene knows nothing.
+Reaction reaction(const Run& run) {
+  auto [view, gesture] = arguments;
+  const std::optional<Canvas>& drawn = canvases[static_cast<std::size_t>(Pane::structure)];
+  if (drawn && structure_view.width == view.width && structure_view.height == view.height) {
+    view.height = drawn->view().height;
+    gesture.start = drawn->without_gaps(gesture.start);
+    gesture.now = drawn->without_gaps(gesture.now);
+  }
+  return scene_of(run).react(gesture, view);
+}
+
 std::string text_of(Query query, const Run& run) {
   switch (query) {
     case Query::outline:
@@ -126,7 +141,7 @@ std::string text_of(Query query, const Run& run) {
     case Query::inspection:
       return inspection_table(run, arguments.view);
     case Query::reaction: {
-      const auto [ops, pin, size] = scene_of(run).react(arguments.gesture, arguments.view);
+      const auto [ops, pin, size] = reaction(run);
       return Json()
           .object()
           .field("ops", ops)
@@ -145,6 +160,8 @@ std::string text_of(Query query, const Run& run) {
       return run.subject().profile();
     case Query::main_file:
       return run.subject().main_file();
+    case Query::target:
+      return target_path(run, {arguments.view.pin, arguments.view.pin_size});
     case Query::chapters:
       return chapters_json(run);
     default:
@@ -287,6 +304,7 @@ EMSCRIPTEN_KEEPALIVE int cw_draw(Pane pane) {
   return guarded([&] {
     Canvas& canvas =
         canvases[static_cast<std::size_t>(pane)].emplace(arguments.view, slots[layout_slot]);
+    if (pane == Pane::structure) structure_view = arguments.view;
     draw_pane(pane, live(), canvas);
     canvas_header = canvas.header();
     reply = {&canvas_header, sizeof(canvas_header)};

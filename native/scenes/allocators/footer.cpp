@@ -71,7 +71,7 @@ void draw_footer(Canvas& canvas, Rect& area, const Machine& machine,
   if (figures.empty()) return;
   if (!key.empty()) draw_key(canvas, area, machine, strips);
   if (!machine.built.empty()) return draw_lifetimes(canvas, area, machine);
-  if (canvas.shows_details()) draw_usage(canvas, area, usage_of(machine, machine.kind));
+  if (canvas.shows_counts()) draw_usage(canvas, area, usage_of(machine, machine.kind));
 }
 
 }  // namespace cachewalk::allocator_scene

@@ -24,7 +24,7 @@ Stage stage_for(Canvas& canvas, const FlockView& flock, bool close_up) {
   }
   const float marks = !flock.survey ? 0 : is_low(area) ? 10 : 17;
   const auto [top, strip] = split(area, {grow(), exactly(21 + marks)}, 6);
-  const bool counts = !lens && canvas.shows_details();
+  const bool counts = !lens && canvas.shows_counts();
   Stage stage{.lens = top, .strip = strip};
   // The world is twice as wide as high. It gives way to the lens, but not to the figures.
   if (wide) {

@@ -93,7 +93,8 @@ void draw_scene(Canvas& canvas, const CastsView& view, const Step& step) {
   if (area.w >= least_wide) {
     auto [tree, side] = split_across(area, {grow(290).weighted(2.2F), grow(290, 500)}, 28);
     canvas.line({side.x - 14, side.y + 2}, {side.x - 14, side.bottom()}, Role::line);
-    const Share costs_share = optional(ranking_height(side.w, remembered)).when(asked != nullptr);
+    const Share costs_share = optional(ranking_height(side.w, remembered))
+                                  .when(asked != nullptr && canvas.shows(Extra::counts));
     const auto [tables, costs] = split(side, {grow(lowest_tables + 48), costs_share}, 4);
     draw_costs(canvas, costs, view);
     draw_tables(canvas, tables, view, step);

@@ -31,6 +31,7 @@ class Field {
         viewport_(canvas.view(), frame, 0, 0, crowd.world.max[0], crowd.world.max[1]) {}
 
   void draw() {
+    canvas_.set_home({viewport_.home});
     canvas_.clip(frame_);
     canvas_.box(rect_of(crowd_.world))
         .radius(0)
@@ -154,6 +155,12 @@ class Field {
     viewport_.place(sprites);
     static_assert(static_cast<int>(Role::bad) + 1 == static_cast<int>(Role::field0));
     canvas_.population(sprites, Role::bad);
+    const std::span<ByteRange> owners = canvas_.owners();
+    auto owner = owners.begin();
+    for (auto i = seen.begin(); owner != owners.end(); ++i) {
+      const Body& body = crowd_.bodies[*i];
+      if (body.shape.form == form) *owner++ = {address_of(&body), sizeof(Body)};
+    }
   }
 
   Canvas& canvas_;
@@ -192,8 +199,8 @@ std::vector<LegendItem> legend_of(const CrowdView& crowd, bool wide) {
 }  // namespace
 
 void draw_crowd(Canvas& canvas, const CrowdView& crowd) {
-  auto [stage, panel, beside] = Rooms(canvas.view(), funnel_height + legend_height);
-  if (!canvas.shows_details()) {
+  auto [stage, panel, beside] = Rooms(canvas.view(), funnel_height + legend_room(canvas));
+  if (!canvas.shows_counts()) {
     stage = canvas.area();
     if (!is_low(stage)) draw_legend(canvas, stage, legend_of(crowd, !is_narrow(stage)), 1);
   } else if (panel.empty()) {
@@ -204,7 +211,7 @@ void draw_crowd(Canvas& canvas, const CrowdView& crowd) {
     draw_legend(canvas, beside ? stage : panel, legend_of(crowd, beside), beside ? 2 : 1);
     if (beside) {
       draw_heading(canvas, panel, crowd.walking ? "In this tick, so far" : "In one tick");
-      Rect row = panel.cut_bottom(button_height);
+      Rect row = panel.cut_bottom(button_room(canvas));
       draw_button(canvas, row, "body by body", "walk");
       draw_button(canvas, row, "to one pair", "test");
     }

@@ -286,7 +286,8 @@ void draw_pair(Canvas& canvas, const Pair& pair) {
   const Layout layout(pair, canvas.view());
   Stage(canvas, pair, layout).draw();
   Rect panel = layout.rooms.panel;
-  if (layout.rooms.beside) draw_choices(canvas, panel.cut_bottom(3 * button_height), pair);
+  if (layout.rooms.beside && canvas.shows(Extra::ops))
+    draw_choices(canvas, panel.cut_bottom(3 * button_height), pair);
   if (!panel.empty()) draw_working(canvas, panel, pair.working, layout.rooms.beside);
   canvas.note(cat("one pair · ", verdict_of(pair.working), " · grid of ", 10 * pair.window.unit));
 }

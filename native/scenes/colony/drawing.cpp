@@ -44,7 +44,7 @@ class ColonyDrawing {
     const float roomiest = std::clamp(look_.pitch * 2 + 44, 112.0F, 170.0F);
     look_.row_height = std::min(area_.h / rows, roomiest);
     const auto [figures, over, blocks, under] =
-        split(area_, {optional(42, 54).when(whole && canvas_.shows_details()).weighted(4), grow(),
+        split(area_, {optional(42, 54).when(whole && canvas_.shows_counts()).weighted(4), grow(),
                       exactly(rows * look_.row_height), grow()});
     if (!figures.empty()) draw_figures(figures);
     Rect last{blocks.x - end_width - block_gap, blocks.centre().y - 24, 0, 48};
@@ -138,6 +138,13 @@ class ColonyDrawing {
     look_.focus = pinned ? view_.pin->place.index : action_.slot.value_or(0);
     if (block == nullptr) block = view_.colony.first_block();
     if (look_.focus > 0 && look_.focus == block->used) --look_.focus;
+    for (const Block* each = view_.colony.first_block(); each != nullptr; each = each->next) {
+      const auto sought = canvas_.sought_in(std::span(each->slots, each->capacity));
+      if (!sought) continue;
+      block = each;
+      look_.focus = *sought;
+      break;
+    }
     // Whole fours of slots fill the width, between the marks at a window's ends.
     const float line = area_.w - end_width - 15;
     const std::uint32_t most = fitting(line, std::max(look_.legible, 26.0F));

@@ -160,7 +160,7 @@ void draw_footer(Canvas& canvas, const Contents& contents, Rect& area) {
   legend.push_back({"pointer", link_role, Mark::line});
   const bool named = contents.element != ElementKind::plain;
   if (named && contents.kind != Kind::tree) legend.push_back({"its name, on the heap", name_role});
-  if (is_narrow(area) || area.h < least_height_for_figures || !canvas.shows_details())
+  if (is_narrow(area) || area.h < least_height_for_figures || !canvas.shows_counts())
     return draw_legend(canvas, area, legend);
 
   const auto stat = [](ContainerCounter counter, const char* label) {

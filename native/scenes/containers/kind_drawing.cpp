@@ -23,6 +23,9 @@ CellsOptions rows_of(std::size_t count, std::size_t focus, float narrowest, floa
 // The number of elements, if the step is about none of them.
 std::size_t subject_index(const Picture& picture) {
   const std::vector<const Item*>& items = picture.contents.items;
+  for (std::size_t i = 0; !picture.canvas.sought().empty() && i < items.size(); ++i) {
+    if (picture.canvas.sought_in(std::span(items[i], 1))) return i;
+  }
   const Item* subject = picture.subject;
   if (const auto* const next = picture.step.value<const ListNode<Item>*>(3);
       picture.step.is("unlink") && next != nullptr) {
@@ -113,6 +116,7 @@ Rect draw_array(Picture& picture, Rect area, const Vector<T, Probe>& array, floa
   }
   std::uintptr_t focus = slot_in(buffer.data(), picture.step.value<const T*>(1));
   if (focus >= buffer.size() && picture.subject != nullptr) focus = subject_index(picture);
+  if (const auto sought = canvas.sought_in(buffer)) focus = *sought;
   CellsOptions options = rows_of(buffer.size(), focus, picture.narrowest, of_pointers ? 64 : 78);
   if (of_pointers) {  // in one row, as their arrows would cross a second
     options.highest = 30;
@@ -156,8 +160,10 @@ void draw_list(Picture& picture, Rect area) {
     picture.draw_item(item, rect);
     const std::string node = hex(address_of(&item) - offsetof(ListNode<Item>, element));
     const bool whole = text_width(node, 11, true) + 16 <= cells.pitch();
-    draw_index(canvas, rect, whole ? node : "…" + node.substr(node.size() - 3))
-        .id(slot_id, item.id);
+    if (canvas.shows(Extra::addresses)) {
+      draw_index(canvas, rect, whole ? node : "…" + node.substr(node.size() - 3))
+          .id(slot_id, item.id);
+    }
     if (i + 1 == items.size()) break;
     const Rect next = rect.moved(cells.pitch(), 0);
     draw_link(canvas, rect.moved(0, -4), next.moved(0, -4),

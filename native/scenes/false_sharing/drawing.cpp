@@ -31,8 +31,9 @@ void draw_key(Canvas& canvas, Rect& area) {
 
 // A lane for each core and a column for each turn. A stroke joins two turns if the line passed.
 void draw_turns(Canvas& canvas, Rect area, const MachineView& machine) {
-  draw_heading(canvas, area, "Turns",
-               cat("lines passed between cores: ", grouped(count_of(BusCounter::transfers))));
+  const std::string passed =
+      "lines passed between cores: " + grouped(count_of(BusCounter::transfers));
+  draw_heading(canvas, area, "Turns", canvas.shows(Extra::counts) ? passed : "");
   const auto count = static_cast<std::uint32_t>(machine.history.size());
   const Grid grid(area, {.rows = {.count = machine.shape.threads, .least = 0, .names = 46},
                          .columns = {std::max(count, 16U), count, 13, unlimited}});

@@ -11,7 +11,8 @@ void draw_states(Canvas& canvas, const MachineView& machine, const Step& step) {
   const Turn* const turn = machine.turn_at(step);
   const std::uint32_t cores = machine.shape.threads;
   canvas.note("simulated: MESI, all cores");
-  auto [area, figures] = split(canvas.area(), {grow(), exactly(39)}, 9);
+  auto [area, figures] =
+      split(canvas.area(), {grow(), exactly(39).when(canvas.shows(Extra::counts))}, 9);
   using enum BusCounter;
   draw_stats(canvas, figures,
              {{compact(count_of(hits)), "hits"},
@@ -20,7 +21,8 @@ void draw_states(Canvas& canvas, const MachineView& machine, const Step& step) {
               {compact(count_of(false_invalidations)), "of them false"},
               {compact(count_of(write_backs)), "write-backs"}});
   const Count* const bytes = machine.words + line * machine.line_words;
-  draw_heading(canvas, area, cat("Each core's copy of line ", line), hex(address_of(bytes)));
+  draw_heading(canvas, area, cat("Each core's copy of line ", line),
+               canvas.shows(Extra::addresses) ? hex(address_of(bytes)) : "");
   const Grid grid({area.x - 3, area.y, area.w + 6, area.h - 3},
                   {.rows = {.count = cores, .least = 0, .most = 30},
                    .columns = {.count = 4, .most = unlimited, .names = 22}});

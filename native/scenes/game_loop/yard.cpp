@@ -23,11 +23,14 @@ struct Parts {
   Parts(const View& view, const LoopView& loop) {
     const Rect area = Canvas(view).area();
     const bool charted = area.h >= least_height_with_chart;
-    const bool beside = charted && !is_narrow(area);  // the totals, which are otherwise one line
-    const auto parts = split(
-        area, {grow(56), optional(44, 50).when(loop.kind == Kind::timers),
-               exactly(20).when(!beside), exactly(std::max(58.0F, area.h * 0.21F)).when(charted),
-               exactly(legend_height).when(charted)});
+    const bool counts = view.shows(Extra::counts);
+    const bool beside =
+        charted && counts && !is_narrow(area);  // the totals, which are otherwise one line
+    const auto parts =
+        split(area, {grow(56), optional(44, 50).when(loop.kind == Kind::timers),
+                     exactly(20).when(counts && !beside),
+                     exactly(std::max(58.0F, area.h * 0.21F)).when(counts && charted),
+                     exactly(legend_height).when(charted && view.shows(Extra::legend))});
     field = parts[0];
     field.h -= 4;
     heap = parts[1];
@@ -68,7 +71,7 @@ class YardDrawing {
     if (loop_.kind == Kind::distance) draw_player();
     if (!parts_.heap.empty()) draw_heap(parts_.heap);
     if (!parts_.chart.empty()) draw_chart(parts_.chart);
-    draw_totals(parts_.stats);
+    if (canvas_.shows(Extra::counts)) draw_totals(parts_.stats);
     if (parts_.legend.empty()) return;
     using Mark = LegendItem::Mark;
     std::vector<LegendItem> items{{"polled for nothing", idle_role},

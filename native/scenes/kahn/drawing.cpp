@@ -76,7 +76,7 @@ class PaneDrawing {
     draw_button(canvas_, corner, "+ node", cat("node ", graph_.names.unused_id()))
         .tip("Adds a node. Drag from one node to another to add an edge.");
     draw_legend(canvas_, left, legend);
-    area_.h = left.h;
+    area_.h = canvas_.shows(Extra::ops) ? std::min(left.h, area_.h - legend_height) : left.h;
   }
 
   // Each lifetime goes in the first row that is free by then. Returns the rows to leave room for.

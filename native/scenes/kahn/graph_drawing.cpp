@@ -37,6 +37,7 @@ class GraphDrawing {
   void draw() {
     classify();
     canvas_.allow(Canvas::Navigation::pan);
+    canvas_.set_home(pane_.home);
     canvas_.clip({0, frame_.y - 3, canvas_.view().width, frame_.h + 6});
     for (NodeId node = 0; node < graph_.nodes; ++node) {
       if (in_view(node)) visible_.push_back(node);
@@ -306,6 +307,10 @@ class GraphDrawing {
                         .opacity = channel(3),
                         .tint = channel(2)},
                        Role::bad);
+    const std::span<ByteRange> owners = canvas_.owners();
+    for (std::size_t i = 0; i < owners.size() && !graph_.in_degree.empty(); ++i) {
+      owners[i] = {address_of(&graph_.in_degree[visible_[i]]), sizeof(std::uint32_t)};
+    }
   }
 
   // As on a map: the nodes that matter first, then whichever others there is room for.

@@ -32,6 +32,9 @@ Projection::Projection(const View& view, Rect frame, const GraphView& graph)
   dot = std::clamp(std::min(fit.row, fit.column) * 0.85F, 1.5F, 11.0F);
   const Point middle = frame.centre();
   const float before = base.downwards ? columns : columns - margin;
+  const Point whole = turned({base.column * before, base.row * map_.rows});
+  home = {frame.moved(0, heading / 2).inset((frame.w - whole.x) / 2, (frame.h - whole.y) / 2),
+          base.downwards};
   const Point half = turned({fit.column * before / 2, fit.row * map_.rows / 2});
   origin_ = {middle.x + (middle.x * (view.zoom - 1) + view.pan_x) * column / spread - half.x,
              (middle.y + heading / 2) * view.zoom + view.pan_y - half.y};

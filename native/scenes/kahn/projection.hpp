@@ -56,6 +56,7 @@ class Projection {
 
   Fit fit{false, 0, 0, 0};
   float heading = 0;  // room for the levels' titles
+  Canvas::Home home;
   float dot = 0;
   bool boxes = false;  // or else dots
 

@@ -33,7 +33,7 @@ struct Frame {
     const bool beside = area.w >= figures_width + bar_width;
     const auto [top, middle, bottom] =
         split(area, {grow(130), optional(bar_height).when(!beside), exactly(stats_height)}, 6);
-    sky = canvas.shows_details() ? top : area;
+    sky = canvas.shows_counts() ? top : area;
     figures = bottom;
     bar = middle;
     if (beside) bar = figures.cut_right(std::max(area.w * 0.4F, area.w - 470)).moved(0, 3);
@@ -84,6 +84,17 @@ std::array<Sprites, 2> runs_of(Canvas& canvas, const Moment& moment) {
   return {Sprites{room, front}, Sprites{room + back * drawn_fields, size - back}};
 }
 
+// In the order of `runs_of`. Where a particle's fields lie apart, its first stands for it.
+void name_owners(std::span<ByteRange> owners, const World& world, Kind kind) {
+  for (std::size_t i = 0, named = 0; named < owners.size(); ++i) {
+    const Spot spot = world.spot(static_cast<std::uint32_t>(i));
+    if (spot.kind != kind) continue;
+    owners[kind == smoke ? named : owners.size() - 1 - named] = {
+        address_of(spot.first), sizeof(float) * (spot.stride == 1 ? field_count : 1)};
+    ++named;
+  }
+}
+
 void draw_particles(Canvas& canvas, const Frame& frame, const Moment& moment) {
   const std::array runs = runs_of(canvas, moment);
   // Sprites shrink in a crowd, which keeps both the picture and the cost of filling it in bounds.
@@ -104,6 +115,7 @@ void draw_particles(Canvas& canvas, const Frame& frame, const Moment& moment) {
       *channels[f] = {run.first + f * run.across, run.along * 4};
     }
     canvas.population(all, role);
+    if (!arena.shown.holds(run.first)) name_owners(canvas.owners(), *moment.world, kind);
   };
   layer(smoke, smoke_role, 1.5F, 0.26F);
   layer(fire, fire_role, 1.7F, 0.42F);
@@ -246,7 +258,7 @@ void draw_sky(Canvas& canvas, const Moment& moment, const Step& step) {
   canvas.unclip();
   draw_chosen(canvas, frame, moment, step);
   std::string note = cat(counted(moment.count, "particle"), " · tick ", grouped(moment.tick));
-  if (!canvas.shows_details()) return canvas.note(note);
+  if (!canvas.shows_counts()) return canvas.note(note);
   if (moment.traced_tick == 0) {
     draw_key(canvas, frame);
   } else {

@@ -3,6 +3,7 @@
 
 #include "draw/looks.hpp"
 #include "draw/widgets.hpp"
+#include "scenes/quadtree/projection.hpp"
 #include "scenes/quadtree/tree_view.hpp"
 
 namespace cachewalk::tree_scene {
@@ -11,7 +12,6 @@ namespace {
 using Mark = LegendItem::Mark;
 
 constexpr float cost_row = 22;
-constexpr float notes_height = 2 * cost_row + 2 * legend_height + 2;  // under both pictures
 constexpr float least_roomy_width = 290;
 constexpr float least_roomy_height = 174;  // of the pictures with their headings
 constexpr float least_wide = 620;          // for the notes to fit under the diagram alone
@@ -73,6 +73,7 @@ std::vector<LegendItem> legend_of(const TreeView& tree, bool wide) {
 // Takes the room that it needs off the bottom of `area`.
 void draw_notes(Canvas& canvas, Rect& area, const TreeView& tree) {
   draw_legend(canvas, area, legend_of(tree, !is_narrow(area)));
+  if (!canvas.shows_counts()) return;
   Rect costs = area.cut_bottom(2 * cost_row);
   area.cut_bottom(4);
   Rect range_row = costs.cut_right(button_width("camera")).moved(6, 0);
@@ -85,9 +86,14 @@ void draw_notes(Canvas& canvas, Rect& area, const TreeView& tree) {
                  {.size = 11, .control = true});
 }
 
-std::uint32_t pinned_node(const TreeView& tree, const View& view) {
+// The node that the reader has clicked on, or else the one that the author points at.
+std::uint32_t pinned_node(const TreeView& tree, const Canvas& canvas) {
+  const View& view = canvas.view();
   for (std::uint32_t i = 0; view.pin_size > 0 && i < tree.nodes.size(); ++i) {
     if (view.pins(address_of(tree.nodes[i].place), tree.node_bytes)) return i;
+  }
+  for (std::uint32_t i = 0; !canvas.sought().empty() && i < tree.nodes.size(); ++i) {
+    if (canvas.sought_in(tree.nodes[i].place, 1, tree.node_bytes)) return i;
   }
   return no_index;
 }
@@ -118,9 +124,11 @@ Frames frames_of(const TreeView& tree, const View& view) {
   area.w = std::max(area.w, 150.0F);
   Frames frames;
   const bool wide = area.w >= least_wide;
-  const float notes = view.without_details ? 0 : notes_height / (wide ? 2 : 1);
+  const float costs = view.shows(Extra::counts) ? 2 * cost_row + 2 : 0;
+  const float key = view.shows(Extra::legend) ? 2 * legend_height : 0;
+  const float notes = view.without_details ? 0 : (costs + key) / (wide ? 2 : 1);
   frames.roomy = area.h >= least_roomy_height + notes && area.w >= least_roomy_width;
-  if (frames.roomy) area.cut_top(heading_height);
+  if (frames.roomy && view.shows(Extra::headings)) area.cut_top(heading_height);
   if (frames.roomy && !wide) frames.notes = area.cut_bottom(notes);
   const Box& world = tree.world();
   const float aspect =
@@ -140,8 +148,9 @@ Frames frames_of(const TreeView& tree, const View& view) {
 
 void draw_tree(Canvas& canvas, const TreeView& tree) {
   Frames frames = frames_of(tree, canvas.view());
-  const std::uint32_t pinned = pinned_node(tree, canvas.view());
+  const std::uint32_t pinned = pinned_node(tree, canvas);
   canvas.allow(tree.dimensions == 3 ? Canvas::Navigation::orbit : Canvas::Navigation::pan);
+  canvas.set_home({Projection(tree, {}, frames.space).to_pane(tree.world())});
   if (frames.roomy) {
     draw_title(canvas, frames.space, "space", extent_of(tree, tree.world()));
     if (!frames.diagram.empty())

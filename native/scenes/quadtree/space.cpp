@@ -136,11 +136,15 @@ class Space {
   void draw_items() {
     std::size_t boxes = 0;
     std::vector<SpriteValues> sprites;
+    std::vector<ByteRange> owners;
     for (const SeenItem* item : visible_) {
       const bool solid = !is_point(item->shape) && projection_.to_pane(item->shape).w >= 4 &&
                          boxes++ < (flat_ ? 4 : 1) * most_shapes;
       if (!solid && visible_.size() > most_shapes) {
-        if (visible_.size() <= most_sprites) sprites.push_back(sprite_of(*item));
+        if (visible_.size() > most_sprites) continue;
+        sprites.push_back(sprite_of(*item));
+        if (!canvas_.pointed().empty())
+          owners.push_back({address_of(item->place), tree_.item_bytes});
         continue;
       }
       const Role role = role_of(item->fate);
@@ -153,7 +157,9 @@ class Space {
                       .id(item_mark, std::uint64_t{item->id} * 64);
       link_item(shape, tree_, *item);
     }
-    if (!sprites.empty()) canvas_.population(gather_sprites(canvas_, sprites), Role::muted);
+    if (sprites.empty()) return;
+    canvas_.population(gather_sprites(canvas_, sprites), Role::muted);
+    std::ranges::copy(owners, canvas_.owners().begin());
   }
 
   [[nodiscard]] SpriteValues sprite_of(const SeenItem& item) const {

@@ -49,12 +49,12 @@ void draw_regions(Canvas& canvas, const RecordingView& view, const MemoryMap& ma
   if (view.recording.cut_off) canvas.note("cut off");
   const float width = std::clamp(area.w * 0.22F, 170.0F, 280.0F);
   const auto [wide, side] =
-      split_across(area, {grow(412), optional(width).when(canvas.shows_details())}, 18);
+      split_across(area, {grow(412), optional(width).when(canvas.shows_counts())}, 18);
   const auto [high, under] =
-      split(wide, {grow(242), optional(55).when(side.empty() && canvas.shows_details())}, 3);
+      split(wide, {grow(242), optional(55).when(side.empty() && canvas.shows_counts())}, 3);
   const auto [scores, accesses] =
       split(side.empty() ? under : side, {grow(108).weighted(1.5F), optional(72, unlimited)});
-  if (canvas.shows_details()) draw_scores(canvas, scores, view);
+  if (canvas.shows_counts()) draw_scores(canvas, scores, view);
   if (!accesses.empty()) draw_accesses(canvas, accesses, map, step);
   const auto colour_of = [&view](std::string_view name) {
     const auto found = std::ranges::find(view.colours, name, &FieldRole::name);
@@ -64,7 +64,7 @@ void draw_regions(Canvas& canvas, const RecordingView& view, const MemoryMap& ma
              {.accesses = step.accesses,
               .cache = &tracer->state.cache,
               .has_only_blocks = true,
-              .focus = view.focus,
+              .focus = canvas.sought().empty() ? view.focus : canvas.sought().front().address,
               .colour_of = colour_of});
 }
 

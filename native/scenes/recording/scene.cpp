@@ -1,4 +1,5 @@
 // Scene recording: what a user's program wrote through record/cachewalk.hpp, run through the cache.
+#include "panes/targets.hpp"
 #include "scenes/recording/recording.hpp"
 
 #include <algorithm>
@@ -97,6 +98,12 @@ class RecordingScene final : public Scene {
       const NamedRegion& region = recording_->regions[index];
       regions.push_back({region.address, region.size, region.type, region.name, contents_[index]});
     }
+  }
+
+  [[nodiscard]] bool may_have(std::string_view path) const override {
+    return std::ranges::any_of(recording_->regions, [path](const NamedRegion& region) {
+      return is_target_in({region.address, region.size, region.type, region.name}, path);
+    });
   }
 
   [[nodiscard]] const FieldRole* field_colour(const Cell& cell) const override {

@@ -282,6 +282,9 @@ void draw_table(Canvas& canvas, const TableView& table, const Step& step) {
   const Rect pane = canvas.area();
   const Action action(table, step);
   CellsOptions options = cells_of(table, action);
+  const auto sought =
+      table.chained() ? canvas.sought_in(table.heads) : canvas.sought_in(table.entries);
+  if (sought) options.focus = sought;
 
   // The whole table says more than the footer does. Failing that, a window has roomy rows.
   const float whole = Cells::height_of_all(pane.w, options);

@@ -55,11 +55,11 @@ OverviewOptions map_of(const TableView& table) {
 
 Share footer_share(const Canvas& canvas, const TableView& table) {
   const Rect pane = canvas.area();
-  if (!canvas.shows_details()) return optional(legend_height * (is_narrow(pane) ? 2 : 1));
+  if (!canvas.shows_counts()) return optional(legend_room(canvas, is_narrow(pane) ? 2 : 1));
   if (is_tall(pane)) return optional(legend_height + 2 * figures_height);
   // The old array takes the figures' room while there is one.
   const float figures = table.rehashing() ? 0 : figures_height;
-  return optional(legend_height + figures + (is_narrow(pane) ? legend_height : 0));
+  return optional(legend_height + figures + (is_narrow(pane) ? legend_room(canvas) : 0));
 }
 
 // The histogram stands beside the legend and the figures, or in a narrow pane over the legend.

@@ -128,6 +128,9 @@ class WorldDrawing {
   // The slot that the step is about; or else that of the name which it is about.
   [[nodiscard]] std::uint32_t pool_focus() const {
     if (slot_) return *slot_;
+    for (std::uint32_t i = 0; !canvas_.sought().empty() && i < pool_.capacity(); ++i) {
+      if (canvas_.sought_in(std::span(&pool_.peek(i), 1))) return i;
+    }
     const std::string_view name = key_ != nullptr ? key_ : world_.subject.data();
     for (std::uint32_t i = 0; i < pool_.capacity(); ++i) {
       if (pool_.peek(i).live() && pool_.peek(i).object.name == name) return i;
@@ -232,7 +235,8 @@ class WorldDrawing {
       draw_heading(canvas_, row, "registry",
                    cat("name → handle, in ", counted(table.buckets().size(), "bucket")));
     }
-    CellsOptions options = row_of(table.buckets().size(), bucket_.value_or(0));
+    CellsOptions options = row_of(table.buckets().size(),
+                                  canvas_.sought_in(table.buckets()).value_or(bucket_.value_or(0)));
     options.lowest = card_height;
     const Cells buckets(canvas_, area, options);
     for (const auto [i, rect] : buckets) {

@@ -43,7 +43,7 @@ class LayoutDrawing {
     area_.h -= key_height;
     // The bytes get what the rest leaves them. If that is too little, the pane scrolls.
     const auto [room, targets, array] =
-        split(area_, {grow(120), optional(targets_height).when(canvas_.shows_details()),
+        split(area_, {grow(120), optional(targets_height).when(canvas_.shows_counts()),
                       optional(array_height).when(view_.count > 0 && canvas_.shows_details())});
     const float taken = draw_bytes(room);
     area_.cut_top(std::clamp(room.h, taken, taken + 24));

@@ -30,9 +30,9 @@ class LoopDrawing {
     canvas_.note(cat(layout_names[static_cast<std::size_t>(view_.layout)], " · ",
                      counted(view_.count, "element"), " · a box is a ", view_.line, "-byte line"));
     const bool roomy = area_.h >= least_height_with_choices && canvas_.shows_details();
-    if (roomy) draw_choices();
+    if (roomy && canvas_.shows(Extra::ops)) draw_choices();
     if (!is_low(area_)) draw_key();
-    if (canvas_.shows_details()) draw_passes(roomy ? 3 : 1);
+    if (canvas_.shows_counts()) draw_passes(roomy ? 3 : 1);
     const std::vector<Line> lines = choose_lines();
     const auto rows = static_cast<std::uint32_t>((lines.size() + columns_ - 1) / columns_);
     const float spare = std::max(0.0F, area_.h - 62 * static_cast<float>(rows));
@@ -52,7 +52,9 @@ class LoopDrawing {
     return std::ranges::count(storage_.readings, slot, &Reading::slot) > 0;
   }
   // Without the row of fields above it, the picture has to tell the fields apart by itself.
-  [[nodiscard]] bool names_by_colour() const { return !canvas_.shows_details(); }
+  [[nodiscard]] bool names_by_colour() const {
+    return !canvas_.shows_details() || !canvas_.shows(Extra::ops);
+  }
   [[nodiscard]] std::uint32_t element_now() const { return std::max(view_.done, 1U) - 1; }
 
   // Where elements fall in a line repeats within a line's worth of them.

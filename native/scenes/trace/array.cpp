@@ -83,14 +83,15 @@ class ArrayDrawing {
     stacked_ = area.w < least_width_for_row && area.h > area.w * 0.55F;
     const auto rows = static_cast<float>(stacked_ ? std::max(slots() + rows_, rows_of_processor)
                                                   : std::max({slots(), rows_, rows_of_processor}));
-    const float titles = heading_height * (stacked_ ? 2 : 1) + 4;
+    const float heading = heading_room(canvas_);
+    const float titles = heading * (stacked_ ? 2 : 1) + 4;
     const float least = titles + rows * least_pitch;
     if (area.h < least) canvas_.need_height(least + 14);
     const float costs = ranking_height(area.w, 2);
-    if (canvas_.shows_details() && area.h >= least + rows * 4 + costs)
+    if (canvas_.shows_counts() && area.h >= least + rows * 4 + costs)
       costs_ = area.cut_bottom(costs);
     pitch_ = std::clamp((area.h - titles) / rows, least_pitch, most_pitch);
-    area.cut_top(std::max(0.0F, (area.h - titles - rows * pitch_) / 2) + heading_height + 2);
+    area.cut_top(std::max(0.0F, (area.h - titles - rows * pitch_) / 2) + heading + 2);
     const float gap = is_narrow(area) ? 18 : 52;
     processor_ = area.cut_left(is_narrow(area) ? 62 : 92);
     processor_.h = std::min(64.0F, pitch_ * 2.6F);
@@ -98,7 +99,7 @@ class ArrayDrawing {
     area.cut_left(gap);
     if (stacked_) {
       cache_ = area.cut_top(static_cast<float>(slots()) * pitch_);
-      area.cut_top(heading_height + 2);
+      area.cut_top(std::max(heading + 2, 8.0F));
     } else {
       cache_ = area.cut_left((area.w - gap) / 2);
       area.cut_left(gap);

@@ -122,12 +122,12 @@ void draw_matrices(Canvas& canvas, const TraceView& view, const Step& step) {
   };
   canvas.note(cat(size, " × ", size, " numbers of 8 bytes, stored row after row"));
   Rect area = canvas.area();
-  Rect legend = area.cut_bottom(is_low(area) ? 0 : legend_height);
+  Rect legend = area.cut_bottom(is_low(area) ? 0 : legend_room(canvas));
   const Rect most = grid_in(area).bounds();
-  const bool beside = area.w >= area.h * (two ? 2.2F : 1.3F) && canvas.shows_details();
+  const bool beside = area.w >= area.h * (two ? 2.2F : 1.3F) && canvas.shows_counts();
   auto [picture, scores] =
       split_for_scores(area, view, {most.w * count + gap, most.h + heading_height}, beside);
-  if (!canvas.shows_details()) picture = area;
+  if (!canvas.shows_counts()) picture = area;
   const float width = grid_in(picture).bounds().w;
   if (!legend.empty()) {
     draw_legend(canvas, legend, legend_for(view.matrix, grid_in(picture).pitch().x), 1);
@@ -147,7 +147,7 @@ void draw_matrices(Canvas& canvas, const TraceView& view, const Step& step) {
     stretches.push_back({first, first + std::uint64_t{size} * pitch * 8});
   }
   if (two && stretches[1].begin < stretches[0].begin) std::swap(stretches[0], stretches[1]);
-  if (canvas.shows_details()) draw_scores(canvas, scores, view, stretches, stepping);
+  if (canvas.shows_counts()) draw_scores(canvas, scores, view, stretches, stepping);
 }
 
 }  // namespace cachewalk::trace_scene

@@ -132,7 +132,8 @@ float label_width(const AddressAxis& axis) {
 }  // namespace
 
 void draw_plot(Canvas& canvas, Rect rect, const Plot& plot) {
-  const float wanted = std::max(plot.label_width, label_width(*plot.axis));
+  const float widest = std::max(plot.label_width, label_width(*plot.axis));
+  const float wanted = canvas.shows(Extra::addresses) ? widest : 0;
   const Rect heading = rect.cut_top(18);
   canvas.text({heading.x, heading.y + 8}, plot.title, {.size = 11, .most_width = heading.w});
   const Rect labels = rect.cut_left(wanted * 2.5F < rect.w ? wanted : 0);
@@ -170,9 +171,11 @@ void draw_log(Canvas& canvas, const TraceView& view, const Step& step) {
     draw_legend(canvas, area, legend, 1);
   }
   const float side = std::clamp(area.w * 0.26F, 190.0F, 280.0F);
-  const auto [plots, culprits] = is_narrow(area) ? split(area, {grow(134), optional(72)}, 4)
-                                                 : split_across(area, {grow(), exactly(side)}, 18);
-  draw_culprits(canvas, culprits, view, stepping);
+  const bool counts = canvas.shows(Extra::counts);
+  const auto [plots, culprits] = is_narrow(area)
+                                     ? split(area, {grow(134), optional(72).when(counts)}, 4)
+                                     : split_across(area, {grow(), exactly(side).when(counts)}, 18);
+  if (counts) draw_culprits(canvas, culprits, view, stepping);
   const auto [whole, close] =
       split(plots, {grow(136).weighted(1.8F), optional(80, unlimited).when(!dots)}, 4);
   const AddressAxis& axis = view.profile->axis;

@@ -37,13 +37,14 @@ class StridePicture {
     if (roomy) draw_heading(canvas_, area, "memory", "wrapped to one column for each set");
     const auto tags = static_cast<std::uint32_t>(tags_.size());
     const std::uint32_t ways = std::min(level_.spec().ways, most_ways);
-    const float room = area.h - set_names_height - 4 - heading_height - (roomy ? 18.0F : 0.0F);
+    const float room =
+        area.h - set_names_height - 4 - heading_room(canvas_) - (roomy ? 18.0F : 0.0F);
     const float pitch = std::clamp(room / static_cast<float>(tags + ways), 0.0F, 56.0F);
     const Grid memory = draw_grid(area, tags, pitch, set_names_height);
     draw_heading(canvas_, area, "the cache", cat(counted(level_.spec().ways, "way"), " a set"));
     const Grid cache = draw_grid(area, ways, pitch, 0);
     memory.name_rows(canvas_, [this](std::uint32_t row) {
-      return hex(tags_[row] * sets_ * level_.spec().line);
+      return canvas_.shows(Extra::addresses) ? hex(tags_[row] * sets_ * level_.spec().line) : "";
     });
     cache.name_rows(canvas_, [](std::uint32_t way) { return cat("way ", way); });
     const float column = memory.pitch().x;
@@ -143,21 +144,22 @@ class StridePicture {
 void draw_stride(Canvas& canvas, const TraceView& view, const Step& step) {
   canvas.note(
       cat(counted(view.walk.count, "item"), ", ", grouped(view.walk.stride), " bytes apart"));
-  auto [area, legend] = split(canvas.area(), {grow(208), optional(legend_height)});
+  auto [area, legend] = split(canvas.area(), {grow(208), optional(legend_room(canvas))});
   if (!legend.empty()) {
     draw_legend(canvas, legend,
                 {{"cached, or last hit", Role::field0},
                  {"last read missed", Role::bad, LegendItem::Mark::miss}},
                 1);
   }
-  const bool beside = legend.empty() || area.w >= area.h * 1.5F;
+  const bool beside =
+      (legend.empty() && canvas.area().h < 208 + legend_height) || area.w >= area.h * 1.5F;
   const auto [picture, scores] = split_for_scores(area, view, {area.w * 0.64F, area.h}, beside);
   const std::uint64_t first = address_of(view.items);
   const std::uint64_t bytes =
       std::max(view.walk.count * view.walk.stride, tracer->state.cache.line_size());
-  if (canvas.shows_details())
+  if (canvas.shows_counts())
     draw_scores(canvas, scores, view, {{first, first + bytes}}, step.is("visit"));
-  StridePicture(canvas, view).draw(canvas.shows_details() ? picture : area, step);
+  StridePicture(canvas, view).draw(canvas.shows_counts() ? picture : area, step);
 }
 
 }  // namespace cachewalk::trace_scene
