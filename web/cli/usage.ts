@@ -20,7 +20,8 @@ options  --set NAME=VALUE (repeatable)  --ops TEXT  --data FILE  --preset ID
          --cache SPEC  --seed N  --compare NAME=A,B  --at POSITION
 program  --data FILE (repeatable: the main file, then further ones)  -I FOLDER (repeatable)
 render   --panes LIST  --width N  --height N  --theme light|dark|auto  --scale N  --alt TEXT
-         --from POSITION  --to POSITION  --speed N
+         --from POSITION  --to POSITION  --speed N  --view "zoom=2 memory=bytes"
+         --hide LIST (any of headings legend addresses counts readout ops)
 profile  --top N (rows in each table; 10 by default)
 worksheet  TOPIC is cache, hashing, colony or kahn.  --seed N  --count N  --key FILE
            --lesson ID|FILE prints that lesson's questions in place of a topic's

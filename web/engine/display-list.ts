@@ -18,6 +18,8 @@ export const Flag = {
   grabs: 64,
   follows: 128,
   control: 256,
+  dimmed: 512,
+  annotation: 1024,
 } as const;
 export const Align = { left: 0, centre: 1, right: 2 } as const;
 export const Sprite = { dot: 0, square: 1, dart: 2, glow: 3, smoke: 4 } as const;
@@ -88,6 +90,8 @@ export interface DisplayList {
   level: number;
   /** Whether the pane can also be drawn as a table. */
   hasTable?: boolean;
+  /** Where all that pans lies before it has. If `turned`, its own x runs down the pane. */
+  home?: Rect & { turned: boolean };
   shapes: Shape[];
 }
 
@@ -127,12 +131,15 @@ export function readDisplayList(
   const strings = decoder
     .decode(new Uint8Array(buffer, word(header + 8), word(header + 12)))
     .split('\0');
-  const clips = Array.from({ length: word(header + 20) }, (_, index) => {
-    const at = word(header + 16) + index * 16;
-    return index === 0
-      ? undefined
-      : { x: real(at), y: real(at + 4), w: real(at + 8), h: real(at + 12) };
+  const rect = (at: number): Rect => ({
+    x: real(at),
+    y: real(at + 4),
+    w: real(at + 8),
+    h: real(at + 12),
   });
+  const clips = Array.from({ length: word(header + 20) }, (_, index) =>
+    index === 0 ? undefined : rect(word(header + 16) + index * 16),
+  );
 
   const readShape = (_: unknown, index: number): Shape => {
     const at = word(header) + index * SHAPE_BYTES;
@@ -184,6 +191,7 @@ export function readDisplayList(
     navigation: (['none', 'pan', 'orbit'] as const)[word(header + 32)] ?? 'none',
     level: view.getInt32(header + 36, true),
     hasTable: view.getUint8(header + 40) !== 0,
+    home: { ...rect(header + 44), turned: view.getUint8(header + 60) !== 0 },
     shapes: Array.from({ length: word(header + 4) }, readShape),
   };
 }

@@ -1,6 +1,7 @@
 // One instance of a scene's module: a typed wrapper over native/wasm/exports.cpp.
 import { type DisplayList, readDisplayList } from './display-list.ts';
 import { InputError } from './errors.ts';
+import { EXTRAS, type Extra } from './extras.ts';
 import { writeTable } from './table.ts';
 import { inSlices, partOf, type Task } from './task.ts';
 import type {
@@ -34,6 +35,9 @@ export interface View {
   withoutDetails?: boolean;
   /** The cache pane as a table. */
   tabular?: boolean;
+  hidden?: readonly Extra[];
+  /** Another pane has the notes' labels, so this one only rings their targets. */
+  withoutNotes?: boolean;
 }
 
 const GESTURES = ['click', 'drag', 'drop', 'move', 'leave'] as const;
@@ -68,6 +72,8 @@ export interface PlannedOp {
   mark?: string;
   /** A `say` of the scene's tour or presets, which is shown only where it is true. */
   ofExample?: boolean;
+  /** Under Compare, the targets that name nothing in this variant, each with its message. */
+  strayTargets?: Record<string, string>;
 }
 
 /** The current step without its state. In the caption, \x01 and \x02 enclose what is stressed. */
@@ -84,6 +90,10 @@ export interface Moment {
   /** `set` is that of the first level. */
   access?: { address: string; size: number; set: number };
   listing?: { title: string; text: string };
+  /** The ops `focus` and `note` that hold, as written. */
+  pointing: string[];
+  /** The text of each note whose target exists. */
+  notes: string[];
   keyframeBytes: number;
 }
 
@@ -160,7 +170,7 @@ interface Exports {
 const Slot = { params: 0, cache: 1, data: 2, argument: 3, compare: 4, layout: 5, addition: 6 };
 const QUERIES = [
   ...['description', 'tour', 'outline', 'moment', 'state', 'place', 'inspection', 'reaction'],
-  ...['document', 'parsedOps', 'joinedOps', 'opWord', 'profile', 'chapters', 'mainFile'],
+  ...['document', 'parsedOps', 'joinedOps', 'opWord', 'profile', 'chapters', 'mainFile', 'target'],
 ] as const;
 const SERIES = ['unitEnds', 'unitMisses', 'stepMisses'] as const;
 const PIECE = 2 ** 16;
@@ -312,6 +322,12 @@ export class Instance {
     return this.json('place');
   }
 
+  /** The target of a `focus` or a `note` that names just these bytes. */
+  target(range: ByteRange): string {
+    this.putView({ width: 0, height: 0, pin: range });
+    return this.text('target');
+  }
+
   inspection(pin: ByteRange | undefined): string {
     this.putView({ width: 0, height: 0, pin });
     return this.text('inspection');
@@ -431,7 +447,9 @@ export class Instance {
     new Float32Array(buffer, at).set([width, height, zoom, panX, panY]);
     new Int32Array(buffer, at + 20).set([level, scroll, pin?.size ?? 0]);
     new DataView(buffer).setBigUint64(at + 32, pin?.address ?? 0n, true);
-    new Uint8Array(buffer, at + 40).set([view.withoutDetails ? 1 : 0, view.tabular ? 1 : 0]);
+    const hidden = view.hidden?.reduce((sum, extra) => sum | (1 << EXTRAS.indexOf(extra)), 0);
+    const bytes = [view.withoutDetails, view.tabular, hidden, view.withoutNotes];
+    new Uint8Array(buffer, at + 40).set(bytes.map((value) => Number(value ?? 0)));
     return at;
   }
 }

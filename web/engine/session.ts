@@ -6,6 +6,7 @@ import { Instance, type LoadSettings, type Watch } from './instance.ts';
 import { locate } from './position.ts';
 import { isProgram, layOut, type PreparedData, prepareData } from './preparation.ts';
 import { checkScenario, parseCompare } from './scenario.ts';
+import { checkTargets } from './stray-targets.ts';
 import { partOf, type Task } from './task.ts';
 import { Timeline } from './timeline.ts';
 import type { Diagnostic, Position, Scenario, SceneDescription, Snapshot } from './types.ts';
@@ -271,6 +272,7 @@ export class Session {
       for (const other of this.variants) if (other !== variant) await other.limitTo(cut);
       return this.runOps(ops, task);
     }
+    checkTargets(this.variants.map(({ ops }) => ops));
     this.timeline = new Timeline(this.variants);
     await this.seek(this.steps, task);
     for (const variant of this.variants) variant.chapters = variant.instance.chapters();

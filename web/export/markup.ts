@@ -60,8 +60,17 @@ export async function standalonePage(
     await Promise.all((JSON.parse(sources) as string[]).map(bytes));
   }
   await rangeOf(check, options);
-  const { from, to, theme, speed } = options;
-  const look = Object.entries({ from, to, theme, speed, height, panes: panes.join(' ') })
+  const { from, to, theme, speed, hide, view } = options;
+  const look = Object.entries({
+    from,
+    to,
+    theme,
+    speed,
+    height,
+    panes: panes.join(' '),
+    hide,
+    view,
+  })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => [name, String(value)]);
   const figure = elementMarkup(

@@ -1,11 +1,13 @@
 // What to export, alike for the lab, the command line and the Node API.
 import { InputError, unknownWord } from '../engine/errors.ts';
+import { parseHide } from '../engine/extras.ts';
 import type { Host } from '../engine/host.ts';
 import { isRecord, shown } from '../engine/scenario.ts';
 import { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Position, Scenario } from '../engine/types.ts';
 import { parsePanes, USUAL_PANES } from '../render/arrangement.ts';
+import { parseFraming } from '../render/framing.ts';
 import { DARK, LIGHT, type Theme } from '../render/theme.ts';
 import type { SheetOptions } from './sheet.ts';
 
@@ -13,8 +15,10 @@ export const FORMATS = ['svg', 'png', 'gif', 'mp4', 'html'] as const;
 export type Format = (typeof FORMATS)[number];
 
 export interface PictureOptions {
-  /** As the element's attribute. */
+  /** These three are as the element's attributes. */
   panes?: string | undefined;
+  hide?: string | undefined;
+  view?: string | undefined;
   width?: number | undefined;
   /** Of the whole picture. By default, what its panes usually take. */
   height?: number | undefined;
@@ -36,7 +40,16 @@ const NUMBERS = {
   speed: [0.01, 1000],
 } as const;
 const THEMES = ['auto', 'light', 'dark'] as const;
-export const PICTURE_OPTIONS = ['panes', 'theme', 'from', 'to', 'alt', ...Object.keys(NUMBERS)];
+export const PICTURE_OPTIONS = [
+  'panes',
+  'hide',
+  'view',
+  'theme',
+  'from',
+  'to',
+  'alt',
+  ...Object.keys(NUMBERS),
+];
 
 /** Checks options from outside. Numbers may be text. Messages put `prefix` before a name. */
 export function checkPicture(input: unknown, prefix = ''): PictureOptions {
@@ -61,10 +74,14 @@ export function checkPicture(input: unknown, prefix = ''): PictureOptions {
   };
   const [panes, word] = [text('panes'), text('theme')];
   if (panes && parsePanes(panes).length === 0) throw refusal('panes', 'at least one pane');
+  const [hide, view] = [text('hide'), text('view')];
+  // A mistake is reported before any work is done.
+  parseHide(hide ?? '');
+  parseFraming(view ?? '');
   const theme = THEMES.find((each) => each === word);
   if (word !== undefined && !theme) throw unknownWord('theme', word, THEMES);
   return {
-    ...{ panes, theme: theme === 'auto' ? undefined : theme, alt: text('alt') },
+    ...{ panes, hide, view, theme: theme === 'auto' ? undefined : theme, alt: text('alt') },
     ...{ from: position('from'), to: position('to') },
     ...{ width: number('width'), height: number('height') },
     ...{ scale: number('scale'), speed: number('speed') },
@@ -81,11 +98,14 @@ export async function rangeOf(
   throw new InputError(`"from" comes after "to": they are steps ${first} and ${last}`);
 }
 
-export function sheetOptions({ width = 960, height, panes }: PictureOptions): SheetOptions {
+export function sheetOptions(options: PictureOptions): SheetOptions {
+  const { width = 960, height, panes, hide = '', view = '' } = options;
   return {
     width: Math.round(width),
     height: height && Math.round(height),
     panes: panes ? parsePanes(panes) : USUAL_PANES,
+    hidden: parseHide(hide),
+    framing: parseFraming(view),
   };
 }
 

@@ -8,6 +8,7 @@ import {
   type Rect,
   type Shape,
 } from '../engine/display-list.ts';
+import type { Extra } from '../engine/extras.ts';
 import type { Host } from '../engine/host.ts';
 import type { DrawnPane } from '../engine/instance.ts';
 import { plainCaption, type Session } from '../engine/session.ts';
@@ -15,6 +16,7 @@ import { type ShownSource, shownSource } from '../engine/source.ts';
 import type { Variant } from '../engine/variant.ts';
 import { comparisonRows, type Pane, variantColumns } from '../render/arrangement.ts';
 import { BLANK } from '../render/blank.ts';
+import { drawFramed, type Framing } from '../render/framing.ts';
 import { Role } from '../render/theme.ts';
 import { type Band, fitBands, roomForBoth } from './sheet-plan.ts';
 
@@ -23,10 +25,13 @@ export interface SheetOptions {
   /** Of the whole sheet. By default, what its panes usually take. */
   height?: number | undefined;
   panes: readonly Pane[];
+  hidden?: readonly Extra[];
+  framing?: Framing;
 }
 
 const GAP = 8;
 const TITLE = 30;
+const UNTITLED = 8;
 const LINE = 18;
 const SOURCE_LINES = 9;
 const STRUCTURE_HEIGHT = 330;
@@ -107,7 +112,16 @@ class Sheet {
     this.shapes.push({ ...BLANK, kind: Kind.text, x, y, w: this.options.width, text, ...style });
   }
 
-  card(rect: Rect, title: string, note: string): void {
+  hides(extra: Extra): boolean {
+    return this.options.hidden?.includes(extra) ?? false;
+  }
+
+  /** The room for a card's heading. A variant keeps its name. */
+  top(variant = ''): number {
+    return this.hides('headings') && !variant ? UNTITLED : TITLE;
+  }
+
+  card(rect: Rect, name: string, note: string, variant = ''): void {
     const frame = {
       fill: Role.paper,
       fillAlpha: 1,
@@ -116,8 +130,10 @@ class Sheet {
       strokeWidth: 1,
     };
     this.shapes.push({ ...BLANK, ...rect, ...frame, radius: 8 });
+    const bare = this.hides('headings');
+    const title = [bare ? '' : name, variant].filter(Boolean).join(' · ');
     this.text(rect.x + 14, rect.y + 17, title, { flags: Flag.strong });
-    if (this.widthOf(`${title}${note}`, 12) + 44 > rect.w) return;
+    if (bare || this.widthOf(`${title}${note}`, 12) + 44 > rect.w) return;
     this.text(rect.x + rect.w - 14, rect.y + 17, note, { align: Align.right });
   }
 
@@ -128,14 +144,18 @@ class Sheet {
     total: number,
   ): void {
     const { offered = usual, excess: foreseen = 0 } = this.planned;
+    const { hidden, framing = {}, panes } = this.options;
+    const top = this.top(parts[0]?.variant.label);
     let [x, excess] = [GAP, 0];
     for (const { pane, variant, share } of parts) {
       const w = Math.floor(((this.options.width - GAP) * share) / total) - GAP;
-      const list = variant.instance.draw(pane, { width: w, height: offered });
+      const withoutNotes = pane === 'cache' && panes.includes('memory');
+      const view = { width: w, height: offered, hidden, withoutNotes };
+      const { list } = drawFramed(variant.instance, pane, view, framing);
       excess = Math.max(excess, Math.ceil(list.height) - offered);
-      const frame = { x, y: this.y + TITLE, w, h: offered + Math.max(excess, foreseen) };
-      const title = [pane.toUpperCase(), variant.label].filter(Boolean).join(' · ');
-      this.card({ x, y: this.y, w, h: TITLE + frame.h }, title, list.note);
+      const frame = { x, y: this.y + top, w, h: offered + Math.max(excess, foreseen) };
+      const note = pane === 'structure' && this.hides('counts') ? '' : list.note;
+      this.card({ x, y: this.y, w, h: top + frame.h }, pane.toUpperCase(), note, variant.label);
       const clips = new Map<Rect, Rect>();
       this.cards++;
       for (const shape of list.shapes) {
@@ -143,7 +163,7 @@ class Sheet {
       }
       x += w + GAP;
     }
-    this.close(TITLE + offered + excess, offered, excess);
+    this.close(top + offered + excess, offered, excess);
   }
 
   variants(pane: DrawnPane, height: number): void {
@@ -189,7 +209,7 @@ class Sheet {
       labels,
       variants.map(({ instance }) => instance.moment()),
     );
-    const h = TITLE + (columns[0]?.length ?? 0) * LINE + 8;
+    const h = this.top() + (columns[0]?.length ?? 0) * LINE + 8;
     const rect = { x: GAP, y: this.y, w: this.options.width - 2 * GAP, h };
     this.card(rect, 'COMPARE', 'the cache is simulated');
     const each = Math.min(130, (rect.w - 150) / variants.length);
@@ -199,7 +219,11 @@ class Sheet {
       const place = column === 0 ? {} : { align: Align.right, ink: Role.ink, w: each - 4 };
       for (const [row, cell] of cells.entries()) {
         const flags = row === 0 ? Flag.strong : 0;
-        this.text(x, rect.y + TITLE + (row + 0.5) * LINE, cell, { fontSize: 12, flags, ...place });
+        this.text(x, rect.y + this.top() + (row + 0.5) * LINE, cell, {
+          fontSize: 12,
+          flags,
+          ...place,
+        });
       }
     }
     this.close(h);
@@ -210,7 +234,7 @@ class Sheet {
       x: GAP,
       y: this.y,
       w: this.options.width - 2 * GAP,
-      h: TITLE + SOURCE_LINES * LINE + 8,
+      h: this.top() + SOURCE_LINES * LINE + 8,
     };
     this.card(rect, 'SOURCE', file.split('/').at(-1) ?? '');
     const letter = this.session.engine.textWidth('0', 12, true);
@@ -221,7 +245,7 @@ class Sheet {
       .split('\n')
       .slice(first - 1, first - 1 + SOURCE_LINES)
       .entries()) {
-      const y = rect.y + TITLE + index * LINE;
+      const y = rect.y + this.top() + index * LINE;
       const current = first + index >= from && first + index <= to;
       const band = { x: rect.x + 1, y, w: rect.w - 2, h: LINE, fill: Role.accent, fillAlpha: 0.2 };
       if (current) this.shapes.push({ ...BLANK, ...band });
@@ -310,6 +334,11 @@ export async function drawSheet(
 
 /** Alt text for a picture of the current step. */
 export function describeStep(session: Session): string {
-  const { caption } = session.variants[0].instance.moment();
-  return `${session.description.title}, step ${session.step} of ${session.steps}. ${plainCaption(caption)}`;
+  const moments = session.variants.map(({ instance }) => instance.moment());
+  const caption = plainCaption(moments[0]?.caption ?? '');
+  const notes = [...new Set(moments.flatMap((moment) => moment.notes))]
+    .filter((note) => note !== caption)
+    .map((note) => ` Note: ${note}`);
+  const place = `${session.description.title}, step ${session.step} of ${session.steps}.`;
+  return `${place} ${caption}${notes.join('')}`;
 }

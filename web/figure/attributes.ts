@@ -1,6 +1,7 @@
 // The element's attributes, and the room that they ask for. That follows from them alone, so a
 // figure has its final size before anything is loaded.
 import { InputError, quoted, unknownWord } from '../engine/errors.ts';
+import { type Extra, parseHide } from '../engine/extras.ts';
 import { parseCompare } from '../engine/scenario.ts';
 import { type Pane, parsePanes, USUAL_PANES } from '../render/arrangement.ts';
 import { parseSliders, type Slider } from './sliders.ts';
@@ -16,12 +17,12 @@ export const SCENARIO_PARTS = [
   'layout',
 ];
 export const SCENARIO_ATTRIBUTES = ['scene', ...SCENARIO_PARTS, 'src', 'input', 'from', 'to'];
-export const LOOK_ATTRIBUTES = 'at panes controls sliders autoplay loop speed height theme'.split(
-  ' ',
-);
+export const LOOK_ATTRIBUTES =
+  'at panes hide view controls sliders autoplay loop speed height theme'.split(' ');
 
 export interface Look {
   panes: Pane[];
+  hidden: Extra[];
   controls: 'full' | 'minimal' | 'none';
   sliders: Slider[];
   autoplay: boolean;
@@ -57,6 +58,7 @@ export function readLook(read: Read): Look {
   const [panes, compare] = [read('panes')?.trim(), read('compare')];
   return {
     panes: panes ? parsePanes(panes) : USUAL_PANES,
+    hidden: parseHide(read('hide') ?? ''),
     controls: choice('controls', read, ['full', 'minimal', 'none']),
     sliders: parseSliders(read('sliders') ?? ''),
     autoplay: flag('autoplay'),
@@ -84,6 +86,10 @@ function captionHeight({ variants }: Look, width: Width): number {
   );
 }
 
+export function hasReadout({ controls, panes, hidden }: Look): boolean {
+  return controls === 'full' && panes.includes('memory') && !hidden.includes('readout');
+}
+
 /** In pixels. `picture` is the panes over the caption, and `dock` the sliders and the transport. */
 export interface Heights {
   whole: number;
@@ -106,7 +112,7 @@ export function naturalHeights(look: Look, width: Width): Heights {
     table: variants > 1 ? 40 + (38 + 24 * variants) * (width === 'narrow' ? 2 : 1) : 0,
   };
   const sliderRows = Math.ceil(sliders.length / { narrow: 1, middle: 2, wide: 3 }[width]);
-  const readout = controls === 'full' && panes.includes('memory') ? 32 : 0;
+  const readout = hasReadout(look) ? 32 : 0;
   const transport = controls === 'none' ? 0 : 54;
   const lower = panes.reduce(
     (sum, pane) => sum + (['memory', 'cache'].includes(pane) ? heights[pane] : 0),

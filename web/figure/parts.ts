@@ -7,7 +7,7 @@ import { paramControl } from '../player/params.ts';
 import type { Stage } from '../player/stage.ts';
 import { speedMenu, stepCount, transportButtons } from '../player/transport.ts';
 import type { Pane } from '../render/arrangement.ts';
-import type { Look } from './attributes.ts';
+import { hasReadout, type Look } from './attributes.ts';
 
 function resetButton(controls: Controls): TemplateResult | typeof nothing {
   if (!controls.player.changed) return nothing;
@@ -56,7 +56,7 @@ export function figureParts(stage: Stage, look: Look, link: string | undefined):
     lower.length > 0
       ? html`<div class="lower ${lower.length > 1 ? 'both' : ''}">${lower}</div>`
       : nothing,
-    has('memory') && look.controls === 'full' ? readout(controls) : nothing,
+    hasReadout(look) ? readout(controls) : nothing,
   ];
   const isDrawn = has('structure') || lower.length > 0;
   return html`

@@ -21,6 +21,7 @@ import type { Version } from '../player/run.ts';
 import { Stage } from '../player/stage.ts';
 import { notices } from '../player/transport.ts';
 import type { Versions } from '../player/versions.ts';
+import { parseFraming } from '../render/framing.ts';
 import { type Look, readLook, SCENARIO_ATTRIBUTES } from './attributes.ts';
 import figureStyles from './figure.css?inline';
 import { figureParts } from './parts.ts';
@@ -46,6 +47,8 @@ export class FigureView {
   private readonly frame = document.createElement('div');
   private readonly unwatch = watchPageTheme(() => this.restyle());
   private look: Look = readLook(() => undefined);
+  /** The attribute `view`, as it was last read. */
+  private viewText = '';
   private link: string | undefined;
   private linkTimer = 0;
   private linkRequests = 0;
@@ -200,16 +203,26 @@ export class FigureView {
   private readLook(): void {
     try {
       this.look = readLook((name) => this.element.getAttribute(name));
+      this.readView();
     } catch (error) {
       this.fail(error);
     } finally {
       this.restyle();
     }
-    const { loop, speed, controls } = this.look;
+    const { loop, speed, controls, hidden } = this.look;
+    this.stage.hidden = hidden;
+    this.frame.classList.toggle('without-headings', hidden.includes('headings'));
     Object.assign(this.controls.playback, { loop, speed });
     this.stage.editable = controls !== 'none';
     if (controls === 'none') this.frame.removeAttribute('tabindex');
     else this.frame.tabIndex = 0;
+  }
+
+  /** A reader's own view stays until the author's changes. */
+  private readView(): void {
+    const text = this.attribute('view') ?? '';
+    if (text !== this.viewText) this.stage.reframe(parseFraming(text));
+    this.viewText = text;
   }
 
   private checkSliders(): void {

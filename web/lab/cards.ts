@@ -23,6 +23,7 @@ export const LEAST = {
 export function card(lab: Lab, name: string, content: unknown): Tile {
   const enlarged = lab.enlarged === name;
   const label = `${enlarged ? 'Restore' : 'Enlarge'} ${name}`;
+  const points = name === (lab.panes.has('structure') ? 'structure' : 'memory');
   return {
     name,
     classes: `card ${name}-card ${enlarged ? 'enlarged' : ''}`,
@@ -32,7 +33,7 @@ export function card(lab: Lab, name: string, content: unknown): Tile {
         <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
           <path d=${enlarged ? ARROWS_IN : ARROWS_OUT} />
         </svg>
-      </button>${content}`,
+      </button>${points ? lab.pointing.toggle() : nothing}${content}${points ? lab.pointing.template() : nothing}`,
   };
 }
 

@@ -17,6 +17,7 @@ import type { LearnScreen } from './learn-screen.ts';
 import { OpBox } from './op-box.ts';
 import { LAB_PANES, type LabPane } from './pane-names.ts';
 import { PaneSizes } from './pane-sizes.ts';
+import { PointingBar } from './pointing-bar.ts';
 import { recall, remember } from './preferences.ts';
 
 /** The style sheets change at the same width. */
@@ -30,6 +31,7 @@ export class Lab implements Addressed {
   readonly stage = new Stage(this.controls, false, () => this.layOut());
   readonly inspector = new InspectorPane(this.stage);
   readonly opBox = new OpBox(this.controls, () => this.layOut());
+  readonly pointing = new PointingBar(this.stage, () => this.layOut());
   readonly address = new AddressBar(this);
   scenes: SceneDescription[] = [];
   /** Your code, once a program has been opened. */

@@ -14,7 +14,7 @@ const HOUSEKEEPING = ['flush', 'reset-counters', 'set'];
 export function lessonPaceAt(session: Session, step: number, first: number, last: number): Pace {
   const usual = paceAt(session, step);
   const shown = session.timeline.opAt(step)?.name ?? '';
-  if (usual.ticking || (shown === 'say' && step > first)) return usual;
+  if (usual.ticking || (['say', 'note'].includes(shown) && step > first)) return usual;
   const quickest = Math.min(SLOW_MS, REST_MS / Math.max(1, last - first - SLOW_STEPS));
   const stay = (done: number): number =>
     Math.max(quickest, SLOW_MS * 0.6 ** Math.max(0, done - SLOW_STEPS));

@@ -1,6 +1,7 @@
 // How long each step stays on screen at normal speed, in play and in films.
 import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
+import type { OpSpan } from '../engine/timeline.ts';
 
 export const TICK_MS = 1000 / 60;
 const STEP_MS = 850;
@@ -18,11 +19,14 @@ export interface Pace {
   transition?: number;
 }
 
+/** Whether an op's step has an author's words to read. */
+const speaks = (op: OpSpan | undefined): boolean => op?.name === 'say' || op?.name === 'note';
+
 export function paceAt(session: Session, step: number): Pace {
   const { timeline, description } = session;
   const [shown, next] = [timeline.opAt(step), timeline.opAt(step + 1)];
   const ticking = description.simulation && (next === undefined || next.name === 'tick');
-  if (shown?.name === 'say') return { ms: 600 + 42 * shown.text.length, steps: 1, ticking: false };
+  if (shown && speaks(shown)) return { ms: 600 + 42 * shown.text.length, steps: 1, ticking: false };
   const steps = next ? next.end - step : Number.POSITIVE_INFINITY;
   if (ticking) return { ms: TICK_MS, steps, ticking };
   const length = next ? next.end - next.start : 0;
@@ -35,6 +39,6 @@ export function paceAt(session: Session, step: number): Pace {
 export function livePaceAt(session: Session, step: number): Pace {
   const pace = paceAt(session, step);
   const [shown, next] = [session.timeline.opAt(step), session.timeline.opAt(step + 1)];
-  if (!isProgram(session.description) || !next || shown?.name === 'say') return pace;
+  if (!isProgram(session.description) || !next || speaks(shown)) return pace;
   return { ms: LINE_MS, steps: next.end - step, ticking: false };
 }

@@ -5,6 +5,7 @@ import type { DrawnPane, View } from '../engine/instance.ts';
 import type { Variant } from '../engine/variant.ts';
 import { BLANK } from '../render/blank.ts';
 import { paintCanvas } from '../render/canvas.ts';
+import { drawFramed, type Framing, framingOf, type Pose, ZOOM } from '../render/framing.ts';
 import type { Point } from '../render/outline.ts';
 import { lightUp } from '../render/picking.ts';
 import { toSvg } from '../render/svg.ts';
@@ -38,7 +39,10 @@ export class Pane implements Surface {
   private readonly frame = document.createElement('div');
   private readonly terms = document.createElement('div');
   private readonly resizes = new ResizeObserver(() => this.resized());
-  private look = { zoom: 1, panX: 0, panY: 0, level: -1, scroll: 0 };
+  private pose: Pose = { zoom: 1, panX: 0, panY: 0, level: -1 };
+  /** Whether the pose is the reader's own, or else follows the author's view. */
+  private posed = false;
+  private scrolled = 0;
   /** The reader's choice between the cache's picture and its table. */
   private tabular: boolean | undefined;
   private size = { width: 0, height: 0 };
@@ -67,15 +71,34 @@ export class Pane implements Surface {
   }
 
   get view(): View {
-    const { pin } = this.around.controls.player;
+    const { controls, manner, framing, hidden } = this.around;
+    const { pin } = controls.player;
     return {
       ...this.size,
-      ...this.look,
-      level: this.around.manner.level ?? this.look.level,
-      withoutDetails: this.around.manner.withoutDetails,
-      tabular: this.tabular ?? this.around.manner.tabular,
+      ...this.pose,
+      scroll: this.scrolled,
+      level: manner.level ?? this.pose.level,
+      withoutDetails: manner.withoutDetails,
+      tabular: this.tabular ?? framing.tabular ?? manner.tabular,
+      hidden,
+      withoutNotes: this.kind === 'cache' && this.around.has('memory'),
       pin: pin?.variant === this.variant ? pin.range : undefined,
     };
+  }
+
+  get isMoved(): boolean {
+    return this.posed || this.tabular !== undefined;
+  }
+
+  get framing(): Framing {
+    if (this.kind === 'cache') return { tabular: this.view.tabular ?? false };
+    return this.list ? framingOf(this.list, this.pose) : {};
+  }
+
+  /** Back to the author's view. */
+  resetView(): void {
+    [this.posed, this.scrolled, this.tabular] = [false, 0, undefined];
+    this.refresh();
   }
 
   close(): void {
@@ -98,7 +121,10 @@ export class Pane implements Surface {
     render(this.heading(), this.header);
     const explains = this.kind === 'cache' && this.variant === player.session?.variants[0];
     if (explains) render(termsOver(list, this.around.theme), this.terms);
-    this.canvas.ariaLabel = [`${this.kind} pane`, this.variant.label, list.note]
+    const notes = list.shapes.flatMap(({ flags, tip }) =>
+      flags & Flag.annotation && tip ? `note: ${tip}` : [],
+    );
+    this.canvas.ariaLabel = [`${this.kind} pane`, this.variant.label, list.note, ...notes]
       .filter(Boolean)
       .join(', ');
     cancelAnimationFrame(this.request);
@@ -154,42 +180,59 @@ export class Pane implements Surface {
 
   /** The memory pane goes back to following the action. */
   stepped(transition: number): void {
-    if (this.kind === 'memory' && !this.around.controls.playback.playing) this.look.scroll = 0;
+    if (this.kind === 'memory' && !this.around.controls.playback.playing) this.scrolled = 0;
     this.refresh(transition);
   }
 
   pan(dx: number, dy: number): void {
-    this.relook({ panX: this.look.panX + dx, panY: this.look.panY + dy });
+    this.repose({ panX: this.pose.panX + dx, panY: this.pose.panY + dy });
   }
 
   zoom(factor: number, pointer?: Point): void {
-    const { list, look } = this;
+    const { list, pose } = this;
     if (list && list.level >= 0) {
       const level = Math.min(WHOLE_MEMORY, Math.max(0, list.level + (factor > 1 ? -1 : 1)));
-      this.relook({ level, scroll: 0 });
+      this.scrolled = 0;
+      this.repose({ level });
       return;
     }
-    const zoom = Math.min(4096, Math.max(0.5, look.zoom * factor));
+    const zoom = Math.min(ZOOM.most, Math.max(ZOOM.least, pose.zoom * factor));
     const [x, y] = zoomCentre(list?.shapes ?? [], pointer);
-    const grown = list?.navigation === 'pan' ? zoom / look.zoom : 1;
-    this.relook({ zoom, panX: x - (x - look.panX) * grown, panY: y - (y - look.panY) * grown });
+    const grown = list?.navigation === 'pan' ? zoom / pose.zoom : 1;
+    this.repose({ zoom, panX: x - (x - pose.panX) * grown, panY: y - (y - pose.panY) * grown });
   }
 
   scroll(rows: number): void {
     const before = this.list;
     const places = (list: DisplayList | undefined): string =>
       String(list?.shapes.map((shape) => shape.address));
-    this.relook({ scroll: this.look.scroll + rows });
+    this.scrolled += rows;
+    this.refresh();
     // At either end of memory, further scrolling must not pile up.
-    if (places(before) === places(this.list)) this.look.scroll -= rows;
+    if (places(before) === places(this.list)) this.scrolled -= rows;
   }
 
   private drawn(): DisplayList {
-    const { manner, editable } = this.around;
-    const list = this.variant.instance.draw(this.kind, this.view);
+    const { manner, editable, hidden } = this.around;
+    const list = this.posed ? this.variant.instance.draw(this.kind, this.view) : this.framed();
     const stays = ({ flags }: Shape): boolean =>
       !(flags & Flag.control) || (editable && (flags & Flag.grabs) !== 0);
-    return manner.bare ? { ...list, shapes: list.shapes.filter(stays) } : list;
+    const bare = manner.bare || hidden.includes('ops');
+    return bare ? { ...list, shapes: list.shapes.filter(stays) } : list;
+  }
+
+  private framed(): DisplayList {
+    const { manner, framing: own } = this.around;
+    const framing = { ...own, level: manner.level ?? own.level };
+    const { list, pose } = drawFramed(
+      this.variant.instance,
+      this.kind,
+      this.view,
+      framing,
+      this.list,
+    );
+    this.pose = pose;
+    return list;
   }
 
   private tableSwitch(): TemplateResult {
@@ -203,8 +246,8 @@ export class Pane implements Surface {
       aria-pressed=${tabular} @click=${flip}>${icon('rows')}</button></span>`;
   }
 
-  private relook(change: Partial<typeof this.look>): void {
-    this.look = { ...this.look, ...change };
+  private repose(change: Partial<Pose>): void {
+    [this.pose, this.posed] = [{ ...this.pose, ...change }, true];
     this.refresh();
   }
 
@@ -222,7 +265,9 @@ export class Pane implements Surface {
       return;
     }
     frame.tabIndex = 0;
-    const action = list.shapes.find((shape) => shape.stroke === Role.accent && shape.strokeAlpha);
+    const action =
+      list.shapes.find((shape) => shape.stroke === Role.accent && shape.strokeAlpha) ??
+      list.shapes.findLast(({ flags, tip }) => flags & Flag.annotation && tip);
     if (
       !action ||
       (action.y >= frame.scrollTop && action.y + action.h <= frame.scrollTop + size.height)
@@ -232,22 +277,22 @@ export class Pane implements Surface {
   }
 
   private heading(): TemplateResult {
-    const { list, look, kind, variant } = this;
-    const { manner, controls, editable } = this.around;
+    const { list, posed, kind, variant } = this;
+    const { manner, controls, editable, hidden } = this.around;
     const memory = list !== undefined && list.level >= 0;
     const zooms = editable && (memory || (list?.navigation ?? 'none') !== 'none');
-    const moved = look.zoom !== 1 || look.panX !== 0 || look.panY !== 0 || look.level >= 0;
-    const reset = (): void => this.relook({ zoom: 1, panX: 0, panY: 0, level: -1, scroll: 0 });
+    // The structure's heading counts what it holds.
+    const note = kind === 'structure' && hidden.includes('counts') ? '' : (list?.note ?? '');
     this.canvas.classList.toggle('pans', !this.around.guest && zooms && !memory);
     return html`
       <span class="title">${kind}</span>
       ${variant.label && html`<span class="variant">${manner.bare ? controls.nameOf(variant.label) : variant.label}</span>`}
-      <span class="note" title=${list?.note ?? ''}>${list?.note}</span>
+      <span class="note" title=${note}>${note}</span>
       ${editable && list?.hasTable ? this.tableSwitch() : ''}
       ${
         zooms
           ? html`<span class="tools">
-              ${moved ? iconButton('reset', `Reset the ${kind} view`, reset) : ''}
+              ${posed ? iconButton('reset', `Reset the ${kind} view`, () => this.resetView()) : ''}
               ${memory && this.size.width > 420 ? iconButton('up', 'Lower addresses', () => this.scroll(-2)) : ''}
               ${memory && this.size.width > 420 ? iconButton('down', 'Higher addresses', () => this.scroll(2)) : ''}
               ${iconButton('minus', `Zoom the ${kind} out`, () => this.zoom(1 / 1.5))}

@@ -1,10 +1,12 @@
 // A playhead whose run can be changed. Every change can be undone, and one that costs the reader
 // something says so. The lab and every figure have one each.
+import { failedOp } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
 import { checkScenario } from '../engine/scenario.ts';
 import { type OpenOptions, Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
+import { insertionOf } from './insertion.ts';
 import { counted, type Notice } from './notice.ts';
 import { Playhead, TRANSITION_MS } from './playhead.ts';
 import { type Rerun, type RerunOptions, rerun } from './rerun.ts';
@@ -143,6 +145,25 @@ export class Player extends Playhead {
       const { step } = run.session;
       await this.edit(run, run.session.withOps(ops), 0, task);
       await run.seek(step, task);
+    });
+  }
+
+  /**
+   * Adds an op that points, so that it holds at the present step, and keeps all later ops. In the
+   * middle of an op it has to go before that op, where its target may have no name yet: `otherwise`
+   * is the same op by address.
+   */
+  insertPointing(op: string, otherwise?: string): Promise<void> {
+    return this.move('scenario', TRANSITION_MS, async (run, task) => {
+      const insert = async (text: string): Promise<void> => {
+        const { ops, stepIn } = insertionOf(run.session, text);
+        await this.edit(run, ops, 0, task);
+        await run.seek(stepIn(run.session.steps), task);
+      };
+      await insert(op).catch((error: unknown) => {
+        if (otherwise === undefined || failedOp(error) === undefined) throw error;
+        return insert(otherwise);
+      });
     });
   }
 

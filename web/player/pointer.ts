@@ -60,6 +60,11 @@ class Pointer {
     return this.pane.around.controls.player;
   }
 
+  private get edits(): boolean {
+    const { editable, pointing } = this.pane.around;
+    return editable && !pointing && !this.player.limited;
+  }
+
   down(event: PointerEvent): void {
     if (event.button !== 0 || !event.isPrimary) return;
     const start = this.pointOf(event);
@@ -139,8 +144,7 @@ class Pointer {
   }
 
   private flagged(point: Point, flag: number): Shape | undefined {
-    if (!this.pane.around.editable || this.player.limited) return undefined;
-    return this.under(point).find((shape) => shape.flags & flag);
+    return this.edits ? this.under(point).find((shape) => shape.flags & flag) : undefined;
   }
 
   private bytes(shape: Shape | undefined, point: Point): Pointed | undefined {
@@ -173,13 +177,12 @@ class Pointer {
 
   private click(press: Press): void {
     if (this.isSecondClick(press)) return;
-    const { player, pane } = this;
+    const { player, pane, edits } = this;
     const point = press.start;
-    const edits = pane.around.editable && !player.limited;
     const shapes = this.under(point);
     const acting = shapes.find((shape) => (edits && shape.op) || shape.flags & Flag.picks);
     const linked = shapes.find((shape) => shape.bytes > 0);
-    if (!acting) {
+    if (!acting || (pane.around.pointing && linked)) {
       const pointed = this.bytes(linked, point);
       player.point('pin', samePlace(pointed, player.pin) ? undefined : pointed);
       return;

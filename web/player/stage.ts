@@ -1,7 +1,10 @@
 // The parts of a lab or a figure that hold state of their own, kept in step with the player.
 import { html, nothing, type TemplateResult } from 'lit';
+import type { DisplayList } from '../engine/display-list.ts';
+import type { Extra } from '../engine/extras.ts';
 import type { DrawnPane } from '../engine/instance.ts';
 import type { Session } from '../engine/session.ts';
+import type { Framing } from '../render/framing.ts';
 import { LIGHT, type Theme } from '../render/theme.ts';
 import { ComparisonTable } from './comparison.ts';
 import type { Controls } from './controls.ts';
@@ -18,7 +21,10 @@ export class Stage implements Surroundings {
   theme: Theme = LIGHT;
   visible = true;
   editable = true;
+  pointing = false;
   manner: Manner = {};
+  hidden: readonly Extra[] = [];
+  framing: Framing = {};
   readonly scrubber = new Scrubber(this);
   readonly source: SourcePane;
   readonly comparison: ComparisonTable;
@@ -69,6 +75,29 @@ export class Stage implements Surroundings {
         @click=${() => follow(label)}>${controls.nameOf(label)}</button>`,
     );
     return html`<div class="variant-switcher for-${variants.length}" role="group" aria-label="Variant in the picture">${buttons}</div>`;
+  }
+
+  has(kind: DrawnPane): boolean {
+    return this.panes.get(kind)?.some(({ element }) => element.offsetHeight > 0) ?? false;
+  }
+
+  /** What that pane of the followed variant shows. */
+  listOf(kind: DrawnPane): DisplayList | undefined {
+    return this.has(kind) ? this.panes.get(kind)?.[this.controls.followed]?.list : undefined;
+  }
+
+  /** The view on screen. Under Compare, that of the followed variant unless only another is moved. */
+  framingOnScreen(): Framing {
+    const parts = [...this.panes.values()].map(
+      (panes) => [panes[this.controls.followed], ...panes].find((pane) => pane?.isMoved)?.framing,
+    );
+    return Object.assign({}, ...parts);
+  }
+
+  /** Every pane takes this view, wherever its reader had moved it. */
+  reframe(framing: Framing): void {
+    this.framing = framing;
+    for (const pane of [...this.panes.values()].flat()) pane.resetView();
   }
 
   refresh(): void {

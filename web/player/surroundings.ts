@@ -1,3 +1,6 @@
+import type { Extra } from '../engine/extras.ts';
+import type { DrawnPane } from '../engine/instance.ts';
+import type { Framing } from '../render/framing.ts';
 import type { Theme } from '../render/theme.ts';
 import type { Controls } from './controls.ts';
 
@@ -19,5 +22,12 @@ export interface Surroundings {
   guest: boolean;
   /** Whether clicks and drags may issue ops. */
   editable: boolean;
+  /** While this is set, a click only pins bytes. */
+  pointing: boolean;
   manner: Manner;
+  hidden: readonly Extra[];
+  /** The author's view, which a pane has until its reader moves it. */
+  framing: Framing;
+  /** Whether that pane is on the page. */
+  has(kind: DrawnPane): boolean;
 }

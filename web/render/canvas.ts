@@ -1,7 +1,7 @@
 // A display list in a 2D canvas: shapes from the shared renderer, text from the browser's engine.
 import { type DisplayList, Flag, type Rect, type Shape } from '../engine/display-list.ts';
 import { type Paint, sharedGpu } from './gpu.ts';
-import { textPlace } from './outline.ts';
+import { textAlpha, textPlace } from './outline.ts';
 import { colourOf, type Theme } from './theme.ts';
 
 const ALIGNMENTS = ['left', 'center', 'right'] as const;
@@ -55,7 +55,7 @@ function drawLabels(context: CanvasRenderingContext2D, list: DisplayList, theme:
     const { x, y, align } = textPlace(shape);
     context.textAlign = ALIGNMENTS[align] ?? 'left';
     context.fillStyle = colourOf(theme, shape.ink);
-    context.globalAlpha = shape.opacity;
+    context.globalAlpha = textAlpha(shape);
     context.fillText(shape.text, x, y, shape.w);
   }
   context.restore();

@@ -36,6 +36,11 @@ export function cornersOf(shape: Shape): Point[] {
   ]);
 }
 
+/** The engine has lowered a dimmed shape's other alphas. */
+export function textAlpha({ flags, opacity }: Shape): number {
+  return opacity * (flags & Flag.dimmed ? 0.35 : 1);
+}
+
 /** Where a shape's text stands: `y` is its baseline. */
 export function textPlace(shape: Shape): { x: number; y: number; align: number } {
   const drop = shape.fontSize * 0.36;

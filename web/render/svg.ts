@@ -10,7 +10,7 @@ import {
   type Shape,
   Sprite,
 } from '../engine/display-list.ts';
-import { cornersOf, linePath, type Point, textPlace } from './outline.ts';
+import { cornersOf, linePath, type Point, textAlpha, textPlace } from './outline.ts';
 import { colourOf, type Theme } from './theme.ts';
 import { strideIn, thinningOf, withThinningNote } from './thinning.ts';
 
@@ -69,7 +69,7 @@ class SvgWriter {
     const family =
       shape.flags & Flag.mono ? ` font-family="${escapeMarkup(this.theme.monoFont)}"` : '';
     const weight = shape.flags & Flag.strong ? ' font-weight="600"' : '';
-    const style = `font-size="${n(shape.fontSize)}"${anchor}${family}${weight}${this.paint('fill', shape.ink, 1)}`;
+    const style = `font-size="${n(shape.fontSize)}"${anchor}${family}${weight}${this.paint('fill', shape.ink, textAlpha(shape))}`;
     return `<text x="${n(x)}" y="${n(y)}" ${style}>${escapeMarkup(shape.text)}</text>`;
   }
 

@@ -245,7 +245,9 @@ export class Workbench {
   }
 
   private placed(scenario: Scenario): Scenario {
-    return { ...scenario, at: this.session && this.lab.player.scenario?.at };
+    // Pointing changes the ops of the run, and not those of the editor's program.
+    const ops = this.isStale ? scenario.ops : this.session?.scenario.ops;
+    return { ...scenario, ops, at: this.session && this.lab.player.scenario?.at };
   }
 
   /** Drops the runs that have not begun, and returns the number of the next. */

@@ -1,5 +1,6 @@
 import { html, nothing } from 'lit';
 import { InputError, messageOf } from '../../engine/errors.ts';
+import { EXTRAS, type Extra } from '../../engine/extras.ts';
 import { exportFile } from '../../export/in-browser.ts';
 import { rangeOf } from '../../export/request.ts';
 import '../../figure/element.ts';
@@ -9,6 +10,7 @@ import { type Fields, fieldsOf } from '../../player/address.ts';
 import { filesAddress } from '../../player/page-host.ts';
 import { sentence } from '../../player/transport.ts';
 import { PANES } from '../../render/arrangement.ts';
+import { framingText, parseFraming } from '../../render/framing.ts';
 import { Dialog } from '../dialog.ts';
 import { type Embedding, embeddingOf } from '../embedding.ts';
 import { checkbox, choices, menu, snippet, textField } from '../fields.ts';
@@ -27,7 +29,9 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   const stored = { ...session.standalone(), at: scenario.at ?? 'end' };
   const [panes, sliders] = [publishedPanes(chosen), new Set<string>()];
   const offered = PANES.filter((pane) => pane !== 'table' || scenario.compare);
+  const hidden = new Set<Extra>();
   const form = {
+    view: framingText(stage.framingOnScreen()),
     controls: 'full',
     theme: 'auto' as 'auto' | 'light' | 'dark',
     from: '',
@@ -44,6 +48,8 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   const look = (): Fields => {
     const texts = {
       panes: offered.filter((pane) => panes.has(pane)).join(' '),
+      hide: EXTRAS.filter((extra) => hidden.has(extra)).join(' '),
+      view: form.view,
       sliders: [...sliders].join(' '),
       from: form.from,
       to: form.to,
@@ -59,6 +65,7 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   const write = async (): Promise<Embedding> => {
     const wanted = look();
     if (!wanted.panes) throw new InputError('choose at least one pane');
+    parseFraming(form.view);
     await rangeOf(session, wanted);
     const attributes = { ...fieldsOf(stored), ...wanted };
     for (const name of preview.getAttributeNames())
@@ -91,7 +98,8 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   const savePicture = (): Promise<void> =>
     dialog.attempt(async () => {
       const dark = form.theme === 'auto' ? stage.theme.dark : form.theme === 'dark';
-      const options = { panes: look().panes, alt, theme: dark ? 'dark' : 'light' } as const;
+      const { panes, hide, view } = look();
+      const options = { panes, hide, view, alt, theme: dark ? 'dark' : 'light' } as const;
       save(`${scenario.scene}.png`, await exportFile(scenario, 'png', options));
     });
 
@@ -103,11 +111,13 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   dialog.show(
     () => html`
       ${choices('Panes', offered, panes, change)}
+      ${choices('Hide', EXTRAS, hidden, change)}
       ${params.length > 0 ? choices('Sliders', params, sliders, change) : nothing}
       <div class="choices">
         <h3>Look</h3>
         ${menu('controls', ['full', 'minimal', 'none'], form.controls, (controls) => change({ controls }))}
         ${menu('theme', ['auto', 'light', 'dark'], form.theme, (theme) => change({ theme }))}
+        ${textField('view', form.view, (view) => change({ view }), true)}
       </div>
       <div class="choices">
         <h3>Playing</h3>

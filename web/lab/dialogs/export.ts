@@ -1,10 +1,12 @@
 import { html, nothing } from 'lit';
 import { InputError } from '../../engine/errors.ts';
+import { EXTRAS, type Extra } from '../../engine/extras.ts';
 import { exportFile } from '../../export/in-browser.ts';
 import { FORMATS, type Format } from '../../export/request.ts';
 import { save } from '../../export/save.ts';
 import { describeStep } from '../../export/sheet.ts';
 import { PANES } from '../../render/arrangement.ts';
+import { framingText } from '../../render/framing.ts';
 import { Dialog } from '../dialog.ts';
 import { choices, copyButton, menu, textField, typedIn } from '../fields.ts';
 import { saveScenario } from '../files.ts';
@@ -25,7 +27,9 @@ export default function exportDialog({ player, stage, panes: chosen }: Lab): voi
   const dialog = new Dialog('Export');
   const panes = publishedPanes(chosen);
   const offered = PANES.filter((pane) => pane !== 'table' || scenario.compare);
+  const hidden = new Set<Extra>();
   const form = {
+    view: framingText(stage.framingOnScreen()),
     width: '960',
     theme: (stage.theme.dark ? 'dark' : 'light') as 'light' | 'dark',
     from: 'start',
@@ -56,6 +60,8 @@ export default function exportDialog({ player, stage, panes: chosen }: Lab): voi
         from: form.from || undefined,
         to,
         panes: shown.join(' '),
+        hide: [...hidden].join(' ') || undefined,
+        view: form.view || undefined,
       };
       work = job;
       onProgress(0);
@@ -73,10 +79,12 @@ export default function exportDialog({ player, stage, panes: chosen }: Lab): voi
   dialog.show(
     () => html`
       ${choices('Panes', offered, panes, dialog.update)}
+      ${choices('Hide', EXTRAS, hidden, dialog.update)}
       <div class="choices">
         <h3>Look</h3>
         ${menu('width', ['400', '640', '800', '960', '1280', '1920'], form.width, (width) => set({ width }))}
         ${menu('theme', ['light', 'dark'], form.theme, (theme) => set({ theme }))}
+        ${textField('view', form.view, (view) => set({ view }), true)}
       </div>
       <div class="choices">
         <h3>Range</h3>
