@@ -21,7 +21,9 @@ options  --set NAME=VALUE (repeatable)  --ops TEXT  --data FILE  --preset ID
          --data A --data B --compare "data=A|B" runs two files side by side
 program  --data FILE (repeatable: the main file, then further ones)  -I FOLDER (repeatable)
 render   --panes LIST  --width N  --height N  --theme light|dark|auto  --scale N  --alt TEXT
-         --from POSITION  --to POSITION  --speed N  --sliders LIST (for .html)
+         --from POSITION  --to POSITION  --speed N  --view "zoom=2 memory=bytes"
+         --hide LIST (any of headings legend addresses counts readout ops)
+         --sliders LIST (for .html)
 compile  --compare defines=A,B (a build for each, in one file)
 profile  --top N (rows in each table; 10 by default)
 worksheet  TOPIC is cache, hashing, colony or kahn.  --seed N  --count N  --key FILE

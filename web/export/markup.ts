@@ -61,9 +61,10 @@ export async function standalonePage(
     await Promise.all((JSON.parse(sources) as string[]).map(bytes));
   }
   await rangeOf(check, options);
-  const { from, to, theme, speed, sliders } = options;
+  const { from, to, theme, speed, sliders, hide, view } = options;
   checkSliders(parseSliders(sliders ?? ''), session.description);
-  const look = Object.entries({ from, to, theme, speed, sliders, height, panes: panes.join(' ') })
+  const shown = { height, panes: panes.join(' '), hide, view };
+  const look = Object.entries({ from, to, theme, speed, sliders, ...shown })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => [name, String(value)]);
   const figure = elementMarkup(

@@ -6,7 +6,7 @@ import { icon, iconButton } from '../player/icons.ts';
 import type { Stage } from '../player/stage.ts';
 import { speedMenu, stepCount, transportButtons } from '../player/transport.ts';
 import type { Pane } from '../render/arrangement.ts';
-import type { Look } from './attributes.ts';
+import { hasReadout, type Look } from './attributes.ts';
 import { sliderControls } from './slider-controls.ts';
 
 function resetButton(controls: Controls): TemplateResult | typeof nothing {
@@ -52,7 +52,7 @@ export function figureParts(stage: Stage, look: Look, link: string | undefined):
     lower.length > 0
       ? html`<div class="lower ${lower.length > 1 ? 'both' : ''}">${lower}</div>`
       : nothing,
-    has('memory') && look.controls === 'full' ? readout(controls) : nothing,
+    hasReadout(look) ? readout(controls) : nothing,
   ];
   const isDrawn = has('structure') || lower.length > 0;
   return html`

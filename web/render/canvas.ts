@@ -2,9 +2,9 @@
 import { type DisplayList, Flag, type Rect, type Shape } from '../engine/display-list.ts';
 import type { Paint } from './gpu.ts';
 import { loadedGpu } from './gpu-loader.ts';
-import { textPlace } from './outline.ts';
+import { textAlpha, textPlace } from './outline.ts';
 import { PlainShapes } from './plain-shapes.ts';
-import { colourOf, Role, type Theme } from './theme.ts';
+import { colourOf, type Theme } from './theme.ts';
 
 const ALIGNMENTS = ['left', 'center', 'right'] as const;
 /** Beyond this, some browsers give a blank canvas. */
@@ -57,7 +57,7 @@ function drawLabels(context: CanvasRenderingContext2D, list: DisplayList, theme:
     const { x, y, align } = textPlace(shape);
     context.textAlign = ALIGNMENTS[align] ?? 'left';
     context.fillStyle = colourOf(theme, shape.ink);
-    context.globalAlpha = shape.opacity;
+    context.globalAlpha = textAlpha(shape);
     context.fillText(shape.text, x, y, shape.w);
   }
   context.restore();

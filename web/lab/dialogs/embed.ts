@@ -1,5 +1,6 @@
 import { html, nothing } from 'lit';
 import { InputError, messageOf } from '../../engine/errors.ts';
+import { EXTRAS, type Extra } from '../../engine/extras.ts';
 import { exportFile } from '../../export/in-browser.ts';
 import { rangeOf } from '../../export/request.ts';
 import '../../figure/element.ts';
@@ -10,6 +11,7 @@ import { filesAddress } from '../../player/page-host.ts';
 import { sentence } from '../../player/transport.ts';
 import { withProgramsPacked } from '../../program/packing.ts';
 import { PANES } from '../../render/arrangement.ts';
+import { framingText, parseFraming } from '../../render/framing.ts';
 import { Dialog } from '../dialog.ts';
 import { type Embedding, embeddingOf } from '../embedding.ts';
 import { checkbox, choices, menu, snippet, textField } from '../fields.ts';
@@ -29,7 +31,9 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   const stored = { ...(await withProgramsPacked(session.standalone())), at: scenario.at ?? 'end' };
   const [panes, sliders] = [publishedPanes(chosen), new SliderChoices(session)];
   const offered = PANES.filter((pane) => pane !== 'table' || scenario.compare);
+  const hidden = new Set<Extra>();
   const form = {
+    view: framingText(stage.framingOnScreen()),
     controls: 'full',
     theme: 'auto' as 'auto' | 'light' | 'dark',
     from: '',
@@ -46,6 +50,8 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   const look = (): Fields => {
     const texts = {
       panes: offered.filter((pane) => panes.has(pane)).join(' '),
+      hide: EXTRAS.filter((extra) => hidden.has(extra)).join(' '),
+      view: form.view,
       sliders: sliders.attribute(),
       from: form.from,
       to: form.to,
@@ -61,6 +67,7 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   const write = async (): Promise<Embedding> => {
     const wanted = look();
     if (!wanted.panes) throw new InputError('choose at least one pane');
+    parseFraming(form.view);
     await rangeOf(session, wanted);
     const attributes = { ...fieldsOf(stored), ...wanted };
     for (const name of preview.getAttributeNames())
@@ -93,7 +100,8 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   const savePicture = (): Promise<void> =>
     dialog.attempt(async () => {
       const dark = form.theme === 'auto' ? stage.theme.dark : form.theme === 'dark';
-      const options = { panes: look().panes, alt, theme: dark ? 'dark' : 'light' } as const;
+      const { panes, hide, view } = look();
+      const options = { panes, hide, view, alt, theme: dark ? 'dark' : 'light' } as const;
       save(`${scenario.scene}.png`, await exportFile(scenario, 'png', options));
     });
 
@@ -102,11 +110,13 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   dialog.show(
     () => html`
       ${choices('Panes', offered, panes, change)}
+      ${choices('Hide', EXTRAS, hidden, change)}
       ${sliders.template(change)}
       <div class="choices">
         <h3>Look</h3>
         ${menu('controls', ['full', 'minimal', 'none'], form.controls, (controls) => change({ controls }))}
         ${menu('theme', ['auto', 'light', 'dark'], form.theme, (theme) => change({ theme }))}
+        ${textField('view', form.view, (view) => change({ view }), true)}
       </div>
       <div class="choices">
         <h3>Playing</h3>
