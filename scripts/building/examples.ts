@@ -1,5 +1,5 @@
-// Compiles the examples of the scene `program`, so that they open without the compiler. The results
-// are kept in the user's cache, under a digest of everything that takes part in making them.
+// Compiles the examples of the scene `program` and the articles' programs, so that they open without
+// the compiler. The results are kept in the user's cache, under a digest of all that goes into them.
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,6 +12,7 @@ import { cachedFile, userCache } from '../../web/node/user-cache.ts';
 import { Compiler } from '../../web/program/compiler.ts';
 import { EXAMPLES_INDEX, examplePath } from '../../web/program/examples.ts';
 import { fingerprintOf, type Order, orderFor } from '../../web/program/order.ts';
+import { compileBuilds } from '../../web/program/publish.ts';
 import { root, SetupError, say } from '../shell.ts';
 
 const MAKERS = [
@@ -21,6 +22,8 @@ const MAKERS = [
   ),
   'build/public/compiler/debug-info.wasm',
 ];
+/** Those in content/articles, each with the builds that its article compares. */
+const ARTICLE_PROGRAMS = { eytzinger: 'defines=SORTED|EYTZINGER' };
 const KEPT_MS = 7 * 24 * 3600_000;
 /** A build machine may be slow and busy. */
 const TIME_LIMIT_S = 600;
@@ -75,4 +78,23 @@ export async function compiledExamples(): Promise<Map<string, Buffer>> {
   }
   compiler.close();
   return files.set(EXAMPLES_INDEX, Buffer.from(JSON.stringify([...fingerprints])));
+}
+
+/** What `cachewalk compile` makes of the articles' programs, likewise by their paths. */
+export async function compiledForArticles(): Promise<Map<string, Buffer>> {
+  const files = new Map<string, Buffer>();
+  for (const [name, compare] of Object.entries(ARTICLE_PROGRAMS)) {
+    const data = readFileSync(join(root, `content/articles/${name}.cpp`), 'utf8');
+    const digest = createHash('sha256').update(compare).update(data).digest('hex').slice(0, 16);
+    const bytes = await cachedFile(`${cacheFolder()}/${name}-${digest}.cwp`, async () => {
+      say(`Compiling the program of ${name}.html`);
+      const scenario = { scene: 'program', data, compare };
+      const { text } = await compileBuilds({ ...nodeHost }, scenario).catch((error: unknown) => {
+        throw new SetupError(`${name}.cpp does not compile.\n${messageOf(error)}`);
+      });
+      return Buffer.from(text);
+    });
+    files.set(`programs/${name}.cwp`, bytes);
+  }
+  return files;
 }

@@ -12,7 +12,7 @@ import { dirname, join } from 'node:path';
 import { Instance } from '../../web/engine/instance.ts';
 import type { SceneDescription } from '../../web/engine/types.ts';
 import { root } from '../shell.ts';
-import { compiledExamples } from './examples.ts';
+import { compiledExamples, compiledForArticles } from './examples.ts';
 import { coursePictures, courseTexts } from './lessons.ts';
 import { sourceFiles } from './source-files.ts';
 
@@ -63,7 +63,8 @@ export async function gatherPublicFiles(): Promise<void> {
   writeFileSync(join(publicFolder, 'scenes.json'), JSON.stringify(scenes));
   for (const [path, text] of courseTexts()) writeFileSync(placeFor(path), text);
   if (!scenes.some(({ id }) => id === 'program')) return;
-  for (const [path, bytes] of await compiledExamples()) writeFileSync(placeFor(path), bytes);
+  const programs = [...(await compiledExamples()), ...(await compiledForArticles())];
+  for (const [path, bytes] of programs) writeFileSync(placeFor(path), bytes);
 }
 
 export async function addCoursePictures(): Promise<void> {

@@ -40,6 +40,8 @@ function liveFiles(): Plugin {
         }, report);
       });
       middlewares.use((request, response, next) => {
+        // An article asks for its program beside itself.
+        request.url = request.url?.replace(/^\/web\/pages(?=\/programs\/)/, '');
         const [path = ''] = (request.url ?? '').split('?');
         // A build puts all pages side by side, and they link to each other so.
         const page = PAGES.find((each) => basename(each) === basename(path));

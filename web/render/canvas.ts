@@ -4,7 +4,7 @@ import type { Paint } from './gpu.ts';
 import { loadedGpu } from './gpu-loader.ts';
 import { textAlpha, textPlace } from './outline.ts';
 import { PlainShapes } from './plain-shapes.ts';
-import { colourOf, type Theme } from './theme.ts';
+import { colourOf, Role, type Theme } from './theme.ts';
 
 const ALIGNMENTS = ['left', 'center', 'right'] as const;
 /** Beyond this, some browsers give a blank canvas. */
