@@ -237,13 +237,14 @@ class Note {
     frame_.h = std::max(frame_.h, bottom_) + size;
     find_rings();
     Placement best = search(INFINITY);
-    if (!best.rect.empty()) {
+    if (!best.rect.empty() && best.rect.y < y + size && best.rect.bottom() > y) {
       added = frame_.h - before;
-    } else {
-      canvas_.open_gap(y, -size);
-      frame_.h = before;
+      return best;
     }
-    return best;
+    canvas_.open_gap(y, -size);
+    frame_.h = before;
+    find_rings();
+    return best.rect.empty() ? best : search(INFINITY);
   }
 
   void draw_label(const Placement& placement) {

@@ -54,8 +54,8 @@ struct Drawings {
 
   std::map<std::uint32_t, Drawing> variables;  // by declaration
   std::map<const Field*, Drawing> fields;
-  bool is_selective = false;        // the author has listed the variables to show
-  std::uint32_t listed_values = 0;  // of those, how many are no array or container
+  bool is_selective = false;                  // the author has listed the variables to show
+  std::vector<const Drawing*> listed_values;  // those of them that are no array or container
 };
 
 // The digits of a whole number of `bits` bits: "0x2f" or "0010 1111". Bare, "2f" or "00101111".

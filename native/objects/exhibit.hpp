@@ -71,6 +71,7 @@ class Exhibit {
   bool is_freed = false;
   bool is_directed = false;  // its author has chosen its shape
   bool is_crowded = false;   // not all can be whole, so a grid gives way to its overview
+  Role role = Role::field0;  // once drawn: the colour of its cells, if it has no key
   std::optional<Rect> door;  // once drawn: where the arrow from its owner ends
 };
 

@@ -1,5 +1,6 @@
-// An array as the tree that it stands for. All of the tree shows: where a level is too crowded for
-// values, its nodes are specks, and only those that matter keep their size.
+// An array as the tree that it stands for. Where a level is too crowded for values, its nodes are
+// specks, and only those that matter keep their size. If the levels are too many, it says which
+// show.
 #include <algorithm>
 
 #include "draw/split.hpp"
@@ -11,6 +12,7 @@ namespace {
 constexpr float narrowest_place = 3;
 constexpr float key_gap = 1;
 constexpr float least_edge = 4;
+constexpr float lowest_node = 16;
 constexpr float speck_height = 9;
 constexpr std::uint32_t most_vacant_shown = 31;
 constexpr std::uint32_t most_branches = 64;
@@ -38,24 +40,36 @@ class ImplicitTree final : public ArrayExhibit {
     for (std::uint32_t level = 1; level < levels_; ++level) across *= static_cast<float>(spread());
     const auto edges = static_cast<float>(std::max(levels_, 1U) - 1);
     const float top = has_tags_ ? 4 : 0;
+    const float least = std::max(node.y + std::min(edges, 4.0F) * (node.y + least_edge),
+                                 lowest_node + std::min(edges, 7.0F) * (lowest_node + least_edge));
     return {std::min(width, std::max(across * 1.7F, 160.0F)),
             top + node.y + std::min(edges, 11.0F) * (node.y + (levels_ > 4 ? 11 : 22) * scale),
-            top + node.y + std::min(edges, 5.0F) * (node.y + least_edge),
-            across > width && scale > 1};
+            top + least, across > width && scale > 1};
   }
 
   void draw(Easel& easel, Rect area, float scale) override {
     const Extent wish = measure(area.w, scale);
     area = area.inset((area.w - wish.width) / 2, 0);
     area.cut_top(has_tags_ ? 4 : 0);
-    const Point size = node_size(scale);
+    Point size = node_size(scale);
+    const float pitch = (area.h + least_edge) / static_cast<float>(std::max(levels_, 1U));
+    size.y = std::clamp(std::floor(pitch - least_edge), lowest_node, size.y);
     door = Rect{area.centre().x - size.x / 2, area.y, size.x, size.y};
     if (levels_ == 0) return (void)easel.cell(*door, {}, {.identity = identity}, "").dashed();
     const std::uint32_t shown =
         std::min(levels_, fitting(area.h + least_edge + 0.5F, size.y + least_edge));
     const float step = std::min((area.h - size.y) / static_cast<float>(std::max(shown, 2U) - 1),
                                 size.y + 44 * scale);
-    std::vector<Place> level{top_for(shown)};
+    const std::vector<Place> path = path_to_focus();
+    const std::size_t above = path.size() - std::min<std::size_t>(path.size(), shown);
+    if (shown < levels_) {
+      easel
+          .write({area.x, area.y + size.y / 2},
+                 cat("levels ", above + 1, " to ", above + shown, " of ", levels_),
+                 {.size = 11, .most_width = (area.w - size.x) / 2 - 4})
+          .id(words_id, ~identity);
+    }
+    std::vector<Place> level{path[above]};
     level[0].left = area.x;
     level[0].width = area.w;
     for (std::uint32_t depth = 0; depth < shown; ++depth) {
@@ -111,8 +125,8 @@ class ImplicitTree final : public ArrayExhibit {
     return number == place.number;
   }
 
-  // The root; or, if the levels are too many, the node from which the first focus is in view.
-  [[nodiscard]] Place top_for(std::uint32_t shown) const {
+  // From the root to the first focus.
+  [[nodiscard]] std::vector<Place> path_to_focus() const {
     std::vector<Place> path{root()};
     for (std::uint32_t which = 0; which < branches_ && !foci_.empty(); ++which) {
       const Place next = child(path.back(), which);
@@ -120,7 +134,7 @@ class ImplicitTree final : public ArrayExhibit {
       path.push_back(next);
       which = ~0U;
     }
-    return path[path.size() - std::min<std::size_t>(path.size(), shown)];
+    return path;
   }
 
   [[nodiscard]] bool is_on_path(const Place& place) const {

@@ -16,6 +16,7 @@ namespace {
 
 constexpr float least_width_for_column = 540;
 constexpr float least_height_for_legend = 330;
+constexpr float freed_by_heading = exhibit_heading_height - 8;
 constexpr float gutter_width = 44;
 constexpr float widest_lone_column = 380;
 
@@ -71,12 +72,13 @@ void draw_exhibit_heading(Easel& easel, Rect room, const Exhibit& exhibit) {
 
 // Returns how far down they reach.
 float draw_exhibits(Easel& easel, Rect area, const std::vector<Exhibit*>& exhibits) {
+  const bool has_headings =
+      easel.canvas.shows(Extra::headings) || exhibits.size() > 1 || !exhibits[0]->alert.empty();
+  if (!has_headings) area = {area.x, area.y - freed_by_heading, area.w, area.h + freed_by_heading};
   const Hanging hanging = hang(exhibits, area, easel.viewing.options.is_selective());
   float bottom = area.bottom();
   for (const auto& [exhibit, heading, body] : hanging.hung) {
-    if (easel.canvas.shows(Extra::headings) || !exhibit->alert.empty() || exhibits.size() > 1) {
-      draw_exhibit_heading(easel, heading, *exhibit);
-    }
+    if (has_headings) draw_exhibit_heading(easel, heading, *exhibit);
     exhibit->draw(easel, body, hanging.scale);
     bottom = std::max(bottom, body.bottom());
   }
@@ -121,19 +123,21 @@ void add_cursors(Easel& easel) {
 float strip_lines(Rect area, const PictureOptions& options) {
   const float usual = std::clamp(std::floor(area.h / 125), 1.0F, 5.0F);
   if (!options.is_selective()) return usual;
-  const auto values = static_cast<float>(options.drawings->listed_values);
+  // One that has a shape is an exhibit.
+  const auto values = static_cast<float>(std::ranges::count_if(
+      options.drawings->listed_values, [](const Drawing* each) { return each->forms.empty(); }));
   return values == 0 ? 0 : std::min(usual, std::ceil((values * 70) / area.w));
 }
 
 void draw_marks_legend(Easel& easel, Rect strip, const Exhibit& first) {
   using Sign = LegendItem::Mark;
+  const std::vector<Leaf> key = first.key();
+  const Role role = key.empty() ? first.role : key[0].role;
   std::vector<LegendItem> items{{"written", Role::accent, Sign::outline},
                                 {"read", Role::ink, Sign::outline},
                                 {"miss", Role::bad, Sign::miss},
-                                {"vivid: in the cache", Role::field0, Sign::solid}};
+                                {"vivid: in the cache", role, Sign::solid}};
   if (easel.viewing.options.shows_footprints && !easel.has_wear) {
-    const std::vector<Leaf> key = first.key();
-    const Role role = key.empty() ? Role::field0 : key[0].role;
     items = {{"used", role, Sign::solid},
              {"in the cache", role, Sign::tile},
              items[2],

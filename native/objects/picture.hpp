@@ -29,7 +29,8 @@ struct PictureOptions {
   bool is_returning = false;
   // There are no variables, and each block stands under its own name.
   bool has_only_blocks = false;
-  std::uint64_t focus = 0;  // an address to keep in view if the step touches nothing
+  std::uint64_t focus = 0;             // an address to keep in view if the step touches nothing
+  std::span<const ByteRange> pointed;  // by an author. These come before `focus`
   std::function<Role(std::string_view field)> colour_of;  // Role::none leaves the usual colour
   const Drawings* drawings = nullptr;
   bool shows_footprints = false;  // what has any wear stands out

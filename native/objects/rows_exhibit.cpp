@@ -33,7 +33,8 @@ class RowsExhibit final : public ArrayExhibit {
     const float across = row_numbers_width + (cell.x + 2) * static_cast<float>(columns_);
     const float pitch = cell.y + gap();
     const float whole = pitch * static_cast<float>(std::max(rows_, 1U));
-    const float widest = row_numbers_width + 12 + widest_pitch(scale) * static_cast<float>(columns_);
+    const float widest =
+        row_numbers_width + 12 + widest_pitch(scale) * static_cast<float>(columns_);
     return {std::min(width, widest), top() + std::min(whole, tallest_whole_rows),
             top() + std::min(whole, lowest_row + 2 + 3 * closed_height),
             across > width && scale > 1};
@@ -74,7 +75,9 @@ class RowsExhibit final : public ArrayExhibit {
   }
 
  private:
-  [[nodiscard]] float widest_pitch(float scale) const { return std::max(cell_size(scale).x + 2, 46 * scale); }
+  [[nodiscard]] float widest_pitch(float scale) const {
+    return std::max(cell_size(scale).x + 2, 46 * scale);
+  }
   [[nodiscard]] float top() const { return line_ > 0 ? 3 : row_numbers_height; }
   [[nodiscard]] float gap() const { return has_tags_ ? tag_room + 1 : line_ > 0 ? 5 : 2; }
 
@@ -111,7 +114,8 @@ class RowsExhibit final : public ArrayExhibit {
       if (open.size() > 1 && (needed > height || open.size() * columns_ > most_cells)) {
         // Bars show all of a trail, of which open rows would show only a part.
         const bool has_bars = height >= lowest_bar * static_cast<float>(rows_);
-        if (has_bars && viewing_.options.shows_footprints) return {};
+        if (has_bars && viewing_.options.shows_footprints && viewing_.options.pointed.empty())
+          return {};
         open.erase(added);
         break;
       }

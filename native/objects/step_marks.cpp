@@ -26,6 +26,7 @@ StepMarks::StepMarks(const World& world, const PictureOptions& options)
     }
   }
   fresh_ = trail_.size();
+  for (const ByteRange& range : options.pointed) trail_.push_back(range.address);
   if (options.focus != 0) trail_.push_back(options.focus);
   if (options.cache != nullptr) add_recent_lines();
 }

@@ -33,8 +33,9 @@ class StepMarks {
   [[nodiscard]] Mark of(const Value& value) const;
   [[nodiscard]] bool is_cached(std::uint64_t address) const;
 
-  // Addresses, the most interesting first: the fault, the step's writes, its reads, and then the
-  // lines that the cache has used last. Those keep a window still through steps that touch nothing.
+  // Addresses, the most interesting first: the fault, the step's writes, its reads, what is pointed
+  // at, and the lines that the cache has used last. Those keep a window still through steps that
+  // touch nothing.
   [[nodiscard]] std::span<const std::uint64_t> trail() const { return trail_; }
   // How many of them are this step's.
   [[nodiscard]] std::size_t fresh() const { return fresh_; }

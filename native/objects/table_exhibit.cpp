@@ -85,6 +85,7 @@ class TableExhibit final : public Exhibit {
   }
 
   void draw(Easel& easel, Rect area, float scale) override {
+    if (!rows_.empty()) role = rows_[0].role;
     Metrics metrics = metrics_for(area.w, scale);
     if (slots_ == 0) {
       door = Rect{area.x, area.y + top_room(), 70, metrics.height};
@@ -273,6 +274,7 @@ class TableExhibit final : public Exhibit {
     door = overview.bounds();
     easel.obstacles.push_back(*door);
     easel.place(series_.address, series_.bytes(), *door);
+    easel.place(series_.address, series_.type->size, overview.at(0));
     easel.has_wear = true;
     area.cut_top(door->h + 5);
   }

@@ -211,6 +211,17 @@ test('an array is drawn as the tree that it stands for', async () => {
   assert.deepEqual(await rowsWith('grid columns=4'), ['1 2 3 4', '5 6 7 8', '9 10 11']);
 });
 
+test("above a function, a parameter's shape holds for its caller's variable too", async () => {
+  const session = await run(`// @cw draw keys as tree
+int first(int* keys) { return keys[0]; }
+int main() {
+  int* keys = new int[3]{1, 2, 3};
+  return first(keys);  // @cw mark here
+}
+// @cw only keys`);
+  assert.deepEqual((await pictureAt(session, 'here')).rows, ['1', '2 3']);
+});
+
 test('all of a large tree shows on a phone, with the values of its path', async () => {
   const session = await run(`// @cw draw keys as tree first=1
 // @cw only keys
@@ -224,6 +235,46 @@ int main() {
   const { shapes, words } = await pictureAt(session, 'here', { width: 340, height: 300 });
   for (const key of [1, 3, 7, 15, 31, 63, 127]) assert.ok(words.includes(String(key)), key);
   assert.ok(shapes.filter(({ bytes }) => bytes === 4).length > 115);
+});
+
+test('a low pane has a tree from its root to its leaves, or says which levels it has', async () => {
+  const search = (size) =>
+    run(`// @cw draw keys as tree lines first=1
+// @cw only keys
+int keys[${size}];
+int main() {
+  // @cw skip
+  for (int i = 0; i < ${size}; ++i) keys[i] = i;
+  // @cw flush; footprints
+  for (int k = 1; k < ${size};) k = 2 * keys[k] + 1;
+  return 0;  // @cw mark here
+}`);
+  const LOW = { width: 340, height: 230 };
+  const small = await pictureAt(await search(128), 'here', LOW);
+  for (const key of ['1', '127']) assert.ok(small.words.includes(key), key);
+  assert.equal(small.shapes.filter(({ bytes }) => bytes === 64).length, 8);
+  assert.ok(!small.words.some((word) => word.startsWith('levels')));
+  const { words } = await pictureAt(await search(4096), 'here', LOW);
+  assert.ok(words.includes('4095'));
+  assert.match(words.join('|'), /levels \d to 12 of 12/);
+});
+
+test('what is pointed at comes into view, in a row and among cache lines', async () => {
+  for (const shape of ['', '// @cw draw keys as lines']) {
+    const data = `${shape}
+int keys[4000], sum;
+int main() {
+  // @cw skip
+  for (int i = 0; i < 4000; ++i) keys[i] = 10000 + i;
+  sum = 1;  // @cw mark here
+  // @cw focus keys[700]
+  sum = 2;  // @cw mark directed
+}`;
+    const wordsAt = async (at, ops) => (await pictureAt(await run(data, { ops }), at)).words;
+    assert.ok(!(await wordsAt('here')).includes('12000'));
+    assert.ok((await wordsAt('here', 'note keys[2000] "halfway"')).includes('12000'), shape);
+    assert.ok((await wordsAt('directed')).includes('10700'), shape);
+  }
 });
 
 test('rows of cache lines break where the lines do', async () => {

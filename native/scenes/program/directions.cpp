@@ -200,7 +200,8 @@ class CueReader {
     lines_ = statement.all;
     if (site_in(cue.lines) != 0) return true;
     // The optimiser has dropped the statement, but its place in the run is still there.
-    if (program_.source_map.is_optimised && cue.is_action() && is_in_compiled_function(statement.all.last) && site_in({statement.all.last, ~0U}) != 0) {
+    if (program_.source_map.is_optimised && cue.is_action() &&
+        is_in_compiled_function(statement.all.last) && site_in({statement.all.last, ~0U}) != 0) {
       while (site_in(cue.lines) == 0) cue.lines = {cue.lines.last + 1, cue.lines.last + 1};
       cue.is_trailing = false;
       return true;

@@ -99,7 +99,7 @@ class DrawingParser {
       if (all.empty()) refuse_name(name);
       for (const Named& each : all) each.drawing->is_hidden = false;
       if (!all.empty() && picture::leaf_kind(*all[0].type) != LeafKind::nested) {
-        ++drawings.listed_values;
+        drawings.listed_values.push_back(all[0].drawing);
       }
     }
   }
@@ -132,6 +132,7 @@ class DrawingParser {
   }
 
   // With `prefers_next`, one that is declared on the direction's line or just after it is the only.
+  // A parameter never is, since its caller shows the same array.
   [[nodiscard]] std::vector<Named> variables(std::string_view name, bool prefers_next) const {
     std::vector<std::uint32_t> all;
     std::vector<std::uint32_t> next;
@@ -141,7 +142,8 @@ class DrawingParser {
       const Declaration& each = program_.declarations[index];
       if (!is_own(each) || !is_called(each.name, name)) continue;
       all.push_back(index);
-      if (each.line.file == place_.file && each.line.number == line) next.push_back(index);
+      const bool is_next = each.line.file == place_.file && each.line.number == line;
+      if (is_next && !each.is_parameter) next.push_back(index);
     }
     std::vector<Named> found;
     for (const std::uint32_t index : prefers_next && !next.empty() ? next : all) {

@@ -30,7 +30,8 @@ class Narrator {
 
   [[nodiscard]] bool knows_all(const Template& text) const {
     return std::ranges::all_of(text.parts, [this](const Template::Part& part) {
-      return !part.value || value_of(part.value).kind == Operand::Kind::text || text_of(value_of(part.value), part.notation) != "?";
+      return !part.value || value_of(part.value).kind == Operand::Kind::text ||
+             text_of(value_of(part.value), part.notation) != "?";
     });
   }
 

@@ -110,6 +110,7 @@ class ProgramScene final : public Scene {
                 .fault_block = fault.block,
                 .leaked = process_.leaked(),
                 .is_returning = step.is("return"),
+                .pointed = canvas.pointed(),
                 .drawings = &lasting_->directions.drawings,
                 .shows_footprints = process_.shows_footprints(),
                 .shows_marks = !step.is("skip") || step.accesses.size() <= most_marked_in_a_skip});

@@ -64,7 +64,8 @@ void draw_regions(Canvas& canvas, const RecordingView& view, const MemoryMap& ma
              {.accesses = step.accesses,
               .cache = &tracer->state.cache,
               .has_only_blocks = true,
-              .focus = canvas.sought().empty() ? view.focus : canvas.sought().front().address,
+              .focus = view.focus,
+              .pointed = canvas.pointed(),
               .colour_of = colour_of});
 }
 
