@@ -1,23 +1,20 @@
 // The keys 1 to n in two orders, and a search of each.
 // Arguments: the key, n, and a number of further searches.
-// @cw only keys key; skip unsaid
+// @cw only keys; skip unsaid
 #include <cstdlib>
-
-int* keys;
-int n;
 
 #ifdef EYTZINGER
 // @cw draw keys as tree lines first=1 count=n
 // @cw ... title="level by level"
-int fill(int k = 1, int next = 1) {
+int fill(int* keys, int n, int k = 1, int next = 1) {
   if (k > n)
     return next;
-  keys[k] = fill(2 * k, next);
-  return fill(2 * k + 1, keys[k] + 1);
+  keys[k] = fill(keys, n, 2 * k, next);
+  return fill(keys, n, 2 * k + 1, keys[k] + 1);
 }
 
 // @cw say The search for {key} starts at the root, keys[1].
-int find(int key) {
+int find(const int* keys, int n, int key) {
   int k = 1;
   while (k <= n) {
     // @cw say keys[{k}] is {seen}: a {$missed ? "miss" : "hit"}.
@@ -33,13 +30,13 @@ int find(int key) {
 #else
 // @cw draw keys as tree lines order=sorted count=n
 // @cw ... title="sorted"
-void fill() {
+void fill(int* keys, int n) {
   for (int i = 0; i < n; ++i)
     keys[i] = i + 1;
 }
 
 // @cw say The search for {key} starts in the middle.
-int find(int key) {
+int find(const int* keys, int n, int key) {
   int low = 0, high = n;
   while (low < high) {
     int mid = (low + high) / 2;
@@ -60,20 +57,20 @@ int find(int key) {
 
 int main(int argc, char** argv) {
   int key = argc > 1 ? std::atoi(argv[1]) : 43;
-  n = argc > 2 ? std::atoi(argv[2]) : 127;
+  int n = argc > 2 ? std::atoi(argv[2]) : 127;
   int more = argc > 3 ? std::atoi(argv[3]) : 0;
-  keys = (int*)std::aligned_alloc(64, (n / 16 + 1) * 64);
-  fill();
+  int* keys = (int*)std::aligned_alloc(64, (n / 16 + 1) * 64);
+  fill(keys, n);
 
   // @cw flush; reset-counters; footprints; mark search
   // @cw say {key} is {at < 0 ? "not there" : "found"}, after {$misses}
   // @cw ... {$misses == 1 ? "line was" : "lines were"} fetched.
-  int at = find(key);  // @cw mark found
+  int at = find(keys, n, key);  // @cw mark found
 
   if (more > 0)
     // @cw reset-counters; mark many; skip
     // @cw say {more} more searches miss {$misses} times.
     for (int i = 0; i < more; ++i)
-      find(1 + std::rand() % n);
+      find(keys, n, 1 + std::rand() % n);
   std::free(keys);
 }

@@ -67,18 +67,20 @@ for (const [width, height] of [
       await expectTogether(page, '.structure-card');
     });
 
-    test('every figure of the article does, with its sliders', async ({ page, labUrl }) => {
-      await page.goto(`${labUrl}article.html`);
-      for (const figure of await page.locator('cachewalk-figure').all()) {
-        await figure.evaluate((element) => {
-          element.scrollIntoView({ behavior: 'instant' });
-          return element.ready;
-        });
-        await test.step(await figure.getAttribute('id'), async () => {
-          await expectTogether(figure, '.lead');
-          await expectUncovered(figure.locator('.dock'));
-        });
-      }
-    });
+    for (const article of ['article.html', 'eytzinger.html']) {
+      test(`every figure of ${article} does, with its sliders`, async ({ page, labUrl }) => {
+        await page.goto(`${labUrl}${article}`);
+        for (const figure of await page.locator('cachewalk-figure').all()) {
+          await figure.evaluate((element) => {
+            element.scrollIntoView({ behavior: 'instant' });
+            return element.ready;
+          });
+          await test.step(await figure.getAttribute('id'), async () => {
+            await expectTogether(figure, '.lead');
+            await expectUncovered(figure.locator('.dock'));
+          });
+        }
+      });
+    }
   });
 }
