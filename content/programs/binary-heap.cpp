@@ -50,7 +50,7 @@ int main() {
   for (int value : {50, 30, 80, 10, 60, 20, 70, 40, 90, 15})
     // @cw mark push
     push(value);
-  while (size > 0)
+  while (size > 7)
     // @cw mark pop
     std::printf("%d\n", pop());
 }

@@ -50,8 +50,8 @@ struct Set {
   int find(int key) const {
     unsigned last = unsigned(slots.size()) - 1;
     int8_t tag = hash(key) & 127;
-    // @cw say The hash of {key} gives it the tag {tag:hex},
-    // @cw ... and the group from slot {group} on.
+    // @cw mark hashed; say The hash of {key} gives it the tag
+    // @cw ... {tag:hex}, and the group from slot {group} on.
     unsigned group = (hash(key) >> 7) * 16 & last;
     for (;; group = (group + 16) & last) {
       // @cw mark match; focus hits control[group..group+15]

@@ -68,6 +68,7 @@ class StackedExhibit final : public Exhibit {
         room = room.inset(std::max(0.0F, room.w - extent.width - 2) / 2, 0);
       part->draw(easel, room, scale);
       if (!door) door = part->door;
+      role = part->role;
     }
   }
 

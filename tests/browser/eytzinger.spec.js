@@ -86,5 +86,5 @@ test('every figure opens without the compiler, every link leads to a step, and a
   expect(fetched.filter((url) => url.includes('compiler/'))).toEqual([]);
   expect(await accessibilityFaults(page)).toEqual([]);
   await page.getByRole('link', { name: 'a B-tree’s order' }).click();
-  await expect(page.getByText('BTREE').first()).toBeVisible();
+  await expect(page.getByText('In B-tree order')).toBeVisible();
 });

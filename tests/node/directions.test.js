@@ -241,7 +241,7 @@ test('a low pane has a tree from its root to its leaves, or says which levels it
   const search = (size) =>
     run(`// @cw draw keys as tree lines first=1
 // @cw only keys
-int keys[${size}];
+alignas(64) int keys[${size}];
 int main() {
   // @cw skip
   for (int i = 0; i < ${size}; ++i) keys[i] = i;
@@ -265,15 +265,15 @@ test('what is pointed at comes into view, in a row and among cache lines', async
 int keys[4000], sum;
 int main() {
   // @cw skip
-  for (int i = 0; i < 4000; ++i) keys[i] = 10000 + i;
+  for (int i = 0; i < 4000; ++i) keys[i] = i == 2000 ? 777 : i == 700 ? 555 : 1;
   sum = 1;  // @cw mark here
   // @cw focus keys[700]
   sum = 2;  // @cw mark directed
 }`;
     const wordsAt = async (at, ops) => (await pictureAt(await run(data, { ops }), at)).words;
-    assert.ok(!(await wordsAt('here')).includes('12000'));
-    assert.ok((await wordsAt('here', 'note keys[2000] "halfway"')).includes('12000'), shape);
-    assert.ok((await wordsAt('directed')).includes('10700'), shape);
+    assert.ok(!(await wordsAt('here')).includes('777'));
+    assert.ok((await wordsAt('here', 'note keys[2000] "halfway"')).includes('777'), shape);
+    assert.ok((await wordsAt('directed')).includes('555'), shape);
   }
 });
 

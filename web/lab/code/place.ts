@@ -42,14 +42,13 @@ export async function openingStep(session: Session, task: Task): Promise<number>
     return variant.instance.moment();
   };
   const blocks = ({ metrics }: Moment): number => metrics['heap blocks'] ?? 0;
-  const returned = await variant.search(
-    { kind: 'depth', depth: 1 },
-    variant.steps - 1,
-    false,
-    task,
-  );
-  // Before main's last step, which destroys its variables, and not inside a destructor.
-  const last = await variant.search({ kind: 'depth', depth: 1 }, (returned ?? 1) - 1, false, task);
+  const inMainFrom = (step: number): Promise<number | undefined> =>
+    variant.search({ kind: 'depth', depth: 1 }, step, false, task);
+  let last = await inMainFrom(variant.steps - 1);
+  // Before main's return, which destroys its variables, and not inside a destructor. Directions may
+  // have passed over that step.
+  if (last !== undefined && (await momentAt(last)).event === 'return')
+    last = await inMainFrom(last - 1);
   let best = await momentAt(last ?? Math.min(1, variant.steps));
   const span = best.step;
   for (let sample = SAMPLES - 1; sample > 0 && isQuick(ending); sample--) {
