@@ -2,6 +2,7 @@
 // Arguments: the key, n, and a number of further searches.
 // @cw only keys; skip unsaid
 #include <cstdlib>
+#include <string>
 
 #ifdef EYTZINGER
 // @cw draw keys as tree lines first=1 count=n
@@ -56,9 +57,9 @@ int find(const int* keys, int n, int key) {
 #endif
 
 int main(int argc, char** argv) {
-  int key = argc > 1 ? std::atoi(argv[1]) : 43;
-  int n = argc > 2 ? std::atoi(argv[2]) : 127;
-  int more = argc > 3 ? std::atoi(argv[3]) : 0;
+  int key = argc > 1 ? std::stoi(argv[1]) : 43;
+  int n = argc > 2 ? std::stoi(argv[2]) : 127;
+  int more = argc > 3 ? std::stoi(argv[3]) : 0;
   int* keys = (int*)std::aligned_alloc(64, (n / 16 + 1) * 64);
   fill(keys, n);
 

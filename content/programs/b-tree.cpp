@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <string>
 
 #ifdef MAP
 struct Nothing {};
@@ -85,14 +86,14 @@ bool contains(int key) {
 #endif
 
 int main(int argc, char** argv) {
-  int n = argc > 2 ? std::atoi(argv[2]) : 20;
-  int more = argc > 3 ? std::atoi(argv[3]) : 100;
+  int n = argc > 2 ? std::stoi(argv[2]) : 20;
+  int more = argc > 3 ? std::stoi(argv[3]) : 100;
   int range = n < 90 ? 90 : 10 * n + 1;
   for (int i = 1; i <= n; ++i)
     // @cw mark insert
     insert(10 + i * 37 % range);
 
-  int key = argc > 1 ? std::atoi(argv[1]) : 84;
+  int key = argc > 1 ? std::stoi(argv[1]) : 84;
   // @cw flush; reset-counters; footprints; mark lookup
   // @cw say Look for {key}, with nothing in the cache.
   int found = 0;

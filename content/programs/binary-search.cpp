@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 using Key = long long;  // eight to a cache line
 Key* keys;
@@ -88,9 +89,9 @@ int find(Key key) {
 #endif
 
 int main(int argc, char** argv) {
-  Key key = argc > 1 ? std::atoi(argv[1]) : 88;
-  n = argc > 2 ? std::atoi(argv[2]) : 63;
-  int more = argc > 3 ? std::atoi(argv[3]) : 0;
+  Key key = argc > 1 ? std::stoi(argv[1]) : 88;
+  n = argc > 2 ? std::stoi(argv[2]) : 63;
+  int more = argc > 3 ? std::stoi(argv[3]) : 0;
   keys = (Key*)std::aligned_alloc(64, (n / 8 + 1) * 64);
   fill();
   // @cw flush

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 #include <unordered_set>
 #include <vector>
 #ifdef __wasm_simd128__
@@ -111,9 +112,9 @@ struct Set {
 #endif
 
 int main(int argc, char** argv) {
-  int key = argc > 1 ? std::atoi(argv[1]) : 28;
-  int n = argc > 2 ? std::atoi(argv[2]) : 10;
-  int more = argc > 3 ? std::atoi(argv[3]) : 100;
+  int key = argc > 1 ? std::stoi(argv[1]) : 28;
+  int n = argc > 2 ? std::stoi(argv[2]) : 10;
+  int more = argc > 3 ? std::stoi(argv[3]) : 100;
   // @cw mark filled; skip; say The set holds {n} keys.
   for (int i = 0; i < n; ++i)
     set.insert(10 + 3 * i);

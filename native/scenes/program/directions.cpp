@@ -97,7 +97,8 @@ class CueReader {
       const SourceLine each = program_.lines[program_.source_map.sites[site].line];
       if (each.file != &file_) continue;
       const std::uint32_t root = program_.scopes[program_.site_scopes[site]].root;
-      if ((sides[root] |= each.number < line ? 1 : 2) == 3) return true;
+      sides[root] |= each.number < line ? 1 : 2;
+      if (sides[root] == 3) return true;
     }
     return false;
   }
