@@ -21,6 +21,7 @@ int find(const int* keys, int n, int key) {
     // @cw say keys[{k}] is {seen}: a {$missed ? "miss" : "hit"}.
     // @cw if (key < seen) say Go left, to keys[{2 * k}].
     // @cw if (key > seen) say Go right, to keys[{2 * k + 1}].
+    // @cw if (key == seen) say That is the key.
     int seen = keys[k];  // @cw mark probe
     if (seen == key)
       return k;
@@ -44,6 +45,7 @@ int find(const int* keys, int n, int key) {
     // @cw say keys[{mid}] is {seen}: a {$missed ? "miss" : "hit"}.
     // @cw if (key < seen) say Go left.
     // @cw if (key > seen) say Go right.
+    // @cw if (key == seen) say That is the key.
     int seen = keys[mid];  // @cw mark probe
     if (seen == key)
       return mid;

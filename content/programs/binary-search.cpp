@@ -34,7 +34,7 @@ int find(Key key) {
   while (k <= unsigned(n))
     // @cw mark probe
     // @cw say {keys[k / 2]} is a {$missed ? "miss" : "hit"}.
-    // @cw say {key} lies to its {k % 2 ? "right" : "left"}.
+    // @cw say The search goes {k % 2 ? "right" : "left"}.
     k = 2 * k + (keys[k] < key);
   k >>= std::countr_one(k) + 1;  // the last turn to the left
   return k == 0 ? -1 : int(k);
@@ -77,8 +77,8 @@ int find(Key key) {
   while (low < high) {
     int mid = (low + high) / 2;
     // @cw mark probe
-    // @cw say {keys[mid]} is a {$missed ? "miss" : "hit"}. {key}
-    // @cw ... lies to its {keys[mid] < key ? "right" : "left"}.
+    // @cw say {keys[mid]} is a {$missed ? "miss" : "hit"}. The
+    // @cw ... search goes {keys[mid] < key ? "right" : "left"}.
     if (keys[mid] < key)
       low = mid + 1;
     else

@@ -34,11 +34,22 @@ bool is_named_as_graph(const NodeKind& kind) {
   });
 }
 
+// The last that was allocated by itself, if the step wrote to it. It is what an insert is about,
+// though a tree's last writes go to the nodes that it rebalances.
+std::uint32_t newcomer_in(const NodeGraph& graph, const World& world) {
+  const auto newest = std::ranges::max_element(graph.nodes, {}, &Node::serial);
+  const bool is_new = std::ranges::count(graph.nodes, newest->serial, &Node::serial) == 1 &&
+                      world.was_written(newest->value.address, newest->value.type->size);
+  return is_new ? static_cast<std::uint32_t>(newest - graph.nodes.begin()) : no_node;
+}
+
 }  // namespace
 
 void NodeExhibit::settle() {
   graph.span();
   NodeScene scene{viewing_, graph, *this};
+  const std::uint32_t newcomer = newcomer_in(graph, viewing_.world);
+  if (newcomer != no_node && viewing_.options.fault_size == 0) scene.focus.push_back(newcomer);
   for (const std::uint64_t address : trail) {
     const std::uint32_t node = graph.node_holding(address);
     if (node != no_node) scene.focus.push_back(node);

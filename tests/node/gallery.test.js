@@ -114,6 +114,18 @@ test('a phone shows every key of the B-tree, and the lines that a search fetched
   assert.equal(shapes.filter(({ bytes }) => bytes === 64).length, 8);
 });
 
+test('a tree that does not fit shows the key that was just inserted', async () => {
+  const { compare, ...scenario } = await presetOf('program', 'b-tree');
+  const session = await open({ ...scenario, params: { defines: 'MAP' } });
+  for (let insert = 1; insert <= 20; insert++) {
+    await session.seek(`insert:${insert}`);
+    const [key] = /\d+/.exec(session.snapshot().caption);
+    const { shapes } = session.engine.draw('structure', { width: 340, height: 170 });
+    // One is the variable, and the other the node.
+    assert.equal(shapes.filter(({ text }) => text === key).length, 2, key);
+  }
+});
+
 test('optimised, no caption has a hole, and the search still has its mark', async () => {
   const { compare, ...scenario } = await presetOf('program', 'b-tree');
   const session = await open({ ...scenario, params: { optimise: 2 } });
