@@ -6,7 +6,7 @@ import { mainFileOf } from '../program/order.ts';
 import type { DiskFile } from './include-graph.ts';
 import { programFiles } from './program-files.ts';
 
-export interface ComparedFiles {
+interface ComparedFiles {
   files: Record<string, string>;
   /** By a file's name in the scenario, its path for the user. */
   paths: Map<string, string>;
