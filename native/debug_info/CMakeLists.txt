@@ -1,5 +1,5 @@
-# The reader of DWARF. It is a module of its own, since only compiling needs it, and since libdwarf
-# is under the LGPL.
+# The reader of DWARF. It is a module of its own, since only compiling and binaries need it, and
+# since libdwarf is under the LGPL.
 enable_language(C)
 
 set(LIBDWARF_SOURCE_DIR ${LIBDWARF_DIR}/src/lib/libdwarf)
@@ -23,7 +23,7 @@ add_executable(debug-info ${DEBUG_INFO_SOURCES}
 target_compile_options(debug-info PRIVATE -Os -sSUPPORT_LONGJMP=wasm ${WARNINGS})
 target_link_libraries(debug-info PRIVATE libdwarf)
 target_link_options(debug-info PRIVATE -Os --no-entry -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm
-                    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1GB -sSTACK_SIZE=4MB -sFILESYSTEM=0
+                    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB -sFILESYSTEM=0
                     -sINITIAL_MEMORY=16MB)
 set_target_properties(debug-info PROPERTIES SUFFIX .wasm UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/compiler)

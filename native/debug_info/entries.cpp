@@ -1,6 +1,7 @@
 #include "debug_info/entries.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "memory/failure.hpp"
@@ -43,6 +44,23 @@ constexpr Dwarf_Obj_Access_Methods_a section_access = {
           return DW_DLV_OK;
         },
 };
+
+bool is_only_about_code(Dwarf_Half tag, Dwarf_Half parent) {
+  switch (tag) {
+    case DW_TAG_formal_parameter:
+      return parent != DW_TAG_subroutine_type;
+    case DW_TAG_variable:
+    case DW_TAG_inlined_subroutine:
+    case DW_TAG_call_site:
+    case DW_TAG_GNU_call_site:
+    case DW_TAG_label:
+    case DW_TAG_imported_declaration:
+    case DW_TAG_enumerator:
+      return true;
+    default:
+      return false;
+  }
+}
 
 }  // namespace
 
@@ -111,6 +129,13 @@ std::optional<std::uint64_t> Entry::constant(Dwarf_Half id) const {
 }
 
 std::optional<Bytes> Entry::block(Dwarf_Half id) const {
+  if (form(id) == DW_FORM_block1) {  // as expressions were written before version 4
+    Dwarf_Block* found = nullptr;
+    ask(dwarf_formblock, attribute(id), &found);
+    const Bytes bytes(static_cast<const std::uint8_t*>(found->bl_data), found->bl_len);
+    dwarf_dealloc(unit->dwarf->handle(), found, DW_DLA_BLOCK);
+    return bytes;
+  }
   if (form(id) != DW_FORM_exprloc) return std::nullopt;
   Dwarf_Unsigned size = 0;
   Dwarf_Ptr data = nullptr;
@@ -120,10 +145,27 @@ std::optional<Bytes> Entry::block(Dwarf_Half id) const {
 
 const Entry* Entry::reference(Dwarf_Half id) const {
   const Dwarf_Half found = form(id);
+  if (found == DW_FORM_ref_sig8) {
+    Dwarf_Sig8 signature{};
+    ask(dwarf_formsig8, attribute(id), &signature);
+    return unit->dwarf->type_signed(signature);
+  }
   if (found < DW_FORM_ref_addr || found > DW_FORM_ref_udata) return nullptr;
   Dwarf_Off offset = 0;
   ask(dwarf_global_formref, attribute(id), &offset);
-  return &unit->dwarf->entry_at(offset);
+  const Dwarf& dwarf = *unit->dwarf;
+  return found == DW_FORM_ref_addr ? &dwarf.entry_at(offset) : &dwarf.entry_in(*unit, offset);
+}
+
+const Entry* Entry::naming_typedef() const {
+  if (parent != nullptr && !std::exchange(parent->knows_typedefs_, true)) {
+    for (const Entry* sibling : parent->children) {
+      const Entry* type = sibling->tag == DW_TAG_typedef ? sibling->type() : nullptr;
+      if (type == nullptr || type->parent != parent) continue;
+      if (type->typedef_ == nullptr) type->typedef_ = sibling;
+    }
+  }
+  return typedef_;
 }
 
 const Entry& Entry::holder_of(Dwarf_Half id) const {
@@ -132,55 +174,142 @@ const Entry& Entry::holder_of(Dwarf_Half id) const {
     if (id != 0 && entry->has(id)) return *entry;
     const Entry* origin = entry->reference(DW_AT_abstract_origin);
     if (origin == nullptr) origin = entry->reference(DW_AT_specification);
+    if (origin == nullptr) origin = entry->reference(DW_AT_signature);
     if (origin == nullptr) return *entry;
     entry = origin;
   }
   fail("an entry is its own origin");
 }
 
-Dwarf::Dwarf(Sections sections)
-    : sections_(std::move(sections)), access_{&sections_, &section_access} {
+Dwarf::Dwarf(Sections sections, Detail detail)
+    : sections_(std::move(sections)), detail_(detail), access_{&sections_, &section_access} {
+  // Entries are freed here, so libdwarf need not keep track of what it allocates.
+  dwarf_set_de_alloc_flag(0);
   if (sections_.named(".debug_info").empty() ||
       !ask(dwarf_object_init_b, &access_, nullptr, nullptr, DW_GROUPNUMBER_ANY, &handle_)) {
     fail("there is none; compile with -g");
   }
-  Unit unit{.dwarf = this};
-  Dwarf_Die root = nullptr;
-  while (ask(dwarf_next_cu_header_e, handle_, true, &root, nullptr, &unit.version, nullptr,
-             &unit.address_size, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr)) {
-    if (unit.address_size != sections_.address_size) fail("a unit is for another machine");
-    Unit& added = units_.emplace_back(unit);
-    added.root = &add_tree(root, added);
-  }
-  if (units_.empty()) fail("it has no compilation unit");
+  find_units(true);
+  info_units_ = units_.size();
+  if (info_units_ == 0) fail("it has no compilation unit");
+  find_units(false);
 }
 
-Dwarf::~Dwarf() { dwarf_object_finish(handle_); }
+Dwarf::~Dwarf() {
+  free(entries_);
+  free(borrowed_);
+  for (const Unit& unit : units_) dwarf_dealloc_die(unit.die);
+  dwarf_object_finish(handle_);
+}
 
-Entry& Dwarf::add_tree(Dwarf_Die die, const Unit& unit) {
+void Dwarf::find_units(bool in_info) {
+  Unit unit{.dwarf = this};
+  Dwarf_Sig8 signature{};
+  Dwarf_Unsigned type_offset = 0;
+  Dwarf_Unsigned next = 0;
+  Dwarf_Half kind = 0;
+  for (Dwarf_Unsigned start = 0;
+       ask(dwarf_next_cu_header_e, handle_, in_info, &unit.die, nullptr, &unit.version, nullptr,
+           &unit.address_size, nullptr, nullptr, &signature, &type_offset, &next, &kind);
+       start = next) {
+    if (unit.address_size != sections_.address_size) fail("a unit is for another machine");
+    if (kind == DW_UT_type || kind == DW_UT_split_type) {
+      signed_types_[std::bit_cast<std::uint64_t>(signature)] = {units_.size(), start + type_offset};
+    }
+    unit.offset = start;
+    units_.push_back(unit);
+  }
+}
+
+bool Dwarf::next_batch(std::size_t entries) {
+  free(entries_);
+  free(borrowed_);
+  batch_start_ = batch_end_;
+  while (batch_end_ < units_.size() && entries_.size() < entries) {
+    read(units_[batch_end_++], entries_);
+  }
+  return batch_start_ < batch_end_;
+}
+
+double Dwarf::share_read() const {
+  const std::size_t info = sections_.named(".debug_info").size();
+  const std::size_t all = info + sections_.named(".debug_types").size();
+  if (batch_end_ == units_.size()) return 1;
+  return static_cast<double>(units_[batch_end_].offset + (batch_end_ < info_units_ ? 0 : info)) /
+         static_cast<double>(all);
+}
+
+std::span<const Unit> Dwarf::units() const {
+  return std::span(units_).subspan(batch_start_, batch_end_ - batch_start_);
+}
+
+void Dwarf::read(Unit& unit, std::deque<Entry>& store) const {
+  Dwarf_Half tag = 0;
+  ask(dwarf_tag, unit.die, &tag);
+  unit.store = &store;
+  unit.first = store.size();
+  unit.root = &add_tree(unit.die, tag, unit, store);
+  unit.end = store.size();
+}
+
+Entry& Dwarf::add_tree(Dwarf_Die die, Dwarf_Half tag, const Unit& unit,
+                       std::deque<Entry>& store) const {
   const Nesting nesting;
   Dwarf_Off offset = 0;
   ask(dwarf_dieoffset, die, &offset);
-  if (!entries_.empty() && offset <= entries_.back().offset_) fail("its entries overlap");
-  Entry& entry = entries_.emplace_back();
+  if (store.size() > unit.first && offset <= store.back().offset_) fail("its entries overlap");
+  Entry& entry = store.emplace_back();
+  entry.tag = tag;
   entry.unit = &unit;
   entry.die_ = die;
   entry.offset_ = offset;
-  ask(dwarf_tag, die, &entry.tag);
   Dwarf_Die next = nullptr;
-  for (bool found = ask(dwarf_child, die, &next); found;
-       found = ask(dwarf_siblingof_c, next, &next)) {
-    Entry& child = add_tree(next, unit);
-    child.parent = &entry;
-    entry.children.push_back(&child);
+  for (bool found = ask(dwarf_child, die, &next); found;) {
+    Dwarf_Die each = next;
+    Dwarf_Half its_tag = 0;
+    ask(dwarf_tag, each, &its_tag);
+    const bool is_kept = detail_ == Detail::everything || !is_only_about_code(its_tag, tag);
+    if (is_kept) {
+      Entry& child = add_tree(each, its_tag, unit, store);
+      child.parent = &entry;
+      entry.children.push_back(&child);
+    }
+    found = ask(dwarf_siblingof_c, each, &next);
+    if (!is_kept) dwarf_dealloc_die(each);
   }
   return entry;
 }
 
-const Entry& Dwarf::entry_at(Dwarf_Off offset) const {
-  const auto found = std::ranges::lower_bound(entries_, offset, {}, &Entry::offset_);
-  if (found == entries_.end() || found->offset_ != offset) fail("a reference leads to no entry");
+void Dwarf::free(std::deque<Entry>& store) {
+  for (const Entry& entry : store) {
+    if (entry.attributes_ && !entry.attributes_->empty()) {
+      for (Dwarf_Attribute each : *entry.attributes_) dwarf_dealloc_attribute(each);
+      dwarf_dealloc(handle_, static_cast<void*>(entry.attributes_->data()), DW_DLA_LIST);
+    }
+    if (entry.parent != nullptr) dwarf_dealloc_die(entry.die_);
+    if (entry.parent == nullptr) units_[entry.unit - units_.data()].root = nullptr;
+  }
+  store.clear();
+}
+
+const Entry& Dwarf::entry_in(const Unit& unit, Dwarf_Off offset) const {
+  if (unit.root == nullptr) read(units_[&unit - units_.data()], borrowed_);
+  const auto first = unit.store->begin() + static_cast<std::ptrdiff_t>(unit.first);
+  const auto end = unit.store->begin() + static_cast<std::ptrdiff_t>(unit.end);
+  const auto found = std::ranges::lower_bound(first, end, offset, {}, &Entry::offset_);
+  if (found == end || found->offset_ != offset) fail("a reference leads to no entry");
   return *found;
+}
+
+const Entry& Dwarf::entry_at(Dwarf_Off offset) const {
+  const std::span in_info(units_.data(), info_units_);
+  return entry_in(*std::prev(std::ranges::upper_bound(in_info, offset, {}, &Unit::offset)), offset);
+}
+
+const Entry* Dwarf::type_signed(const Dwarf_Sig8& signature) const {
+  const auto found = signed_types_.find(std::bit_cast<std::uint64_t>(signature));
+  if (found == signed_types_.end()) fail("a type's unit is missing");
+  return &entry_in(units_[found->second.unit], found->second.offset);
 }
 
 }  // namespace cachewalk::debug_info

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "debug_info/sections.hpp"
@@ -50,6 +51,8 @@ class Entry {
   [[nodiscard]] bool is_record() const {
     return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
   }
+  // Of a type with no name of its own: the first typedef beside it that gives it one.
+  [[nodiscard]] const Entry* naming_typedef() const;
   [[nodiscard]] Dwarf_Die die() const { return die_; }
 
  private:
@@ -58,37 +61,72 @@ class Entry {
   Dwarf_Die die_ = nullptr;
   Dwarf_Off offset_ = 0;
   mutable std::optional<std::span<Dwarf_Attribute>> attributes_;
+  mutable const Entry* typedef_ = nullptr;
+  mutable bool knows_typedefs_ = false;  // those among its children
 };
 
 struct Unit {
   const Dwarf* dwarf = nullptr;
-  const Entry* root = nullptr;
+  const Entry* root = nullptr;  // null while its entries are not in memory
   Dwarf_Half version = 0;
   Dwarf_Half address_size = 0;
+  Dwarf_Die die = nullptr;
+  Dwarf_Off offset = 0;
+  // Its entries, in the order of their offsets.
+  const std::deque<Entry>* store = nullptr;
+  std::size_t first = 0;
+  std::size_t end = 0;
 };
 
+// A large binary's entries would not fit in memory together, so its units are read in batches. A
+// reference into another unit reads that one too.
 class Dwarf {
  public:
-  explicit Dwarf(Sections sections);
+  // `types` leaves out the entries that only describe code and variables.
+  enum class Detail : std::uint8_t { everything, types };
+
+  explicit Dwarf(Sections sections, Detail detail = Detail::everything);
   Dwarf(const Dwarf&) = delete;
   Dwarf& operator=(const Dwarf&) = delete;
   ~Dwarf();
 
+  // Frees every entry, and reads further units until it has this many. False at the end.
+  bool next_batch(std::size_t entries);
+  [[nodiscard]] double share_read() const;
+
   [[nodiscard]] const Sections& sections() const { return sections_; }
   [[nodiscard]] Dwarf_Debug handle() const { return handle_; }
-  [[nodiscard]] const std::deque<Unit>& units() const { return units_; }
-  // In the order of their offsets, so that a parent comes before its children.
+  // These two are those of the batch. A parent comes before its children.
+  [[nodiscard]] std::span<const Unit> units() const;
   [[nodiscard]] const std::deque<Entry>& entries() const { return entries_; }
-  [[nodiscard]] const Entry& entry_at(Dwarf_Off offset) const;
 
  private:
-  Entry& add_tree(Dwarf_Die die, const Unit& unit);
+  friend class Entry;
+
+  struct TypeHome {
+    std::size_t unit = 0;
+    Dwarf_Off offset = 0;
+  };
+
+  void find_units(bool in_info);
+  void read(Unit& unit, std::deque<Entry>& store) const;
+  Entry& add_tree(Dwarf_Die die, Dwarf_Half tag, const Unit& unit, std::deque<Entry>& store) const;
+  void free(std::deque<Entry>& store);
+  [[nodiscard]] const Entry& entry_in(const Unit& unit, Dwarf_Off offset) const;
+  [[nodiscard]] const Entry& entry_at(Dwarf_Off offset) const;
+  [[nodiscard]] const Entry* type_signed(const Dwarf_Sig8& signature) const;
 
   Sections sections_;
+  Detail detail_;
   Dwarf_Obj_Access_Interface_a access_{};
   Dwarf_Debug handle_ = nullptr;
-  std::deque<Unit> units_;
+  mutable std::vector<Unit> units_;  // those of .debug_info, and then those of .debug_types
+  std::size_t info_units_ = 0;
+  std::unordered_map<std::uint64_t, TypeHome> signed_types_;
+  std::size_t batch_start_ = 0;
+  std::size_t batch_end_ = 0;
   std::deque<Entry> entries_;
+  mutable std::deque<Entry> borrowed_;  // from units outside the batch
 };
 
 // Calls a function of libdwarf, adding the last argument. False if it found nothing.

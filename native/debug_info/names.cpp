@@ -32,9 +32,7 @@ std::string_view given_name(const Entry& entry) {
   const std::string_view name = entry.name();
   if (!name.empty() || entry.parent == nullptr) return name;
   if (is_lambda(entry)) return "lambda";
-  for (const Entry* sibling : entry.parent->children) {
-    if (sibling->tag == DW_TAG_typedef && sibling->type() == &entry) return sibling->name();
-  }
+  if (const Entry* alias = entry.naming_typedef()) return alias->name();
   if (entry.tag == DW_TAG_enumeration_type) return "unnamed enum";
   if (entry.tag == DW_TAG_union_type) return "unnamed union";
   return entry.is_record() ? "unnamed struct" : "unnamed";
@@ -60,7 +58,9 @@ const Entry* bare_type(const Entry* type) {
       return bare_type(type->type());
     }
     default:
-      return type;
+      // A stub stands for a type that has a unit of its own.
+      const Entry* whole = type->reference(DW_AT_signature);
+      return whole != nullptr ? whole : type;
   }
 }
 
@@ -94,6 +94,14 @@ std::vector<const Entry*> dimensions_of(const Entry& array) {
   return dimensions;
 }
 
+std::optional<std::uint64_t> length_of(const Entry& dimension) {
+  if (const auto count = dimension.constant(DW_AT_count)) return count;
+  const std::optional<std::uint64_t> last = dimension.constant(DW_AT_upper_bound);
+  // For a length of 0 the last index is -1, in a 32-bit binary too.
+  if (last == 0xffffffff && dimension.unit->address_size == 4) return 0;
+  return last ? std::optional(*last + 1) : std::nullopt;
+}
+
 std::string family_of(const Entry& entry) {
   const Nesting nesting;
   const std::string_view stem = split_template(given_name(entry)).stem;
@@ -102,22 +110,34 @@ std::string family_of(const Entry& entry) {
                                                : std::string(stem);
 }
 
+const Entry* Names::seen_through(const Entry* type) const {
+  const Nesting nesting;
+  const Entry* const bare = bare_type(type);
+  if (spelling_ == Spelling::brief || type == bare) return bare;
+  return type->tag == DW_TAG_typedef ? type : seen_through(type->type());
+}
+
 std::string Names::of_type(const Entry* type, const std::string& declarator) {
   const Nesting nesting;
   if (type == nullptr) return "void" + declarator;
   if (is_pointer_like(*type)) return of_pointer(*type, declarator);
+  if (spelling_ == Spelling::as_declared && type->tag == DW_TAG_typedef) {
+    return qualified(*type) + declarator;
+  }
   const Entry* const bare = bare_type(type);
   if (type->tag == DW_TAG_const_type) {
-    if (bare != nullptr && is_pointer_like(*bare)) return of_type(bare, " const" + declarator);
+    const Entry* const inner = seen_through(type->type());
+    if (inner != nullptr && is_pointer_like(*inner)) return of_type(inner, " const" + declarator);
     const std::string name = of_type(type->type(), declarator);
     return name.starts_with("const ") ? name : "const " + name;
   }
+  if (type->has(DW_AT_signature)) return of_type(bare, declarator);
   if (bare != type) return of_type(type->type(), declarator);
   if (type->tag == DW_TAG_subroutine_type) return of_function_type(*type, declarator);
   if (type->tag != DW_TAG_array_type) return qualified(*type) + declarator;
   std::string bounds;
   for (const Entry* dimension : dimensions_of(*type)) {
-    const std::optional<std::uint64_t> count = dimension->constant(DW_AT_count);
+    const std::optional<std::uint64_t> count = length_of(*dimension);
     bounds += count ? cat("[", *count, "]") : "[]";
   }
   return of_type(type->type(), declarator + bounds);
@@ -127,7 +147,7 @@ std::string Names::of_pointer(const Entry& pointer, const std::string& declarato
   std::string mark = pointer.tag == DW_TAG_reference_type          ? "&"
                      : pointer.tag == DW_TAG_rvalue_reference_type ? "&&"
                                                                    : "*";
-  const Entry* target = bare_type(pointer.type());
+  const Entry* target = seen_through(pointer.type());
   const bool needs_brackets = target != nullptr && (target->tag == DW_TAG_array_type ||
                                                     target->tag == DW_TAG_subroutine_type);
   if (const Entry* owner = pointer.reference(DW_AT_containing_type)) {
@@ -154,7 +174,7 @@ const std::string& Names::qualified(const Entry& entry) {
   std::string name;
   if (is_lambda(entry) || (owner != nullptr && is_lambda(*owner))) {
     name = "lambda";
-  } else if (owner == nullptr || is_namespace_std(owner)) {
+  } else if (owner == nullptr || (is_namespace_std(owner) && spelling_ == Spelling::brief)) {
     name = unqualified(entry);
   } else {
     name = cat(qualified(*owner), "::", unqualified(entry));
@@ -175,8 +195,8 @@ std::string Names::unqualified(const Entry& entry) {
   std::vector<std::string> arguments;
   for (std::size_t index = 0; index < count; ++index) {
     const bool is_type = is_described && parameters[index]->tag == DW_TAG_template_type_parameter;
-    arguments.push_back(is_type ? of_type(parameters[index]->type())
-                                : readable(parts.arguments[index]));
+    arguments.push_back(is_type && spelling_ == Spelling::brief ? of_type(parameters[index]->type())
+                                                                : readable(parts.arguments[index]));
   }
   return join_template(parts.stem, std::move(arguments), is_namespace_std(owner_of(entry)));
 }

@@ -67,14 +67,6 @@ class CodeReader {
     return found != 0;
   }
 
-  void assign(const std::vector<Range>& ranges, const Owner& owner) {
-    for (const auto& [from, to] : ranges) {
-      const auto end = owners_.try_emplace(to, std::prev(owners_.upper_bound(to))->second).first;
-      owners_.erase(owners_.lower_bound(from), end);
-      owners_[from] = owner;
-    }
-  }
-
   Place place_of(const LineRow& row) { return files_.place(*row.unit, row.file, row.line); }
 
   // The earliest listed line of that code.
@@ -130,7 +122,7 @@ class CodeReader {
                           .variables = variables_.of_scope(call, definition)},
                          around)};
     }
-    if (definition.file != 0 || leaves_scope) assign(ranges, owner);
+    if (definition.file != 0 || leaves_scope) assign(owners_, ranges, owner);
     add_children(call, around);
   }
 
@@ -142,7 +134,7 @@ class CodeReader {
       std::vector<Variable> variables = variables_.of_scope(block, first_line(ranges));
       if (!variables.empty()) {
         around.owner = {add_scope({.kind = "block", .variables = std::move(variables)}, around)};
-        assign(ranges, around.owner);
+        assign(owners_, ranges, around.owner);
       }
     }
     add_children(block, around);

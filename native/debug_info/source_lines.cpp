@@ -71,9 +71,13 @@ SourceFiles::File* SourceFiles::find(const Unit& unit, std::uint64_t file) {
     char** names = nullptr;
     Dwarf_Signed count = 0;
     ask(dwarf_srcfiles, unit.root->die(), &names, &count);
-    for (const char* name : std::span(names, count)) {
+    for (char* name : std::span(names, count)) {
       const std::string path = normal_path(name);
       files.push_back(&by_path_.try_emplace(path, File{path}).first->second);
+      dwarf_dealloc(unit.dwarf->handle(), name, DW_DLA_STRING);
+    }
+    if (names != nullptr) {
+      dwarf_dealloc(unit.dwarf->handle(), static_cast<void*>(names), DW_DLA_LIST);
     }
   }
   return file < files.size() ? files[file] : nullptr;

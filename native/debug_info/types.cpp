@@ -10,6 +10,15 @@ namespace {
 
 std::uint64_t byte_size_of(const Entry& type) { return type.constant(DW_AT_byte_size).value_or(0); }
 
+// Their insides lead to dozens of types, and say nothing about the program's data.
+bool is_stream(std::string_view family) {
+  if (family == "std::ios_base" || family == "std::locale") return true;
+  return family.starts_with("std::basic_") &&
+         (family.ends_with("stream") || family.ends_with("buf") || family.ends_with("_ios"));
+}
+
+}  // namespace
+
 std::string_view kind_of_base_type(const Entry& type) {
   if (type.name() == "char" || type.name() == "char8_t") return "char";
   switch (type.constant(DW_AT_encoding).value_or(0)) {
@@ -28,15 +37,6 @@ std::string_view kind_of_base_type(const Entry& type) {
       return "raw";
   }
 }
-
-// Their insides lead to dozens of types, and say nothing about the program's data.
-bool is_stream(std::string_view family) {
-  if (family == "std::ios_base" || family == "std::locale") return true;
-  return family.starts_with("std::basic_") &&
-         (family.ends_with("stream") || family.ends_with("buf") || family.ends_with("_ios"));
-}
-
-}  // namespace
 
 TypeNumber Types::number_of(const Entry* type) {
   type = bare_type(type);

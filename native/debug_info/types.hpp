@@ -40,6 +40,8 @@ struct TypeLayout {
   std::vector<EnumValue> values;
 };
 
+std::string_view kind_of_base_type(const Entry& type);
+
 class Types {
  public:
   Types(const Dwarf& dwarf, Names& names, SourceFiles& files)

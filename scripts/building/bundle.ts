@@ -1,5 +1,5 @@
 // The Vite builds that make dist/: the pages and the element, the element as one script for
-// exported pages, the compiler's worker, and the command line with the Node API.
+// exported pages, the workers, and the command line with the Node API.
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { build, type InlineConfig, type Plugin } from 'vite';
@@ -136,16 +136,24 @@ export async function bundleStandalone(): Promise<void> {
   });
 }
 
-export async function bundleCompilerWorker(): Promise<void> {
-  await bundle({
-    build: {
-      license: { fileName: 'compiler/THIRD-PARTY-NOTICES.md' },
-      rolldownOptions: {
-        input: 'web/program/page-worker.ts',
-        output: { entryFileNames: 'compiler/worker.js', codeSplitting: false },
+/** The folder that each is served from, and its source. */
+export const WORKERS = [
+  ['compiler', 'web/program/page-worker.ts'],
+  ['binaries', 'web/binary/page-worker.ts'],
+] as const;
+
+export async function bundleWorkers(): Promise<void> {
+  for (const [folder, input] of WORKERS) {
+    await bundle({
+      build: {
+        license: { fileName: `${folder}/THIRD-PARTY-NOTICES.md` },
+        rolldownOptions: {
+          input,
+          output: { entryFileNames: `${folder}/worker.js`, codeSplitting: false },
+        },
       },
-    },
-  });
+    });
+  }
 }
 
 export async function bundleNode(): Promise<void> {

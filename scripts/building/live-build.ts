@@ -9,7 +9,7 @@ import { sceneIds } from './scenes.ts';
 /** The build target that makes a served file, if one does. */
 function targetOf(path: string): string | undefined {
   const [, folder, name = ''] = /^\/(wasm|kernels|inspector)\/([\w-]+)\./.exec(path) ?? [];
-  if (!folder) return path === '/compiler/debug-info.wasm' ? 'debug-info' : undefined;
+  if (!folder) return path.endsWith('/debug-info.wasm') ? 'debug-info' : undefined;
   return folder === 'kernels' && !name.endsWith('-threads') ? `${name}-kernels` : name;
 }
 

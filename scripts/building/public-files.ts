@@ -55,6 +55,10 @@ export async function gatherPublicFiles(): Promise<void> {
       publish(`build/wasm/${folder}/${name}`, `${folder}/${name}`);
     }
   }
+  // A site without the compiler lacks that folder, and its lab still reads binaries.
+  for (const name of filesIn('build/wasm/compiler', /\.wasm$/)) {
+    publish(`build/wasm/compiler/${name}`, `binaries/${name}`);
+  }
   const sources = await sourceFiles();
   for (const [path, text] of sources) writeFileSync(placeFor(path), text);
   writeFileSync(placeFor('sources.json'), JSON.stringify([...sources.keys()]));

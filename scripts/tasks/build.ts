@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import type { Rolldown } from 'vite';
 import { compilerFiles } from '../../web/node/compiler-files.ts';
 import {
-  bundleCompilerWorker,
   bundleNode,
   bundlePages,
   bundleStandalone,
+  bundleWorkers,
   distFolder,
 } from '../building/bundle.ts';
 import { addNotices } from '../building/notices.ts';
@@ -21,7 +21,7 @@ export default async function build(): Promise<void> {
   say('Bundling');
   const pages = (await bundlePages()) as Rolldown.RolldownOutput;
   await bundleStandalone();
-  await bundleCompilerWorker();
+  await bundleWorkers();
   for (const [path, bytes] of await compilerFiles()) writeFileSync(join(distFolder, path), bytes);
   await bundleNode();
   await run(join(root, 'node_modules/.bin/tsc'), ['-p', 'web/api']);

@@ -5,16 +5,14 @@ import { Options } from '../../web/cli/options.ts';
 import { messageOf } from '../../web/engine/errors.ts';
 import { COMPILER_FILES } from '../../web/node/compiler-files.ts';
 import { LAB_HEADERS, serveFolder } from '../../web/node/server.ts';
-import { bundleStandalone, distFolder, PAGES, servedPaths } from '../building/bundle.ts';
+import { bundleStandalone, distFolder, PAGES, servedPaths, WORKERS } from '../building/bundle.ts';
 import { LiveBuild } from '../building/live-build.ts';
 import { publicFolder } from '../building/public-files.ts';
 import { root, SetupError, say } from '../shell.ts';
 import wasm from './wasm.ts';
 
 const BUILT_FILE =
-  '^/((wasm|kernels|inspector|source|parsers|programs|lessons)/|compiler/.*\\.(gz|wasm)$|\\w+\\.json$)';
-
-const COMPILER_WORKER = 'web/program/page-worker.ts';
+  '^/((wasm|kernels|inspector|source|parsers|programs|lessons)/|(compiler|binaries)/.*\\.(gz|wasm)$|\\w+\\.json$)';
 
 function liveFiles(): Plugin {
   const live = new LiveBuild();
@@ -49,7 +47,8 @@ function liveFiles(): Plugin {
           response.writeHead(302, { Location: `/${page}` }).end();
           return;
         }
-        if (path === '/compiler/worker.js') request.url = `/${COMPILER_WORKER}`;
+        const worker = WORKERS.find(([folder]) => path === `/${folder}/worker.js`);
+        if (worker) request.url = `/${worker[1]}`;
         const needed =
           path === '/standalone.js'
             ? bundleStandalone()
@@ -82,7 +81,9 @@ export default async function dev(args: string[]): Promise<void> {
   const server = await createServer({
     ...{ root, configFile: false, publicDir: false, appType: 'mpa', logLevel: 'warn' },
     plugins: [liveFiles()],
-    optimizeDeps: { entries: [...PAGES, 'web/measure/worker.ts', COMPILER_WORKER] },
+    optimizeDeps: {
+      entries: [...PAGES, 'web/measure/worker.ts', ...WORKERS.map(([, source]) => source)],
+    },
     worker: { format: 'es' },
     server: {
       host: '127.0.0.1',

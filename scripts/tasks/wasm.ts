@@ -3,8 +3,9 @@ import { buildWasm } from '../building/cmake.ts';
 import { addCoursePictures, gatherPublicFiles } from '../building/public-files.ts';
 
 export default async function wasm(targets: string[]): Promise<void> {
-  // Programs are compiled with the help of a second module.
-  await buildWasm(targets.includes('program') ? [...targets, 'debug-info'] : targets);
+  // Programs are compiled, and binaries are read, with the help of a second module.
+  const readsDwarf = targets.some((target) => ['program', 'struct', 'trace'].includes(target));
+  await buildWasm(readsDwarf ? [...targets, 'debug-info'] : targets);
   await gatherPublicFiles();
   if (targets.length === 0) await addCoursePictures();
 }

@@ -1,4 +1,5 @@
 // Where the engine's files come from: a server, a disk, or the inside of an exported page.
+import type { BinaryJob } from '../binary/read.ts';
 import type { StartThread } from '../program/protocol.ts';
 import { unknownWord } from './errors.ts';
 
@@ -11,6 +12,12 @@ export interface Host {
   url?(path: string): string;
   /** Starts the worker that compiles programs. */
   startCompiler?: StartThread;
+  /** Reads debug information, where that holds no page up. */
+  readBinaries?(
+    job: BinaryJob,
+    onProgress: (share: number) => void,
+    signal: AbortSignal | undefined,
+  ): Promise<string>;
 }
 
 const compiled = new WeakMap<Host, Map<string, Promise<WebAssembly.Module>>>();

@@ -26,6 +26,8 @@ export const nodeHost: Host = {
   bytes: async (path) => new Uint8Array(await readFile(join(filesFolder, path))),
   url: (path) => pathToFileURL(join(filesFolder, path)).href,
   startCompiler: startNodeThread,
+  readBinaries: async (job, onProgress) =>
+    (await import('../binary/tables.ts')).tableOf(job, onProgress),
 };
 
 export function presetOf(scene: string, id: string): Scenario {

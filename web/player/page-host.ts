@@ -40,6 +40,8 @@ export const pageHost: Host = {
   url,
   startCompiler: async (receive) =>
     (await import('../program/page-thread.ts')).startPageThread(url('compiler/'), receive),
+  readBinaries: async (...order) =>
+    (await import('../binary/page-thread.ts')).tableFromWorker(url('binaries/worker.js'), ...order),
 };
 
 export function labAddress(given: string | null): string | undefined {

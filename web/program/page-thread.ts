@@ -5,7 +5,7 @@ const NOT_STARTED =
   'Cachewalk from the page’s own origin, or allow `worker-src blob:`.';
 
 /** A worker has to come from the page's origin. One from a blob does, and can import any other. */
-function workerFrom(address: string): Worker {
+export function workerFrom(address: string): Worker {
   if (new URL(address).origin === self.origin) return new Worker(address, { type: 'module' });
   const script = new Blob([`import ${JSON.stringify(address)};`], { type: 'text/javascript' });
   return new Worker(URL.createObjectURL(script), { type: 'module' });

@@ -1,0 +1,30 @@
+import { InputError } from '../engine/errors.ts';
+import { workerFrom } from '../program/page-thread.ts';
+import type { BinaryJob } from './read.ts';
+
+export type Answer = { share: number } | { table: string } | { refusal: string };
+
+/** Cancelling ends the worker, and so does its answer, which gives its memory back. */
+export function tableFromWorker(
+  address: string,
+  job: BinaryJob,
+  onProgress: (share: number) => void,
+  signal: AbortSignal | undefined,
+): Promise<string> {
+  signal?.throwIfAborted();
+  const worker = workerFrom(address);
+  return new Promise<string>((resolve, reject) => {
+    signal?.addEventListener('abort', () => reject(signal.reason));
+    worker.onerror = ({ message }) =>
+      reject(
+        new InputError(`the reader of binaries stopped: ${message ?? 'it could not be loaded'}`),
+      );
+    worker.onmessage = ({ data }: MessageEvent<Answer>) => {
+      if ('share' in data) onProgress(data.share);
+      else if ('table' in data) resolve(data.table);
+      else reject(new InputError(data.refusal));
+    };
+    onProgress(0);
+    worker.postMessage(job);
+  }).finally(() => worker.terminate());
+}

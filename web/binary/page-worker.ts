@@ -1,0 +1,14 @@
+// Reads one job's binaries for a page. It is built as binaries/worker.js, apart from every bundle.
+import { messageOf } from '../engine/errors.ts';
+import type { Answer } from './page-thread.ts';
+import type { BinaryJob } from './read.ts';
+import { tableOf } from './tables.ts';
+
+const answer = (message: Answer): void => self.postMessage(message);
+
+self.onmessage = ({ data }: MessageEvent<BinaryJob>) => {
+  tableOf(data, (share) => answer({ share })).then(
+    (table) => answer({ table }),
+    (error: unknown) => answer({ refusal: messageOf(error) }),
+  );
+};
