@@ -23,6 +23,15 @@ std::string cells_of(std::initializer_list<Piece> cells) {
   return row;
 }
 
+bool has_name(const Entry& record) {
+  return !record.name().empty() || record.naming_typedef() != nullptr;
+}
+
+std::string_view key_word_of(const Entry& record) {
+  if (record.tag == DW_TAG_union_type) return "union";
+  return record.tag == DW_TAG_class_type ? "class" : "struct";
+}
+
 bool takes_room(const Entry& child) {
   return child.tag == DW_TAG_inheritance ||
          (child.tag == DW_TAG_member && !child.flag(DW_AT_declaration));
@@ -157,10 +166,7 @@ void ClassTable::add(const Dwarf& dwarf) {
   Batch batch{dwarf.sections().machine};
   for (const Entry& entry : dwarf.entries()) {
     // A class with no name is listed only as part of another.
-    const bool is_definition = entry.is_record() && entry.has(DW_AT_byte_size);
-    if (is_definition && (!entry.name().empty() || entry.naming_typedef() != nullptr)) {
-      number_of(entry, batch);
-    }
+    if (entry.is_record() && entry.has(DW_AT_byte_size) && has_name(entry)) number_of(entry, batch);
   }
 }
 
@@ -185,7 +191,7 @@ ClassTable::Number ClassTable::number_of(const Entry& record, Batch& batch) {
 }
 
 ClassTable::Class ClassTable::describe(const Entry& record, Batch& batch) {
-  Class made{.is_defined = record.has(DW_AT_byte_size)};
+  Class made{.is_defined = record.has(DW_AT_byte_size), .is_named = has_name(record)};
   for (const Entry* child : record.children) {
     if (!takes_room(*child) || !made.is_defined) continue;
     if (child->tag == DW_TAG_member) {
@@ -204,21 +210,17 @@ ClassTable::Class ClassTable::describe(const Entry& record, Batch& batch) {
   const bool is_library = family.starts_with("std::") || family.starts_with("__") ||
                           file.find("/usr/include/") != file.npos ||
                           file.find("/sysroot/include/") != file.npos;
-  const bool is_named = !record.name().empty() || record.naming_typedef() != nullptr;
   const std::uint64_t known = made.is_defined ? 0 : size_of_string(record, path_of(record));
-  const std::string flags = cat(record.tag == DW_TAG_union_type   ? "union"
-                                : record.tag == DW_TAG_class_type ? "class"
-                                                                  : "struct",
-                                is_library ? " library" : "", is_named ? "" : " unnamed",
-                                has_constructors(record) ? " constructors" : "",
-                                made.is_defined ? ""
-                                : known > 0     ? " sized"
-                                                : " declared");
-  const std::uint64_t line =
-      record.holder_of(DW_AT_decl_line).constant(DW_AT_decl_line).value_or(0);
-  made.cells = cells_of({batch.names.qualified(record), flags, size_of(record) + known,
-                         known > 0 ? record.unit->address_size : asked_alignment(record),
-                         file.empty() ? "" : cat(file.substr(file.rfind('/') + 1), ":", line)});
+  std::string flags(key_word_of(record));
+  if (is_library) flags += " library";
+  if (!made.is_named) flags += " unnamed";
+  if (has_constructors(record)) flags += " constructors";
+  if (!made.is_defined) flags += known > 0 ? " sized" : " declared";
+  made.name = batch.names.qualified(record);
+  made.cells = cells_of({flags, size_of(record) + known,
+                         known > 0 ? record.unit->address_size : asked_alignment(record)});
+  const auto line = record.holder_of(DW_AT_decl_line).constant(DW_AT_decl_line);
+  if (!file.empty()) made.place = cat(file.substr(file.rfind('/') + 1), ":", line.value_or(0));
   return made;
 }
 
@@ -240,11 +242,22 @@ ClassTable::Number ClassTable::defined(Number number) const {
 }
 
 std::string ClassTable::rows() const {
+  // A name is what picks a class, so classes that share one are told apart by where they are.
+  std::unordered_map<std::string_view, int> namesakes;
+  for (const Class& each : classes_)
+    namesakes[each.name] += each.is_defined && each.is_named ? 1 : 0;
+  std::unordered_map<std::string, int> taken;
   std::string rows;
   for (Number number = 1; number <= classes_.size(); ++number) {
     if (defined(number) != number) continue;
     const Class& each = classes_[number - 1];
-    rows += cat("class\t", number, "\t", each.cells, "\n");
+    std::string name = each.name;
+    if (namesakes[each.name] > 1 && each.is_defined) {
+      const int count = ++taken[cat(name, " ", each.place)];
+      name += cat(" [", each.place, count > 1 ? cat(" #", count) : "", "]");
+    }
+    rows += cat(cells_of({"class", number, name}), "\t", each.cells, "\t", cells_of({each.place}),
+                "\n");
     for (const auto& [kind, of, cells] : each.parts) {
       rows += cat(kind, "\t", defined(of), "\t", cells, "\n");
     }

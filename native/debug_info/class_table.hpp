@@ -31,10 +31,13 @@ class ClassTable {
   };
 
   struct Class {
-    std::string path;   // its name as the compiler has it, after those of its owners
-    std::string cells;  // after its number
+    std::string path;  // its name as the compiler has it, after those of its owners
+    std::string name;
+    std::string cells;  // between its name and its place
+    std::string place;
     std::vector<Part> parts;
     bool is_defined = false;
+    bool is_named = false;
   };
 
   // What is known only while a batch's entries are in memory.

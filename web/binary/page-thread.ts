@@ -1,8 +1,6 @@
 import { InputError } from '../engine/errors.ts';
 import { workerFrom } from '../program/page-thread.ts';
-import type { BinaryJob } from './read.ts';
-
-export type Answer = { share: number } | { table: string } | { refusal: string };
+import type { Answer, BinaryJob } from './protocol.ts';
 
 /** Cancelling ends the worker, and so does its answer, which gives its memory back. */
 export function tableFromWorker(

@@ -1,7 +1,6 @@
 // Reads one job's binaries for a page. It is built as binaries/worker.js, apart from every bundle.
 import { messageOf } from '../engine/errors.ts';
-import type { Answer } from './page-thread.ts';
-import type { BinaryJob } from './read.ts';
+import type { Answer, BinaryJob } from './protocol.ts';
 import { tableOf } from './tables.ts';
 
 const answer = (message: Answer): void => self.postMessage(message);

@@ -3,18 +3,7 @@ import { InputError } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
 import type { Task } from '../engine/task.ts';
 import { foreignKind, LARGEST_BINARY, MAGIC_LENGTH } from './kinds.ts';
-
-export interface BinaryFile {
-  name: string;
-  /** A page gives its File, which then only the worker reads. */
-  bytes: Uint8Array | Blob;
-}
-
-export interface BinaryJob {
-  module: WebAssembly.Module;
-  files: BinaryFile[];
-  wanted: 'types' | 'symbols';
-}
+import type { BinaryFile, BinaryJob } from './protocol.ts';
 
 export function checkBinarySize(size: number, name: string): void {
   if (size <= LARGEST_BINARY) return;

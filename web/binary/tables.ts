@@ -4,7 +4,7 @@ import { unzlibSync } from 'fflate';
 import { Decompress } from 'fzstd';
 import { InputError } from '../engine/errors.ts';
 import { writeTable } from '../engine/table.ts';
-import type { BinaryJob } from './read.ts';
+import type { BinaryJob } from './protocol.ts';
 import { ReaderModule, Unreadable } from './reader-module.ts';
 
 const ELF_ZSTD = 2;

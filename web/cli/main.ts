@@ -13,6 +13,7 @@ const COMMANDS: Record<string, (args: string[]) => Promise<void>> = {
   run: async (args) => (await import('./run.ts')).run(args),
   profile: async (args) => (await import('./profile.ts')).profile(args),
   compile: async (args) => (await import('./compile.ts')).compile(args),
+  layouts: async (args) => (await import('./layouts.ts')).layouts(args),
   render: async (args) => (await import('./render.ts')).render(args),
   lessons: async (args) => (await import('./lessons.ts')).lessons(args),
   worksheet: async (args) => (await import('./lessons.ts')).worksheet(args),

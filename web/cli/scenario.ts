@@ -6,25 +6,14 @@ import { presetOf } from '../engine/node-host.ts';
 import { checkScenario, parseScenario } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
 import { isLesson, sceneFor } from '../input/recognise.ts';
-import { checkProgramFile, isCompiled } from '../program/compiled.ts';
+import { isCompiled } from '../program/compiled.ts';
 import { definesMain, isSourcePath } from '../program/mains.ts';
 import { comparedFiles } from './compared-files.ts';
+import { binaryAt, diskFile, typesOf } from './data-files.ts';
 import type { DiskFile } from './include-graph.ts';
 import type { Options } from './options.ts';
 import { programFiles } from './program-files.ts';
-import { readText } from './text-files.ts';
-
-export interface Request {
-  scenario: Scenario;
-  /** By the name of a program's file, its path for the user. */
-  paths: Map<string, string>;
-}
-
-async function diskFile(path: string): Promise<DiskFile> {
-  const text = await readText(path);
-  checkProgramFile(text, path);
-  return { path, text };
-}
+import type { Request } from './terminal.ts';
 
 function scenarioIn({ path, text }: DiskFile): Scenario {
   if (isLesson(text))
@@ -102,6 +91,19 @@ async function requestFrom(start: Scenario, files: DiskFile[], options: Options)
 export async function programRequest(options: Options): Promise<Request> {
   const files = await Promise.all(options.several('a C or C++ file').map(diskFile));
   return requestFrom({ scene: 'program' }, files, options);
+}
+
+/** For the words `FILE…`, which are binaries or headers. */
+export async function layoutsRequest(options: Options): Promise<Request> {
+  const paths = options.several('a binary or a header');
+  const binaries = (await Promise.all(paths.map(binaryAt))).filter((path) => path !== undefined);
+  if (binaries.length === 0)
+    return requestFrom({ scene: 'struct' }, await Promise.all(paths.map(diskFile)), options);
+  if (binaries.length < paths.length) {
+    const other = paths.find((path) => !binaries.some((binary) => binary.startsWith(path)));
+    throw new InputError(`${other} is not a binary. Name either binaries or headers.`);
+  }
+  return requestFrom({ scene: 'struct', data: await typesOf(binaries) }, [], options);
 }
 
 /** For the word `SCENE|FILE`. */

@@ -1,9 +1,14 @@
 // What a command says on standard error: progress, notes and the compiler's messages.
 import { InputError } from '../engine/errors.ts';
 import type { Task } from '../engine/task.ts';
-import type { Diagnostic } from '../engine/types.ts';
+import type { Diagnostic, Scenario } from '../engine/types.ts';
 import { CompileError, diagnosticText } from '../program/compile-error.ts';
-import type { Request } from './scenario.ts';
+
+export interface Request {
+  scenario: Scenario;
+  /** By the name of a program's file, its path for the user. */
+  paths: Map<string, string>;
+}
 
 const QUIET_MS = 700;
 const MOST_LINES = 30;
@@ -83,7 +88,8 @@ export class Terminal {
     const isOpenEnded = this.request.scenario.scene === 'program' && this.stop;
     const amount = isOpenEnded ? `${Math.floor(seconds)} s` : `${Math.floor(share * 100)} %`;
     const offer = isOpenEnded && !this.stopped ? '. Ctrl+C ends it here, and keeps what ran.' : '';
-    this.show(doing ?? `Running… ${amount}${offer}`);
+    const hasShare = doing !== undefined && this.request.scenario.scene !== 'program';
+    this.show(hasShare ? `${doing} ${amount}` : (doing ?? `Running… ${amount}${offer}`));
   }
 
   private show(text: string): void {

@@ -6,6 +6,7 @@ cachewalk run     SCENE|FILE [options]       the snapshot as JSON, at the end un
 cachewalk render  SCENE|FILE [options] -o F  .svg or .html; through Chromium, .png, .gif or .mp4
 cachewalk profile SCENE|FILE [options]       a program's misses by source line and by object
 cachewalk compile FILE… [--set …] -o F.cwp   a program that opens with no compiler
+cachewalk layouts FILE… [--json]             every type of binaries or headers, most to save first
 cachewalk lessons [FILE…]                    the course's lessons as JSON; or checks your own
 cachewalk worksheet TOPIC -o SHEET.html      practice questions to print, and their key
 cachewalk serve   [--port N]                 the lab, on loopback
@@ -13,7 +14,8 @@ cachewalk copy    FOLDER [--compiler] [--force]  the static files, into a site; 
                                              clang, and --force replaces any file
 cachewalk help    [SCENE]                    this, or a scene's params, ops and presets
 
-FILE is a scenario, or a graph, C++ declarations, a trace, a recording or a compiled program.
+FILE is a scenario, or a graph, C++ declarations, a binary, a trace, a recording or a compiled
+program.
 For profile and compile, a .c or .cpp FILE is a program, and its other files may follow it.
 
 options  --set NAME=VALUE (repeatable)  --ops TEXT  --data FILE  --preset ID
@@ -26,6 +28,7 @@ render   --panes LIST  --width N  --height N  --theme light|dark|auto  --scale N
          --sliders LIST (for .html)
 compile  --compare defines=A,B (a build for each, in one file)
 profile  --top N (rows in each table; 10 by default)
+layouts  --top N  --refused (names every type that has no layout)  --set NAME=VALUE  -I FOLDER
 worksheet  TOPIC is cache, hashing, colony or kahn.  --seed N  --count N  --key FILE
            --lesson ID|FILE prints that lesson's questions in place of a topic's
 

@@ -1,5 +1,5 @@
 // Where the engine's files come from: a server, a disk, or the inside of an exported page.
-import type { BinaryJob } from '../binary/read.ts';
+import type { BinaryJob } from '../binary/protocol.ts';
 import type { StartThread } from '../program/protocol.ts';
 import { unknownWord } from './errors.ts';
 

@@ -29,10 +29,14 @@ export interface Accompaniment {
 /** Such data may come in several files, and even in its prepared form it depends on params. */
 export const isProgram = ({ input }: SceneDescription): boolean => input === 'program';
 
+/** The types of a binary or of a compiled program, which the scene struct takes besides headers. */
+export const hasRecordedTypes = (data: string): boolean =>
+  /^\uFEFF?#cachewalk (types|program) /.test(data);
+
 type AnyReader = Reader<Reading | Compilation>;
 
-async function readerOf(description: SceneDescription): Promise<AnyReader> {
-  const module: { default: AnyReader } = await import(`../input/readers/${description.input}.ts`);
+async function readerOf(input: string): Promise<AnyReader> {
+  const module: { default: AnyReader } = await import(`../input/readers/${input}.ts`);
   return module.default;
 }
 
@@ -49,13 +53,20 @@ export async function prepareData(
   const text = data.replace(/^\uFEFF/, '');
   if (input === 'text') return { text, notes: [], params: [] };
   const [, kind, version] = /^#cachewalk (\S+) (\d+)/.exec(text) ?? [];
+  const isRecorded = input === 'declarations' && hasRecordedTypes(text);
+  if (kind === 'types' && !isRecorded) {
+    const way =
+      input === 'trace' ? 'Give it beside a trace, with --binary.' : 'It opens in struct.';
+    throw new InputError(`data: this is a binary, which ${id} cannot use. ${way}`);
+  }
+  if (isRecorded) checkVersion(version, 'data');
   // A compiled program's reader knows whether its heading is wrong or only damaged.
-  if (kind !== undefined && !(isProgram(description) && isCompiled(text))) {
+  if (kind !== undefined && !isRecorded && !(isProgram(description) && isCompiled(text))) {
     if (kind !== input) throw new InputError(`data: this holds ${kind}, which ${id} cannot use`);
     checkVersion(version, 'data');
     if (!isProgram(description)) return { text, notes: [], params: [] };
   }
-  const reader = await readerOf(description);
+  const reader = await readerOf(isRecorded ? 'types' : input);
   const context = { params, given, files, host, task, bytes: (path: string) => host.bytes(path) };
   const read = await reader.read(text.replace(/\r\n?/g, '\n'), context);
   if ('text' in read) return { ...read, params: reader.params };
@@ -79,6 +90,6 @@ export async function layOut(
   const heading = `#cachewalk layout ${fingerprint(request)}\n`;
   const stored = known?.split(/^(?=#cachewalk layout )/m).find((each) => each.startsWith(heading));
   if (stored) return stored;
-  const rows = await (await readerOf(description)).layOut?.(request);
+  const rows = await (await readerOf(description.input)).layOut?.(request);
   return heading + writeTable(rows ?? []);
 }

@@ -106,6 +106,25 @@ export interface Snapshot {
   variants?: Snapshot[];
 }
 
+/** A struct, class or union. Sizes are in bytes. */
+export interface TypeLayout {
+  name: string;
+  size: number;
+  align: number;
+  /** In holes and at the tail. */
+  padding: number;
+  /** Its size after reordering. */
+  smallest: number;
+  /** As in the state of the scene struct. */
+  fields?: Json[];
+  /** Where a binary says that it is defined, such as `body.h:12`. */
+  place?: string;
+  /** It is the standard library's or the system's. */
+  library?: true;
+  /** The debug information does not tell what another order would give. */
+  fixed?: true;
+}
+
 export interface ParamDescription {
   name: string;
   help: string;

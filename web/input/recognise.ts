@@ -31,6 +31,7 @@ export function sceneFor(text: string): string | undefined {
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n');
   if (/^#cachewalk program \d/.test(head)) return 'program';
+  if (/^#cachewalk types \d/.test(head)) return 'struct';
   if (/^\s*cachewalk-recording\b/.test(head)) return 'recording';
   if (/^\s*\{/.test(head)) return FRAME_GRAPH.test(head) ? 'kahn' : undefined;
   if (isTrace(head, text.length <= HEAD)) return 'trace';

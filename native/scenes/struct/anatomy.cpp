@@ -12,14 +12,13 @@ namespace {
 constexpr std::size_t most_slots = 4000;
 constexpr std::size_t most_siblings = 64;  // among more, nearly every colour is taken twice anyway
 
-Bits bits_of(const Member& member) {
-  if (member.kind == Member::Kind::bit_field) return member.width;
-  if (!member.may_overlap) return member.size * 8;
-  return member.record->empty ? 0 : member.record->extent.base_size * 8;
+bool opens(const Described& part) {
+  return part.declaration != nullptr && !part.declaration->opaque && !part.is_closed;
 }
 
-bool opens(const Described& part) {
-  return part.declaration != nullptr && !part.declaration->opaque;
+// The virtual bases of a base are members of the whole object's class.
+bool lies_elsewhere(const Described& inner, const Described& outer) {
+  return inner.member.is_virtual && outer.member.kind == Member::Kind::base;
 }
 
 // False if there are more leaves than are worth showing.
@@ -40,6 +39,7 @@ bool gather_leaves(const Described& part, const std::string& path, Bits at, int&
         part.member.is_array ? cat(path, "[", offset / type.extent.size, "]") : path;
     for (std::size_t i = 0; i < type.parts.size(); ++i) {
       const Described& inner = type.parts[i];
+      if (lies_elsewhere(inner, part)) continue;
       const bool adds = !inner.name.empty() && inner.member.kind != Member::Kind::base;
       if (!gather_leaves(inner, adds ? cat(stem, ".", inner.name) : stem,
                          at + offset * 8 + type.places[i], budget, leaves)) {
@@ -78,8 +78,11 @@ BitRange BitRange::within(BitRange other) const {
   return {from, std::max(from, std::min(end(), other.end())) - from};
 }
 
-Anatomy::Anatomy(Target target, const Verdict& verdict)
-    : target(target), declaration(verdict.declaration), fault(verdict.fault) {
+Anatomy::Anatomy(Target target, std::string target_name, const Verdict& verdict)
+    : target(target),
+      target_name(std::move(target_name)),
+      declaration(verdict.declaration),
+      fault(verdict.fault) {
   if (!works()) return;
   const abi::Extent& extent = declaration->extent;
   if (declaration->is_union) units.push_back({.size = extent.size, .align = extent.align});
@@ -120,6 +123,7 @@ void Anatomy::open(const Described& part, Slot place, bool shares_unit) {
   if (inlined) {
     if (is_base) place.owner = part.name;
     for (std::size_t i = 0; i < part.declaration->parts.size(); ++i) {
+      if (lies_elsewhere(part.declaration->parts[i], part)) continue;
       Slot inner = place;
       inner.range.first += part.declaration->places[i];
       inner.in_unit += part.declaration->places[i];
@@ -129,7 +133,7 @@ void Anatomy::open(const Described& part, Slot place, bool shares_unit) {
   }
   place.name = part.name;
   place.part = &part;
-  place.range.count = is_base ? part.declaration->extent.base_size * 8 : bits_of(part.member);
+  place.range.count = bits_of(part.member);
   place.unit = static_cast<std::uint32_t>(units.size() - 1);
   int budget = 96;
   if (is_base || !gather_leaves(part, place.name, 0, budget, place.leaves)) {
@@ -152,9 +156,40 @@ Arrangement Anatomy::arranged(std::vector<std::uint32_t> order) const {
   return made;
 }
 
-Arrangement Anatomy::arranged_like(const Anatomy& other) const {
-  if (&other == this) return arranged(smallest.fields);
-  return arranged(order_following(*declaration, *other.declaration, other.smallest.fields));
+Arrangement Anatomy::arranged_like(const Anatomy& other, const Order& order) const {
+  if (&other == this) return arranged(order);
+  return arranged(order_following(*declaration, *other.declaration, order));
+}
+
+void Arrangement::write_size(Json& json) const {
+  json.field("size", extent.size).field("align", extent.align).field("padding", padding);
+}
+
+void Anatomy::write_fields(Json& json, const Arrangement& arranged) const {
+  json.key("fields").array();
+  for (const std::uint32_t index : arranged.by_offset) {
+    const Slot& slot = slots[index];
+    const BitRange range = arranged.ranges[index];
+    json.object()
+        .field("name", slot.name)
+        .field("offset", range.offset())
+        .field("size", range.bytes());
+    if (slot.is_bit_field()) json.field("bits", range.count).field("bitOffset", range.first);
+    if (!slot.owner.empty()) json.field("from", slot.owner);
+    json.end();
+  }
+  json.end();
+}
+
+Bytes Arrangement::lines_under(std::span<const Reading> readings, Bytes line) const {
+  std::vector<BitRange> lines;
+  for (const Reading& reading : readings) {
+    const BitRange range = reading.range.moved(ranges[reading.slot].first);
+    lines.push_back({range.offset() / line, range.last_line(line) + 1 - range.offset() / line});
+  }
+  Bytes count = abi::round_up(extent.size, line) / line;
+  for (const BitRange gap : gaps_between(std::move(lines), {0, count})) count -= gap.count;
+  return count;
 }
 
 Reading Anatomy::reading(std::string_view path) const {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/json.hpp"
 #include "engine/role.hpp"
 #include "scenes/struct/reordering.hpp"
 
@@ -18,6 +19,9 @@ struct BitRange {
   [[nodiscard]] Bits end() const { return first + count; }
   [[nodiscard]] Bytes offset() const { return first / 8; }
   [[nodiscard]] Bytes bytes() const { return count == 0 ? 0 : abi::bytes_for(end()) - offset(); }
+  [[nodiscard]] Bytes last_line(Bytes line) const {
+    return (end() - (count > 0 ? 1 : 0)) / 8 / line;
+  }
   [[nodiscard]] BitRange moved(Bits by) const { return {first + by, count}; }
   [[nodiscard]] BitRange within(BitRange other) const;
 };
@@ -59,21 +63,27 @@ struct Arrangement {
   std::vector<BitRange> ranges;  // one for each slot
   std::vector<std::uint32_t> by_offset;
   Bytes padding = 0;  // whole bytes in no field
+
+  void write_size(Json& json) const;
+  // How many cache lines hold these, in an object that begins a line.
+  [[nodiscard]] Bytes lines_under(std::span<const Reading> readings, Bytes line) const;
 };
 
 class Anatomy {
  public:
   Anatomy() = default;
-  Anatomy(Target target, const Verdict& verdict);
+  Anatomy(Target target, std::string target_name, const Verdict& verdict);
 
   [[nodiscard]] bool works() const { return fault.empty(); }
   [[nodiscard]] Arrangement arranged(std::vector<std::uint32_t> order) const;
-  // As the code that is smallest on the target of `other` lays it out here.
-  [[nodiscard]] Arrangement arranged_like(const Anatomy& other) const;
+  // As the code for `order` on the target of `other` lays it out here.
+  [[nodiscard]] Arrangement arranged_like(const Anatomy& other, const Order& order) const;
+  void write_fields(Json& json, const Arrangement& arranged) const;
   // Fails if there is no such field.
   [[nodiscard]] Reading reading(std::string_view path) const;
 
   Target target = Target::linux_x64;
+  std::string target_name;
   const Declaration* declaration = nullptr;
   std::string fault;
   std::vector<Slot> slots;

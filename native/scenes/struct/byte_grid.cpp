@@ -17,14 +17,15 @@ float gutter_for(Bytes size) { return text_width(cat(size), 11, true) + 7; }
 
 }  // namespace
 
-ByteGrid::ByteGrid(const StructView& view, const Arrangement& arrangement, Bytes row_bytes)
+ByteGrid::ByteGrid(const StructView& view, const Arrangement& arrangement, Bytes row_bytes,
+                   Bits start)
     : view_(view), arrangement_(arrangement), row_bytes_(row_bytes) {
   const Bits width = row_bytes * 8;
   const Bits end = std::max<Bits>(8, arrangement.extent.size * 8);
   std::vector<BitRange> busy{{0, width}, {(end - 1) / width * width, width}};
   for (const std::uint32_t slot : arrangement.by_offset) {
     const BitRange range = arrangement.ranges[slot];
-    if (range.count == 0) continue;
+    if (range.count == 0 || range.first < start) continue;
     busy.insert(busy.end() - 1, {range.first / width * width, width});
     busy.insert(busy.end() - 1, {(range.end() - 1) / width * width, width});
   }
@@ -111,8 +112,7 @@ void ByteGrid::draw_rulers() const {
     y += pitch_;
   }
   if (rows_.back().end() >= arrangement_.extent.size * 8) return;
-  canvas_->text({frame_.x, y + 9}, "The rest is too long to draw.",
-                {.size = 11, .most_width = frame_.w});
+  canvas_->text({frame_.x, y + 9}, "The table has the rest.", {.size = 11, .most_width = frame_.w});
 }
 
 template <class Visit>
@@ -183,7 +183,7 @@ void ByteGrid::draw_field(std::uint32_t index, BitRange range, bool ghost, bool 
   bool labelled = false;
   each_rect(range, [&](Rect rect, BitRange /*part*/, std::uint32_t piece) {
     rect = in_lane(rect, index);
-    Shape shape = canvas_->box(rect).tile(slot.role).tip(slot_tip(slot, range));
+    Shape shape = canvas_->box(rect).tile(slot.role).tip(slot_tip(slot, range, view_.line));
     if (ghost) {
       shape.fill(slot.role, 0.06F).stroke(slot.role, 1, 0.4F);
     } else {

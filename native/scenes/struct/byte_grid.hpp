@@ -9,8 +9,9 @@ namespace cachewalk::struct_scene {
 
 class ByteGrid {
  public:
-  // Takes rows of `row_bytes`, and folds those in which no field begins or ends.
-  ByteGrid(const StructView& view, const Arrangement& arrangement, Bytes row_bytes);
+  // Takes rows of `row_bytes`, and folds those in which no field begins or ends, and those before
+  // `start`.
+  ByteGrid(const StructView& view, const Arrangement& arrangement, Bytes row_bytes, Bits start = 0);
 
   // The fewest bytes to a row at which the struct fits `room`, or else the most that are legible.
   static Bytes row_bytes_for(const StructView& view, const Arrangement& arrangement, Rect room);

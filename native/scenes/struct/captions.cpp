@@ -19,6 +19,7 @@ class Captions {
                  " a place. Watch for the bytes that it has to leave empty.");
     }
     if (step_.is("begin")) return begin();
+    if (type_.is_fixed && step_.is_any({"field", "bit-field", "base"})) return recorded();
     if (step_.is("field")) return field();
     if (step_.is("bit-field")) return bit_field();
     if (step_.is("base")) return base();
@@ -27,10 +28,21 @@ class Captions {
     if (step_.is("arrange")) return arrange();
     if (step_.is("read")) return read();
     if (!step_.is("done")) return {};
-    const bool proven = view_.anatomy->smallest.proven;
-    return cat(bold(type_.name), " stays at ", amount(view_.goal->extent.size * 8), ": ",
-               proven ? "no order of its own fields is smaller" : "no smaller order was found",
-               restraint(), ".");
+    if (type_.is_fixed) {
+      return cat(bold(type_.name),
+                 " stays as it is. The usual rules do not lead to its recorded "
+                 "layout, so they cannot tell what another order would give.");
+    }
+    if (!view_.hot.empty())
+      return cat("The order stays, with ", hot_lines(), ": ",
+                 type_.is_union ? "a union's members all start at 0"
+                 : view_.proven ? "no order of its own fields does better"
+                                : "no better one was found",
+                 restraint(), ".");
+    return cat(
+        bold(type_.name), " stays at ", amount(view_.goal->extent.size * 8), ": ",
+        view_.proven ? "no order of its own fields is smaller" : "no smaller order was found",
+        restraint(), ".");
   }
 
  private:
@@ -48,6 +60,13 @@ class Captions {
   }
 
   [[nodiscard]] std::string begin() const {
+    if (view_.phase == Phase::reordering && !view_.hot.empty()) {
+      return cat("The same fields again, with ", names_of(view_.hot),
+                 " first. Fields that lie side by side are fetched together.");
+    }
+    if (type_.is_fixed) {
+      return cat("The fields of ", bold(type_.name), " go where the debug information says.");
+    }
     if (view_.phase == Phase::reordering) {
       return "The same fields again, in a new order: a field needs no padding if those before it "
              "end on a multiple of its alignment.";
@@ -72,6 +91,15 @@ class Captions {
     return nullptr;
   }
 
+  [[nodiscard]] std::string recorded() const {
+    const bool is_base = part().member.kind == Member::Kind::base;
+    if (part().member.is_virtual) return base();
+    return cat(is_base ? "The base " : "", name(), " is at byte ", place() / 8,
+               part().member.width > 0 ? cat(", bit ", place() % 8) : "",
+               place() > from() ? cat(", after a gap of ", bold(amount(place() - from()))) : "",
+               ".");
+  }
+
   [[nodiscard]] std::string field() const {
     const Member& member = part().member;
     const auto align = step_.value<Bytes>(2);
@@ -83,6 +111,10 @@ class Captions {
       return cat(name(), " is empty and marked no_unique_address, so it takes no bytes.");
     }
     if (const Described* base = host(); base != nullptr && !microsoft_) {
+      if (!base->declaration->virtual_bases.empty()) {
+        return cat(name(), " goes at ", offset, ", behind the own fields of ", bold(base->name),
+                   ", whose virtual bases come last.");
+      }
       return cat(name(), " goes at ", offset, ", inside the tail padding of ", bold(base->name),
                  ". That is allowed here, as C could not have declared ", base->name, ".");
     }
@@ -136,9 +168,18 @@ class Captions {
                             : "two objects of one type may not share an address.");
     }
     const std::string goes = cat(lead, " goes at ", place() / 8);
-    if (its.extent.base_size < its.extent.size) {
+    const Bytes claim = abi::claim_of(part().member);
+    if (part().member.is_virtual) {
+      return cat(lead,
+                 " is virtual: there is one in the whole object, behind all other fields, at ",
+                 bold(place() / 8), ".");
+    }
+    if (!its.virtual_bases.empty()) {
+      return cat(goes, ", and claims ", bold(amount(claim * 8)), ". Its virtual bases come last.");
+    }
+    if (claim < its.extent.size) {
       return cat(goes, ". Alone it is ", its.extent.size, " bytes, but as a base it claims only ",
-                 bold(its.extent.base_size), ": what follows may use its tail padding.");
+                 bold(claim), ": what follows may use its tail padding.");
     }
     if (its.dynamic && place() == 0) {
       return cat(goes, ", so that its vptr can serve ", type_.name, " too. It claims all its ",
@@ -150,7 +191,8 @@ class Captions {
 
   [[nodiscard]] std::string vptr() const {
     const std::string lead =
-        cat(type_.name, " has a virtual function, so it starts with a hidden ", part().member.size,
+        cat(type_.name, " has a virtual ", type_.virtual_bases.empty() ? "function" : "base",
+            ", so it starts with a hidden ", part().member.size,
             "-byte pointer to its vtable, the ", bold("vptr"));
     if (!microsoft_) return lead + ".";
     return cat(lead, ". Everything else moves up by ", step_.value(1), ".");
@@ -164,6 +206,7 @@ class Captions {
         cat(type_.name, " is ", bold(amount(size * 8)), ", ",
             padding == 0 ? "with no padding" : cat(grouped(padding), " of them padding"), ".");
     if (type_.empty) return cat("Even an empty class needs an address of its own, so ", total);
+    if (type_.is_fixed) return total;
     if (used >= size)
       return cat("The size is already a multiple of the alignment, ", step_.value(2), ". ", total);
     return cat("The size is rounded up from ", used, " to a multiple of ", step_.value(2),
@@ -173,17 +216,28 @@ class Captions {
   [[nodiscard]] std::string reordered() const {
     const Bytes before = view_.anatomy->declared.extent.size;
     const Bytes after = view_.goal->extent.size;
+    const char* check = cautions_of(type_, view_.goal->order).empty()
+                            ? " Check any initialisers that list the fields in order."
+                            : " Check the notes above the code.";
+    if (!view_.hot.empty()) {
+      const Bytes lines = view_.anatomy->declared.lines_under(view_.hot, view_.line);
+      return cat("The new order has ", hot_lines(), ", where the old one had ", lines,
+                 ". The struct ", after == before ? "still " : "", "takes ", amount(after * 8),
+                 after == before ? "" : cat(", not ", grouped(before)), ".", check);
+    }
     return cat("The struct now takes ", bold(amount(after * 8)), ", not ", grouped(before),
                ", which saves ", percent(before - after, before), ". ",
-               view_.anatomy->smallest.proven ? cat("No order is smaller", restraint(), ".")
-                                              : "A longer search might find a smaller order still.",
-               cautions_of(type_, view_.goal->order).empty()
-                   ? " Check any initialisers that list the fields in order."
-                   : " Check the notes above the code.");
+               view_.proven ? cat("No order is smaller", restraint(), ".")
+                            : "A longer search might find a smaller order still.",
+               check);
   }
 
-  [[nodiscard]] std::string fields_read() const {
-    const std::vector<Reading>& all = view_.storage->readings;
+  [[nodiscard]] std::string hot_lines() const {
+    return cat(names_of(view_.hot), " on ",
+               bold(counted(view_.goal->lines_under(view_.hot, view_.line), "cache line")));
+  }
+
+  [[nodiscard]] static std::string names_of(std::span<const Reading> all) {
     if (all.size() > 3) return counted(all.size(), "field");
     std::string names;
     for (const Reading& reading : all) {
@@ -196,8 +250,8 @@ class Captions {
   }
 
   [[nodiscard]] std::string arrange() const {
-    const std::string lead =
-        cat("A loop reads ", fields_read(), " of ", counted(view_.count, "element"), ". ");
+    const std::string lead = cat("A loop reads ", names_of(view_.storage->readings), " of ",
+                                 counted(view_.count, "element"), ". ");
     const std::uint32_t stride = view_.passes.back().stride;
     if (view_.layout == Layout::aos) {
       return cat(lead, "They are ", amount(Bits{stride} * 8), " apart, and memory comes in whole ",

@@ -58,10 +58,7 @@ void derive_traits(Declaration& declaration, Methods methods, Target target) {
     }
   }
   if (methods.any_virtual && !declaration.dynamic) {
-    const Bytes pointer = target == Target::wasm32 ? 4 : 8;
-    const Described vptr{
-        .member = {Member::Kind::vptr, pointer, pointer, pointer}, .lane = pointer, .name = "vptr"};
-    declaration.parts.insert(declaration.parts.begin(), vptr);
+    declaration.parts.insert(declaration.parts.begin(), vptr_of(target == Target::wasm32 ? 4 : 8));
     declaration.dynamic = true;
     declaration.empty = declaration.pod = declaration.trivial = declaration.standard_layout = false;
   }

@@ -7,14 +7,12 @@
 #include "memory/failure.hpp"
 #include "scenes/struct/class_traits.hpp"
 #include "scenes/struct/constant.hpp"
+#include "scenes/struct/recorded_classes.hpp"
 
 namespace cachewalk::struct_scene {
 namespace {
 
-constexpr Bytes largest_object = Bytes{1} << 30;
 constexpr std::size_t most_rows = 200'000;
-constexpr std::size_t most_members = 2000;
-constexpr std::uint32_t deepest = 64;
 
 struct Scalar {
   std::string_view name;
@@ -97,7 +95,7 @@ class Evaluation {
     } else if (kind == "source") {
       node_.source = {text(3), line(), static_cast<std::uint32_t>(row_->integer(2, 0, 0x7fffffff))};
       node_.sort = Sort::source;
-    } else if (kind != "type" && kind != "assume") {
+    } else if (kind != "type" && kind != "listed" && kind != "assume") {
       node_.value = expression(kind);
       node_.sort = Sort::constant;
     }
@@ -290,7 +288,7 @@ class Evaluation {
     if (failed()) return;
     derive_traits(made, {flagged(3, "virtual"), !flagged(3, "code"), !flagged(3, "nontrivial")},
                   target_);
-    if (made.depth > deepest) return refuse("classes are limited to 64 levels of nesting");
+    if (made.depth > deepest_class) return refuse("classes are limited to 64 levels of nesting");
     abi::complete(target_, made);
     if (made.extent.too_involved) return refuse("it has too many empty classes in it to lay out");
     make_type(made.extent.size, made.extent.align, TypeKind::raw);
@@ -374,7 +372,37 @@ class Evaluation {
 
 }  // namespace
 
+void Described::take_type(const Declaration& type) {
+  member.record = declaration = &type;
+  member.size = lane = type.extent.size;
+  member.align = member.plain_align = type.extent.align;
+  open_ended = type.open_ended;
+}
+
+Described vptr_of(Bytes pointer) {
+  return {
+      .member = {Member::Kind::vptr, pointer, pointer, pointer}, .lane = pointer, .name = "vptr"};
+}
+
+Declarations::Declarations(std::string_view table, Target target) : rules(target) {
+  Evaluation evaluation(target, declarations_);
+  for (TableReader row(table); row.next(); evaluation.add(row)) {
+    if (row.text(0) == "listed") listed.push_back({row.text(1), evaluation.verdict(row)});
+  }
+}
+
 Declarations::Declarations(std::string_view table) {
+  if (is_from_binary(table)) {
+    RecordedClasses classes(table, declarations_);
+    verdicts[0] = classes.at(classes.chosen()).verdict;
+    if (verdicts[0].declaration == nullptr && verdicts[0].fault.empty())
+      verdicts[0].fault = "it holds no struct";
+    if (verdicts[0].declaration != nullptr) assumptions = verdicts[0].declaration->assumptions;
+    machine = classes.machine();
+    rules = classes.rules();
+    from_reader = true;
+    return;
+  }
   for (std::size_t target = 0; target < target_count; ++target) {
     Evaluation evaluation(static_cast<Target>(target), declarations_);
     verdicts[target].fault = "it holds no struct";

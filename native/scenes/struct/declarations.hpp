@@ -23,6 +23,10 @@ using abi::Target;
 inline constexpr std::array target_names{"linux-x64", "windows-x64", "linux-arm64", "wasm32"};
 inline constexpr std::size_t target_count = target_names.size();
 
+inline constexpr Bytes largest_object = Bytes{1} << 30;
+inline constexpr std::size_t most_members = 2000;
+inline constexpr std::uint32_t deepest_class = 64;
+
 struct Declaration;
 
 // A member, or just a type, with what the layout rules do not need to know of it.
@@ -36,6 +40,8 @@ struct Described {
   bool initialised = false;
   bool open_ended = false;  // it ends in an array that may run on past its length of 0 or 1
   bool acts = false;        // making or destroying it may affect other things
+  bool is_closed = false;   // it is of a library's class, whose insides are not shown
+  bool is_unknown = false;  // a binary only declares its class
   std::string name;
   std::string spelling;  // of its type
   std::string access;
@@ -43,7 +49,11 @@ struct Described {
   std::uint32_t line = 0;      // on which its declaration begins
   std::uint32_t position = 0;  // of its code in the user's text
   abi::Ties ties;              // as its row gives them: `after` counts fields only
+
+  void take_type(const Declaration& type);
 };
+
+Described vptr_of(Bytes pointer);
 
 // The user's whole text, and the lines in it of the class that they chose.
 struct Source {
@@ -63,8 +73,14 @@ struct Declaration : abi::Record {
   std::vector<Described> parts;       // one for each member
   bool opaque = false;                // from the standard library, or known only by its size
   bool uses_library = false;
+  bool open_ended = false;
   std::string doubt;  // a type in it of which it is not known whether it has constructors
   std::uint32_t depth = 1;
+
+  // Only of a class from a binary.
+  std::vector<std::string> assumptions;
+  std::vector<const Declaration*> virtual_bases;  // its own and those of its bases
+  std::vector<const Declaration*> sharing_bases;  // those that are nothing but another's vptr
 
   // What makes a class plain old data in WebAssembly.
   bool trivial = true;
@@ -72,19 +88,29 @@ struct Declaration : abi::Record {
   bool has_fields = false;
 };
 
-// The chosen type on one target, or why it has no layout there.
+// A type on one target, or why it has no layout there.
 struct Verdict {
   const Declaration* declaration = nullptr;
   std::string fault;
 };
 
+struct Listed {
+  std::string name;
+  Verdict verdict;
+};
+
 class Declarations {
  public:
   explicit Declarations(std::string_view table);
+  // Every type that the table has a row `listed` for, on one target.
+  Declarations(std::string_view table, Target target);
 
   std::array<Verdict, target_count> verdicts;
   std::vector<std::string> assumptions;
-  bool from_reader = false;  // which has then chosen the type that was asked for
+  std::vector<Listed> listed;
+  std::string machine;  // of a binary, whose one layout takes the place of the first target's
+  Target rules = Target::linux_x64;  // for that layout
+  bool from_reader = false;          // which has then chosen the type that was asked for
 
  private:
   std::deque<Declaration> declarations_;

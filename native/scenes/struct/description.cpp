@@ -83,13 +83,15 @@ Description describe_scene(std::vector<OpForm> ops) {
       .cache = "512,8,64",
       .variants = "layout=aos,split,soa",
       .input = "declarations",
-      .input_help = "C or C++ declarations, such as a header, of up to 2 MB.",
+      .input_help = "C or C++ declarations, such as a header, or a binary that was built with -g.",
       .sample = sample,
       .needs_data = true,
       .tour = tour,
       .params =
           {
-              Param::text("type", "", "The struct, class or union to show; by default the last.")
+              Param::text("type", "",
+                          "The struct, class or union to show; by default a header's last, or a "
+                          "binary's most wasteful.")
                   .of_data(),
               Param::choice("target", "linux-x64|windows-x64|linux-arm64|wasm32",
                             "Whose rules to lay it out by. Windows means MSVC.")
@@ -104,13 +106,20 @@ Description describe_scene(std::vector<OpForm> ops) {
                   .of_data(),
               Param::text("defines", "", "Macros from elsewhere: WITH_EDITOR=1,MAX_BONES=64,API=.")
                   .of_data(),
+              Param::flag("nested", false,
+                          "Lists the members inside each field, even if the table must scroll.")
+                  .live(),
+              Param::integer("page", 1, 1, 10'000, "Which 200 rows of a long table to show.")
+                  .live()
+                  .of_data(),
           },
       .ops = std::move(ops),
       .presets = presets(),
       .leeway =
           {
-              {"Nothing changed", "cache seed type target count sizes defines"},
-              {"Packing took", "line=64 seed type target count=24..1000000 sizes defines"},
+              {"Nothing changed", "cache seed type target count sizes defines nested page"},
+              {"Packing took",
+               "line=64 seed type target count=24..1000000 sizes defines nested page"},
           },
   };
 }

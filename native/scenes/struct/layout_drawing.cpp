@@ -8,6 +8,7 @@
 #include "draw/looks.hpp"
 #include "draw/widgets.hpp"
 #include "scenes/struct/byte_grid.hpp"
+#include "scenes/struct/field_table.hpp"
 
 namespace cachewalk::struct_scene {
 namespace {
@@ -35,16 +36,17 @@ class LayoutDrawing {
     const auto [table, rest] =
         split_across(area_, {optional(215, 320).weighted(0.2F), grow(360)}, 22);
     area_ = rest;
-    if (!table.empty()) draw_table(table);
+    if (!table.empty()) table_ = draw_field_table(canvas_, table, view_, current_);
     // Where there is no table to name the colours, a legend does.
     const bool has_key = table.empty() && slots_.size() <= 8 && area_.h >= least_height_with_key;
     Canvas unseen(canvas_.view());
     const float key_height = has_key ? draw_key(unseen, area_) : 0;
     area_.h -= key_height;
     // The bytes get what the rest leaves them. If that is too little, the pane scrolls.
-    const auto [room, targets, array] =
-        split(area_, {grow(120), optional(targets_height).when(canvas_.shows_counts()),
-                      optional(array_height).when(view_.count > 0 && canvas_.shows_details())});
+    const auto [room, targets, array] = split(
+        area_, {grow(120),
+                optional(targets_height).when(canvas_.shows_counts() && view_.anatomies.size() > 1),
+                optional(array_height).when(view_.count > 0 && canvas_.shows_details())});
     const float taken = draw_bytes(room);
     area_.cut_top(std::clamp(room.h, taken, taken + 24));
     if (!array.empty()) draw_array(area_.cut_top(array.h));
@@ -85,72 +87,6 @@ class LayoutDrawing {
     return before - rect.h;
   }
 
-  void draw_table(Rect rect) {
-    const Declaration& type = view_.declaration();
-    std::vector<LegendItem> legend{{"padding", Role::muted, LegendItem::Mark::hatched}};
-    if (!is_low(rect) && canvas_.shows_details())
-      legend.push_back({"cache line's edge", Role::ink, LegendItem::Mark::dashed});
-
-    const std::size_t shown = std::min<std::size_t>(slots_.size(), 200);
-    const float extra = 22 + 26;
-    const float pitch =
-        std::clamp(std::floor((rect.h - extra) / static_cast<float>(shown + 1)), 17.0F, 30.0F);
-    rect.h = std::max(rect.h, extra + pitch * static_cast<float>(shown) + 18);
-    canvas_.need_height(rect.bottom() + 10);
-    draw_legend(canvas_, rect, legend);
-
-    const float figures = std::max(35.0F, text_width(cat(goal_.extent.size, ".7"), 12, true) + 4);
-    const auto cells = [&](Rect row, const std::string& offset, const std::string& size, bool mono,
-                           Role ink) {
-      const TextStyle style{
-          .size = mono ? 12.0F : 11.0F, .ink = ink, .align = Align::right, .mono = mono};
-      canvas_.text({row.right() - figures - 4, row.centre().y}, offset, style);
-      canvas_.text({row.right() - 4, row.centre().y}, size, style);
-    };
-    const Rect head = rect.cut_top(heading_height - 1);
-    Rect name_room{head.x, head.y, head.w - 2 * figures - 4, head.h};
-    draw_heading(canvas_, name_room, type.name);
-    cells(head.moved(0, -1), "offset", "size", false, Role::muted);
-    canvas_.line({head.x, head.bottom()}, {head.right(), head.bottom()}, Role::line);
-    rect.cut_top(4);
-    origins_.resize(slots_.size());
-    for (std::size_t i = 0; i < shown; ++i) {
-      const std::uint32_t index = goal_.by_offset[i];
-      const Slot& slot = slots_[index];
-      Rect row = rect.cut_top(pitch);
-      const BitRange range = placed(slot) ? range_of(slot) : slot.range;
-      Shape back =
-          canvas_.box(row).radius(4).id(row_id, index * 4).tip(slot_tip(slot, goal_.ranges[index]));
-      back.fill(Role::accent, slot.member == current_ ? 0.16F : 0);
-      if (range.count > 0) back.click(view_.toggling(index));
-      const std::string offset =
-          slot.is_bit_field() ? cat(range.offset(), ".", range.first % 8) : cat(range.offset());
-      cells(row, placed(slot) ? offset : "",
-            slot.is_bit_field() ? cat(":", range.count) : cat(range.bytes()), true, Role::ink);
-      row.cut_right(2 * figures + 4);
-      const Rect swatch = row.cut_left(20);
-      origins_[index] = swatch.centre();
-      canvas_.box({swatch.x + 4, swatch.centre().y - 5, 10, 10})
-          .radius(2)
-          .fill(slot.role, 0.85F)
-          .id(row_id, index * 4 + 1);
-      const float name = std::min(row.w, text_width(slot.name, 12, true) + 1);
-      canvas_
-          .text({row.x, row.centre().y}, slot.name,
-                {.ink = Role::ink, .mono = true, .most_width = name})
-          .id(row_id, index * 4 + 2);
-      if (row.w - name < 36) continue;
-      std::string note = cat(slot.part->spelling, slot.is_vptr() ? "in " : " in ", slot.owner);
-      if (slot.owner.empty() || text_width(note, 11) > row.w - name - 7) note = slot.part->spelling;
-      canvas_
-          .text({row.x + name + 7, row.centre().y}, note,
-                {.size = 11, .most_width = row.w - name - 7})
-          .id(row_id, index * 4 + 3);
-    }
-    if (shown < slots_.size())
-      draw_paragraph(canvas_, rect, cat("and ", slots_.size() - shown, " more"));
-  }
-
   // Over the bytes: what they are, and once that is known, how many.
   void head_bytes(Rect& room, const std::string& name, const Arrangement* whole) {
     if (whole == nullptr) return draw_heading(canvas_, room, name);
@@ -172,11 +108,11 @@ class LayoutDrawing {
     head_bytes(room, two ? "reordered" : cat(view_.declaration().name, " on ", view_.target_name()),
                view_.settled ? &goal_ : nullptr);
     const Bytes row_bytes = ByteGrid::row_bytes_for(view_, two ? declared : goal_, room);
-    ByteGrid grid(view_, goal_, row_bytes);
+    ByteGrid grid(view_, goal_, row_bytes, table_.start);
     std::size_t rows = grid.row_count();
     float height = 0;
     if (two) {
-      ByteGrid before(view_, declared, row_bytes);
+      ByteGrid before(view_, declared, row_bytes, table_.start);
       rows = std::max(rows, before.row_count());
       head_bytes(beside, "as declared", &declared);
       height = before.place(canvas_, beside, rows);
@@ -186,7 +122,7 @@ class LayoutDrawing {
         before.draw_field(i, declared.ranges[i], placed(slots_[i]), false);
       }
     } else {
-      grid.origins = origins_;
+      grid.origins = table_.origins;
     }
     height = std::max(height, grid.place(canvas_, room, rows));
     grid.linked = view_.count > 0 && (view_.settled || view_.phase == Phase::laying_out);
@@ -227,8 +163,8 @@ class LayoutDrawing {
                         .fill(anatomy.slots[i].role, 0.62F)
                         .id(bar_id, which * 4096 + i);
       if (which < target_count) {
-        shape.tip(
-            cat(target_names[target], ": ", slot_tip(anatomy.slots[i], arrangement.ranges[i])));
+        shape.tip(cat(anatomy.target_name, ": ",
+                      slot_tip(anatomy.slots[i], arrangement.ranges[i], view_.line)));
       } else {
         const Bytes start = (which - target_count) * arrangement.extent.size;
         shape.at_bytes(view_.arrays[0] + start + arrangement.ranges[i].offset(),
@@ -238,7 +174,7 @@ class LayoutDrawing {
   }
 
   void draw_array(Rect rect) {
-    const auto target = static_cast<std::size_t>(view_.anatomy->target);
+    const std::size_t target = view_.target();
     const Bytes size = view_.arrangements[target].extent.size;
     const Bytes line = view_.line;
     // The pattern repeats once an element starts at a line's start again.
@@ -321,7 +257,7 @@ class LayoutDrawing {
   const Arrangement& goal_;
   std::uint32_t current_;
   Rect area_;
-  std::vector<Point> origins_;
+  FieldTable table_;
 };
 
 }  // namespace

@@ -60,11 +60,13 @@ std::size_t rank_of(std::span<const Described> parts, const Declaration& model,
 
 }  // namespace
 
-abi::Ordering smallest_order(Target target, const Declaration& declaration) {
+abi::Ordering smallest_order(Target target, const Declaration& declaration, const Order& hot,
+                             Bytes line) {
   std::vector<abi::Ties> ties = ties_of(declaration);
-  abi::Ordering smallest = abi::OrderSearch(target, declaration, ties).smallest();
+  for (const std::uint32_t member : hot) ties[member].hot = true;
+  abi::Ordering smallest = abi::OrderSearch(target, declaration, ties, line).smallest();
   const Order actors = acting(declaration, abi::declared_order(declaration));
-  if (acting(declaration, smallest.fields) == actors) return smallest;
+  if (!hot.empty() || acting(declaration, smallest.fields) == actors) return smallest;
   for (std::size_t n = 1; n < actors.size(); ++n) ties[actors[n]].after.push_back(actors[n - 1]);
   const Order careful = abi::OrderSearch(target, declaration, ties).smallest().fields;
   if (size_in(target, declaration, careful) <= size_in(target, declaration, smallest.fields)) {
@@ -93,7 +95,7 @@ std::string restraint_of(const Declaration& declaration) {
   std::string first;
   std::size_t held = 0;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const auto& [after, joined, pinned] = all[i];
+    const auto& [after, joined, pinned, hot] = all[i];
     if ((after.empty() && !joined && !pinned) || held++ > 0) continue;
     first = cat(name_of(declaration.parts[i]), " stays ");
     if (pinned) {

@@ -10,8 +10,10 @@ namespace cachewalk::struct_scene {
 
 using Order = std::vector<std::uint32_t>;
 
-// Fields that act keep their order too, if that costs nothing.
-abi::Ordering smallest_order(Target target, const Declaration& declaration);
+// Fields that act keep their order too, if that costs nothing. The members `hot` come first, and
+// end as early as they can in lines of that many bytes.
+abi::Ordering smallest_order(Target target, const Declaration& declaration, const Order& hot = {},
+                             Bytes line = 64);
 
 // The order that `declaration`, on its own target, gets from the code for `model` in `order`.
 Order order_following(const Declaration& declaration, const Declaration& model, const Order& order);

@@ -30,7 +30,8 @@ struct Choice {
   std::size_t target = 0;
   std::optional<std::size_t> ordered_for;  // the target on which `reorder` ran
   Layout layout = Layout::aos;
-  std::uint32_t field_list = 0;  // which of the loops' lists of fields; 0 for none
+  std::uint32_t field_list = 0;  // which of the ops' lists of fields the loop reads; 0 for none
+  std::uint32_t hot_list = 0;    // and which `reorder` puts first
 
   bool operator==(const Choice&) const = default;
 };
@@ -40,7 +41,9 @@ struct Choice {
 struct Derived {
   Choice choice;
   std::array<Arrangement, target_count> arrangements;
-  Arrangement smallest;
+  Arrangement reordering;  // what `reorder` comes to
+  bool proven = true;
+  std::vector<Reading> hot;
   std::optional<Storage> storage;
   Code declared;
   Code reordered;
@@ -53,8 +56,12 @@ class StructScene final : public Scene {
   static Description description() {
     using Self = StructScene;
     return describe_scene({
-        op("reorder", "Moves the fields into the smallest order, and gives the code.", "reorder")
-            .once(&Self::reorder),
+        op("reorder [FIELD…]",
+           "Moves the fields into the smallest order, and gives the code. Fields that you name "
+           "come "
+           "first, on as few cache lines as they can.",
+           "reorder")
+            .units(&Self::units_of_reorder, &Self::reorder),
         op("loop FIELD…", "Reads these fields of every element. A part, as in pos.x, will do.",
            "loop alive health")
             .units(&Self::units_of_loop, &Self::run_loop),
@@ -70,12 +77,15 @@ class StructScene final : public Scene {
         seed_(setup.seed),
         count_(setup.params.integer("count")),
         layout_(setup.params.choice<Layout>("layout")) {
-    for (std::size_t target = 0; target < target_count; ++target) {
-      anatomies_[target] =
-          Anatomy(static_cast<abi::Target>(target), declarations_->verdicts[target]);
+    const auto& verdicts = declarations_->verdicts;
+    if (is_binary())
+      anatomies_.emplace_back(declarations_->rules, declarations_->machine, verdicts[0]);
+    for (std::size_t target = 0; target < target_count && !is_binary(); ++target) {
+      anatomies_.emplace_back(static_cast<abi::Target>(target), target_names[target],
+                              verdicts[target]);
     }
-    const std::size_t target = setup.params.choice("target");
-    if (!anatomies_[target].works()) fail(fault_on(target));
+    set_table(setup.params);
+    const std::size_t target = target_in(setup.params);
     const std::string& wanted = setup.params.text("type");
     if (!declarations_->from_reader && !wanted.empty()) {
       const std::string& name = anatomies_[target].declaration->name;
@@ -87,11 +97,13 @@ class StructScene final : public Scene {
 
   void set(const Params& params) override {
     layout_ = params.choice<Layout>("layout");
-    const std::size_t target = params.choice("target");
+    set_table(params);
+    const std::size_t target = target_in(params);
     if (target == choice_.target) return;
-    if (!anatomies_[target].works()) fail(fault_on(target));
     phase_ = Phase::laying_out;
-    store({target, choice_.ordered_for});
+    store({.target = target,
+           .ordered_for = choice_.ordered_for,
+           .hot_list = choice_.ordered_for ? choice_.hot_list : 0});
     settle(arrangement());
   }
 
@@ -105,11 +117,11 @@ class StructScene final : public Scene {
 
   void state(Json& json) const override {
     const Declaration& type = *anatomy().declaration;
-    json.field("type", type.name).field("target", target_names[choice_.target]);
+    json.field("type", type.name).field("target", anatomy().target_name);
     write_layout(json, choice_.target);
     json.key("targets").object();
-    for (std::size_t target = 0; target < target_count; ++target) {
-      json.key(target_names[target]).object();
+    for (std::size_t target = 0; target < anatomies_.size(); ++target) {
+      json.key(anatomies_[target].target_name).object();
       if (anatomies_[target].works()) write_layout(json, target);
       if (!anatomies_[target].works()) json.field("error", anatomies_[target].fault);
       json.end();
@@ -117,6 +129,11 @@ class StructScene final : public Scene {
     json.end().list("assumptions", declarations_->assumptions);
     if (type.uses_library) json.field("library", library_of(anatomy().target));
     if (choice_.ordered_for) json.field("code", derived().reordered.text);
+    if (is_binary() || nested_) write_members(json);
+    if (choice_.ordered_for && choice_.hot_list != 0) {
+      json.key("hot").object().list("fields", derived().field_lists[choice_.hot_list]);
+      json.field("lines", arrangement().lines_under(derived().hot, line_size())).end();
+    }
     if (phase_ != Phase::looping) return;
     json.key("loop").object().list("fields", derived().field_lists[choice_.field_list]);
     json.field("layout", layout_names[static_cast<std::size_t>(choice_.layout)]);
@@ -162,21 +179,51 @@ class StructScene final : public Scene {
   [[nodiscard]] Listing listing() const override {
     if (!choice_.ordered_for) return {};
     return {cat(anatomy().declaration->name, " in ", amount(arrangement().extent.size * 8), " on ",
-                target_names[choice_.target]),
+                anatomy().target_name),
             derived().reordered.text};
   }
 
  private:
+  [[nodiscard]] static Bytes line_size() { return tracer->state.cache.line_size(); }
+  [[nodiscard]] bool is_binary() const { return !declarations_->machine.empty(); }
   [[nodiscard]] const Anatomy& anatomy() const { return anatomies_[choice_.target]; }
   [[nodiscard]] const Arrangement& arrangement() const {
     return derived().arrangements[choice_.target];
   }
 
-  [[nodiscard]] std::string fault_on(std::size_t target) const {
+  void set_table(const Params& params) {
+    nested_ = params.flag("nested");
+    page_ = params.integer("page");
+  }
+
+  // Fails if the type has no layout there. A binary's own machine stands in for the default.
+  [[nodiscard]] std::size_t target_in(const Params& params) const {
+    const std::size_t asked = params.choice("target");
+    if (is_binary() && asked != 0 && target_names[asked] != declarations_->machine) {
+      fail(cat("the binary is for ", declarations_->machine, ". For the layout on ",
+               target_names[asked], ", open one that was built for it, or the header"));
+    }
+    const std::size_t target = is_binary() ? 0 : asked;
+    if (anatomies_[target].works()) return target;
     const std::string& fault = anatomies_[target].fault;
     const bool alone = std::ranges::any_of(anatomies_, &Anatomy::works);
-    return cat("data", fault.starts_with("line") ? ", " : ": ", fault,
-               alone ? cat(" (on ", target_names[target], ")") : "");
+    fail(cat("data", fault.starts_with("line") ? ", " : ": ", fault,
+             alone ? cat(" (on ", target_names[target], ")") : ""));
+  }
+
+  [[nodiscard]] std::vector<Reading> readings_of(std::uint32_t list, const Anatomy& of) const {
+    std::vector<Reading> readings;
+    for (const std::string& path : derived_->field_lists[list])
+      readings.push_back(of.reading(path));
+    return readings;
+  }
+
+  [[nodiscard]] abi::Ordering ordering_for(const Anatomy& model, std::uint32_t hot_list) const {
+    if (hot_list == 0) return model.smallest;
+    Order hot;
+    for (const Reading& each : readings_of(hot_list, model))
+      hot.push_back(model.slots[each.slot].member);
+    return smallest_order(model.target, *model.declaration, hot, line_size());
   }
 
   [[nodiscard]] const Derived& derived() const {
@@ -184,22 +231,23 @@ class StructScene final : public Scene {
     if (known.storage && known.choice == choice_) return known;
     known.storage.reset();
     known.choice = choice_;
-    for (std::size_t target = 0; target < target_count; ++target) {
+    const Anatomy& model = anatomies_[choice_.ordered_for.value_or(choice_.target)];
+    const abi::Ordering ordering = ordering_for(model, choice_.hot_list);
+    for (std::size_t target = 0; target < anatomies_.size(); ++target) {
       const Anatomy& each = anatomies_[target];
       const bool reordered = each.works() && choice_.ordered_for;
       known.arrangements[target] =
-          reordered ? each.arranged_like(anatomies_[*choice_.ordered_for]) : each.declared;
+          reordered ? each.arranged_like(model, ordering.fields) : each.declared;
     }
-    known.smallest = anatomy().arranged(anatomy().smallest.fields);
-    std::vector<Reading> readings;
-    for (const std::string& path : known.field_lists[choice_.field_list]) {
-      readings.push_back(anatomy().reading(path));
-    }
+    known.reordering = anatomy().arranged_like(model, ordering.fields);
+    known.proven = ordering.proven;
+    known.hot = readings_of(choice_.hot_list, anatomy());
+    const std::vector<Reading> readings = readings_of(choice_.field_list, anatomy());
     const Arrangement& stored = known.arrangements[choice_.target];
     known.storage.emplace(anatomy(), stored, choice_.layout, readings);
     const Declaration& type = *anatomy().declaration;
     known.declared = declared_code(type);
-    known.reordered = reordered_code(type, (choice_.ordered_for ? stored : known.smallest).order);
+    known.reordered = reordered_code(type, known.reordering.order);
     known.loop = loop_code(anatomy(), stored.order, *known.storage, choice_.layout, count_);
     return known;
   }
@@ -208,6 +256,7 @@ class StructScene final : public Scene {
   void store(const Choice& wanted) {
     const bool same_shape = wanted.target == choice_.target &&
                             wanted.ordered_for == choice_.ordered_for &&
+                            (!wanted.ordered_for || wanted.hot_list == choice_.hot_list) &&
                             wanted.layout == Layout::aos && choice_.layout == Layout::aos;
     const bool stays = !arrays_.empty() && (same_shape || wanted == choice_);
     choice_ = wanted;
@@ -249,15 +298,21 @@ class StructScene final : public Scene {
     lay_out(anatomy().declared);
   }
 
-  void reorder() {
+  [[nodiscard]] std::uint32_t units_of_reorder(const Op& op) const {
+    op.expect(0, most_readings);
+    return 1;
+  }
+
+  void reorder(const Op& op, std::uint32_t /*unit*/) {
+    const std::uint32_t hot_list = list_fields(op);
     phase_ = Phase::reordering;
-    store({.target = choice_.target});
-    if (anatomy().smallest.fields != anatomy().declared.order) {
-      lay_out(derived().smallest);
+    store({.target = choice_.target, .hot_list = hot_list});
+    if (derived().reordering.order != anatomy().declared.order) {
+      lay_out(derived().reordering);
     } else {
       settle(anatomy().declared);
     }
-    store({choice_.target, choice_.target});
+    store({.target = choice_.target, .ordered_for = choice_.target, .hot_list = hot_list});
   }
 
   [[nodiscard]] std::uint32_t list_fields(const Op& op) const {
@@ -285,7 +340,7 @@ class StructScene final : public Scene {
   }
 
   void prepare_loop(const Op& op) {
-    store({choice_.target, choice_.ordered_for, layout_, list_fields(op)});
+    store({choice_.target, choice_.ordered_for, layout_, list_fields(op), choice_.hot_list});
     if (arrays_.empty()) fail("a loop's arrays are limited to 64 MiB; give a lower count");
     phase_ = Phase::looping;
     const Storage& storage = *derived().storage;
@@ -305,24 +360,27 @@ class StructScene final : public Scene {
   void write_layout(Json& json, std::size_t target) const {
     const Anatomy& each = anatomies_[target];
     const Arrangement& arranged = derived().arrangements[target];
-    json.field("size", arranged.extent.size).field("align", arranged.extent.align);
-    json.field("padding", arranged.padding).key("fields").array();
-    for (const std::uint32_t index : arranged.by_offset) {
-      const Slot& slot = each.slots[index];
-      const BitRange range = arranged.ranges[index];
-      json.object()
-          .field("name", slot.name)
-          .field("offset", range.offset())
-          .field("size", range.bytes());
-      if (slot.is_bit_field()) json.field("bits", range.count).field("bitOffset", range.first);
-      if (!slot.owner.empty()) json.field("from", slot.owner);
-      json.end();
-    }
-    json.end().key("bases").array();
+    arranged.write_size(json);
+    each.write_fields(json, arranged);
+    json.key("bases").array();
     for (std::size_t i = 0; i < arranged.places.size(); ++i) {
       const auto& part = each.declaration->parts[i];
       if (part.member.kind != Member::Kind::base) continue;
-      json.object().field("name", part.name).field("offset", arranged.places[i] / 8).end();
+      json.object().field("name", part.name).field("offset", arranged.places[i] / 8);
+      if (part.member.is_virtual) json.field("virtual", true);
+      json.end();
+    }
+    json.end();
+  }
+
+  void write_members(Json& json) const {
+    json.key("members").array();
+    for (const std::uint32_t index : arrangement().by_offset) {
+      for (const Leaf& leaf : anatomy().slots[index].leaves) {
+        const BitRange range = leaf.range.moved(arrangement().ranges[index].first);
+        json.object().field("name", leaf.path).field("offset", range.offset());
+        json.field("size", range.bytes()).field("line", range.offset() / line_size()).end();
+      }
     }
     json.end();
   }
@@ -330,13 +388,17 @@ class StructScene final : public Scene {
   [[nodiscard]] StructView view() const {
     const Derived& known = derived();
     return {.anatomies = anatomies_,
-            .arrangements = known.arrangements,
+            .arrangements = std::span(known.arrangements).first(anatomies_.size()),
             .anatomy = &anatomy(),
-            .goal = phase_ == Phase::reordering ? &known.smallest : &arrangement(),
+            .goal = phase_ == Phase::reordering ? &known.reordering : &arrangement(),
             .places = places_,
             .settled = settled_,
             .assumptions = declarations_->assumptions,
             .phase = phase_,
+            .hot = known.hot,
+            .proven = known.proven,
+            .nested = nested_,
+            .page = page_,
             .storage = &*known.storage,
             .layout = choice_.layout,
             .arrays = arrays_,
@@ -348,12 +410,14 @@ class StructScene final : public Scene {
   }
 
   std::unique_ptr<Declarations> declarations_;
-  std::array<Anatomy, target_count> anatomies_;
+  std::vector<Anatomy> anatomies_;
   std::unique_ptr<Derived> derived_;
   std::uint64_t seed_;
   std::uint32_t count_;
 
   Layout layout_;  // of the next loop
+  bool nested_ = false;
+  std::uint32_t page_ = 1;
   Choice choice_;
   Phase phase_ = Phase::laying_out;
   NoteVector<Bits> places_;

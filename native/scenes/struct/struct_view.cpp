@@ -31,14 +31,18 @@ const char* library_of(Target target) {
   return target == Target::wasm32 ? "Emscripten's libc++" : "libstdc++";
 }
 
-std::string slot_tip(const Slot& slot, BitRange range) {
+std::string slot_tip(const Slot& slot, BitRange range, Bytes line) {
   const std::string what =
       cat(declarator_of(slot, slot.name), slot.owner.empty() ? "" : ", from ", slot.owner);
+  const Bytes first = range.offset() / line;
+  const Bytes last = range.last_line(line);
+  const std::string lines = first == last ? cat(", in cache line ", first)
+                                          : cat(", in cache lines ", first, " to ", last);
   if (slot.is_bit_field()) {
     return cat(what, ": ", counted(range.count, "bit"), " from bit ", range.first % 8, " of byte ",
-               range.offset());
+               range.offset(), lines);
   }
-  return cat(what, ": ", amount(range.count), " at offset ", range.offset());
+  return cat(what, ": ", amount(range.count), " at offset ", range.offset(), lines);
 }
 
 }  // namespace cachewalk::struct_scene

@@ -22,7 +22,7 @@ struct Pass {
 };
 
 struct StructView {
-  std::span<const Anatomy> anatomies;         // one for each target
+  std::span<const Anatomy> anatomies;         // one for each target, or a binary's one
   std::span<const Arrangement> arrangements;  // and how each stands
   const Anatomy* anatomy = nullptr;           // the chosen target's
   const Arrangement* goal = nullptr;          // what the layout in hand is coming to
@@ -30,6 +30,10 @@ struct StructView {
   bool settled = true;
   std::span<const std::string> assumptions;
   Phase phase = Phase::laying_out;
+  std::span<const Reading> hot;  // what `reorder` was told to put first
+  bool proven = true;            // that no order is better than the one that it found
+  bool nested = false;
+  std::uint32_t page = 1;
 
   const Storage* storage = nullptr;
   Layout layout = Layout::aos;
@@ -41,9 +45,8 @@ struct StructView {
   std::span<const Pass> passes;
 
   [[nodiscard]] const Declaration& declaration() const { return *anatomy->declaration; }
-  [[nodiscard]] const char* target_name() const {
-    return target_names[static_cast<std::size_t>(anatomy->target)];
-  }
+  [[nodiscard]] const std::string& target_name() const { return anatomy->target_name; }
+  [[nodiscard]] std::size_t target() const { return anatomy - anatomies.data(); }
   [[nodiscard]] bool straddles(const Column& column, std::uint32_t element) const;
   // The op that adds `slot` to the fields that the loop reads, or takes it away.
   [[nodiscard]] std::string toggling(std::uint32_t slot) const;
@@ -65,7 +68,7 @@ enum Id : std::uint8_t {
 std::string amount(Bits bits);
 // The standard library that a target's std:: types are taken from.
 const char* library_of(Target target);
-std::string slot_tip(const Slot& slot, BitRange range);
+std::string slot_tip(const Slot& slot, BitRange range, Bytes line);
 
 Description describe_scene(std::vector<OpForm> ops);
 std::string caption_of(const StructView& view, const Step& step);

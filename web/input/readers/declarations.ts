@@ -22,7 +22,7 @@ import {
 } from '../cpp/targets.ts';
 import { matchBrackets, type Token, tokenise } from '../cpp/tokens.ts';
 import { parseDefines } from '../defines.ts';
-import type { Reader } from '../reader.ts';
+import type { ReadContext, Reader, Reading } from '../reader.ts';
 
 const LONGEST = 2_000_000;
 
@@ -118,6 +118,11 @@ function readOrRefuse(target: Target, job: Job): number | Refusal {
     if (!/call stack|recursion/.test(messageOf(error))) throw error;
     throw new InputError('data: its declarations are nested too deeply');
   }
+}
+
+/** Every named class on the param's target, each in a row `listed`. */
+export async function surveyRows(_text: string, _context: ReadContext): Promise<Reading> {
+  throw new InputError('headers are not listed yet');
 }
 
 const reader: Reader = {

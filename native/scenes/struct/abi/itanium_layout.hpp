@@ -1,5 +1,5 @@
 // How GCC and clang lay out a class on Linux and in WebAssembly: section
-// 2.4 of the Itanium C++ ABI, for classes without virtual bases.
+// 2.4 of the Itanium C++ ABI.
 //
 // Members are placed in turn, each at the next multiple of its alignment.
 // The class is as aligned as its most aligned member, and its size is a
@@ -33,23 +33,44 @@ class ItaniumLayout {
     if (record_.dynamic) place(primary);
     for (std::uint32_t i = 0; i < record_.members.size(); ++i) {
       if (member(i).is_data()) break;
-      if (places_[i] == unplaced) place(i);
+      if (places_[i] == unplaced && !member(i).is_virtual) place(i);
     }
     for (const std::uint32_t i : fields) place(i);
+
+    const Extent as_base = out_;
+    const Bytes own = std::max(end_, data_end());
+    for (std::uint32_t i = 0; i < record_.members.size() && !member(i).is_data(); ++i) {
+      if (member(i).is_virtual) place_base(i);
+    }
 
     const Bytes used = std::max(end_, data_end());
     const Bytes least = std::max<Bytes>(record_.empty ? 1 : 0, padded_end_);
     out_.size = round_up(std::max(used, least), out_.align);
-    out_.base_size = record_.keeps_tail ? out_.size : used;
+    if (record_.is_fixed) out_.size = record_.recorded_size;
+    out_.base_size = record_.keeps_tail ? out_.size : own;
+    out_.base_align = as_base.align;
+    out_.cursor = as_base.cursor;
     probe.step("tail", used, out_.size, out_.align);
     return out_;
   }
 
  private:
   void place(std::uint32_t i) {
+    if (record_.is_fixed) return place_as_recorded(i);
     if (member(i).kind == Member::Kind::base) return place_base(i);
     if (member(i).kind == Member::Kind::bit_field) return place_bits(i);
     place_field(i);
+  }
+
+  void place_as_recorded(std::uint32_t i) {
+    const Member& part = member(i);
+    const Bits from = out_.cursor;
+    out_.cursor = std::max(from, part.recorded + bits_of(part));
+    settle(i, part.recorded, capped(std::max(part.align, part.align_as)));
+    if (part.kind == Member::Kind::vptr) return probe.step("vptr", i);
+    if (part.kind == Member::Kind::base) return probe.step("base", i, from);
+    if (part.kind == Member::Kind::field) return probe.step("field", i, from);
+    probe.step("bit-field", i, from);
   }
 
   void place_field(std::uint32_t i) {
@@ -99,7 +120,7 @@ class ItaniumLayout {
   void place_base(std::uint32_t i) {
     const Record& base = *member(i).record;
     const Bytes from = data_end();
-    Bytes align = base.extent.align;
+    Bytes align = base.extent.base_align;
     Bytes offset = 0;
     if (!base.empty || clashes(i, 0)) {
       align = capped(align);
@@ -110,7 +131,7 @@ class ItaniumLayout {
       end_ = std::max(end_, offset + base.extent.size);
     } else {
       // Short of its size, if what follows may use its tail padding.
-      out_.cursor = (offset + base.extent.base_size) * 8;
+      out_.cursor = (offset + claim_of(member(i))) * 8;
     }
     settle(i, offset * 8, align);
     probe.step("base", i, from * 8, align);

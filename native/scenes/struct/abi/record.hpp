@@ -37,6 +37,9 @@ struct Member {
   bool named = true;
   bool packed = false;
   bool may_overlap = false;  // [[no_unique_address]]
+  bool is_virtual = false;   // a base that lies behind the fields, wherever it was inherited
+  bool keeps_tail = false;   // a base whose padding stays empty, whatever its class allows
+  Bits recorded = 0;         // where a compiler put it
 
   [[nodiscard]] bool is_data() const { return kind >= Kind::field; }
 };
@@ -46,7 +49,8 @@ struct Extent {
   Bytes size = 0;
   Bytes align = 1;
   Bytes base_size = 0;  // what it takes up as a base class
-  Bits cursor = 0;      // the end of its last member
+  Bytes base_align = 1;
+  Bits cursor = 0;  // the end of its last member, not counting virtual bases
   bool too_involved = false;
 
   // Microsoft only.
@@ -64,6 +68,9 @@ struct Record {
   bool empty_bases = false;  // __declspec(empty_bases)
   Bytes pack = 0;            // #pragma pack
   Bytes align_as = 0;
+  // The rules do not lead to the places that a compiler recorded, so it has those, and this size.
+  bool is_fixed = false;
+  Bytes recorded_size = 0;
 
   bool dynamic = false;      // it has a vptr, its own or a base's
   bool empty = false;        // no data, in it or in its bases
@@ -74,5 +81,16 @@ struct Record {
   Extent extent;
   std::vector<Bits> places;  // one for each member
 };
+
+// What a base takes up in a class that is derived from it.
+inline Bytes claim_of(const Member& base) {
+  return base.keeps_tail ? base.size : base.record->extent.base_size;
+}
+
+inline Bits bits_of(const Member& member) {
+  if (member.kind == Member::Kind::bit_field) return member.width;
+  if (member.kind != Member::Kind::base && !member.may_overlap) return member.size * 8;
+  return member.record->empty ? 0 : claim_of(member) * 8;
+}
 
 }  // namespace cachewalk::abi

@@ -1,0 +1,43 @@
+// The layouts of all the types in a scenario of the scene struct.
+import { InputError } from '../engine/errors.ts';
+import { type Host, sceneModule } from '../engine/host.ts';
+import { Instance } from '../engine/instance.ts';
+import { hasRecordedTypes } from '../engine/preparation.ts';
+import { writeTable } from '../engine/table.ts';
+import type { Task } from '../engine/task.ts';
+import type { Scenario } from '../engine/types.ts';
+import { FIRST_ARENA } from '../engine/variant.ts';
+import { type Survey, surveyOf } from './survey.ts';
+import { TypeTable } from './type-table.ts';
+
+export interface AllTypes extends Survey {
+  /** What the reader decided or left out. */
+  notes: string[];
+}
+
+export async function allTypes(
+  host: Host,
+  { data = '', params: own = {}, files = {} }: Scenario,
+  withFields: boolean,
+  task: Task = {},
+): Promise<AllTypes> {
+  const instance = await Instance.create(await sceneModule(host, 'struct'), FIRST_ARENA);
+  const { params } = instance.tour(own);
+  const text = data.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  if (hasRecordedTypes(text)) {
+    const table = await TypeTable.of(text, task);
+    const survey = withFields
+      ? surveyOf(host, table.text, { withFields }, task)
+      : table.survey(host, task);
+    return { ...(await survey), notes: [] };
+  }
+  if (text.startsWith('#cachewalk '))
+    throw new InputError('this holds no list of types. Give the binary or the header itself.');
+  const { surveyRows } = await import('../input/readers/declarations.ts');
+  const bytes: Host['bytes'] = (path) => host.bytes(path);
+  const context = { params, given: Object.keys(own), files, host, task, bytes };
+  const { rows, notes } = await surveyRows(text, context);
+  const targets = instance.description().params.find(({ name }) => name === 'target')?.choices;
+  const target = targets?.indexOf(params.target ?? '') ?? 0;
+  return { ...(await surveyOf(host, writeTable(rows), { target, withFields }, task)), notes };
+}
