@@ -1,5 +1,6 @@
 // import { … } from 'cachewalk': scenarios in Node, on the same wasm as the page.
 
+import { readBinaries } from '../binary/read.ts';
 import { unknownWord } from '../engine/errors.ts';
 import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
 import { checkScenario } from '../engine/scenario.ts';
@@ -9,6 +10,7 @@ import type {
   Scenario,
   SceneDescription,
   Snapshot,
+  TypeLayout,
 } from '../engine/types.ts';
 import { pictureOf } from '../export/in-node.ts';
 import {
@@ -19,6 +21,7 @@ import {
   PICTURE_OPTIONS,
   type PictureOptions,
 } from '../export/request.ts';
+import { allTypes } from '../layouts/all-types.ts';
 import { compileBuilds } from '../program/publish.ts';
 
 export { InputError } from '../engine/errors.ts';
@@ -77,6 +80,22 @@ export async function render(
     process.emitWarning(unknownWord('option', name, PICTURE_OPTIONS).message, 'CachewalkWarning');
   }
   return pictureOf(await openAt(nodeHost, checkScenario(scenario)), format, picture);
+}
+
+/** The types of these binaries, as `data` for the scene struct. */
+export async function binaryTypes(...binaries: Uint8Array[]): Promise<string> {
+  const name = (index: number): string =>
+    binaries.length > 1 ? `binary ${index + 1}` : 'the binary';
+  return readBinaries(
+    nodeHost,
+    binaries.map((bytes, index) => ({ name: name(index), bytes })),
+    'types',
+  );
+}
+
+/** Every type in a scenario's `data` that has a layout, those with most to save first. */
+export async function layouts(scenario: Omit<Scenario, 'scene'>): Promise<TypeLayout[]> {
+  return (await allTypes(nodeHost, checkScenario({ ...scenario, scene: 'struct' }), true)).layouts;
 }
 
 /** The text of a .cwp file: a program's `data` that opens with no compiler, in each variant. */

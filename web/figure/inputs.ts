@@ -1,15 +1,21 @@
 // The attribute `input`: the address of a data file, or of several with | between them.
+import { isBinary } from '../binary/kinds.ts';
 import { comparedNames } from '../engine/compared-data.ts';
 import { InputError, NotFetched } from '../engine/errors.ts';
 import type { Scenario } from '../engine/types.ts';
 import { decodeText } from '../input/decode.ts';
-import { fetchBytes } from '../player/page-host.ts';
+import { fetchBytes, pageHost } from '../player/page-host.ts';
 import { checkProgramFile } from '../program/compiled.ts';
 
 type Texts = Pick<Scenario, 'data' | 'files'>;
 
 export async function textAt(address: string): Promise<string> {
-  const text = decodeText(await fetchBytes(address, address), address);
+  const bytes = await fetchBytes(address, address);
+  if (isBinary(bytes)) {
+    const { readBinaries } = await import('../binary/read.ts');
+    return readBinaries(pageHost, [{ name: address, bytes }], 'types');
+  }
+  const text = decodeText(bytes, address);
   checkProgramFile(text, address);
   return text;
 }

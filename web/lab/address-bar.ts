@@ -1,6 +1,7 @@
 // Keeps the address and the lab alike. A new scenario is a new entry in the history; a new position
 // replaces the current one.
 import { InputError, isAbort } from '../engine/errors.ts';
+import { hasRecordedTypes } from '../engine/preparation.ts';
 import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { LOOK_ATTRIBUTES } from '../figure/attributes.ts';
 import { type Fields, fieldsOf, readAddress, scenarioIn, writeAddress } from '../player/address.ts';
@@ -107,6 +108,13 @@ export class AddressBar {
     return scenario && { ...fieldsOf(scenario), ...chosen };
   }
 
+  /** For a binary whose types are too many to keep: the same fields, with only the type on screen. */
+  withOneType(fields: Fields): Fields | undefined {
+    const { session } = this.lab.player;
+    if (!session || session.data !== fields.data || !hasRecordedTypes(fields.data ?? '')) return;
+    return { ...fields, data: session.standalone().data ?? '' };
+  }
+
   write(isNew = false): Promise<void> {
     this.unschedule();
     return this.store(this.fields(), isNew);
@@ -147,7 +155,9 @@ export class AddressBar {
     [this.timer, this.unwritten] = [0, undefined];
   }
 
-  private store(fields: Fields | undefined, isNew: boolean): Promise<void> {
+  private store(whole: Fields | undefined, isNew: boolean): Promise<void> {
+    const isTooLarge = whole && (whole.data?.length ?? 0) > LONGEST_KEPT;
+    const fields = (isTooLarge && this.withOneType(whole)) || whole;
     this.writing = this.writing.then(async () => {
       const link = fields && (await writeAddress(fields));
       if (!fields || this.reading > 0 || !this.lab.scenario) return;

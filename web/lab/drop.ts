@@ -34,8 +34,14 @@ async function openProgram(lab: Lab, { files, entries }: Dropped): Promise<boole
   return (await lab.codeScreen()).takeFiles({ files, entries });
 }
 
-async function openDropped(lab: Lab, source: File | string, dropped: Dropped): Promise<void> {
+export async function openDropped(
+  lab: Lab,
+  source: File | string,
+  dropped: Dropped,
+): Promise<void> {
   try {
+    const binaries = dropped.files.length > 0 && (await import('./binaries.ts'));
+    if (binaries && (await binaries.takeBinaries(lab, dropped))) return;
     if (await openProgram(lab, dropped)) return;
     if (dropped.files.length > 1)
       return await compareFiles(lab, await withFiles([], dropped.files));

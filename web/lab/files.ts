@@ -1,10 +1,14 @@
 // Users' files and pasted text, coming in and going out.
+import { isBinary } from '../binary/kinds.ts';
+import { magicOf, readBinaries } from '../binary/read.ts';
 import { InputError } from '../engine/errors.ts';
+import { hasRecordedTypes } from '../engine/preparation.ts';
 import { parseCompare, parseScenario } from '../engine/scenario.ts';
 import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { save } from '../export/save.ts';
 import { checkFileSize, decodeText } from '../input/decode.ts';
 import { isLesson, isScenario, linkIn, sceneFor } from '../input/recognise.ts';
+import { pageHost } from '../player/page-host.ts';
 import { checkProgramFile } from '../program/compiled.ts';
 import { bareCode } from '../program/includes.ts';
 import { type Lab, PROGRAM } from './lab.ts';
@@ -17,7 +21,10 @@ let lastOpened: { name: string | undefined; text: string } | undefined;
 export const nameOnDisk = (data: string | undefined): string | undefined =>
   lastOpened?.text === data ? lastOpened?.name : undefined;
 
+/** A binary comes as the table of its types. */
 export async function textOf(file: File): Promise<string> {
+  if (isBinary(await magicOf(file)))
+    return readBinaries(pageHost, [{ name: file.name, bytes: file }], 'types');
   checkFileSize(file.size, file.name);
   const text = decodeText(new Uint8Array(await file.arrayBuffer()), file.name);
   checkProgramFile(text, file.name);
@@ -66,7 +73,9 @@ export function scenarioFor(lab: Lab, data: string, own: Record<string, string>)
     ...settings
   } = current;
   const stays = (name: string): boolean =>
-    name !== 'data' && !taker.params.some((param) => param.ofData && param.name === name);
+    name !== 'data' &&
+    !(name === 'target' && hasRecordedTypes(data)) &&
+    !taker.params.some((param) => param.ofData && param.name === name);
   const kept = Object.entries(before).filter(([name]) => stays(name));
   const compared = compare !== undefined && stays(parseCompare(compare).name) && { compare };
   return { ...settings, ...compared, params: { ...Object.fromEntries(kept), ...own }, data };

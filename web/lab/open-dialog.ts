@@ -1,3 +1,4 @@
+import { isAbort } from '../engine/errors.ts';
 import type { Refused } from './files.ts';
 import type { Lab } from './lab.ts';
 
@@ -11,6 +12,6 @@ export async function openDialog(lab: Lab, name: string, refused?: Refused): Pro
     );
     await module.default(lab, refused);
   } catch (error) {
-    lab.player.report(error);
+    lab.player.report(isAbort(error) ? undefined : error);
   }
 }

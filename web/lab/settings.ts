@@ -5,19 +5,31 @@ import { live } from 'lit/directives/live.js';
 import { comparisonOf } from '../engine/compared-data.ts';
 import { formatParams, MOST_VARIANTS, presetScenario } from '../engine/scenario.ts';
 import type { Session } from '../engine/session.ts';
-import type { Scenario, SceneDescription } from '../engine/types.ts';
+import type { ParamDescription, Scenario, SceneDescription } from '../engine/types.ts';
 import { paramControl } from '../player/params.ts';
 import { shownFiles } from './compared-files.ts';
 import { checkbox, menu, type Option, typedIn } from './fields.ts';
+import { dialogButton } from './header.ts';
 import type { Lab } from './lab.ts';
 import { openDialog } from './open-dialog.ts';
 import { LAB_PANES } from './pane-names.ts';
 
 const FIRST_PARAMS = 3;
+/** A binary has settled these. */
+const HEADER_PARAMS = ['target', 'language', 'sizes', 'defines'];
 const OWN = 'own run';
 const OTHER_FILES = 'other files';
 
 let dialogsOpened = 0;
+
+function paramsOf({ description, data = '' }: Session): ParamDescription[] {
+  const isBinary = /^#cachewalk (types|declarations 1\nmachine)/.test(data);
+  return description.params.filter(({ name }) => !(isBinary && HEADER_PARAMS.includes(name)));
+}
+
+/** Data that was prepared for a figure holds one type. */
+const hasTypes = ({ description, data = '' }: Session): boolean =>
+  description.input === 'declarations' && !data.startsWith('#cachewalk declarations');
 
 function examples(lab: Lab, { description }: Session, authored: Scenario): TemplateResult {
   const { id, presets } = description;
@@ -38,12 +50,13 @@ function examples(lab: Lab, { description }: Session, authored: Scenario): Templ
   return menu('Example', options, current?.id ?? OWN, show);
 }
 
-function comparisons(lab: Lab, { description }: Session, authored: Scenario): TemplateResult {
+function comparisons(lab: Lab, session: Session, authored: Scenario): TemplateResult {
+  const { description } = session;
   const { compare = '' } = authored;
   const names = authored.files ? shownFiles(lab).map(([name]) => name) : [];
   const usable = names.filter((name) => !/[|;]/.test(name)).slice(0, MOST_VARIANTS);
   const ofFiles = usable.length > 1 ? comparisonOf(usable) : '';
-  const offered = description.params.flatMap(({ name, kind, choices }) => {
+  const offered = paramsOf(session).flatMap(({ name, kind, choices }) => {
     const values = kind === 'flag' ? ['false', 'true'] : (choices ?? []);
     return values.length > 1 ? `${name}=${values.slice(0, MOST_VARIANTS).join(',')}` : [];
   });
@@ -98,7 +111,7 @@ function further(lab: Lab, { description }: Session, authored: Scenario): Templa
 export function settings(lab: Lab, session: Session): TemplateResult {
   const { controls, player, ui } = lab;
   const authored = player.authored ?? session.scenario;
-  const params = session.description.params.map((param) => paramControl(controls, param, false));
+  const params = paramsOf(session).map((param) => paramControl(controls, param, false));
   const unchanged = [authored, player.error, lab.panes, dialogsOpened];
   const cacheMenu = (): TemplateResult =>
     caches(session.description, authored.cache ?? '', 'Small, to watch', (cache) =>
@@ -106,6 +119,7 @@ export function settings(lab: Lab, session: Session): TemplateResult {
     );
   return html`<div class="settings ${ui.settings ? 'open' : ''}">
     ${guard(unchanged, () => examples(lab, session, authored))}
+    ${hasTypes(session) ? dialogButton(lab, 'types', 'Types…', true) : nothing}
     <span class="first">
       ${guard(unchanged, () => comparisons(lab, session, authored))} ${guard(unchanged, cacheMenu)}
       ${params.slice(0, FIRST_PARAMS)}

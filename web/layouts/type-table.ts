@@ -11,7 +11,7 @@ const OPENING = '\nclass\t';
 const MOST_OFFERED = 12;
 
 /** Without what `type` may leave out or write otherwise: spaces, std:: and the place of a namesake. */
-const bare = (name: string): string => name.replace(/ \[.*\]$|\s/g, '');
+const bare = (name: string): string => name.replace(/ \[.*\]$|\s|\bstd::/g, '');
 
 export class TypeTable {
   private static latest: { data: string; table: TypeTable } | undefined;

@@ -1,10 +1,13 @@
 // Opening data. What is refused stays here, beside the params that say how to read it.
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { isBinary } from '../../binary/kinds.ts';
+import { magicOf } from '../../binary/read.ts';
 import { messageOf } from '../../engine/errors.ts';
 import type { ParamDescription } from '../../engine/types.ts';
 import { isScenario, linkIn } from '../../input/recognise.ts';
 import { Dialog } from '../dialog.ts';
+import { openDropped } from '../drop.ts';
 import { typedIn } from '../fields.ts';
 import { openText, type Refused, takerOf, textOf } from '../files.ts';
 import type { Lab } from '../lab.ts';
@@ -73,6 +76,11 @@ class DataDialog {
   private choose(file: File | undefined): void {
     if (!file) return;
     void this.attempt(async () => {
+      if (isBinary(await magicOf(file))) {
+        // The page has room for its progress.
+        this.dialog.close();
+        return openDropped(this.lab, file, { files: [file], entries: [] });
+      }
       const text = await textOf(file);
       // What was set for a file that was refused is not meant for the next.
       if (this.refusal && text !== this.text) this.typed = {};
@@ -120,7 +128,7 @@ class DataDialog {
     return html`
       <p>${takerOf(this.lab, text)?.inputHelp || 'This scene takes no data of its own.'}</p>
       <p>
-        A link, a saved scenario, a graph, C++ declarations, a trace or a recording opens in its own
+        A link, a saved scenario, a graph, C++ declarations, a binary, a trace or a recording opens in its own
         scene. You can also drop a file on the page. Nothing leaves this browser.
       </p>
       <label class="choices"><h3>A file</h3>

@@ -1,0 +1,42 @@
+// Binaries that are dropped or picked, on their way to the scene struct.
+import { isBinary } from '../binary/kinds.ts';
+import { magicOf, readBinaries } from '../binary/read.ts';
+import type { Dropped } from './code-screen.ts';
+import { openText } from './files.ts';
+import type { Lab } from './lab.ts';
+import { openDialog } from './open-dialog.ts';
+
+/** On macOS, the debug information of an executable lies in a folder beside it. */
+async function filesInBundle(bundle: FileSystemDirectoryEntry): Promise<File[]> {
+  const folder = await new Promise<FileSystemEntry>((...ends) =>
+    bundle.getDirectory('Contents/Resources/DWARF', {}, ...ends),
+  );
+  const entries = await new Promise<FileSystemEntry[]>((...ends) =>
+    (folder as FileSystemDirectoryEntry).createReader().readEntries(...ends),
+  );
+  return Promise.all(
+    entries
+      .filter(({ isFile, name }) => isFile && !name.startsWith('.'))
+      .map((entry) => new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends))),
+  );
+}
+
+/** False unless all of them are binaries. Their types make one list. */
+export async function takeBinaries(lab: Lab, dropped: Dropped): Promise<boolean> {
+  const { player } = lab;
+  const bundle = dropped.entries.find(
+    ({ isDirectory, name }) => isDirectory && /\.dSYM$/i.test(name),
+  );
+  const files = bundle ? await filesInBundle(bundle as FileSystemDirectoryEntry) : dropped.files;
+  // A folder cannot be read.
+  const kinds = await Promise.all(files.map((file) => magicOf(file).then(isBinary, () => false)));
+  if (files.length === 0 || kinds.includes(false)) return false;
+  lab.controls.playback.pause();
+  player.report(undefined);
+  const binaries = files.map((file) => ({ name: file.name, bytes: file }));
+  const table = await player.wait((task) => readBinaries(player.host, binaries, 'types', task));
+  await openText(lab, table, {}, files[0]?.name);
+  lab.set({ notesRead: true });
+  await openDialog(lab, 'types');
+  return true;
+}
