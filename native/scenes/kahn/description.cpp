@@ -53,7 +53,8 @@ Description kahn_description(std::vector<OpForm> ops) {
       .input = "graph",
       .input_help =
           "Up to 100,000 nodes and 500,000 edges, as Graphviz DOT, a Mermaid flowchart, tsort "
-          "pairs, a CSV edge list, or JSON passes with the resources they read and write.",
+          "pairs, a CSV edge list, make rules from gcc -MM, JSON adjacency lists, or JSON passes "
+          "with the resources they read and write.",
       .sample = [](const Params&) -> std::string { return frame; },
       .tour = tour,
       .params =
@@ -68,6 +69,9 @@ Description kahn_description(std::vector<OpForm> ops) {
                   .of_data(),
               Param::text("columns", "",
                           "A CSV file's two columns, by name or by number from 1, as from,to.")
+                  .of_data(),
+              Param::choice("undirected", "refuse|skip",
+                            "What to do with a Mermaid link or a CSV row that has no direction.")
                   .of_data(),
           },
       .ops = std::move(ops),
@@ -132,11 +136,11 @@ Description kahn_description(std::vector<OpForm> ops) {
           },
       .leeway =
           {
-              {"Every pass|The edges are", "cache seed algorithm storage columns"},
+              {"Every pass|The edges are", "cache seed algorithm storage columns undirected"},
               {"Three modules|The menu|With that one",
-               "cache seed algorithm storage reverse columns"},
-              {"No edge joins|Two orders|Bars in", "cache seed storage columns"},
-              {"The same steps", "reverse columns"},
+               "cache seed algorithm storage reverse columns undirected"},
+              {"No edge joins|Two orders|Bars in", "cache seed storage columns undirected"},
+              {"The same steps", "reverse columns undirected"},
           },
   };
 }

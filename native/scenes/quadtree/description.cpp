@@ -76,7 +76,7 @@ Description describe_scene(std::vector<OpForm> ops) {
       .input = "points",
       .input_help =
           "Up to 500,000 points or boxes as CSV or TSV: x and y or lon and lat, with w "
-          "and h for boxes.",
+          "and h for boxes. Also JSON, GeoJSON, and the vertices of OBJ and ASCII PLY.",
       .tour = tour,
       .params =
           {

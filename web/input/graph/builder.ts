@@ -23,6 +23,9 @@ export class GraphBuilder {
   private readonly labels = new Map<number, string>();
   private readonly edges: [from: number, to: number][] = [];
   private readonly resources: Row[] = [];
+  private skipped = 0;
+
+  constructor(private readonly skipsUndirected: boolean) {}
 
   get nodeCount(): number {
     return this.numbers.size;
@@ -51,6 +54,17 @@ export class GraphBuilder {
       throw new InputError('data: it has more than 500,000 edges');
     }
     this.edges.push([from, to]);
+  }
+
+  /** An edge without a direction, among others. `refusal` is asked for only if it is needed. */
+  skipUndirected(refusal: () => InputError): void {
+    if (!this.skipsUndirected)
+      throw new InputError(`${refusal().message} Or set undirected=skip to leave such edges out.`);
+    this.skipped++;
+  }
+
+  noteSkipped(): void {
+    if (this.skipped > 0) this.notes.push(`Undirected edges are left out: ${this.skipped}.`);
   }
 
   resource(name: string, passes: Iterable<number>): void {

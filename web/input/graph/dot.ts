@@ -11,6 +11,21 @@ interface Look {
   shape?: AttributeASTNode['value'];
 }
 
+/** A name opens the same subgraph again only within the same parent. */
+class Subgraph {
+  readonly members = new Set<number>();
+  /** What its own `node [...]` statements have set. */
+  defaults: Look = {};
+  private readonly children = new Map<string, Subgraph>();
+
+  child(name: string | undefined): Subgraph {
+    if (name === undefined) return new Subgraph();
+    const child = this.children.get(name) ?? new Subgraph();
+    this.children.set(name, child);
+    return child;
+  }
+}
+
 type Attributed = { children: readonly (AttributeASTNode | { type: 'Comment' })[] };
 
 function restyled(look: Look, { children }: Attributed): Look {
@@ -37,9 +52,9 @@ function labelText(id: string, { label, shape }: Look): string {
 
 class DotReader {
   private readonly looks = new Map<number, { id: string; look: Look }>();
-  private readonly subgraphs = new Map<string, Set<number>>();
-  /** The edges so far, in a strict graph, which holds each only once. */
-  private joined: Set<string> | undefined;
+  /** The edges that count only once: those with a key, and all those of a strict graph. */
+  private readonly joined = new Set<string>();
+  private isStrict = false;
 
   constructor(
     private readonly text: string,
@@ -52,7 +67,7 @@ class DotReader {
     const tokens = this.blocks[0]?.batches.flat() ?? [];
     const end = tokens.findIndex(({ text }) => text[1] === BLOCK_MARK);
     const heading = tokens.slice(0, Math.max(end, 0)).map(({ text }) => text.toLowerCase());
-    if (heading[0] === 'strict' && heading.shift()) this.joined = new Set();
+    if (heading[0] === 'strict' && heading.shift()) this.isStrict = true;
     const place = placeAt(this.text, tokens[0]?.at ?? 0);
     if (heading[0] === 'graph') {
       throw undirected(place, 'this is an undirected graph', 'Write digraph, with -> for --.');
@@ -69,7 +84,7 @@ class DotReader {
       this.graph.notes.push(`Only the first graph is read. Another begins at ${second}.`);
     }
     const body = this.blockNamed(tokens[end]?.text.slice(1, -1) ?? '');
-    if (body) yield* this.block(body, {});
+    if (body) yield* this.block(body, new Subgraph(), {});
     for (const [node, { id, look }] of this.looks) this.graph.label(node, labelText(id, look));
   }
 
@@ -77,54 +92,56 @@ class DotReader {
     return id.startsWith(BLOCK_MARK) ? this.blocks[Number(id.slice(1))] : undefined;
   }
 
-  /** Returns the block's nodes. */
-  private *block(block: Block, inherited: Look): Generator<number, Set<number>> {
-    const members =
-      (block.name !== undefined && this.subgraphs.get(block.name)) || new Set<number>();
-    if (block.name !== undefined) this.subgraphs.set(block.name, members);
-    let defaults = inherited;
+  private *block(block: Block, scope: Subgraph, inherited: Look): Generator<number> {
+    let defaults = { ...inherited, ...scope.defaults };
     for (const batch of block.batches) {
       for (const statement of this.statements(batch)) {
         if (statement.type === 'AttributeList' && statement.kind === 'Node') {
-          defaults = restyled(defaults, statement);
+          scope.defaults = restyled(scope.defaults, statement);
+          defaults = { ...inherited, ...scope.defaults };
         } else if (statement.type === 'Node') {
           const { value } = statement.id;
-          for (const node of yield* this.nodes(value, defaults, members)) {
+          for (const node of yield* this.nodes(value, defaults, scope)) {
             const entry = this.looks.get(node);
             const styled = this.blockNamed(value)?.isList ?? true;
             if (entry && styled) entry.look = restyled(entry.look, statement);
           }
         } else if (statement.type === 'Edge') {
-          const ends: number[][] = [];
+          const ends: Iterable<number>[] = [];
           for (const end of statement.targets) {
-            if (end.type === 'NodeRef')
-              ends.push(yield* this.nodes(end.id.value, defaults, members));
+            if (end.type === 'NodeRef') ends.push(yield* this.nodes(end.id.value, defaults, scope));
           }
-          this.join(ends);
+          this.join(ends, statement);
         }
       }
       yield batch.at(-1)?.at ?? 0;
     }
-    return members;
   }
 
   /** The node of that name, or those of the block that it stands for. */
-  private *nodes(id: string, defaults: Look, members: Set<number>): Generator<number, number[]> {
+  private *nodes(id: string, defaults: Look, scope: Subgraph): Generator<number, Iterable<number>> {
     const block = this.blockNamed(id);
-    const nodes = block ? [...(yield* this.block(block, defaults))] : [this.graph.node(id)];
+    const inner = block && scope.child(block.name);
+    if (block && inner) yield* this.block(block, inner, defaults);
+    const nodes = inner?.members ?? [this.graph.node(id)];
     for (const node of nodes) {
-      members.add(node);
+      scope.members.add(node);
       if (!this.looks.has(node)) this.looks.set(node, { id, look: defaults });
     }
     return nodes;
   }
 
-  private join(ends: number[][]): void {
+  private join(ends: Iterable<number>[], { children }: Attributed): void {
+    const attributes = children.filter((each) => each.type === 'Attribute');
+    const key = attributes.findLast((each) => `${each.key.value}` === 'key')?.value.value;
+    const name = this.isStrict ? '' : key;
     for (const [index, sources] of ends.entries()) {
       for (const from of sources) {
         for (const to of ends[index + 1] ?? []) {
-          if (this.joined?.has(`${from} ${to}`)) continue;
-          this.joined?.add(`${from} ${to}`);
+          if (name !== undefined) {
+            if (this.joined.has(`${from} ${to} ${name}`)) continue;
+            this.joined.add(`${from} ${to} ${name}`);
+          }
           this.graph.edge(from, to);
         }
       }

@@ -2,6 +2,7 @@
 import { InputError, quoted } from '../../engine/errors.ts';
 import { findColumn, type Line, plainName, readDelimited, skippedNote } from '../delimited.ts';
 import { type GraphBuilder, undirected } from './builder.ts';
+import { checkEdges, isNumber } from './edge-signs.ts';
 
 const NEEDS =
   /^(dependson|dependency|dependencies|deps?|needs|requires|prerequisites?|predecessors?)$/;
@@ -9,14 +10,13 @@ const FROM =
   /^(from|source|src|start|origin|tail|before|parent|caller)(node)?(id|name)?$|^node(1|a)$/;
 const TO =
   /^(to|target|dst|dest|destination|end|head|after|child|callee|successor)(node)?(id|name)?$|^node(2|b)$/;
+const NOTHING = /^([-–—]+|none|null|nil|n\/a)$/i;
 
 interface Columns {
   from: number;
   to: number;
   hasHeader: boolean;
 }
-
-const isNumber = (cell: string): boolean => /^[-+]?[\d.,]+$/.test(cell);
 
 function namedColumns({ cells }: Line): Columns | undefined {
   const find = (pattern: RegExp): number =>
@@ -37,6 +37,7 @@ function chooseColumns(first: Line, rest: Line[], wanted: string): Columns {
     rest.every(({ cells }) => isNumber(cells[column] || '0')) &&
     rest.some(({ cells }) => cells[column]);
   const hasHeader = named !== undefined || (rest.length > 1 && first.cells.some(overNumbers));
+  if (wanted === '' && !named) checkEdges([first, ...rest], hasHeader);
   if (wanted === '') return named ?? { from: 0, to: 1, hasHeader };
   const names = wanted.split(',').map((name) => name.trim());
   const [from, to] = names.map((name) => findColumn(first.cells, name));
@@ -75,18 +76,35 @@ export function readEdgeTable(text: string, wanted: string, graph: GraphBuilder)
   if (/^(grand )?(total|sum):?$/i.test(last[0] ?? '') && !(last[from] && last[to])) {
     graph.notes.push(...skippedNote('a total', rows.splice(-1)));
   }
+  // Unless a row is about a node of that name, "none" in a list of dependencies means none.
+  const targets = new Set(isList ? rows.map(({ cells }) => cells[to]) : []);
+  const placeholders = new Set<string>();
   for (const line of rows) {
-    if (line.cells[kind]?.toLowerCase() === 'undirected') {
-      throw undirected(`data, line ${line.number}`, 'its type is Undirected', 'Make it Directed.');
-    }
     const [source = '', target = ''] = [line.cells[from], line.cells[to]];
-    const sources = (isList ? source.split(/\s*[,;]\s*/) : [source]).filter(Boolean);
+    const isNothing = isList && NOTHING.test(source) && !targets.has(source);
+    if (isNothing) placeholders.add(quoted(source));
+    const listed = isList ? source.split(/\s*[,;]\s*/) : [source];
+    const sources = isNothing ? [] : listed.filter(Boolean);
     const starts = sources.map((name) => graph.node(name));
     const end = target === '' ? undefined : graph.node(target);
-    if (end !== undefined) for (const start of starts) graph.edge(start, end);
+    if (line.cells[kind]?.toLowerCase() === 'undirected') {
+      const place = `data, line ${line.number}`;
+      graph.skipUndirected(() => undirected(place, 'its type is Undirected', 'Make it Directed.'));
+    } else if (end !== undefined) {
+      for (const start of starts) graph.edge(start, end);
+    }
     if (end === undefined && starts.length === 0) endless.push(line);
   }
   graph.notes.push(...skippedNote('naming no node', endless));
+  if (placeholders.size > 0)
+    graph.notes.push(`Taken to mean no dependency: ${[...placeholders].join(', ')}.`);
+  const blank = isList
+    ? undefined
+    : rows
+        .flatMap(({ cells }) => [cells[from], cells[to]])
+        .find((cell) => NOTHING.test(cell ?? ''));
+  if (blank)
+    graph.notes.push(`${quoted(blank)} is read as a node. For no node, leave the cell empty.`);
   graph.noteLookalikes();
   return true;
 }

@@ -1,25 +1,20 @@
 // A renderer's passes as JSON, with the resources that each reads and writes. The edges follow.
 import { InputError, quoted } from '../../engine/errors.ts';
-import { jsonFault } from '../../engine/json-fault.ts';
-import { checkCount } from '../limits.ts';
-import { type GraphBuilder, MOST_NODES, placeAt } from './builder.ts';
+import { isObject, type Members } from '../json.ts';
+import { type GraphBuilder, MOST_NODES } from './builder.ts';
 
-const LARGEST = 8_000_000;
-const MOST_STRINGS = 250_000;
 const MOST_RESOURCES = 10_000;
 const FORM = '{"passes": [{"name": "lighting", "reads": ["depth"], "writes": ["HDR"]}]}';
+const NO_GRAPH =
+  `data: this JSON is no graph. It must list passes, as in ${FORM}, ` +
+  'or the neighbours of each node, as in {"a": ["b"], "b": []}';
 const READS = ['reads', 'read', 'inputs', 'input'];
 const WRITES = ['writes', 'write', 'outputs', 'output', 'creates'];
-
-type Members = Record<string, unknown>;
 
 interface Use {
   pass: number;
   writes: boolean;
 }
-
-const isObject = (value: unknown): value is Members =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function membersNamed(object: Members, names: string[]): unknown[] {
   return Object.keys(object)
@@ -35,26 +30,15 @@ function nameOf(value: unknown): string | undefined {
   return `${name}`.trim() || undefined;
 }
 
-/** Comments and trailing commas are allowed, as in an editor's settings. */
-function parseJson(text: string): unknown {
-  const blank = (found: string): string => (found[0] === '"' ? found : found.replace(/./g, ' '));
-  const strict = text
-    .replace(/"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, blank)
-    .replace(/"(?:[^"\\\n]|\\.)*"?|,(?=\s*[\]}])/g, blank);
-  try {
-    return JSON.parse(strict);
-  } catch (error) {
-    const { offset, cause } = jsonFault(strict, error);
-    const place = offset === undefined ? 'data' : placeAt(text, offset);
-    throw new InputError(`${place}: this is not valid JSON: ${cause}`);
-  }
-}
+const isPass = (value: unknown): boolean =>
+  isObject(value) && membersNamed(value, [...READS, ...WRITES]).length > 0;
 
 function passesIn(json: unknown): [name: string | undefined, pass: unknown][] {
   const [passes] = isObject(json) ? membersNamed(json, ['passes']) : [json];
-  if (Array.isArray(passes)) return passes.map((pass) => [nameOf(pass), pass]);
+  if (Array.isArray(passes) && (passes !== json || passes.some(isPass)))
+    return passes.map((pass) => [nameOf(pass), pass]);
   if (isObject(passes)) return Object.entries(passes);
-  throw new InputError(`data: JSON must list passes, as in ${FORM}`);
+  throw new InputError(NO_GRAPH);
 }
 
 /**
@@ -77,11 +61,9 @@ function* dependencies(uses: Use[]): Iterable<[from: number, to: number]> {
   }
 }
 
-export function readFrameGraph(text: string, graph: GraphBuilder): void {
-  if (text.length > LARGEST) throw new InputError('data: a frame graph is limited to 8 MB');
-  checkCount(text, /"[^"]*"/g, MOST_STRINGS, 'names and keys');
+export function readFrameGraph(json: unknown, graph: GraphBuilder): void {
   const resources = new Map<string, Use[]>();
-  for (const [index, [name, pass]] of passesIn(parseJson(text)).entries()) {
+  for (const [index, [name, pass]] of passesIn(json).entries()) {
     const place = `data, pass ${index + 1}`;
     if (!name || !isObject(pass)) throw new InputError(`${place}: it needs a name, as in ${FORM}`);
     if (graph.node(name) < index) throw new InputError(`${place}: ${quoted(name)} is given twice`);

@@ -1,4 +1,5 @@
-// Mermaid's flowcharts. Mermaid's own parser comes only with its renderer, and needs a DOM.
+// Mermaid's flowcharts. The tests hold this to Mermaid's own parser, which would add 40 KB to a
+// figure, and takes a gigabyte for the largest graph that the scene allows.
 import { InputError, quoted } from '../../engine/errors.ts';
 import { nameCounter } from '../limits.ts';
 import { type GraphBuilder, MOST_NODES, placeAt, undirected } from './builder.ts';
@@ -9,7 +10,8 @@ const HEADING = /(?:flowchart(?:-elk|-v2)?|graph)\b[ \t]*(?:(?:TB|TD|BT|LR|RL|v)
 const BETWEEN = /(?:[\s;]+|%%\{.{0,4000}?\}%%|%%[^\n]*)*/sy;
 const IGNORED =
   /accDescr\s*\{[^}]*\}|acc(?:Title|Descr)\s*:[^\n]*|(?:classDef|class|style|linkStyle|click|direction)[ \t]+(?![-=&~ \t])(?:"[^"\n]*"|[^\n;])*/y;
-const ID = /(?:[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_!#$'*+.?/\\]|-(?![-.>])|:(?!::))+/uy;
+const ID =
+  /(?:[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_!#$'*+?/\\`&]|\.(?!\.*-[-ox>])|%(?!%)|-(?![-.>])|=(?!=)|:(?!::))+/uy;
 const SHAPE = /[ \t]*(\(\(\(|\(\(|\(\[|\[\[|\[\(|\[[/\\](?=[^\]\n]*[/\\]\]|")|\{\{|\[|\(|\{)|(>)/y;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}', '>': ']' };
 // Its start, its line with or without words in the middle, and its end.
@@ -34,14 +36,19 @@ class MermaidReader {
   private readonly mentions: Mention[] = [];
   private readonly links: [from: string[], to: string[]][] = [];
   private readonly linkIds = new Set<string>();
-  /** Each subgraph's stretch of `mentions`. */
-  private readonly subgraphs = new Map<string, [number, number]>();
-  private readonly open: { id: string; from: number; at: number }[] = [];
+  /** The nodes and subgraphs directly in each subgraph. */
+  private readonly subgraphs = new Map<string, string[]>();
+  /** Each belongs to the first subgraph that ends after naming it. */
+  private readonly claimed = new Set<string>();
+  private readonly open: { id: string; named: string[]; at: number }[] = [];
   private readonly countNode = nameCounter(MOST_NODES, 'nodes');
   private invisible = 0;
   private at = 0;
 
-  constructor(private readonly text: string) {}
+  constructor(
+    private readonly text: string,
+    private readonly graph: GraphBuilder,
+  ) {}
 
   read(): void {
     this.take(BETWEEN);
@@ -52,11 +59,11 @@ class MermaidReader {
         const id = this.take(/[^\n;[]*/y)?.[0].trim() ?? '';
         this.take(/\[(?:"[^"]*"|[^\]\n])*\]/y);
         if (this.open.length === DEEPEST) throw this.error('subgraphs are limited to 200 deep', at);
-        this.open.push({ id, from: this.mentions.length, at });
+        this.open.push({ id: id.replace(/^"(.*)"$/, '$1'), named: [], at });
       } else if (this.take(/end(?=[ \t]*(?:[\n;]|%%|$))/y)) {
         const closed = this.open.pop();
         if (!closed) throw this.error('this "end" closes no subgraph', at);
-        this.subgraphs.set(closed.id, [closed.from, this.mentions.length]);
+        this.close(closed.id, closed.named);
       } else if (!this.take(IGNORED)) {
         this.chain();
       }
@@ -65,18 +72,12 @@ class MermaidReader {
     if (unclosed) throw this.error('this subgraph has no "end"', unclosed.at);
   }
 
-  build(graph: GraphBuilder): void {
-    const membersOf = (id: string): string[] => {
-      const inside = this.subgraphs.has(id)
-        ? this.mentions.slice(...(this.subgraphs.get(id) ?? []))
-        : [];
-      const ids = inside.map((each) => each.id).filter((each) => !this.subgraphs.has(each));
-      return [...new Set(ids)];
-    };
+  build(): void {
+    const { graph } = this;
     const groups = new Map<string, string[]>();
     for (const { id, label } of this.mentions) {
       if (this.linkIds.has(id) || groups.has(id)) continue;
-      const members = membersOf(id);
+      const members = this.membersOf(id);
       if (members.length > 0) groups.set(id, members);
       else if (label === undefined) graph.node(id);
       else graph.label(graph.node(id), label);
@@ -91,6 +92,25 @@ class MermaidReader {
       graph.notes.push('A link to a subgraph stands for one to each of its nodes.');
     if (this.invisible > 0)
       graph.notes.push(`Invisible links (~~~) are left out: ${this.invisible}.`);
+  }
+
+  private close(id: string, named: string[]): void {
+    const members = this.subgraphs.get(id) ?? [];
+    for (const name of named) {
+      if (name !== id && !this.claimed.has(name)) members.push(name);
+      if (name !== id) this.claimed.add(name);
+    }
+    this.subgraphs.set(id, members);
+    this.open.at(-1)?.named.push(id);
+  }
+
+  /** The nodes in a subgraph, at any depth. */
+  private membersOf(id: string, seen = new Set<string>()): string[] {
+    seen.add(id);
+    return (this.subgraphs.get(id) ?? []).flatMap((each) => {
+      if (seen.has(each) || this.linkIds.has(each)) return [];
+      return this.subgraphs.has(each) ? this.membersOf(each, seen) : each;
+    });
   }
 
   private take(pattern: RegExp): RegExpExecArray | null {
@@ -114,16 +134,21 @@ class MermaidReader {
     for (let link = this.take(LINK); link; link = this.take(LINK)) {
       const [whole, id, tail, solid, thick, dotted, invisible, worded] = link;
       if (id) this.linkIds.add(id);
-      if (!(solid ?? thick ?? dotted ?? worded ?? invisible)) {
-        const place = placeAt(this.text, this.at - whole.trim().length);
-        throw undirected(place, `the link ${quoted(whole.trim())} has no arrow`, 'Write -->.');
+      const head = solid ?? thick ?? dotted ?? worded;
+      if (!head && !invisible) {
+        const [written, end] = [whole.trim(), this.at];
+        const what = `the link ${quoted(written)} has no arrow`;
+        this.graph.skipUndirected(() =>
+          undirected(placeAt(this.text, end - written.length), what, 'Write -->.'),
+        );
       }
       this.take(/[ \t]*\|(?:"[^"]*"|[^|"])*\|/y);
       this.take(/\s*/y);
       const targets = this.group();
       if (invisible) this.invisible++;
-      else this.links.push([sources, targets]);
-      if (tail) this.links.push([targets, sources]);
+      if (head) this.links.push([sources, targets]);
+      // A mark at the start counts only if the end has the same one.
+      if (head === (tail === '<' ? '>' : tail)) this.links.push([targets, sources]);
       sources = targets;
     }
     this.take(/[ \t]*/y);
@@ -148,6 +173,7 @@ class MermaidReader {
     const label = /\blabel\s*:\s*("[^"]*"|[^,}\n]*)/.exec(details)?.[1];
     if (label !== undefined) mention.label = labelText(label);
     this.mentions.push(mention);
+    this.open.at(-1)?.named.push(id);
     return id;
   }
 
@@ -156,7 +182,7 @@ class MermaidReader {
     const closing = [...opening].reverse().map((mark) => CLOSERS[mark] ?? '');
     this.take(/\s*"[^"]*"/y);
     const end = this.text.indexOf(closing.join(''), this.at);
-    if (end < 0 || /-->/.test(this.text.slice(this.at, end))) {
+    if (end < 0 || /-->.*[[({]/s.test(this.text.slice(this.at, end))) {
       throw this.error(`this ${opening} is never closed`, start - opening.length);
     }
     this.at = end + closing.join('').length;
@@ -166,7 +192,7 @@ class MermaidReader {
 }
 
 export function readMermaid(text: string, graph: GraphBuilder): void {
-  const reader = new MermaidReader(text);
+  const reader = new MermaidReader(text, graph);
   reader.read();
-  reader.build(graph);
+  reader.build();
 }

@@ -1,14 +1,18 @@
-// A directed graph, in whichever format its text turns out to be. The libraries for DOT, CSV and
-// layout are each loaded only when they are needed.
+// A directed graph, in whichever format its text shows itself to be. Each format's code and
+// library is loaded only when it is needed.
 import { InputError } from '../../engine/errors.ts';
-import { GraphBuilder, MOST_EDGES, MOST_NODES } from '../graph/builder.ts';
+import { GraphBuilder, MOST_EDGES } from '../graph/builder.ts';
 import { readFrameGraph } from '../graph/frame-graph.ts';
-import { readPairs } from '../graph/pairs.ts';
-import { checkCount, checkRows } from '../limits.ts';
+import { isObject, parseJson } from '../json.ts';
+import { checkCount } from '../limits.ts';
 import type { ReadContext, Reader } from '../reader.ts';
 
 const LARGEST = 64_000_000;
-const DOT = /^(strict\s+)?(di)?graph\s*("[^"]*"|[^\s{";]+)?\s*\{|^(strict\s+)?digraph\b[^{\n]*\{/i;
+const LARGEST_JSON = 8_000_000;
+const MOST_STRINGS = 250_000;
+const DOT = /^(strict\s+)?((di)?graph\s*([^\s{";]+\s*)?|digraph\b[^{\n]*)\{/i;
+/** Comments and a quoted name, which may stand anywhere in DOT's heading. */
+const DOT_ASIDE = /"(?:[^"\\]|\\.)*"|\/\*.*?\*\/|(?:\/\/|#)[^\n]*/gs;
 const MERMAID = /^(flowchart|graph)(-\w+)?[ \t]*((TB|TD|BT|LR|RL)\b|[;\n])/i;
 const OTHER_MERMAID = /^(\w+Diagram(-v2)?|gantt|mindmap|gitGraph)[ \t]*\n/;
 const COMMENT = /\s+|\/\*.*?\*\/|%%\{.{0,4000}?\}%%|(?:\/\/|#|%%)[^\n]*/gsy;
@@ -29,41 +33,42 @@ function withoutWrapping(text: string, notes: string[]): string {
   return inner.replace(/^\s*---[ \t]*\n.*?\n[ \t]*---[ \t]*\n/s, blank);
 }
 
+const isNames = (list: unknown): boolean =>
+  Array.isArray(list) && list.every((name) => typeof name === 'string' || typeof name === 'number');
+
+const isAdjacency = (json: unknown): json is Record<string, unknown[]> =>
+  isObject(json) && Object.values(json).every(isNames) && Object.values(json).flat().length > 0;
+
+async function readJson(text: string, graph: GraphBuilder): Promise<void> {
+  if (text.length > LARGEST_JSON) throw new InputError('data: a graph in JSON is limited to 8 MB');
+  checkCount(text, /"[^"]*"/g, MOST_STRINGS, 'names and keys');
+  const json = parseJson(text);
+  if (isAdjacency(json)) (await import('../graph/adjacency.ts')).readAdjacency(json, graph);
+  else readFrameGraph(json, graph);
+}
+
 async function readInto(graph: GraphBuilder, text: string, context: ReadContext): Promise<void> {
   let start = 0;
   for (const [comment] of text.matchAll(COMMENT)) start += comment.length;
   const head = text.slice(start, start + 4000);
-  const readDot = async (source: string): Promise<void> =>
-    (await import('../graph/dot.ts')).readDot(source, graph, context.task);
-  const readMermaid = async (): Promise<void> =>
-    (await import('../graph/mermaid.ts')).readMermaid(text, graph);
-
-  if (/^(\{|\[\s*[{[\]"/])/.test(head)) return readFrameGraph(text, graph);
+  if (/^(\{|\[\s*[{[\]"/])/.test(head)) return readJson(text, graph);
   checkCount(text, /[-=]>/g, MOST_EDGES, 'edges');
-  if (DOT.test(head)) return readDot(text);
-  if (MERMAID.test(head)) return readMermaid();
+  if (DOT.test(head.replace(DOT_ASIDE, ' ')))
+    return (await import('../graph/dot.ts')).readDot(text, graph, context.task);
+  if (MERMAID.test(head)) return (await import('../graph/mermaid.ts')).readMermaid(text, graph);
   if (OTHER_MERMAID.test(head)) {
     throw new InputError("data: of Mermaid's diagrams, only a flowchart is a graph to sort");
   }
-  // A few lines copied from the middle of a file.
-  const [firstLine = ''] = head.split('\n');
-  if (/^[^,\t]*(--+>|==+>|-\.+->| ---)/.test(firstLine)) return readMermaid();
-  if (/^[^,\t]*(->| -- )/.test(firstLine)) return readDot(`digraph{${text}\n}`);
-  checkRows(text, MOST_NODES + MOST_EDGES);
-  if (/[,;|\t]/.test(head)) {
-    const { readEdgeTable } = await import('../graph/edge-table.ts');
-    if (readEdgeTable(text, context.params.columns?.trim() ?? '', graph)) return;
-  }
-  readPairs(text, graph);
+  return (await import('../graph/headless.ts')).readHeadless(text, head, graph, context);
 }
 
 const reader: Reader = {
-  params: ['columns'],
+  params: ['columns', 'undirected'],
   async read(text, context) {
     if (text.length > LARGEST) throw new InputError('data: a graph is limited to 64 MB');
     if (text.includes('\0')) throw new InputError('data: it is not text');
     if (text.trim() === '') throw new InputError('data: it is empty');
-    const graph = new GraphBuilder();
+    const graph = new GraphBuilder(context.params.undirected === 'skip');
     try {
       await readInto(graph, withoutWrapping(text, graph.notes), context);
     } catch (error) {
@@ -72,6 +77,7 @@ const reader: Reader = {
         throw new InputError('data: a name or label is far too long');
       throw error;
     }
+    graph.noteSkipped();
     return { rows: graph.rows(), notes: graph.notes };
   },
   async layOut(request) {
