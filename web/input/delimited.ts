@@ -7,6 +7,8 @@ import { checkLineLengths } from './limits.ts';
 export interface Line {
   /** In the file, from 1. */
   number: number;
+  /** Whether `number` counts the items of a list instead. */
+  isItem?: boolean;
   /** Trimmed. */
   cells: string[];
 }
@@ -19,6 +21,8 @@ export interface Delimited {
   notes: string[];
 }
 
+/** As a separator, leaves each line whole. */
+export const ONE_COLUMN = '\x1f';
 const SEPARATORS = ['\t', ';', '|', ','];
 const MOST_CELLS = 50_000_000;
 const LONGEST_LINE = 2_000_000;
@@ -97,24 +101,30 @@ function findSeparator(text: string): string | undefined {
   return best.separator;
 }
 
+export const placeOf = ({ number, isItem }: Line): string =>
+  `${isItem ? 'item' : 'line'} ${number}`;
+
 export function skippedNote(what: string, lines: Line[]): string[] {
   const [first] = lines;
   if (!first) return [];
   const text = quoted(first.cells.filter(Boolean).join(' '));
   const more = lines.length > 1 ? `, and ${lines.length - 1} more` : '';
-  return [`Left out as ${what}: line ${first.number}, ${text}${more}.`];
+  return [`Left out as ${what}: ${placeOf(first)}, ${text}${more}.`];
 }
 
-function* reading(input: string): Work<Delimited> {
+function* reading(input: string, known?: string): Work<Delimited> {
   checkLineLengths(input, LONGEST_LINE);
   // Excel's own hint; the line stays, empty, to keep the numbering.
   const hint = /^"?sep=(.)"?(?=\n)/i.exec(input);
   const text = input.slice(hint?.[0].length ?? 0);
-  const separator = hint?.[1] ?? findSeparator(text);
-  const all = yield* parseAll(text, separator ?? '\x1f');
+  const separator = hint?.[1] ?? known ?? findSeparator(text);
+  const all = yield* parseAll(text, separator ?? ONE_COLUMN);
 
   const isComment = (line: Line): boolean => /^(#\s|#$|\/\/\s)/.test(line.cells[0] ?? '');
-  const lines = all.filter((line) => !isComment(line));
+  // The line under the header of a table in Markdown.
+  const isRule = ({ cells }: Line): boolean =>
+    separator === '|' && /^[-:]*---[-:]*$/.test(cells.join(''));
+  const lines = all.filter((line) => !isComment(line) && !isRule(line));
   // Columns that are empty throughout come from a trailing separator, or a table that starts at B.
   const used = new Set<number>();
   for (const { cells } of lines) {
@@ -152,9 +162,13 @@ export function readDelimited(text: string): Delimited {
   for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
 }
 
-/** The same, without holding the page up. */
-export async function readDelimitedInSlices(text: string, task: Task): Promise<Delimited> {
-  const work = reading(text);
+/** The same, without holding the page up. The separator is found unless it is given. */
+export async function readDelimitedInSlices(
+  text: string,
+  task: Task,
+  separator?: string,
+): Promise<Delimited> {
+  const work = reading(text, separator);
   let table: Delimited = { separator: undefined, lines: [], notes: [] };
   await inSlices(task, () => {
     const step = work.next();

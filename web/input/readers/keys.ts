@@ -3,15 +3,19 @@ import { InputError, quoted } from '../../engine/errors.ts';
 import {
   findColumn,
   type Line,
+  ONE_COLUMN,
   plainName,
   readDelimitedInSlices,
   skippedNote,
 } from '../delimited.ts';
+import { checkNames, refuseForeign } from '../foreign.ts';
 import { checkRows } from '../limits.ts';
 import type { Reader } from '../reader.ts';
 
 const MOST_KEYS = 1_000_000;
 const LONGEST_KEY = 200;
+const ADVICE =
+  'Give one key a line, or a column of a CSV file. If these are keys after all, set column=1';
 const KEY_NAMES = ['key', 'keys', 'id', 'ids'];
 // Among several columns these mark a header; alone on a line they could be keys.
 const COLUMN_NAMES = [...KEY_NAMES, 'name', 'word', 'words', 'value'];
@@ -25,6 +29,26 @@ function wholeNumber(cell: string): string | undefined {
   const bare = cell.replace(/[.,]0{1,2}$/, '');
   const digits = GROUPED.test(bare) ? bare.replace(/[^-−\d]/g, '') : bare;
   return /^[-−+]?\d+$/.test(digits) ? digits.replace('−', '-').replace('+', '') : undefined;
+}
+
+/** Whether the file is a list of numbers such as 1,000, whose commas separate no cells. */
+function hasThousands(text: string, wanted: string): boolean {
+  const lines = text
+    .slice(0, 10_000)
+    .split('\n')
+    .filter((line) => /\d/.test(line));
+  if (text.length > 10_000) lines.pop();
+  const numbers = lines.map((line) => line.trim()).filter((line) => !/^[\p{L}#][^,]*$/u.test(line));
+  const hasHeader = /^[^\d#\n]*,/m.test(text.slice(0, 2000));
+  const isNumber = (line: string): boolean => /^[-−+]?(\d+|[1-9]\d{0,2}(,\d{3})+)$/.test(line);
+  if (hasHeader || !numbers.every(isNumber)) return false;
+  const widths = new Set(numbers.map((line) => line.split(',').length));
+  if (widths.size > 1 || numbers.some((line) => line.includes(',0'))) return true;
+  if (numbers.length < 2 || widths.has(1) || wanted !== '') return false;
+  throw new InputError(
+    `data: ${quoted(numbers[0] ?? '')} could be one number or a row of cells. ` +
+      'Write numbers without commas, or set column=1',
+  );
 }
 
 /** How many lines stand above the keys. */
@@ -69,7 +93,9 @@ function findKeys(all: Line[], wanted: string, notes: string[]): { lines: Line[]
   if (lines.length === 0) throw new InputError('data: it holds no keys');
   const header = heading.at(-1)?.cells ?? lines[0]?.cells.map((_, index) => `${index + 1}`) ?? [];
   const guessed = header.findIndex((name) => KEY_NAMES.includes(plainName(name)));
-  const column = wanted === '' ? Math.max(0, guessed) : findColumn(header, wanted);
+  // pandas and R leave the column of their row index without a name.
+  const first = header[0] === '' ? 1 : 0;
+  const column = wanted === '' ? (guessed < 0 ? first : guessed) : findColumn(header, wanted);
   const name = quoted(header[column] ?? '');
   notes.push(...skippedNote('a header', heading));
   if (wanted === '' && header.length > 1) {
@@ -80,6 +106,13 @@ function findKeys(all: Line[], wanted: string, notes: string[]): { lines: Line[]
   lines = lines.filter((line) => line.cells[column]);
   if (lines.length === 0) throw new InputError(`data: column ${name} is empty`);
   if (endsInSummary(lines, column)) notes.push(...skippedNote('a summary', lines.splice(-1)));
+  if (wanted === '' && guessed < 0) {
+    const sample = lines.slice(0, 200);
+    checkNames(
+      sample.map(({ number, cells }) => ({ number, text: cells[column] ?? '' })),
+      ADVICE,
+    );
+  }
   return { lines, column };
 }
 
@@ -87,10 +120,14 @@ const reader: Reader = {
   params: ['column'],
   async read(text, { params, task }) {
     checkRows(text, MOST_KEYS);
+    const wanted = params.column?.trim() ?? '';
     // A Markdown fence becomes an empty line, which keeps the numbering.
-    const table = await readDelimitedInSlices(text.replace(/^```\w*[ \t]*$/gm, ''), task);
+    const bare = text.replace(/^```\w*[ \t]*$/gm, '');
+    if (wanted === '') refuseForeign(bare, ADVICE);
+    const separator = hasThousands(bare, wanted) ? ONE_COLUMN : undefined;
+    const table = await readDelimitedInSlices(bare, task, separator);
     const notes = [...table.notes];
-    const { lines, column } = findKeys(table.lines, params.column?.trim() ?? '', notes);
+    const { lines, column } = findKeys(table.lines, wanted, notes);
     if (lines.length > MOST_KEYS) throw new InputError('data: it holds more than 1,000,000 keys');
     const keys = lines.map((line) => (line.cells[column] ?? '').normalize('NFC'));
     const encoder = new TextEncoder();

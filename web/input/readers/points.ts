@@ -1,9 +1,16 @@
-// Points and boxes, one a row of a table. Gives rows of: the lower corner's x, y and z, the upper
-// corner's, and a label. Cells that are not needed are empty or left off.
+// Points and boxes, from a table, a mesh or JSON. Gives rows of: the lower corner's x, y and z, the
+// upper corner's, and a label. Cells that are not needed are empty or left off.
 import { InputError, quoted } from '../../engine/errors.ts';
 import type { Row } from '../../engine/table.ts';
 import { inSlices, partOf, type Task } from '../../engine/task.ts';
-import { type Delimited, type Line, readDelimitedInSlices, skippedNote } from '../delimited.ts';
+import {
+  type Delimited,
+  type Line,
+  placeOf,
+  readDelimitedInSlices,
+  skippedNote,
+} from '../delimited.ts';
+import { refuseForeign } from '../foreign.ts';
 import { checkRows } from '../limits.ts';
 import { NumberStyle } from '../numbers.ts';
 import {
@@ -13,22 +20,54 @@ import {
   findLabels,
   headingLines,
 } from '../point-columns.ts';
+import { pointFormatOf } from '../points/signs.ts';
+import { MOST_ITEMS, POINTS_ADVICE, type PointTable } from '../points/table.ts';
 import type { Reader } from '../reader.ts';
 
-const MOST_ITEMS = 500_000;
 const MOST_COLUMNS = 16_384;
 const FURTHEST = 1e15;
 const LONGEST_LABEL = 80;
 const BLANK = /^(|-|–|—|\?|na|n\/a|#n\/a|nan|null|none)$/i;
 const SUMMARY = /^((grand |sub)?totals?|sum|summe|gesamt|totale|mean|average|итого|合計|合计):?$/i;
 
-async function tableIn(text: string, task: Task): Promise<Delimited> {
+async function delimitedIn(text: string, task: Task): Promise<Delimited> {
   // A single column may be several with spaces between them, as in gnuplot's and .xyz files.
   const spaced = (): Promise<Delimited> =>
     readDelimitedInSlices(text.replace(/(?<=[^\s#/]) +(?=\S)/g, '\t'), task);
   if (/^ *-?\d+,\d+ +-?\d+,\d+ *$/m.test(text.slice(0, 10_000))) return spaced();
   const table = await readDelimitedInSlices(text, task);
   return table.separator === undefined ? spaced() : table;
+}
+
+async function tableIn(
+  text: string,
+  wanted: string[],
+  dimensions: number,
+  task: Task,
+): Promise<PointTable> {
+  const format = pointFormatOf(text);
+  if (format === 'obj') return (await import('../points/mesh.ts')).readObj(text, task);
+  if (format === 'ply') return (await import('../points/mesh.ts')).readPly(text, task);
+  if (format) return (await import('../points/json.ts')).readJsonPoints(text);
+  if (wanted.length === 0) refuseForeign(text, POINTS_ADVICE);
+  checkRows(text, MOST_ITEMS);
+  const { lines, separator, notes } = await delimitedIn(text, task);
+  if ((lines[0]?.cells.length ?? 0) > MOST_COLUMNS)
+    throw new InputError('data: the limit is 16,384 columns');
+
+  const heading = lines.splice(0, headingLines(lines, wanted, dimensions));
+  const header = heading.pop()?.cells;
+  notes.push(...skippedNote('a title', heading));
+  if (!lines[0]) throw new InputError('data: it holds no points');
+  const width = header?.findLastIndex(Boolean) ?? lines[0].cells.length;
+  const long = lines.find(({ cells }) => cells.findLastIndex(Boolean) > width);
+  if (long && separator === ',') {
+    throw new InputError(
+      `data, line ${long.number}: it has more cells than the header. ` +
+        'Put quotes round any cell that holds a comma',
+    );
+  }
+  return { header, lines, separator, notes };
 }
 
 function forEachLine(lines: Line[], task: Task, visit: (line: Line) => void): Promise<void> {
@@ -43,7 +82,7 @@ function forEachLine(lines: Line[], task: Task, visit: (line: Line) => void): Pr
 function rowReader(header: string[], columns: Columns, style: NumberStyle): (line: Line) => Row {
   const refusal = (line: Line, column: number, why: string): InputError =>
     new InputError(
-      `data, line ${line.number}, column ${quoted(header[column] ?? '')}: ` +
+      `data, ${placeOf(line)}, column ${quoted(header[column] ?? '')}: ` +
         `${quoted(line.cells[column] ?? '')} ${why}`,
     );
   const numberAt = (line: Line, column: number): number => {
@@ -81,28 +120,13 @@ function rowReader(header: string[], columns: Columns, style: NumberStyle): (lin
 const reader: Reader = {
   params: ['columns', 'dimensions'],
   async read(text, { params, task }) {
-    checkRows(text, MOST_ITEMS);
     const dimensions = Number(params.dimensions ?? 2);
     const wanted = (params.columns ?? '').split(',').flatMap((name) => name.trim() || []);
-    const { lines, separator, notes } = await tableIn(text, partOf(task, 0, 3));
-    if ((lines[0]?.cells.length ?? 0) > MOST_COLUMNS)
-      throw new InputError('data: the limit is 16,384 columns');
-
-    const heading = lines.splice(0, headingLines(lines, wanted, dimensions));
-    const given = heading.pop()?.cells;
+    const table = await tableIn(text, wanted, dimensions, partOf(task, 0, 3));
+    const { header: given, lines, separator, notes } = table;
     const header = (given ?? lines[0]?.cells ?? []).map((_, at) => given?.[at] || `${at + 1}`);
-    notes.push(...skippedNote('a title', heading));
-    if (lines.length === 0) throw new InputError('data: it holds no points');
-    const width = given?.findLastIndex(Boolean) ?? header.length;
-    const long = lines.find(({ cells }) => cells.findLastIndex(Boolean) > width);
-    if (long && separator === ',') {
-      throw new InputError(
-        `data, line ${long.number}: it has more cells than the header. ` +
-          'Put quotes round any cell that holds a comma',
-      );
-    }
 
-    const columns = findColumns(header, lines, wanted, dimensions, given !== undefined);
+    const columns = findColumns(header, table, wanted, dimensions);
     const used = [...columns.corner, ...columns.extent];
     if (wanted.length === 0 && (!given || used.length < header.length)) {
       const what = columns.extent.length > 0 ? 'Boxes' : 'Points';
