@@ -8,23 +8,10 @@ import { describe, test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { InputError } from '../../web/engine/errors.ts';
 import { decodeText } from '../../web/input/decode.ts';
-import reader from '../../web/input/readers/graph.ts';
+import { graphIn as read } from './graphs.js';
 import { needs, seeded, stateOf } from './support.js';
 
 const EXAMPLES = '/usr/share/doc/graphviz/examples/graphs';
-
-async function read(text, params = {}, task = {}) {
-  const { rows, notes } = await reader.read(text, { params, task });
-  const all = [...rows];
-  const nodes = all.filter(([kind]) => kind === 'node');
-  const edges = all.filter(([kind]) => kind === 'edge');
-  return {
-    ids: nodes.map(([, id]) => id),
-    labels: nodes.map(([, id, label]) => label ?? id),
-    edges: edges.map(([, from, to]) => `${nodes[from][1]}>${nodes[to][1]}`),
-    notes: notes.join('\n'),
-  };
-}
 
 const edgesOf = async (text, params) => (await read(text, params)).edges.join(' ');
 const refused = (text, message) => assert.rejects(read(text), { name: 'InputError', message });
@@ -192,6 +179,78 @@ describe('Mermaid', () => {
   });
 });
 
+describe('as their own parsers read them', () => {
+  test("a subgraph's name in DOT holds only within its parent", async () => {
+    const text = 'digraph{subgraph x{subgraph s{a}} subgraph y{subgraph s{b}->c} c->a}';
+    assert.equal(await edgesOf(text), 'b>c c>a');
+    assert.equal(await edgesOf('digraph G // deps\n{\na->b\n}'), 'a>b');
+  });
+
+  test('a node in Mermaid belongs to the first subgraph that names it', async () => {
+    const text = 'flowchart LR\nsubgraph s1\na-->b\nend\nsubgraph s2\nb-->c\nend\ns1-->s2';
+    assert.equal(await edgesOf(text), 'a>b b>c a>c b>c');
+    assert.equal(await edgesOf('graph LR\nA o--> B\nR&D --> c\nE[a --> b] --> F'), 'A>B R&D>c E>F');
+  });
+
+  test('undirected=skip leaves out links without an arrow, and says so', async () => {
+    const data = 'flowchart LR\n app --> core\n tool -.- docs';
+    await refused(data, /line 3, column 7.*undirected=skip/);
+    const params = { undirected: 'skip' };
+    const { order, edgeCount } = await stateOf({ scene: 'kahn', data, params });
+    assert.deepEqual([order, edgeCount], [['app', 'tool', 'docs', 'core'], 1]);
+    const table = await read('Source,Target,Type\na,b,Undirected\nb,c,Directed', params);
+    assert.deepEqual([table.ids, table.edges], [['a', 'b', 'c'], ['b>c']]);
+    assert.match(table.notes, /Undirected edges are left out: 1/);
+  });
+});
+
+describe('make rules', () => {
+  test('a prerequisite comes before its target', async () => {
+    const data = 'app: app.o\napp.o: app.c\n';
+    assert.deepEqual((await stateOf({ scene: 'kahn', data })).order, ['app.c', 'app.o', 'app']);
+    assert.equal(await edgesOf('# deps\nall: a b | c\na: b b'), 'a>all b>all c>all b>a');
+    assert.equal(
+      await edgesOf('a.o a.d : \\\n\tC:\\src\\a.c'),
+      'C:\\src\\a.c>a.o C:\\src\\a.c>a.d',
+    );
+  });
+
+  test("gcc's own output gives each header's true name", needs('gcc'), async (t) => {
+    const headers = ['two words.h', 'cost$.h', 'no#1.h', '50%.h', 'a,b.h', 'k=v.h', 'é.h'];
+    headers.push(...Array.from({ length: 6 }, (_, index) => `a_rather_long_name_${index}.h`));
+    const cwd = inFolder(t, {
+      ...Object.fromEntries(headers.map((name) => [name, ''])),
+      'main.c': headers.map((name) => `#include "${name}"\n`).join(''),
+      'my lib.c': '#include "two words.h"\n',
+    });
+    const gcc = (...flags) => execFileSync('gcc', flags, { cwd, encoding: 'utf8' });
+    const ofMain = ['main.c', ...headers].map((name) => `${name}>main.o`);
+    const both = gcc('-MM', 'main.c', 'my lib.c');
+    assert.match(both, /\\\n/);
+    assert.deepEqual((await read(both)).edges, [
+      ...ofMain,
+      'my lib.c>my lib.o',
+      'two words.h>my lib.o',
+    ]);
+    gcc('-MMD', '-MP', '-c', 'main.c');
+    const { ids, edges } = await read(readFileSync(join(cwd, 'main.d'), 'utf8'));
+    assert.deepEqual([ids, edges], [['main.o', 'main.c', ...headers], ofMain]);
+  });
+
+  test('what only make could work out is refused', async () => {
+    await refused('app: a.o\n\tcc -o app a.o', /line 2: "cc -o app a.o" is no plain make rule/);
+    await refused('app: a.o\na.o: $(SOURCES)', /line 2.*gcc -MM/);
+    await refused('app: a.o\n%.o: %.c', /line 2.*gcc -MM/);
+  });
+});
+
+test('JSON adjacency leads from a key to what it lists, and a note says so', async () => {
+  const { ids, edges, notes } = await read('{"a.js": ["b.js"], "b.js": [], "passes": [7]}');
+  assert.deepEqual([ids.length, edges], [4, ['a.js>b.js', 'passes>7']]);
+  assert.match(notes, /from "a.js" to "b.js".*reverse=true/);
+  await refused('{"include": ["src"], "exclude": ["out"]}', /none names another of its keys/);
+});
+
 describe('pairs and tables', () => {
   test('tsort pairs may be split over lines, and a name twice is a lone node', async () => {
     const { edges, ids } = await read('# order\na b c\nd\ne e\n');
@@ -200,6 +259,32 @@ describe('pairs and tables', () => {
     assert.equal(await edgesOf('a -> b\nb -> c'), 'a>b b>c');
     assert.equal(await edgesOf('a --> b\nb --> c'), 'a>b b>c');
     await refused('a b\nc\n', /line 2, "c": this is no pair/);
+  });
+
+  test('an arrow may be one character, and a name with a space needs quotes', async () => {
+    assert.equal(await edgesOf('a → b\nb→"c → d"'), 'a>b b>c → d');
+    await refused('a -> b\nshadow map -> b', /line 2: "shadow map".*quotes/);
+  });
+
+  test('"none" is no dependency, unless it is a task', async () => {
+    const { ids, notes } = await read('task,depends on\nb,a\na,none\nd,-');
+    assert.deepEqual(ids, ['a', 'b', 'd']);
+    assert.match(notes, /no dependency: "none", "-"/);
+    assert.equal(await edgesOf('task,needs\nnone,\na,none'), 'none>a');
+    assert.match((await read('parent,child\nNULL,a\na,b')).notes, /"NULL" is read as a node/);
+  });
+
+  test('rows that show no sign of being edges are refused, until columns are named', async () => {
+    await refused(',a,b\na,false,true\nb,false,false', /adjacency matrix/);
+    await refused('0 1 0\n0 0 1\n0 0 0', /adjacency matrix/);
+    await refused('a,b,c\nb,c,d\nc,d', /lists of neighbours/);
+    await refused('x,y\n1,2\n2,3', /table of points/);
+    await refused('1.5 2.5\n3.5 4.5', /share no name/);
+    await refused('oak\nelm\nash\nfir', /line 1, "oak": this is no pair/);
+    const people = 'name,city,age\nAda,London,36\nLin,Oslo,41';
+    await refused(people, /share no name.*columns=1,2/);
+    assert.equal(await edgesOf(people, { columns: '1,2' }), 'Ada>London Lin>Oslo');
+    assert.equal(await edgesOf('1.5 2.5\n3.5 4.5', { columns: '1,2' }), '1.5>2.5 3.5>4.5');
   });
 
   test('a table gives the same edges however it was saved', async () => {

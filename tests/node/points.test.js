@@ -125,3 +125,97 @@ test('a long file can be cancelled, and one beyond the limit is refused', async 
   await assert.rejects(read(`x,y\n${'1,'.repeat(1_000_001)}`), /line 2: a line is limited/);
   assert.equal((await read(`x,y\n1,2\n${',\n'.repeat(600_000)}`)).rows.length, 1);
 });
+
+const TRIANGLE = [
+  [0, 0, 1.234],
+  [1, 0, -2],
+  [0, 1e-7, 3],
+];
+const ROWS = TRIANGLE.map((place) => place.join(' '));
+const point = (coordinates) => ({ type: 'Point', coordinates });
+const feature = (geometry, properties) => ({ type: 'Feature', geometry, properties });
+const ply = (count, ...body) =>
+  [
+    ...['ply', 'format ascii 1.0', 'comment by hand', 'element camera 1', 'property float fov'],
+    ...[`element vertex ${count}`, 'property uchar red'],
+    ...['x', 'y', 'z'].map((axis) => `property float ${axis}`),
+    ...['element face 1', 'property list uchar int vertex_indices', 'end_header', '60', ...body],
+  ].join('\n');
+const refused = (text, message, params) =>
+  assert.rejects(read(text, params), { name: 'InputError', message });
+
+const IN_SPACE = {
+  OBJ: `# Blender\nmtllib a.mtl\no A\n${ROWS.map((row) => `v  ${row} 1 0 0\nvn 0 0 1\n`).join('')}f 1 2 3`,
+  PLY: ply(3, ...ROWS.map((row) => `255 ${row}`), '3 0 1 2'),
+  'JSON lists': JSON.stringify(TRIANGLE),
+  'JSON objects': JSON.stringify(TRIANGLE.map(([x, y, z], id) => ({ id, Z: z, Y: y, X: x }))),
+  'nested JSON': JSON.stringify({ unit: 'm', items: TRIANGLE.map((position) => ({ position })) }),
+  'a MultiPoint': JSON.stringify({ type: 'MultiPoint', coordinates: TRIANGLE }),
+  'GeoJSON features': JSON.stringify({
+    features: TRIANGLE.map((place) => feature(point(place), null)),
+    type: 'FeatureCollection',
+  }),
+  'an .xyz file with colours': ROWS.map((row) => `${row} 200 180 90`).join('\n'),
+  "pandas' row index": `,0,1,2\n${TRIANGLE.map((place, row) => `${3 * row},${place}\n`).join('')}`,
+  'a table in Markdown': `|x|y|z|\n|---|--:|---|\n${TRIANGLE.map((p) => `|${p.join('|')}|\n`).join('')}`,
+};
+
+for (const [form, text] of Object.entries(IN_SPACE)) {
+  test(`the same points are read from ${form}, in 3D and in 2D`, async () => {
+    assert.deepEqual(await placesIn(text, { dimensions: '3' }), TRIANGLE);
+    const flat = TRIANGLE.map((place) => place.slice(0, 2));
+    assert.deepEqual(
+      await placesIn(text, form.startsWith('pandas') ? { columns: '2,3' } : {}),
+      flat,
+    );
+  });
+}
+
+test('a mesh says what it leaves out, and columns picks the plane', async () => {
+  assert.match((await read(IN_SPACE.OBJ)).notes[0], /3 × vn, 1 × f/);
+  assert.match((await read(IN_SPACE.PLY)).notes[0], /1 × camera, 1 × face/);
+  assert.deepEqual((await placesIn(IN_SPACE.OBJ, { columns: 'x,z' }))[1], [1, -2]);
+  const faces = 'f 1 2 3\n'.repeat(600_000);
+  assert.equal((await read(`v 1 2 3\n${faces}`)).rows.length, 1);
+});
+
+test('a damaged or binary mesh is refused', async () => {
+  await refused('v 1 2 3\nv 4 5', /line 2: a vertex needs x, y and z/);
+  await refused('v 1 2 3\nv 4 five 6', /line 2, column "y": "five"/);
+  await refused(ply(2, '0 1 2 3'), /ends after 1 of its 2 vertices/);
+  await refused(ply(1, '1 2 3'), /line 15.*4 values, not 3/);
+  await refused(ply(500_001), /limit is 500,000/);
+  await refused(IN_SPACE.PLY.replace('ascii', 'binary_big_endian'), /Export it as ASCII PLY/);
+});
+
+test("GeoJSON's points keep their names, and other shapes are left out with a note", async () => {
+  const road = feature({ type: 'LineString', coordinates: TRIANGLE });
+  const features = [road, feature(point([3.5, 44.5]), { NAME: '<b>Mende' }), feature(null)];
+  const { rows, notes } = await read(JSON.stringify({ type: 'FeatureCollection', features }));
+  assert.deepEqual(rows, [[3.5, 44.5, '', '', '', '', '<b>Mende']]);
+  assert.match(notes[0], /1 × LineString, 1 × no geometry/);
+  await refused(JSON.stringify(road), /no Point or MultiPoint, only 1 × LineString/);
+});
+
+test('JSON is never searched for two numbers that might do', async () => {
+  const people = '[{"age": 36, "pay": 5}]';
+  await refused(people, /"age", "pay".*columns=/);
+  assert.deepEqual(await placesIn(people, { columns: 'pay,age' }), [[5, 36]]);
+  await refused('[[1, 2, 3, 4]]', /columns=/);
+  await refused('[1, 2, 3, 4]', /no list of points/);
+  await refused('[{"x": 1, "y": 2}, {"x": "far", "y": 2}]', /item 2, column "x": "far"/);
+  await refused('{"x": 1, "y": 2}\n{"x": 3, "y": 4}', /JSON Lines/);
+});
+
+test('ids, row indices and colours do not pass for coordinates or sizes', async () => {
+  assert.deepEqual(await placesIn(',0,1\n0,10,20\n1,30,40'), [
+    [10, 20],
+    [30, 40],
+  ]);
+  assert.deepEqual(await placesIn('"","a","b"\n"7",10,20'), [[10, 20]]);
+  await refused('id,diameter,geom\n1,12,POINT (3.5 44.5)', /WKT.*GeoJSON/);
+  await refused('id,diameter\n1,12\n2,15', /columns=/);
+  const space = { dimensions: '3' };
+  assert.deepEqual(await placesIn('1 1 1 2 3 4', space), [[1, 1, 1, 3, 4, 5]]);
+  await refused('0.5 0 0 90 90 90\n900 0 0 80 80 80', /colours or the sizes of boxes/, space);
+});

@@ -149,6 +149,8 @@ function* reading(input: string, known?: string): Work<Delimited> {
   const [last, next] = [above.at(-1), lines[first]];
   if (last && next && filled(last) > 1 && !isWords(next) && !/ /.test(last.cells.join('')))
     above.pop();
+  // So are names that leave out only the first column, which pandas fills with its row index.
+  else if (last?.cells[0] === '' && filled(last) === columns.length - 1) above.pop();
   const titles = above.length <= 8 && above.every(isWords) ? lines.splice(0, above.length) : [];
   return {
     separator: columns.length > 1 ? separator : undefined,

@@ -3,7 +3,7 @@
 import { InputError, quoted } from '../engine/errors.ts';
 
 const HEAD = 20_000;
-const MOST_WORDS = 6;
+const MOST_WORDS = 7;
 
 const OPENINGS: [kind: string, sign: RegExp][] = [
   ['XML or HTML', /^<(\?xml|!doctype|!--|html|svg)/i],
@@ -27,7 +27,7 @@ const LINES: [kind: string, share: number, sign: RegExp][] = [
   [
     'source code',
     0.2,
-    /^\s*(#\s*(include *[<"]|define |ifn?def |pragma )|(import|using|package) \S+;|from \S+ import |(def|fn|func|function) \w+\(|\}[,;)]*$)|\) *[;{]$|^\s+return\b/,
+    /^\s*(#\s*(include *[<"]|define |ifn?def |pragma )|(import|using|package) \S+;|from \S+ import |(def|fn|func|function) \w+\(|(else|end)?if ?\(|\}[,;)]*$)|\) *[;{]$|^\s+return\b/,
   ],
   ['a Makefile', 0.1, /^\t.*\$[(@<]|^\.PHONY *:|^\t@?(g?cc|g\+\+|clang|rm|echo) /],
   [
@@ -38,7 +38,11 @@ const LINES: [kind: string, share: number, sign: RegExp][] = [
   ['a log', 0.5, /^[^,;\t]{0,40}\b(INFO|WARN|WARNING|ERROR|DEBUG)\]?:? +\S|^\S+ - \S+ \[\d+\//],
   ['Markdown', 0.4, /^(#{2,6} |[-*] (?!.*: )\S+ \S)|\]\(\S+\)/],
   ['YAML, or lines of "name: value"', 0.5, /^\s*(- +\S|["']?[\w./-]+["']?:(\s|$))/],
-  ['settings, such as INI or TOML', 0.6, /^(\[[\w. "-]+\]$|(export )?[\w.-]+ *=(?![=>]) *[^\s=])/],
+  [
+    'settings, such as INI or TOML',
+    0.6,
+    /^(\[[\w. "-]+\]$|(export )?[\w.[\]-]+ *=(?![=>]) *[^\s=])/,
+  ],
 ];
 
 /** Plain words between separators, which no program or log begins with. */
@@ -75,11 +79,18 @@ const isSentence = (text: string): boolean =>
   text.split(/\s+/, MOST_WORDS + 1).length > (/[.!?]$/.test(text) ? 3 : MOST_WORDS) ||
   text.includes('。');
 
-/** Keys and nodes have names: most are a few words at most, and no statement. */
+/** One word, or a few with a name's punctuation. It closes its brackets, and is no statement. */
+function isName(text: string): boolean {
+  const isOpen = text.split(/[([{]/).length !== text.split(/[)\]}]/).length;
+  if (text.length > 1 && (isOpen || /.[;\\]$|^[-=~*]{4}/.test(text))) return false;
+  return !/\s/.test(text) || !(isSentence(text) || /^[!-'*-/:;]|["$=;{}\\`]/.test(text));
+}
+
+/** Keys and nodes have names. A few odd ones do no harm. */
 export function checkNames(cells: { number: number; text: string }[], advice: string): void {
-  const odd = cells.filter(({ text }) => isSentence(text) || /\S *[;{]$| = /.test(text));
+  const odd = cells.filter(({ text }) => !isName(text));
   const [first] = odd;
-  if (!first || odd.length * 3 < cells.length) return;
-  const kind = isSentence(first.text) ? 'running text' : 'source code';
+  if (!first || odd.length < Math.min(cells.length, Math.max(2, cells.length / 5))) return;
+  const kind = isSentence(first.text) ? 'running text' : 'code or markup';
   throw looksLike(`${kind}, as in line ${first.number}, ${quoted(first.text)}`, advice);
 }

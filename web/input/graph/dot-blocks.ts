@@ -33,7 +33,7 @@ const TOKEN = /->|--|-?(?:\d+\.?\d*|\.\d+)|[\w\u0080-\uffff]+|./sy;
 
 const isName = ({ text }: Token): boolean => /^(["<\w\u0080-\uffff]|-?\.?\d)/.test(text);
 
-const withoutQuotes = (name: string): string => (name[0] === '"' ? name.slice(1, -1) : name);
+const withoutQuotes = (name: string): string => (/^["<]/.test(name) ? name.slice(1, -1) : name);
 
 /** Where a sticky pattern's match at `start` ends, which is `start` if there is none. */
 function endOf(pattern: RegExp, text: string, start: number): number {
@@ -74,7 +74,7 @@ export class DotSplitter {
   /** Takes in some more of the file. False once there is no more. */
   advance(): boolean {
     for (let count = 0; count < BATCH; count++) {
-      const token = this.nextToken();
+      const token = this.nextJoined();
       if (token) {
         this.take(token);
         continue;
@@ -88,6 +88,21 @@ export class DotSplitter {
 
   private error(at: number | undefined, what: string): InputError {
     return new InputError(`${placeAt(this.text, at ?? 0)}: ${what}`);
+  }
+
+  /** "a" + "b" is one token. */
+  private nextJoined(): Token | undefined {
+    const token = this.nextToken();
+    while (token?.text[0] === '"') {
+      const { offset } = this;
+      const more = this.nextToken()?.text === '+' ? this.nextToken() : undefined;
+      if (more?.text[0] !== '"') {
+        this.offset = offset;
+        break;
+      }
+      token.text = token.text.slice(0, -1) + more.text.slice(1);
+    }
+    return token;
   }
 
   private nextToken(): Token | undefined {
@@ -122,10 +137,7 @@ export class DotSplitter {
     const [before, last] = [tokens.at(-2), tokens.at(-1)];
     const { text, at } = token;
     const named = isName(token);
-    if (text[0] === '"' && last?.text === '+' && before?.text[0] === '"') {
-      tokens.pop();
-      before.text = before.text.slice(0, -1) + text.slice(1);
-    } else if (this.bracket) {
+    if (this.bracket) {
       if (text === ']') this.bracket = undefined;
       tokens.push(token);
     } else if (text === '[') {
@@ -156,7 +168,7 @@ export class DotSplitter {
     if (this.open.length > DEEPEST) throw this.error(at, 'subgraphs are limited to 200 deep');
     const isKeyword = (back: number): boolean => tokens.at(back)?.text.toLowerCase() === 'subgraph';
     const isMark = tokens.at(-1)?.text[1] === BLOCK_MARK;
-    const name = isKeyword(-2) && !isMark ? tokens.pop()?.text.replace(/^"|"$/g, '') : undefined;
+    const name = isKeyword(-2) && !isMark ? withoutQuotes(tokens.pop()?.text ?? '') : undefined;
     if (isKeyword(-1)) tokens.pop();
     this.open.push({ block: this.newBlock(name, false), at });
     tokens.push(this.mark(at));

@@ -14,6 +14,8 @@ interface Look {
 /** A name opens the same subgraph again only within the same parent. */
 class Subgraph {
   readonly members = new Set<number>();
+  /** The nodes that it names itself. In a list such as a, a each time counts. */
+  readonly listed: number[] = [];
   /** What its own `node [...]` statements have set. */
   defaults: Look = {};
   private readonly children = new Map<string, Subgraph>();
@@ -123,7 +125,8 @@ class DotReader {
     const block = this.blockNamed(id);
     const inner = block && scope.child(block.name);
     if (block && inner) yield* this.block(block, inner, defaults);
-    const nodes = inner?.members ?? [this.graph.node(id)];
+    const nodes = (block?.isList ? inner?.listed : inner?.members) ?? [this.graph.node(id)];
+    if (!block) scope.listed.push(...nodes);
     for (const node of nodes) {
       scope.members.add(node);
       if (!this.looks.has(node)) this.looks.set(node, { id, look: defaults });

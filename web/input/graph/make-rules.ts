@@ -20,7 +20,7 @@ const namesIn = (list: string): string[] =>
 
 function ruleIn(line: string): Rule | undefined {
   const [targets = '', prerequisites, more] = line.split(COLON);
-  const needsMake = /^\t|[;%]|\s[:+?]?=|(?<!\$)\$[({]|:\/\//.test(line);
+  const needsMake = /^\t|;|(^|[\s/])%|\s[:+?]?=|(?<!\$)\$[({]|:\/\//.test(line);
   if (prerequisites === undefined || more !== undefined || needsMake) return undefined;
   return { targets: namesIn(targets), prerequisites: namesIn(prerequisites) };
 }
@@ -29,9 +29,8 @@ function ruleIn(line: string): Rule | undefined {
 function areRules(rules: Rule[]): boolean {
   const targets = new Set(rules.flatMap((rule) => rule.targets));
   const needed = rules.flatMap((rule) => rule.prerequisites);
-  const known = needed.filter((name) => targets.has(name) || FILE.test(name));
-  const isChain = known.some((name) => targets.has(name));
-  return known.length * (isChain ? 4 : 1.5) > needed.length;
+  if (needed.some((name) => targets.has(name))) return true;
+  return needed.filter((name) => FILE.test(name)).length * 1.5 > needed.length;
 }
 
 /** False, with nothing read, if the text does not begin with rules. */

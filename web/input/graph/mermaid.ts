@@ -6,17 +6,19 @@ import { type GraphBuilder, MOST_NODES, placeAt, undirected } from './builder.ts
 import { withoutTags } from './markup.ts';
 
 const DEEPEST = 200;
-const HEADING = /(?:flowchart(?:-elk|-v2)?|graph)\b[ \t]*(?:(?:TB|TD|BT|LR|RL|v)\b|[<>^])?/iy;
+const HEADING = /(?:flowchart(?:-elk|-v2)?|graph)\b[ \t]*(?:(?:TB|TD|BT|BR|LR|RL|v)\b|[<>^])?/iy;
 const BETWEEN = /(?:[\s;]+|%%\{.{0,4000}?\}%%|%%[^\n]*)*/sy;
 const IGNORED =
-  /accDescr\s*\{[^}]*\}|acc(?:Title|Descr)\s*:[^\n]*|(?:classDef|class|style|linkStyle|click|direction)[ \t]+(?![-=&~ \t])(?:"[^"\n]*"|[^\n;])*/y;
+  /accDescr\s*\{[^}]*\}|acc(?:Title|Descr)\s*:[^\n]*|(?:classDef|class|style|linkStyle|click|direction(?=[ \t]+(?:TB|TD|BT|LR|RL)))[ \t]+(?![-=&~< \t])(?:"[^"\n]*"|[^\n;])*/y;
 const ID =
-  /(?:[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_!#$'*+?/\\`&]|\.(?!\.*-[-ox>])|%(?!%)|-(?![-.>])|=(?!=)|:(?!::))+/uy;
+  /(?:[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_!#$'"*+.,?/\\`&]|%(?!%)|-(?![-.>])|=(?!=)|:(?!::))+/uy;
 const SHAPE = /[ \t]*(\(\(\(|\(\(|\(\[|\[\[|\[\(|\[[/\\](?=[^\]\n]*[/\\]\]|")|\{\{|\[|\(|\{)|(>)/y;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}', '>': ']' };
-// Its start, its line with or without words in the middle, and its end.
-const LINK =
-  /\s*(?:(\w+)@)?([<ox]?)(?:-{2,}([>ox])|={2,}([>ox])|-?\.+-([>ox])|-{3,}|={3,}|-\.+-|(~{3,})|(?:--|==|-\.)(?:"[^"]*"|[^\n"]){1,2000}?(?:(?:-{2,}|={2,}|\.+-)([>ox])|-{3,}|={3,}|\.-))/y;
+// A link has an id, a tail and a line. Words in its middle run to a line of the same stroke.
+const LINK_START = /\s*(?:([\w-]+)@)?([<ox]?)(?=--|==|-?\.+-|-\.|~~~)/y;
+const LINE = /-{2,}[->ox]|={2,}[=>ox]|-?\.+-[>ox]?|~{3,}/y;
+const WORDED_LINE =
+  /--(?:"[^"]*"|[^"]){1,2000}?-{2,}[->ox]|==(?:"[^"]*"|[^"]){1,2000}?={2,}[=>ox]|-\.(?:"[^"]*"|[^"]){1,2000}?\.-[>ox]?/y;
 
 function labelText(raw: string): string {
   const text = raw.trim().replace(/^"(.*)"$/s, '$1');
@@ -34,6 +36,7 @@ interface Mention {
 
 class MermaidReader {
   private readonly mentions: Mention[] = [];
+  private readonly styled: Mention[] = [];
   private readonly links: [from: string[], to: string[]][] = [];
   private readonly linkIds = new Set<string>();
   /** The nodes and subgraphs directly in each subgraph. */
@@ -56,16 +59,22 @@ class MermaidReader {
     for (this.take(BETWEEN); this.at < this.text.length; this.take(BETWEEN)) {
       const { at } = this;
       if (this.take(/subgraph\b[ \t]*/y)) {
-        const id = this.take(/[^\n;[]*/y)?.[0].trim() ?? '';
+        const title = this.take(/[^\n;[]*/y)?.[0].trim() ?? '';
+        // Only one word is an id, by which the subgraph can be linked or opened again.
+        const id = /^"?([^\s"]+)"?$/.exec(title)?.[1] ?? ` ${at}`;
         this.take(/\[(?:"[^"]*"|[^\]\n])*\]/y);
         if (this.open.length === DEEPEST) throw this.error('subgraphs are limited to 200 deep', at);
-        this.open.push({ id: id.replace(/^"(.*)"$/, '$1'), named: [], at });
+        this.open.push({ id, named: [], at });
       } else if (this.take(/end(?=[ \t]*(?:[\n;]|%%|$))/y)) {
         const closed = this.open.pop();
         if (!closed) throw this.error('this "end" closes no subgraph', at);
         this.close(closed.id, closed.named);
-      } else if (!this.take(IGNORED)) {
-        this.chain();
+      } else {
+        const ignored = this.take(IGNORED)?.[0];
+        if (ignored === undefined) this.chain();
+        // Mermaid draws a node that is only styled.
+        const id = /^style\s+(\S+)/.exec(ignored ?? '')?.[1];
+        if (id !== undefined) this.styled.push({ id });
       }
     }
     const unclosed = this.open.pop();
@@ -75,7 +84,7 @@ class MermaidReader {
   build(): void {
     const { graph } = this;
     const groups = new Map<string, string[]>();
-    for (const { id, label } of this.mentions) {
+    for (const { id, label } of [...this.mentions, ...this.styled]) {
       if (this.linkIds.has(id) || groups.has(id)) continue;
       const members = this.membersOf(id);
       if (members.length > 0) groups.set(id, members);
@@ -131,16 +140,16 @@ class MermaidReader {
 
   private chain(): void {
     let sources = this.group();
-    for (let link = this.take(LINK); link; link = this.take(LINK)) {
-      const [whole, id, tail, solid, thick, dotted, invisible, worded] = link;
+    for (let link = this.take(LINK_START); link; link = this.take(LINK_START)) {
+      const [, id, tail = ''] = link;
       if (id) this.linkIds.add(id);
-      const head = solid ?? thick ?? dotted ?? worded;
+      const start = this.at - tail.length;
+      const line = (this.take(LINE) ?? this.take(WORDED_LINE))?.[0];
+      if (line === undefined) throw this.expected('an arrow such as -->');
+      const [head, invisible] = [/[>ox]$/.exec(line)?.[0], line.startsWith('~')];
       if (!head && !invisible) {
-        const [written, end] = [whole.trim(), this.at];
-        const what = `the link ${quoted(written)} has no arrow`;
-        this.graph.skipUndirected(() =>
-          undirected(placeAt(this.text, end - written.length), what, 'Write -->.'),
-        );
+        const what = `the link ${quoted(tail + line)} has no arrow`;
+        this.graph.skipUndirected(() => undirected(placeAt(this.text, start), what, 'Write -->.'));
       }
       this.take(/[ \t]*\|(?:"[^"]*"|[^|"])*\|/y);
       this.take(/\s*/y);
@@ -148,7 +157,8 @@ class MermaidReader {
       if (invisible) this.invisible++;
       if (head) this.links.push([sources, targets]);
       // A mark at the start counts only if the end has the same one.
-      if (head === (tail === '<' ? '>' : tail)) this.links.push([targets, sources]);
+      const mark = tail || /([<ox])[-=.]+.$/.exec(line)?.[1];
+      if (head && head === (mark === '<' ? '>' : mark)) this.links.push([targets, sources]);
       sources = targets;
     }
     this.take(/[ \t]*/y);

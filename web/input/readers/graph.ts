@@ -13,7 +13,7 @@ const MOST_STRINGS = 250_000;
 const DOT = /^(strict\s+)?((di)?graph\s*([^\s{";]+\s*)?|digraph\b[^{\n]*)\{/i;
 /** Comments and a quoted name, which may stand anywhere in DOT's heading. */
 const DOT_ASIDE = /"(?:[^"\\]|\\.)*"|\/\*.*?\*\/|(?:\/\/|#)[^\n]*/gs;
-const MERMAID = /^(flowchart|graph)(-\w+)?[ \t]*((TB|TD|BT|LR|RL)\b|[;\n])/i;
+const MERMAID = /^(flowchart|graph)(-\w+)?[ \t]*((TB|TD|BT|BR|LR|RL)\b|[<>^v]?[ \t]*[;\n])/i;
 const OTHER_MERMAID = /^(\w+Diagram(-v2)?|gantt|mindmap|gitGraph)[ \t]*\n/;
 const COMMENT = /\s+|\/\*.*?\*\/|%%\{.{0,4000}?\}%%|(?:\/\/|#|%%)[^\n]*/gsy;
 
