@@ -8,6 +8,7 @@ import { describe, test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { InputError } from '../../web/engine/errors.ts';
 import { decodeText } from '../../web/input/decode.ts';
+import { isCompilerRules } from '../../web/input/graph/make-sign.ts';
 import { graphIn as read } from './graphs.js';
 import { needs, seeded, stateOf } from './support.js';
 
@@ -232,6 +233,7 @@ describe('make rules', () => {
       'my lib.c>my lib.o',
       'two words.h>my lib.o',
     ]);
+    assert.deepEqual([both, 'name: main.c'].map(isCompilerRules), [true, false]);
     gcc('-MMD', '-MP', '-c', 'main.c');
     const { ids, edges } = await read(readFileSync(join(cwd, 'main.d'), 'utf8'));
     assert.deepEqual([ids, edges], [['main.o', 'main.c', ...headers], ofMain]);
@@ -277,6 +279,7 @@ describe('pairs and tables', () => {
   test('rows that show no sign of being edges are refused, until columns are named', async () => {
     await refused(',a,b\na,false,true\nb,false,false', /adjacency matrix/);
     await refused('0 1 0\n0 0 1\n0 0 0', /adjacency matrix/);
+    assert.equal(await edgesOf('1,2,3\n2,3,5\n3,4,1'), '1>2 2>3 3>4');
     await refused('a,b,c\nb,c,d\nc,d', /lists of neighbours/);
     await refused('x,y\n1,2\n2,3', /table of points/);
     await refused('1.5 2.5\n3.5 4.5', /share no name/);

@@ -148,6 +148,7 @@ const IN_SPACE = {
   OBJ: `# Blender\nmtllib a.mtl\no A\n${ROWS.map((row) => `v  ${row} 1 0 0\nvn 0 0 1\n`).join('')}f 1 2 3`,
   PLY: ply(3, ...ROWS.map((row) => `255 ${row}`), '3 0 1 2'),
   'JSON lists': JSON.stringify(TRIANGLE),
+  'fenced JSON': `\`\`\`json\n${JSON.stringify(TRIANGLE)}\n\`\`\`\n`,
   'JSON objects': JSON.stringify(TRIANGLE.map(([x, y, z], id) => ({ id, Z: z, Y: y, X: x }))),
   'nested JSON': JSON.stringify({ unit: 'm', items: TRIANGLE.map((position) => ({ position })) }),
   'a MultiPoint': JSON.stringify({ type: 'MultiPoint', coordinates: TRIANGLE }),

@@ -101,6 +101,9 @@ function findSeparator(text: string): string | undefined {
   return best.separator;
 }
 
+/** A Markdown fence becomes an empty line, which keeps the numbering. */
+export const withoutFences = (text: string): string => text.replace(/^```\w*[ \t]*$/gm, '');
+
 export const placeOf = ({ number, isItem }: Line): string =>
   `${isItem ? 'item' : 'line'} ${number}`;
 

@@ -83,7 +83,7 @@ const isSentence = (text: string): boolean =>
 function isName(text: string): boolean {
   const isOpen = text.split(/[([{]/).length !== text.split(/[)\]}]/).length;
   if (text.length > 1 && (isOpen || /.[;\\]$|^[-=~*]{4}/.test(text))) return false;
-  return !/\s/.test(text) || !(isSentence(text) || /^[!-'*-/:;]|["$=;{}\\`]/.test(text));
+  return !/\s/.test(text) || !(isSentence(text) || /^(?!#\d)[!-'*-/:;]|["$=;{}\\`]/.test(text));
 }
 
 /** Keys and nodes have names. A few odd ones do no harm. */

@@ -15,15 +15,19 @@ interface Row {
   cells: string[];
 }
 
+/** Square and all noughts and ones, or with the same names along the top and down the side. */
 function isMatrix(rows: Row[]): boolean {
-  const [head = [], ...rest] = rows.map(({ cells }) => cells);
+  const [head = [], ...rest] = rows.slice(0, 2000).map(({ cells }) => cells);
+  if (rest.length < 2 || head.length < rest.length || head.length > rest.length + 1) return false;
+  const isBits = (cells: string[]): boolean =>
+    cells.length === rows.length && cells.every((cell) => /^[01]$/.test(cell));
   const names = head.slice(-rest.length);
-  if (rest.length > 1 && head.length - rest.length < 2) {
-    if (rest.every((cells, at) => cells[0] === names[at] && cells.length > rest.length))
-      return true;
-  }
-  const isSquare = rows.length > 2 && rows.every(({ cells }) => cells.length === rows.length);
-  return isSquare && rows.every(({ cells }) => cells.every((cell) => /^[01]$/.test(cell)));
+  const isRow = ([name, ...values]: string[], at: number): boolean =>
+    name === names[at] &&
+    values.length === names.length &&
+    values.every((cell) => /^([\d.-]*|true|false|x)$/i.test(cell));
+  const isLabelled = head[0] === '' || !names.some(isNumber);
+  return [head, ...rest].every(isBits) || (isLabelled && rest.every(isRow));
 }
 
 /** `rows` includes the header, if `hasHeader`. Their first two cells would be the edges. */

@@ -8,31 +8,31 @@ import { checkEdges, GRAPH_ADVICE } from './edge-signs.ts';
 const HEADER = /^(from to|source target|src dst|before after)( weight)?$/i;
 /** Punctuation by itself, or at the end of a word. */
 const NO_NAME = /^(?!\.\.?$|\/$)[\p{P}\p{Sm}─-╿]+$|[^:][:,;]$|\p{L}[.!?]$/u;
+const PAIR_THEM = 'To pair the words up as they come, set columns=1,2';
 
 interface Line {
   number: number;
   cells: string[];
 }
 
-function noPair({ number, cells }: Line): InputError {
+function noPair({ number, cells }: Line, advice = ''): InputError {
   const line = `line ${number}, ${quoted(cells.join(' '))}`;
-  return new InputError(`data, ${line}: this is no pair of names. ${GRAPH_ADVICE}`);
+  return new InputError(`data, ${line}: this is no pair of names. ${GRAPH_ADVICE}${advice}`);
 }
 
 /** Pairs may run on over lines, but so does prose. In a graph, names come up again. */
 function checkRunOn(lines: Line[], names: string[], odd: Line): void {
-  const isEven = lines.every(({ cells }) => cells.length % 2 === 0);
-  const isTable = !isEven && odd.cells.length > 1 && lines.every(isAsLongAs(odd));
+  const width = odd.cells.length;
+  const isTable =
+    width > 1 && width % 2 === 1 && lines.every(({ cells }) => cells.length === width);
   const repeats = names.length - new Set(names).size;
   const isRunOn = names.length % 2 === 0 && !isTable && repeats * 6 >= names.length;
   if (isRunOn && !names.some((name) => NO_NAME.test(name))) return;
   const texts = lines.slice(0, 200).map(({ number, cells }) => ({ number, text: cells.join(' ') }));
   checkNames(texts, GRAPH_ADVICE);
   if (lines.length > 2) checkEdges(lines, false);
-  throw noPair(odd);
+  throw noPair(odd, names.length % 2 === 0 ? `. ${PAIR_THEM}` : '');
 }
-
-const isAsLongAs = (one: Line) => (other: Line) => other.cells.length === one.cells.length;
 
 /** If `isSure`, the user has said that these are edges. */
 export function readPairs(text: string, isSure: boolean, graph: GraphBuilder): void {
@@ -60,7 +60,7 @@ export function readPairs(text: string, isSure: boolean, graph: GraphBuilder): v
     graph.notes.push(`Names are paired up across lines, as tsort does it, from ${from}.`);
   } else if (!isSure && !hasHeader) {
     const unnamed = lines.filter(({ cells }) => cells.some((name) => NO_NAME.test(name)));
-    if (unnamed[0] && unnamed.length * 2 > lines.length) throw noPair(unnamed[0]);
+    if (unnamed[0] && unnamed.length * 2 > lines.length) throw noPair(unnamed[0], `. ${PAIR_THEM}`);
     checkEdges(lines, false);
   }
   for (let index = 0; index < names.length; index += 2) {

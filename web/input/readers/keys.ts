@@ -7,6 +7,7 @@ import {
   plainName,
   readDelimitedInSlices,
   skippedNote,
+  withoutFences,
 } from '../delimited.ts';
 import { checkNames, refuseForeign } from '../foreign.ts';
 import { checkRows } from '../limits.ts';
@@ -121,8 +122,7 @@ const reader: Reader = {
   async read(text, { params, task }) {
     checkRows(text, MOST_KEYS);
     const wanted = params.column?.trim() ?? '';
-    // A Markdown fence becomes an empty line, which keeps the numbering.
-    const bare = text.replace(/^```\w*[ \t]*$/gm, '');
+    const bare = withoutFences(text);
     if (wanted === '') refuseForeign(bare, ADVICE);
     const separator = hasThousands(bare, wanted) ? ONE_COLUMN : undefined;
     const table = await readDelimitedInSlices(bare, task, separator);

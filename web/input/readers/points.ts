@@ -9,6 +9,7 @@ import {
   placeOf,
   readDelimitedInSlices,
   skippedNote,
+  withoutFences,
 } from '../delimited.ts';
 import { refuseForeign } from '../foreign.ts';
 import { checkRows } from '../limits.ts';
@@ -122,7 +123,7 @@ const reader: Reader = {
   async read(text, { params, task }) {
     const dimensions = Number(params.dimensions ?? 2);
     const wanted = (params.columns ?? '').split(',').flatMap((name) => name.trim() || []);
-    const table = await tableIn(text, wanted, dimensions, partOf(task, 0, 3));
+    const table = await tableIn(withoutFences(text), wanted, dimensions, partOf(task, 0, 3));
     const { header: given, lines, separator, notes } = table;
     const header = (given ?? lines[0]?.cells ?? []).map((_, at) => given?.[at] || `${at + 1}`);
 
