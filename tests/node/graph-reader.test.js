@@ -190,6 +190,7 @@ describe('as their own parsers read them', () => {
   test('a node in Mermaid belongs to the first subgraph that names it', async () => {
     const text = 'flowchart LR\nsubgraph s1\na-->b\nend\nsubgraph s2\nb-->c\nend\ns1-->s2';
     assert.equal(await edgesOf(text), 'a>b b>c a>c b>c');
+    assert.equal(await edgesOf('graph\nA{Ready?} --> B'), 'A>B');
     assert.equal(await edgesOf('graph LR\nA o--> B\nR&D --> c\nE[a --> b] --> F'), 'A>B R&D>c E>F');
   });
 

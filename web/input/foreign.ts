@@ -18,17 +18,23 @@ const OPENINGS: [kind: string, sign: RegExp][] = [
   ['a Mermaid diagram', /^(flowchart|graph) (TB|TD|BT|LR|RL)\b/],
 ];
 
+const CODE = new RegExp(
+  [
+    /^\s*#\s*(include *[<"]|define |ifn?def |pragma )/,
+    /^\s*((import|using|package) \S+;|from \S+ import |(def|fn|func|function) \w+\()/,
+    /^\s*((else|end)?if ?\(|\}[,;)]*$)|\) *[;{]$|^\s+return\b/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+
 /** A file is of the first kind whose sign is on at least that share of its lines. */
 const LINES: [kind: string, share: number, sign: RegExp][] = [
   ['a drawn tree, as from npm ls or tree', 0.3, /^[\s│|]*([├└]─|[+`\\|]-+ )/],
   ['an OBJ mesh', 0.6, /^(v[nt]?|f)( +-?\d[\d./e-]*){3}/],
   ['XML or HTML', 0.5, /^\s*<\/?[a-z][\w:-]*( .*)?\/?>/i],
   ['SQL', 0.1, /^\s*(create (table|index|view) |insert into |select .* from |alter table )/i],
-  [
-    'source code',
-    0.2,
-    /^\s*(#\s*(include *[<"]|define |ifn?def |pragma )|(import|using|package) \S+;|from \S+ import |(def|fn|func|function) \w+\(|(else|end)?if ?\(|\}[,;)]*$)|\) *[;{]$|^\s+return\b/,
-  ],
+  ['source code', 0.2, CODE],
   ['a Makefile', 0.1, /^\t.*\$[(@<]|^\.PHONY *:|^\t@?(g?cc|g\+\+|clang|rm|echo) /],
   [
     'a log',

@@ -36,7 +36,8 @@ export interface Columns {
 }
 
 /** Without a unit, as in "x (m)". */
-const bareName = (cell: string): string => plainName(cell.replace(/^#|\s*[([].*[)\]]$/g, ''));
+const bareName = (cell: string): string =>
+  plainName(cell.slice(0, 200).replace(/^#|\s*[([].*[)\]]$/g, ''));
 /** A number without a degree sign, and with a point of the compass as its sign. */
 export const bareNumber = (cell: string): string =>
   /\d$/.test(cell)

@@ -11,15 +11,14 @@ import { readPairs } from './pairs.ts';
 /** DOT would make two nodes of "shadow map", and a node of every word of a sentence. */
 function checkArrows(text: string): void {
   const bare = text.replace(
-    /"(?:[^"\\]|\\.)*"|\[[^\][]*\]|\{[^{}]*\}|\/\*.*?\*\/|(\/\/|#)[^\n]*/gs,
+    /"(?:[^"\\]|\\.)*"?|\[[^\][]*\]|\{[^{}]*\}|\/\*.*?(\*\/|$)|(\/\/|#)[^\n]*/gs,
     (part) => part.replace(/[^\n]+/g, ';'),
   );
   const words = /(?<![\p{L}\d_])(?!subgraph\b)[\p{L}\d_]+[ \t]+[\p{L}\d_]+/u.exec(bare);
   if (!words) return;
   const number = bare.slice(0, words.index).split('\n').length;
-  throw new InputError(
-    `data, line ${number}: ${quoted(words[0])} has no arrow in it. If it is one name, put it in quotes`,
-  );
+  const what = `${quoted(words[0])} has no arrow in it`;
+  throw new InputError(`data, line ${number}: ${what}. If it is one name, put it in quotes`);
 }
 
 /** `head` is the start of `text`, after its comments. */
@@ -38,7 +37,9 @@ export async function readHeadless(
   if (/^[^,\t]*(--+>|==+>|-\.+->| ---)/.test(firstLine))
     return (await import('./mermaid.ts')).readMermaid(text, graph);
   if (/^[^,\t]*(->|[→⟶]| -- )/.test(firstLine)) {
-    const arrows = text.replace(/"(?:[^"\\]|\\.)*"|[→⟶]/g, (part) => (part[1] ? part : '->'));
+    const arrows = text.replace(/"(?:[^"\\]|\\.)*"?|[→⟶]/g, (part) =>
+      part[0] === '"' ? part : '->',
+    );
     checkArrows(arrows);
     return (await import('./dot.ts')).readDot(`digraph{${arrows}\n}`, graph, task);
   }

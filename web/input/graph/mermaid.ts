@@ -8,17 +8,20 @@ import { withoutTags } from './markup.ts';
 const DEEPEST = 200;
 const HEADING = /(?:flowchart(?:-elk|-v2)?|graph)\b[ \t]*(?:(?:TB|TD|BT|BR|LR|RL|v)\b|[<>^])?/iy;
 const BETWEEN = /(?:[\s;]+|%%\{.{0,4000}?\}%%|%%[^\n]*)*/sy;
-const IGNORED =
-  /accDescr\s*\{[^}]*\}|acc(?:Title|Descr)\s*:[^\n]*|(?:classDef|class|style|linkStyle|click|direction(?=[ \t]+(?:TB|TD|BT|LR|RL)))[ \t]+(?![-=&~< \t])(?:"[^"\n]*"|[^\n;])*/y;
-const ID =
-  /(?:[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_!#$'"*+.,?/\\`&]|%(?!%)|-(?![-.>])|=(?!=)|:(?!::))+/uy;
+const DESCRIPTION = /accDescr\s*\{[^}]*\}|acc(?:Title|Descr)\s*:[^\n]*/y;
+const DIRECTION = /direction[ \t]+(?:TB|TD|BT|LR|RL)[^\n;]*/iy;
+const STYLE = /(?:classDef|class|style|linkStyle|click)[ \t]+(?![-=&~< \t])(?:"[^"\n]*"|[^\n;])*/y;
+const ID = /(?:[\p{L}\p{N}\p{M}\p{ExtPict}_!#$'"*+.,?/\\`&]|%(?!%)|-(?![-.>])|=(?!=)|:(?!::))+/uy;
 const SHAPE = /[ \t]*(\(\(\(|\(\(|\(\[|\[\[|\[\(|\[[/\\](?=[^\]\n]*[/\\]\]|")|\{\{|\[|\(|\{)|(>)/y;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}', '>': ']' };
 // A link has an id, a tail and a line. Words in its middle run to a line of the same stroke.
 const LINK_START = /\s*(?:([\w-]+)@)?([<ox]?)(?=--|==|-?\.+-|-\.|~~~)/y;
 const LINE = /-{2,}[->ox]|={2,}[=>ox]|-?\.+-[>ox]?|~{3,}/y;
-const WORDED_LINE =
-  /--(?:"[^"]*"|[^"]){1,2000}?-{2,}[->ox]|==(?:"[^"]*"|[^"]){1,2000}?={2,}[=>ox]|-\.(?:"[^"]*"|[^"]){1,2000}?\.-[>ox]?/y;
+const WORDS = '(?:"[^"]*"|[^"]){1,2000}?';
+const WORDED_LINE = new RegExp(
+  String.raw`--${WORDS}-{2,}[->ox]|==${WORDS}={2,}[=>ox]|-\.${WORDS}\.-[>ox]?`,
+  'y',
+);
 
 function labelText(raw: string): string {
   const text = raw.trim().replace(/^"(.*)"$/s, '$1');
@@ -70,7 +73,7 @@ class MermaidReader {
         if (!closed) throw this.error('this "end" closes no subgraph', at);
         this.close(closed.id, closed.named);
       } else {
-        const ignored = this.take(IGNORED)?.[0];
+        const ignored = (this.take(STYLE) ?? this.take(DIRECTION) ?? this.take(DESCRIPTION))?.[0];
         if (ignored === undefined) this.chain();
         // Mermaid draws a node that is only styled.
         const id = /^style\s+(\S+)/.exec(ignored ?? '')?.[1];

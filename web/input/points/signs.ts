@@ -13,7 +13,7 @@ function isObj(head: string): boolean {
 export function pointFormatOf(text: string): 'obj' | 'ply' | 'geojson' | 'json' | undefined {
   const head = text.slice(0, HEAD).replace(/^\uFEFF/, '');
   if (/^\s*ply\s+(format|comment)\s/.test(head)) return 'ply';
-  if (!/^\s*(\/\/.*\s+)*(\{\s*["}/]|\[\s*([[{\]"/]|-?[\d.]+\s*,))/.test(head))
+  if (!/^\s*(\/\/.*\n\s*)*(\{\s*["}/]|\[\s*([[{\]"/]|-?[\d.]+\s*,))/.test(head))
     return isObj(head) ? 'obj' : undefined;
   return /"type"\s*:\s*"(Feature|FeatureCollection)"/.test(head) ? 'geojson' : 'json';
 }

@@ -53,7 +53,9 @@ async function readInto(graph: GraphBuilder, text: string, context: ReadContext)
   const head = text.slice(start, start + 4000);
   if (/^(\{|\[\s*[{[\]"/])/.test(head)) return readJson(text, graph);
   checkCount(text, /[-=]>/g, MOST_EDGES, 'edges');
-  if (DOT.test(head.replace(DOT_ASIDE, ' ')))
+  // Both languages have the keyword graph, and a node in Mermaid may have braces.
+  const isFlowchart = MERMAID.test(head) && head.includes('-->');
+  if (!isFlowchart && DOT.test(head.replace(DOT_ASIDE, ' ')))
     return (await import('../graph/dot.ts')).readDot(text, graph, context.task);
   if (MERMAID.test(head)) return (await import('../graph/mermaid.ts')).readMermaid(text, graph);
   if (OTHER_MERMAID.test(head)) {
