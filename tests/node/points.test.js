@@ -132,6 +132,7 @@ const TRIANGLE = [
   [0, 1e-7, 3],
 ];
 const ROWS = TRIANGLE.map((place) => place.join(' '));
+const VERTICES = ROWS.map((row) => `v  ${row} 1 0 0\nvn 0 0 1\n`).join('');
 const point = (coordinates) => ({ type: 'Point', coordinates });
 const feature = (geometry, properties) => ({ type: 'Feature', geometry, properties });
 const ply = (count, ...body) =>
@@ -145,7 +146,7 @@ const refused = (text, message, params) =>
   assert.rejects(read(text, params), { name: 'InputError', message });
 
 const IN_SPACE = {
-  OBJ: `# Blender\nmtllib a.mtl\no A\n${ROWS.map((row) => `v  ${row} 1 0 0\nvn 0 0 1\n`).join('')}f 1 2 3`,
+  OBJ: `# Blender\nmtllib a.mtl\no A\n${VERTICES}f 1 2 3`,
   PLY: ply(3, ...ROWS.map((row) => `255 ${row}`), '3 0 1 2'),
   'JSON lists': JSON.stringify(TRIANGLE),
   'fenced JSON': `\`\`\`json\n${JSON.stringify(TRIANGLE)}\n\`\`\`\n`,
@@ -158,7 +159,7 @@ const IN_SPACE = {
   }),
   'an .xyz file with colours': ROWS.map((row) => `${row} 200 180 90`).join('\n'),
   "pandas' row index": `,0,1,2\n${TRIANGLE.map((place, row) => `${3 * row},${place}\n`).join('')}`,
-  'a table in Markdown': `|x|y|z|\n|---|--:|---|\n${TRIANGLE.map((p) => `|${p.join('|')}|\n`).join('')}`,
+  'a table in Markdown': `|x|y|z|\n|---|--:|---|\n|${ROWS.join('|\n|').replaceAll(' ', '|')}|`,
 };
 
 for (const [form, text] of Object.entries(IN_SPACE)) {
