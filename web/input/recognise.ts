@@ -1,4 +1,6 @@
 // Which scene a file is for, where its first few kilobytes leave no doubt.
+import { isCompilerRules } from './graph/make-sign.ts';
+import { pointFormatOf } from './points/signs.ts';
 
 const HEAD = 8192;
 const LONGEST_LINK_TEXT = 200_000;
@@ -33,6 +35,8 @@ export function sceneFor(text: string): string | undefined {
   if (/^#cachewalk program \d/.test(head)) return 'program';
   if (/^#cachewalk types \d/.test(head)) return 'struct';
   if (/^\s*cachewalk-recording\b/.test(head)) return 'recording';
+  if (['obj', 'ply', 'geojson'].includes(pointFormatOf(head) ?? '')) return 'quadtree';
+  if (isCompilerRules(head)) return 'kahn';
   if (/^\s*\{/.test(head)) return FRAME_GRAPH.test(head) ? 'kahn' : undefined;
   if (isTrace(head, text.length <= HEAD)) return 'trace';
   const code = head
