@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { InputError, unknownWord } from '../engine/errors.ts';
 import { isCompiled } from '../program/compiled.ts';
 import { mainFileOf } from '../program/order.ts';
+import { includedBy } from './header-files.ts';
 import type { DiskFile } from './include-graph.ts';
 import { programFiles } from './program-files.ts';
 
@@ -49,6 +50,26 @@ async function addProgramParts(
   }
 }
 
+/** Each header brings what it includes. Files that are not compared belong to all. */
+async function addHeaders(
+  { files }: ComparedFiles,
+  compared: Map<string, DiskFile>,
+  shared: DiskFile[],
+  folders: string[],
+): Promise<void> {
+  for (const [top, main] of compared) {
+    for (const [name, { path, text }] of await includedBy([main, ...shared], folders, top)) {
+      if (Object.hasOwn(files, name) && files[name] !== text) {
+        throw new InputError(
+          `compared headers share what they include, but ${path} is not the only ${name}. ` +
+            'Compare them by path, each in a folder of its own.',
+        );
+      }
+      files[name] = text;
+    }
+  }
+}
+
 export async function comparedFiles(
   scene: string,
   names: string[],
@@ -63,6 +84,7 @@ export async function comparedFiles(
   };
   const others = given.filter((file) => !mains.includes(file));
   if (scene === 'program') await addProgramParts(result, mains, others, folders);
+  else if (scene === 'struct') await addHeaders(result, compared, others, folders);
   else for (const { path } of others) console.error(`note: --compare leaves out ${path}`);
   return result;
 }

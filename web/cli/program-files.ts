@@ -73,6 +73,16 @@ function clashIn(names: Names, includes: Include[]): string | undefined {
   return lost && `${lost.from.path} includes ${lost.written}, and two files answer to that name`;
 }
 
+/** `top` is the name of the main file. */
+export function namesIn(graph: IncludeGraph, main: DiskFile, top: string): Names {
+  const includes = graph.includes.filter(({ to }) => to !== main);
+  let names = namesAsIncluded(graph, main, top);
+  if (clashIn(names, includes)) names = namesAsOnDisk(graph, main, top);
+  const clash = clashIn(names, includes);
+  if (clash) throw new InputError(`${clash}. Rename one, or include it with its folder.`);
+  return names;
+}
+
 /** By default the main file is the first, unless only a later one defines `main`, as with `*.cpp`. */
 export async function programFiles(
   named: [DiskFile, ...DiskFile[]],
@@ -89,12 +99,7 @@ export async function programFiles(
   const main = chosenMain ?? candidates.find(({ text }) => definesMain(text)) ?? first;
   const language = chosenLanguage ?? (main.path.endsWith('.c') ? 'c' : 'c++');
   const graph = await followIncludes([main, ...named.filter((file) => file !== main)], folders);
-  const includes = graph.includes.filter(({ to }) => to !== main);
-
-  let names = namesAsIncluded(graph, main, mainFileOf(language));
-  if (clashIn(names, includes)) names = namesAsOnDisk(graph, main, mainFileOf(language));
-  const clash = clashIn(names, includes);
-  if (clash) throw new InputError(`${clash}. Rename one, or include it with its folder.`);
+  const names = namesIn(graph, main, mainFileOf(language));
   const others = [...names].filter(([file]) => file !== main);
   return {
     data: main.text,

@@ -5,11 +5,13 @@ import { InputError, quoted } from '../engine/errors.ts';
 import { presetOf } from '../engine/node-host.ts';
 import { checkScenario, parseScenario } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
+import { isHeaderPath } from '../input/header-names.ts';
 import { isLesson, sceneFor } from '../input/recognise.ts';
 import { isCompiled } from '../program/compiled.ts';
 import { definesMain, isSourcePath } from '../program/mains.ts';
 import { comparedFiles } from './compared-files.ts';
 import { binaryAt, diskFile, typesOf } from './data-files.ts';
+import { filesAt, headerScenario } from './header-files.ts';
 import type { DiskFile } from './include-graph.ts';
 import type { Options } from './options.ts';
 import { programFiles } from './program-files.ts';
@@ -18,7 +20,7 @@ import type { Request } from './terminal.ts';
 function scenarioIn({ path, text }: DiskFile): Scenario {
   if (isLesson(text))
     throw new InputError(`${path} is a lesson. "cachewalk lessons ${path}" checks it.`);
-  const scene = sceneFor(text);
+  const scene = sceneFor(text) ?? (isHeaderPath(path) ? 'struct' : undefined);
   const asProgram = `To run it, use "cachewalk run program --data ${path}".`;
   const isProgram = isSourcePath(path) && definesMain(text);
   if (scene === 'struct' && isProgram)
@@ -45,8 +47,8 @@ async function withData(base: Scenario, given: DiskFile[], options: Options): Pr
   const [first, ...later] = given;
   const folders = options.all('include');
   const names = comparedNames({ compare: options.get('compare') ?? base.compare });
-  if (base.scene !== 'program' && folders.length > 0)
-    throw new InputError('-I is for a program’s source, as in "run program --data main.cpp"');
+  if (!['program', 'struct'].includes(base.scene) && folders.length > 0)
+    throw new InputError('-I is for a program’s source or for headers, in program or struct');
   if (first && names.length > 0) {
     // The scenario may have some of the files itself, and its own data may be the first.
     const isGiven = (name: string): boolean =>
@@ -64,6 +66,8 @@ async function withData(base: Scenario, given: DiskFile[], options: Options): Pr
     const params = language === 'c' ? { ...others, language } : others;
     return { scenario: { ...base, params, data, files: { ...base.files, ...files } }, paths };
   }
+  if (base.scene === 'struct' && first && given.every(({ text }) => !/^#cachewalk /.test(text)))
+    return { scenario: await headerScenario(base, [first, ...later], folders), paths: new Map() };
   if (later.length > 0) {
     const compare = `--compare "data=${given.map(({ path }) => path).join('|')}"`;
     throw new InputError(`the scene ${base.scene} takes one --data, or several with ${compare}`);
@@ -73,7 +77,8 @@ async function withData(base: Scenario, given: DiskFile[], options: Options): Pr
 
 /** `files` are the data that comes before that of --data. */
 async function requestFrom(start: Scenario, files: DiskFile[], options: Options): Promise<Request> {
-  const data = await Promise.all(options.all('data').map(diskFile));
+  const named = options.all('data');
+  const data = await (start.scene === 'struct' ? filesAt(named) : Promise.all(named.map(diskFile)));
   const { scenario: base, paths } = await withData(start, [...files, ...data], options);
   const scenario = checkScenario({
     ...base,
@@ -95,10 +100,10 @@ export async function programRequest(options: Options): Promise<Request> {
 
 /** For the words `FILE…`, which are binaries or headers. */
 export async function layoutsRequest(options: Options): Promise<Request> {
-  const paths = options.several('a binary or a header');
+  const paths = options.several('a binary, headers or a folder');
   const binaries = (await Promise.all(paths.map(binaryAt))).filter((path) => path !== undefined);
   if (binaries.length === 0)
-    return requestFrom({ scene: 'struct' }, await Promise.all(paths.map(diskFile)), options);
+    return requestFrom({ scene: 'struct' }, await filesAt(paths), options);
   if (binaries.length < paths.length) {
     const other = paths.find((path) => !binaries.some((binary) => binary.startsWith(path)));
     throw new InputError(`${other} is not a binary. Name either binaries or headers.`);
@@ -117,6 +122,7 @@ export async function requestOf(options: Options): Promise<Request> {
   const isData = scenario.data === file.text;
   const isNamed =
     isCompiled(file.text) ||
+    (isData && scenario.scene === 'struct' && !/^#cachewalk /.test(file.text)) ||
     (isData && options.all('data').length > 0 && options.get('compare')?.trim().startsWith('data'));
   return isNamed
     ? requestFrom({ scene: scenario.scene }, [file], options)

@@ -22,6 +22,7 @@ options  --set NAME=VALUE (repeatable)  --ops TEXT  --data FILE  --preset ID
          --cache SPEC  --seed N  --compare NAME=A,B  --at POSITION
          --data A --data B --compare "data=A|B" runs two files side by side
 program  --data FILE (repeatable: the main file, then further ones)  -I FOLDER (repeatable)
+struct   --data FILE|FOLDER (repeatable)  -I FOLDER (repeatable)  --set language=c
 render   --panes LIST  --width N  --height N  --theme light|dark|auto  --scale N  --alt TEXT
          --from POSITION  --to POSITION  --speed N  --view "zoom=2 memory=bytes"
          --hide LIST (any of headings legend addresses counts readout ops)

@@ -158,7 +158,7 @@ export class Session {
   /** The same run, with its data parsed and its shapes placed, so that it needs no reader. */
   standalone(): Scenario {
     // A tour is written out, since a later release may have another.
-    const { files: _files, ...settings } = this.scenario;
+    const { files, ...settings } = this.scenario;
     const scenario: Scenario = { ...settings, ops: this.running.ops };
     if (this.layout !== undefined) scenario.layout = this.layout;
     if (this.comparesData) return this.withFilesPrepared(scenario);
@@ -168,6 +168,7 @@ export class Session {
     const staysRaw =
       !compiled && (first?.params.includes(compared) || this.borrowsCaption(this.running.data));
     const parsed = staysRaw ? undefined : first?.text;
+    if (staysRaw && files) scenario.files = files;
     // Each variant finds the program that was built with its params.
     const builds = others.map(({ text }, index) => [`variant-${index + 2}.cwp`, text]);
     if (compiled && builds.length > 0) scenario.files = Object.fromEntries(builds);

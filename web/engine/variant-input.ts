@@ -23,13 +23,15 @@ function comparedFiles(scenario: Scenario, usual: VariantInput): VariantInput[] 
     const hasLanguage = name === nameOfData(scenario) && 'language' in params;
     const language = scenario.scene === 'program' && !hasLanguage && languageOf(name);
     const own = language ? { ...params, language } : params;
+    // A header's includes are found from its folder, which its name tells.
+    const all = scenario.scene === 'struct' && name.includes('/') ? [[name, data], ...shared] : shared;
     return {
       label: `data=${name}`,
       settings: { ...usual.settings, params: own, compare: ['data', ...texts.keys()] },
       data,
       rest: isCompiled(data)
         ? { files: {}, given: [] }
-        : { files: Object.fromEntries(shared), given: Object.keys(own) },
+        : { files: Object.fromEntries(all), given: Object.keys(own) },
     };
   });
 }

@@ -1,8 +1,10 @@
-// Which scene a file is for, where its first few kilobytes leave no doubt.
+// Which scene a file is for, where its beginning leaves no doubt.
 import { isCompilerRules } from './graph/make-sign.ts';
 import { pointFormatOf } from './points/signs.ts';
 
 const HEAD = 8192;
+/** A header's first struct may come after a long licence, and many enums and functions. */
+const CODE_HEAD = 2_000_000;
 const LONGEST_LINK_TEXT = 200_000;
 const LACKEY_BANNER = /^==\d+== Lackey\b/m;
 const VALGRIND_LINE = /^(==|--|\*\*)\d+\1/;
@@ -26,12 +28,15 @@ function isTrace(head: string, whole: boolean): boolean {
   return lines.every((line) => DIN_LINE.test(line)) && lines.some((line) => DIN_ADDRESS.test(line));
 }
 
-/** The id of the scene that takes `text` as its data, or undefined if that is not certain. */
-export function sceneFor(text: string): string | undefined {
-  const head = text
-    .slice(0, HEAD)
+const headOf = (text: string, length: number): string =>
+  text
+    .slice(0, length)
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n');
+
+/** The id of the scene that takes `text` as its data, or undefined if that is not certain. */
+export function sceneFor(text: string): string | undefined {
+  const head = headOf(text, HEAD);
   if (/^#cachewalk program \d/.test(head)) return 'program';
   if (/^#cachewalk types \d/.test(head)) return 'struct';
   if (/^\s*cachewalk-recording\b/.test(head)) return 'recording';
@@ -39,9 +44,9 @@ export function sceneFor(text: string): string | undefined {
   if (isCompilerRules(head)) return 'kahn';
   if (/^\s*\{/.test(head)) return FRAME_GRAPH.test(head) ? 'kahn' : undefined;
   if (isTrace(head, text.length <= HEAD)) return 'trace';
-  const code = head
+  const code = headOf(text, CODE_HEAD)
     .replace(/^---\n.*?\n---\n/s, '')
-    .replace(/\/\*.*?\*\/|\/\/[^\n]*|^[ \t]*(#|%%)[^\n]*/gms, '');
+    .replace(/\/\*.*?(\*\/|(?!.))|\/\/[^\n]*|^[ \t]*(#|%%)[^\n]*/gms, '');
   if (DOT.test(code) || MERMAID.test(code)) return 'kahn';
   return DECLARATION.test(code) ? 'struct' : undefined;
 }

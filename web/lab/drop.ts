@@ -43,6 +43,7 @@ export async function openDropped(
     const binaries = dropped.files.length > 0 && (await import('./binaries.ts'));
     if (binaries && (await binaries.takeBinaries(lab, dropped))) return;
     if (await openProgram(lab, dropped)) return;
+    if (binaries && (await (await import('./headers.ts')).takeHeaders(lab, dropped))) return;
     if (dropped.files.length > 1)
       return await compareFiles(lab, await withFiles([], dropped.files));
   } catch (error) {

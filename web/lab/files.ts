@@ -87,6 +87,7 @@ export async function openText(
   text: string,
   params: Record<string, string> = {},
   fileName?: string,
+  files?: Scenario['files'],
 ): Promise<void> {
   const link = linkIn(text);
   if (link) return lab.address.follow(link);
@@ -94,7 +95,8 @@ export async function openText(
   if (isScenario(text)) return lab.open(parseScenario(text));
   const scenario = scenarioFor(lab, text, params);
   if (scenario.scene !== PROGRAM) {
-    await lab.open(scenario);
+    const language = fileName?.endsWith('.c') && { params: { language: 'c', ...scenario.params } };
+    await lab.open({ ...scenario, ...(scenario.scene === 'struct' && { files, ...language }) });
     lastOpened = { name: fileName, text };
     return;
   }
@@ -110,4 +112,7 @@ export interface Refused {
   text: string;
   fileName: string | undefined;
   error: unknown;
+  /** The headers that came with it. */
+  files?: Scenario['files'];
+  params?: Record<string, string>;
 }

@@ -54,8 +54,8 @@ function comparisons(lab: Lab, session: Session, authored: Scenario): TemplateRe
   const { description } = session;
   const { compare = '' } = authored;
   const names = authored.files ? shownFiles(lab).map(([name]) => name) : [];
-  const usable = names.filter((name) => !/[|;]/.test(name)).slice(0, MOST_VARIANTS);
-  const ofFiles = usable.length > 1 ? comparisonOf(usable) : '';
+  const usable = names.filter((name) => !/[|;]/.test(name));
+  const ofFiles = usable.length > 1 && usable.length <= MOST_VARIANTS ? comparisonOf(usable) : '';
   const offered = paramsOf(session).flatMap(({ name, kind, choices }) => {
     const values = kind === 'flag' ? ['false', 'true'] : (choices ?? []);
     return values.length > 1 ? `${name}=${values.slice(0, MOST_VARIANTS).join(',')}` : [];

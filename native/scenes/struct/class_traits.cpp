@@ -42,7 +42,7 @@ void add_field(Declaration& whole, const Described& field, const Described& firs
 }  // namespace
 
 void derive_traits(Declaration& declaration, Methods methods, Target target) {
-  declaration.empty = true;
+  declaration.empty = !declaration.is_c;
   declaration.pod = methods.plain;
   declaration.trivial = methods.trivial;
   const Described* first = nullptr;

@@ -106,10 +106,12 @@ class Evaluation {
   [[nodiscard]] bool flagged(std::size_t cell, std::string_view flag) const {
     return std::ranges::count(split(text(cell), ' '), flag) > 0;
   }
-  // A row's place is empty, or as in "line 12, column 3".
+  // A row's place is empty, or as in "line 12, column 3" or "vec2.h, line 12, column 3".
   [[nodiscard]] std::uint32_t line() const {
-    if (!text(1).starts_with("line ")) return 0;
-    const std::string_view number = split(text(1), ',').front().substr(5);
+    const std::string_view place = text(1);
+    const std::size_t at = place.rfind("line ");
+    if (at == std::string_view::npos) return 0;
+    const std::string_view number = split(place.substr(at), ',').front().substr(5);
     return static_cast<std::uint32_t>(parse_integer(number).value_or(0));
   }
   [[nodiscard]] bool failed() const { return !node_.fault.empty(); }
@@ -261,6 +263,7 @@ class Evaluation {
     Declaration made;
     made.name = text(2);
     made.is_union = flagged(3, "union");
+    made.is_c = flagged(3, "c");
     made.packed = flagged(3, "packed");
     made.empty_bases = flagged(3, "empty_bases");
     made.uses_library = flagged(3, "library");
@@ -377,6 +380,11 @@ void Described::take_type(const Declaration& type) {
   member.size = lane = type.extent.size;
   member.align = member.plain_align = type.extent.align;
   open_ended = type.open_ended;
+}
+
+std::string_view cause_of(std::string_view fault) {
+  const std::size_t end = fault.find(": ", fault.find(", column "));
+  return end == std::string_view::npos ? fault : fault.substr(end + 2);
 }
 
 Described vptr_of(Bytes pointer) {

@@ -94,6 +94,9 @@ struct Verdict {
   std::string fault;
 };
 
+// A fault without the place in the user's text that it may begin with.
+std::string_view cause_of(std::string_view fault);
+
 struct Listed {
   std::string name;
   Verdict verdict;

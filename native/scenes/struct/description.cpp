@@ -101,6 +101,8 @@ Description describe_scene(std::vector<OpForm> ops) {
                             "struct, or in an array for each field.")
                   .live(),
               Param::integer("count", 16, 1, 1'000'000, "Elements for a loop to read."),
+              Param::choice("language", "c++|c", "Whether the declarations are C++20 or C17.")
+                  .of_data(),
               Param::text("sizes", "",
                           "Size and alignment of types that are not declared: Name=12:4,Other=8:8.")
                   .of_data(),
@@ -117,9 +119,9 @@ Description describe_scene(std::vector<OpForm> ops) {
       .presets = presets(),
       .leeway =
           {
-              {"Nothing changed", "cache seed type target count sizes defines nested page"},
+              {"Nothing changed", "cache seed type target count language sizes defines nested page"},
               {"Packing took",
-               "line=64 seed type target count=24..1000000 sizes defines nested page"},
+               "line=64 seed type target count=24..1000000 language sizes defines nested page"},
           },
   };
 }

@@ -237,9 +237,7 @@ class LayoutDrawing {
       canvas_.text({row.cut_left(84).x, row.centre().y}, target_names[target],
                    {.size = 11, .ink = ink, .mono = true});
       if (!anatomy.works()) {
-        const std::size_t cause =
-            anatomy.fault.starts_with("line") ? anatomy.fault.find(": ") + 2 : 0;
-        canvas_.text({row.x, row.centre().y}, std::string_view(anatomy.fault).substr(cause),
+        canvas_.text({row.x, row.centre().y}, cause_of(anatomy.fault),
                      {.size = 11, .ink = Role::bad, .most_width = row.w});
         continue;
       }

@@ -207,8 +207,11 @@ class StructScene final : public Scene {
     if (anatomies_[target].works()) return target;
     const std::string& fault = anatomies_[target].fault;
     const bool alone = std::ranges::any_of(anatomies_, &Anatomy::works);
-    fail(cat("data", fault.starts_with("line") ? ", " : ": ", fault,
-             alone ? cat(" (on ", target_names[target], ")") : ""));
+    const bool is_placed = !is_binary() && cause_of(fault) != fault;
+    const char* subject = is_placed ? "" : "data: ";
+    fail(cat(fault.starts_with("line") ? "data, " : subject, fault,
+             alone ? cat(" (on ", target_names[target], ")") : "",
+             is_placed ? " (For exact layouts, open a binary that was built with -g.)" : ""));
   }
 
   [[nodiscard]] std::vector<Reading> readings_of(std::uint32_t list, const Anatomy& of) const {

@@ -21,9 +21,13 @@ export interface Subject {
 const RAW_MEMORY = /^(std::)?mem(cpy|move|set|cmp)$|^(reinterpret|bit)_cast$/;
 
 function linesOf(tokens: Token[]): string {
-  const lines = [...new Set(tokens.map(({ line }) => line))].sort((a, b) => a - b);
-  const more = lines.length > 8 ? ' and more' : '';
-  return `line${lines.length > 1 ? 's' : ''} ${lines.slice(0, 8).join(', ')}${more}`;
+  const inFile = (file: string | undefined): string => {
+    const own = tokens.filter((token) => token.file === file);
+    const lines = [...new Set(own.map(({ line }) => line))].sort((a, b) => a - b);
+    const shown = lines.slice(0, 8).join(', ') + (lines.length > 8 ? ' and more' : '');
+    return `line${lines.length > 1 ? 's' : ''} ${shown} of ${file ?? 'your text'}`;
+  };
+  return [...new Set(tokens.map(({ file }) => file))].map(inFile).join(' and ');
 }
 
 /** Calls `visit` for each token at every depth, with its row. */
@@ -106,11 +110,11 @@ export function cautionsFor(subject: Subject): string[] {
   const found: [Token[], (lines: string) => string][] = [
     [
       byPosition(subject),
-      (lines) => `the braces or bindings in ${lines} of your text follow the old order.`,
+      (lines) => `the braces or bindings in ${lines} follow the old order.`,
     ],
     [
       byOffset(subject),
-      (lines) => `the code in ${lines} of your text may rely on the old offsets or size.`,
+      (lines) => `the code in ${lines} may rely on the old offsets or size.`,
     ],
     [
       members.filter(isDefaultOrdering).map(({ first }) => first),
@@ -119,7 +123,7 @@ export function cautionsFor(subject: Subject): string[] {
     [
       lists.map(({ first }) => first),
       (lines) =>
-        `to quiet -Wreorder, list the initialisers in ${lines} of your text in the new order.`,
+        `to quiet -Wreorder, list the initialisers in ${lines} in the new order.`,
     ],
   ];
   return found.flatMap(([tokens, say]) => (tokens.length > 0 ? [say(linesOf(tokens))] : []));

@@ -1,5 +1,6 @@
 // A struct, class or union: its bases and fields, as rows.
 import { type Attribute, hasAttribute } from './attributes.ts';
+import { checkC } from './c-members.ts';
 import {
   type Declaration,
   type Declared,
@@ -12,7 +13,7 @@ import type { TypeSyntax } from './grammar.ts';
 import { ACTING_CLASSES, OPEN_CLASSES } from './library.ts';
 import { type ListedField, Listing, type Text } from './listing.ts';
 import { Methods } from './methods.ts';
-import { at, attempt, OverLimit, Refusal, undefinedMacro } from './refusal.ts';
+import { at, attempt, OverLimit, type Place, Refusal, undefinedMacro } from './refusal.ts';
 import type { Resolver } from './resolver.ts';
 import { readable, respelt } from './respell.ts';
 import { Scope, type Site, type Type } from './scope.ts';
@@ -26,8 +27,8 @@ const LONGEST_SHOWN = 50_000;
 /** What a class needs of the file that it stands in. */
 export interface Surroundings {
   resolver: Resolver;
-  text: Text;
-  /** The key of the type that is shown. */
+  textAt(place: Place): Text;
+  /** The key of the type that is shown. Without one, all are listed, and none with its source. */
   chosen?: string;
   passOver(macro: string): void;
   /** Enters the names that a member declares, and gives the type that it defines, if any. */
@@ -58,7 +59,9 @@ export class ClassType implements Type {
   readonly members: () => Scope;
   /** The name to show, which a typedef may give. */
   title: string;
-  private readonly name: string;
+  /** Its own, if it has one. */
+  readonly name: string;
+  readonly place: Place;
   private readonly body: Token;
   private readonly declared = new Map<Statement, ReturnType<Surroundings['declare']>>();
   private statements: Statement[] = [];
@@ -72,7 +75,7 @@ export class ClassType implements Type {
   ) {
     const angle = definition.name.findIndex(({ text }) => text === '<');
     this.name = definition.name.at(angle < 0 ? -1 : angle - 1)?.text ?? '';
-    this.body = definition.body;
+    this.place = this.body = definition.body;
     this.isFinal = definition.isFinal;
     this.title =
       this.name && !key.includes('#') ? key.slice(site.scope.prefix.length) || key : this.name;
@@ -83,6 +86,10 @@ export class ClassType implements Type {
     this.row = file.resolver.once(`the size of ${this.title}`, () =>
       at(site.place, () => this.writeRow()),
     );
+  }
+
+  private get isC(): boolean {
+    return this.file.resolver.language === 'c';
   }
 
   /** Whether it could be what the user wants to see, rather than a tag or a function object. */
@@ -107,7 +114,7 @@ export class ClassType implements Type {
 
   private enterMembers(): Scope {
     const scope = new Scope(this.site.scope, `${this.key}::`);
-    scope.declare(this.name, -1, () => ({ kind: 'type', type: () => this }), true);
+    if (!this.isC) scope.declare(this.name, -1, () => ({ kind: 'type', type: () => this }), true);
     const parameters = this.statement.parameters?.map(({ text }) => text) ?? [];
     // Inside a template, its own name with arguments still means the template.
     if (this.statement.parameters) {
@@ -139,6 +146,7 @@ export class ClassType implements Type {
     const { rows } = file.resolver;
     if (definition.fault) throw definition.fault;
     if (body.packing?.obstacle) throw new Refusal(`${body.packing.obstacle} is not supported`);
+    if (this.isC && definition.parents.length > 0) throw new Refusal('C has no base classes');
     for (const macro of definition.passedOver) file.passOver(macro);
     const scope = this.members();
     const isChosen = file.chosen === this.key && !scope.isLibrary;
@@ -167,7 +175,7 @@ export class ClassType implements Type {
     if (first) {
       const unknown =
         first.unknown.length > 0 ? new Set(refusals.flatMap((each) => each.unknown)) : [];
-      throw new Refusal(first.message, first.place, [...unknown].slice(0, 50));
+      throw new Refusal(first.message, first.place, [...unknown]);
     }
     const members = results.flatMap((result) => (result instanceof Refusal ? [] : result));
 
@@ -176,6 +184,7 @@ export class ClassType implements Type {
       ...methods.flags,
       ...['packed', 'empty_bases'].filter((name) => hasAttribute(definition.attributes, name)),
       ...(definition.key === 'union' ? ['union'] : []),
+      ...(this.isC ? ['c'] : []),
       ...(scope.isLibrary ? ['library'] : []),
       ...((scope.isLibrary ? ACTING_CLASSES.includes(this.name) : methods.acts) ? ['acts'] : []),
     ];
@@ -184,18 +193,20 @@ export class ClassType implements Type {
     const fields = members.filter((member) => typeof member !== 'number');
     const names: [string, string] = [this.name, this.title];
     const listed = { names, whole, body, members: statements, firstAccess, pack, fields };
-    const listing = isChosen ? new Listing(file.text, listed) : undefined;
+    const isListed = isChosen || (file.chosen === undefined && !scope.isLibrary);
+    const listing = isListed ? new Listing(file.textAt(body), listed) : undefined;
     const frame = listing?.frame ?? [this.key, '', '', ''];
     const memberRows = members.map((member) => {
       if (typeof member === 'number') return member;
       const code = listing?.cells.get(member) ?? [''];
       return rows.add('field', member.declaration.statement.first, ...member.cells, ...code);
     });
-    if (listing?.cautions.length)
-      memberRows.push(rows.add('cautions', undefined, ...listing.cautions));
-    const { source } = file.text;
-    if (isChosen && source.length <= LONGEST_SHOWN)
-      memberRows.push(rows.add('source', whole.first, (body.close ?? body).line, source));
+    if (listing && isChosen) {
+      const [cautions, { source }] = [listing.cautions(), file.textAt(body)];
+      if (cautions.length > 0) memberRows.push(rows.add('cautions', undefined, ...cautions));
+      if (source.length <= LONGEST_SHOWN && listing.isInOneFile)
+        memberRows.push(rows.add('source', whole.first, (body.close ?? body).line, source));
+    }
     return rows.add(
       'record',
       site.place,
@@ -226,6 +237,7 @@ export class ClassType implements Type {
     if (kind === 'macro') this.file.passOver(first.text);
     if (kind === 'function') methods.add(statement);
     const { declaration, defined } = this.declared.get(statement) ?? {};
+    if (this.isC) checkC(statement, declaration, resolver.target);
     if (!declaration) return [];
     const site = { scope: this.members(), index: first.index - 1, place: first };
     if (first.text === 'static_assert' && site.scope.isLibrary)
@@ -240,6 +252,12 @@ export class ClassType implements Type {
       );
     }
     if (declaration.definition?.fault) throw declaration.definition.fault;
+
+    // Two macros in a row read as a type and a name.
+    const [, second] = statement.tokens;
+    const standsAlone = statement.last.text !== ';' || (second?.startsLine && isCapitals(second));
+    if (isCapitals(first) && standsAlone && !resolver.knows(first.text, site))
+      throw undefinedMacro(first.text);
 
     // A method with its name in brackets may have had a body.
     const all = declaredIn(resolver.grammar, declaration);
@@ -264,7 +282,8 @@ export class ClassType implements Type {
         declared.type,
         definition ? textOf(definition.name) || definition.key : '',
       );
-      const cells = [...this.fieldCells(declared, type, site), access, shown];
+      const own = this.isC ? shown.replace(/std::atomic<(.*)>/, '_Atomic($1)') : shown;
+      const cells = [...this.fieldCells(declared, type, site), access, own];
       return [{ declaration, declared, access, cells }];
     });
   }

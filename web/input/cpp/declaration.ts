@@ -5,7 +5,7 @@ import { OverLimit, type Refusal, undefinedMacro } from './refusal.ts';
 import { respell } from './respell.ts';
 import type { Statement } from './statements.ts';
 import { afterAngles, findOutside, splitAtCommas, type Token } from './tokens.ts';
-import { CLASS_KEYS, HARMLESS_MACRO, isCapitals, LAYOUT_MACRO, namesIn } from './words.ts';
+import { BUILT_IN, CLASS_KEYS, HARMLESS_MACRO, isCapitals, LAYOUT_MACRO, namesIn } from './words.ts';
 
 /** Stands for the class or enum that the same declaration defines. */
 export const DEFINED = '__defined';
@@ -131,6 +131,23 @@ export function isData(declaration: Declaration): boolean {
   return definition.name.length === 0 && !definition.key.startsWith('enum');
 }
 
+/** In a declaration with more words than a type and a name, the one that must be a macro. */
+function surplusWord(head: Token[]): Token | undefined {
+  const names = namesIn(head).filter(({ text }) => text !== '_Atomic');
+  if (names.length <= 2) return undefined;
+  const isType = (token: Token): boolean =>
+    BUILT_IN.has(token.text) || CLASS_KEYS.has(head[head.indexOf(token) - 1]?.text ?? '');
+  const others = names.filter((token) => !isType(token));
+  // With two types, it is more likely that a semicolon is missing.
+  if (names.length - others.length > 1) return others.findLast(isCapitals);
+  const isBeforeStar = (token: Token): boolean => head[head.indexOf(token) + 1]?.text === '*';
+  return (
+    others.findLast(isCapitals) ??
+    others.find(({ text }) => LAYOUT_MACRO.test(text)) ??
+    (names.slice(1).some(isType) || isBeforeStar(names[1] as Token) ? others[0] : undefined)
+  );
+}
+
 function parseOne(grammar: Grammar, tokens: Token[], unnamed: boolean): [Declared, number] {
   const valueAt = findOutside(tokens, ['=', '{']);
   const colon = Math.min(valueAt, findOutside(tokens, [':']));
@@ -143,7 +160,7 @@ function parseOne(grammar: Grammar, tokens: Token[], unnamed: boolean): [Declare
   try {
     parsed = grammar.declarator(pieces.join(' ') + (nameless ? ' _' : ''));
   } catch (error) {
-    const macro = namesIn(head).length > 2 && namesIn(head).findLast(isCapitals);
+    const macro = surplusWord(head);
     throw macro ? undefinedMacro(macro.text, macro) : error;
   }
   let [typeEnd, offset] = [0, 0];

@@ -56,7 +56,7 @@ export function enumType(
     if (steps > 1) values.pop();
     values.push(row);
     for (const home of isScoped ? [scope] : [scope, site.scope]) {
-      home.declare(name.text, name.index, () => ({ kind: 'value', row }));
+      home.declareFrom(name, name.text, name.index, { kind: 'value', row });
     }
   }
 

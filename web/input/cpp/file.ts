@@ -1,4 +1,4 @@
-// A whole text on one target: enters every name that it declares into its scope.
+// A text with all that it includes, on one target: enters every name that it declares into its scope.
 import { liftAttributes } from './attributes.ts';
 import { ClassType, type Surroundings } from './classes.ts';
 import {
@@ -13,15 +13,16 @@ import {
 } from './declaration.ts';
 import { enumType } from './enums.ts';
 import type { Name } from './grammar.ts';
+import type { Headers } from './headers.ts';
 import type { Text } from './listing.ts';
-import { at, attempt, Refusal, undefinedMacro } from './refusal.ts';
+import { at, attempt, type Place, placeText, Refusal, undefinedMacro } from './refusal.ts';
 import { type Resolver, scopeOf, unknownType } from './resolver.ts';
 import { respelt } from './respell.ts';
 import { type Entity, Scope, type Site, type Type } from './scope.ts';
 import { type Statement, statementsOf } from './statements.ts';
 import { Template } from './templates.ts';
 import { type Token, textOf } from './tokens.ts';
-import { HARMLESS_MACRO, isCapitals, LAYOUT_MACRO } from './words.ts';
+import { HARMLESS_MACRO, isCapitals, LAYOUT_MACRO, mayBeMacro } from './words.ts';
 
 /** A name that is declared first and may be defined later. */
 interface Tag {
@@ -36,9 +37,8 @@ export class File implements Surroundings {
   readonly classes: { type: ClassType; scope: Scope; topLevel: boolean }[] = [];
   readonly templates: string[] = [];
   /** What the typedefs outside classes stand for. */
-  readonly aliases: (() => Type)[] = [];
+  readonly aliases: { name: string; place: Place; type(): Type }[] = [];
   readonly passedOver = new Set<string>();
-  readonly text: Text;
   private readonly statements: Statement[] = [];
   private readonly namespaces = new Set<Scope>();
   /** An undefined macro that may have changed the packing of all that follows it. */
@@ -46,10 +46,8 @@ export class File implements Surroundings {
 
   constructor(
     readonly resolver: Resolver,
-    source: string,
-    written: readonly Token[],
+    private readonly headers: Headers,
   ) {
-    this.text = { source, written, statements: this.statements };
     resolver.nestedTag = (name) => {
       const found = this.allScopes()
         .filter((scope) => !this.namespaces.has(scope))
@@ -65,6 +63,11 @@ export class File implements Surroundings {
     return [...new Set([...this.namespaces, ...this.classes.map(({ scope }) => scope)])];
   }
 
+  textAt({ file }: Place): Text {
+    const { text, parsed } = this.headers.named(file);
+    return { source: text, written: parsed().tokens, statements: this.statements };
+  }
+
   passOver(macro: string): void {
     this.passedOver.add(macro);
   }
@@ -77,7 +80,7 @@ export class File implements Surroundings {
       if (kind === 'block') this.enterBlock(statement, scope);
       else if (!scope.isLibrary) this.statements.push(statement);
       if (kind === 'declaration')
-        this.declare(statement, scope, macro?.line === first.line ? macro : undefined);
+        this.declare(statement, scope, macro?.line === first.line && macro.file === first.file ? macro : undefined);
       macro = kind === 'macro' && !HARMLESS_MACRO.test(first.text) ? first : undefined;
       if (
         macro &&
@@ -124,7 +127,7 @@ export class File implements Surroundings {
       const culprit =
         macro ??
         this.packingMacro ??
-        (declaration.tokens[0]?.text === DEFINED && isCapitals(variable) ? variable : undefined);
+        (declaration.tokens[0]?.text === DEFINED && mayBeMacro(variable) ? variable : undefined);
       if (culprit) definition.fault ??= undefinedMacro(culprit.text, culprit);
     }
     const defined = definition && attempt(() => this.define(definition, statement, site));
@@ -135,6 +138,10 @@ export class File implements Surroundings {
       defined instanceof Refusal &&
       scope.find(definition?.name[angle - 1]?.text ?? '', true, Infinity);
     if (defined instanceof Refusal && spoilt instanceof Template) spoilt.fault = defined;
+    const isC = this.resolver.language === 'c';
+    // In C, what a struct defines is known outside it, and its fields hide no other name.
+    if (isC && type instanceof ClassType) attempt(type.members);
+    if (isC && !this.namespaces.has(scope)) return { declaration, defined: type };
     if (hasWord(declaration, 'using', 'namespace')) this.declareUsing(declaration, site, type);
     else if (!statement.parameters) this.declareNames(declaration, site, type);
     return { declaration, defined: type };
@@ -161,8 +168,10 @@ export class File implements Surroundings {
       definition.name.length > 0 ? this.nameOf(definition.name) : { global: false, segments: [] };
     const { word = '', args } = segments.at(-1) ?? {};
     const path = { global, segments: segments.slice(0, -1) };
+    const isHoisted = this.resolver.language === 'c' && !this.namespaces.has(outer.scope);
+    const home = isHoisted ? outer.scope.parent : outer.scope;
     const scope =
-      path.segments.length > 0 ? scopeOf(this.resolver.lookUp(path, false, outer)) : outer.scope;
+      path.segments.length > 0 ? scopeOf(this.resolver.lookUp(path, false, outer)) : home;
     if (!scope || scope.isLibrary !== outer.scope.isLibrary) return undefined;
     const site = { ...outer, scope };
     if (statement.parameters) {
@@ -195,10 +204,12 @@ export class File implements Surroundings {
     scope.declare(word, index, () => fresh, true);
     const tag = scope.tags.get(word)?.entity() as Tag;
     if (!definition.body) return;
+    const first = tag.defined?.place;
     const twice = (): never => {
-      throw new Refusal(`${word} is defined twice`, place);
+      const other = first?.file === place.file ? '' : `, first in ${placeText(first)}`;
+      throw new Refusal(`${word} is defined twice${other}`, place);
     };
-    tag.defined = tag.defined ? { ...type, row: twice } : type;
+    tag.defined = tag.defined ? { ...type, place: first, row: twice } : type;
   }
 
   private template(name: string, { scope, index }: Site): Template {
@@ -246,15 +257,16 @@ export class File implements Surroundings {
         });
       } else {
         const type = resolver.once(name.text, () => make(site));
-        scope.declare(name.text, index + 1, () => ({ kind: 'type', type }));
+        scope.declareFrom(name, name.text, index + 1, { kind: 'type', type });
         if (defined instanceof ClassType) defined.title ||= name.text;
-        this.noteAlias(type, scope);
+        this.noteAlias(name.text, type, site);
       }
     }
   }
 
-  private noteAlias(type: () => Type, scope: Scope): void {
-    if (!scope.isLibrary && this.namespaces.has(scope)) this.aliases.push(type);
+  private noteAlias(name: string, type: () => Type, { scope, place }: Site): void {
+    if (!scope.isLibrary && this.namespaces.has(scope))
+      this.aliases.push({ name: scope.prefix + name, place, type });
   }
 
   private aliased(
@@ -305,9 +317,9 @@ export class File implements Surroundings {
         const isAuto = syntax.kind === 'named' && syntax.text.endsWith('_auto');
         return isAuto ? number : resolver.rows.add('cast', site.place, type().row(), number);
       });
-      if (isTypedef) this.noteAlias(type, site.scope);
+      if (isTypedef) this.noteAlias(name, type, site);
       const entity: Entity = isTypedef ? { kind: 'type', type } : { kind: 'value', row, type };
-      site.scope.declare(name, site.index + 1, () => entity);
+      site.scope.declareFrom(site.place, name, site.index + 1, entity);
     }
   }
 }

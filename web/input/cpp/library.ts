@@ -1,6 +1,8 @@
 // Stand-ins for the types that headers would bring. Each has the size, the alignment and the kind
 // of constructors that the real one has: in libstdc++ on Linux, in a release build of Microsoft's
 // STL on Windows, and in Emscripten's libc++ on wasm32, all as C++20.
+import { marked } from './c-names.ts';
+import type { Language } from './targets.ts';
 
 const INTEGERS = `
 typedef signed char int8_t, int_least8_t, int_fast8_t;
@@ -165,7 +167,31 @@ namespace chrono {
 }
 `;
 
-export const LIBRARY = `
+const ATOMICS = {
+  bool: 'bool',
+  char: 'char',
+  schar: 'signed char',
+  llong: 'long long',
+  ullong: 'unsigned long long',
+};
+
+// Keywords of C++ that C's headers define, and <stdatomic.h>. MSVC's atomic_flag is not clang's.
+const C_HEADERS = `
+${each('bool wchar_t char8_t char16_t char32_t', (name) => `typedef ${name} ${marked(name)};`)}
+enum { ${marked('false')}, ${marked('true')} };
+namespace std { template <class T> using atomic = _Atomic T; }
+${Object.entries(ATOMICS)
+  .map(([name, type]) => `typedef ${type} atomic_${name};`)
+  .join('\n')}
+${each('char short int long', (name) => `typedef unsigned ${name} atomic_u${name};`)}
+${each('short int long wchar_t char16_t char32_t', (name) => `typedef ${name} atomic_${name};`)}
+${(INTEGERS.match(/\w+_t\b/g) ?? []).map((name) => `typedef ${name} atomic_${name};`).join('\n')}
+#ifndef _WIN32
+typedef bool atomic_flag;
+#endif
+`;
+
+export const libraryOf = (language: Language): string => `
 #if defined _WIN32
 #define __BY(libstdcxx, microsoft, libcxx) microsoft
 #elif defined __wasm__
@@ -182,10 +208,7 @@ export const LIBRARY = `
 ${INTEGERS}
 ${SIMD}
 ${SYSTEM}
-namespace std {
-${INTEGERS}
-${STANDARD}
-}
+${language === 'c' ? C_HEADERS : `namespace std {${INTEGERS}${STANDARD}}`}
 `;
 
 /** Those that may own the user's objects, and so run the user's code when they are destroyed. */

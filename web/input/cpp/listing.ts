@@ -21,12 +21,12 @@ import { isMarker } from './targets.ts';
 import { type Tied, Ties } from './ties.ts';
 import { splitAtCommas, type Token, textOf } from './tokens.ts';
 
-/** The user's text, in the forms that a listing draws on. */
+/** The file that a class stands in, in the forms that a listing draws on. */
 export interface Text {
   source: string;
   /** Before the preprocessor. */
   written: readonly Token[];
-  /** Those outside classes. */
+  /** Those outside classes, of all files. */
   statements: readonly Statement[];
 }
 
@@ -69,7 +69,10 @@ export class Listing {
   readonly cells = new Map<ListedField, (string | number)[]>();
   /** The code before and after the fields, and the access in force at each. */
   readonly frame: string[];
-  readonly cautions: string[];
+  /** Put off, since it searches all the text. */
+  readonly cautions: () => string[];
+  /** False if an #include gives some of the class. */
+  readonly isInOneFile: boolean;
   private readonly pieces: Pieces;
   private readonly name: string;
   private readonly fieldsOf = new Map<Statement, ListedField[]>();
@@ -85,7 +88,11 @@ export class Listing {
       this.fieldsOf.set(statement, [...(this.fieldsOf.get(statement) ?? []), field]);
     }
     const isField = (member: Statement): boolean => this.fieldsOf.has(member);
-    this.pieces = new Pieces(text.source, text.written, body, members, firstAccess, isField);
+    this.isInOneFile = [listed.whole, ...members].every(
+      ({ first, last }) => first.file === body.file && last.file === body.file,
+    );
+    const { source, written } = text;
+    this.pieces = new Pieces(source, written, body, members, firstAccess, isField, this.isInOneFile);
     const macros = new Set(this.pieces.all.flatMap(({ directives }) => macrosSetBy(directives)));
     const items = this.pieces.all.flatMap((piece) => this.itemsOf(piece, ofMacros(piece, macros)));
     const end = items.findLastIndex((item) => item.fields.length > 0) + 1;
@@ -104,7 +111,7 @@ export class Listing {
     ties.addInitialisers([...everyMember, ...outside], this.name);
     this.writeCells(ties.units);
     this.frame = this.frameOf(above, items.slice(end));
-    this.cautions = this.cautionsOf(ties, everyMember, outside);
+    this.cautions = () => this.cautionsOf(ties, everyMember, outside);
   }
 
   /** A declaration of several fields is taken apart, unless that could change its meaning. */

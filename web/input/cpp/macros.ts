@@ -103,17 +103,17 @@ export class Macros {
       if (index < 0) return undefined;
       return args[index]?.slice(0, index + 1 < args.length ? -1 : undefined) ?? [];
     };
-    const { line, column } = call;
+    const { file, line, column } = call;
     const out: Token[] = [];
     let lastWasEmpty = false;
     for (let i = 0, token = body[0]; token; token = body[++i]) {
       if (token.text === '##') continue;
       const glued = body[i - 1]?.text === '##';
       const given = argument(token);
-      let piece = [{ ...token, line, column }];
+      let piece: Token[] = [{ ...token, file, line, column }];
       if (token.text === '#' && argument(body[i + 1])) {
         const text = JSON.stringify(textOf(argument(body[++i]) ?? []));
-        piece = [{ ...token, line, column, kind: 'literal', text }];
+        piece = [{ ...token, file, line, column, kind: 'literal', text }];
       } else if (token.text === '__VA_OPT__') {
         const [inside, close] = this.takeArguments(token, body.slice(i + 1).reverse());
         const any = args.slice(parameters.length - 1).flat().length > 0;

@@ -102,13 +102,14 @@ export class Pieces {
     members: readonly Statement[],
     private access: string,
     private readonly isField: (member: Statement) => boolean,
+    isInOneFile: boolean,
   ) {
     const end = body.close?.start ?? body.end;
     const inside = source.slice(body.end, end);
     this.indent = /\n([ \t]+)(?!public|private|protected)\S/.exec(inside)?.[1] ?? '  ';
     this.done = body.end;
     const directives = directiveSpans(this.between(body.end, end));
-    this.direct = directives !== undefined && !body.from && !body.close?.from;
+    this.direct = isInOneFile && directives !== undefined && !body.from && !body.close?.from;
     if (!directives || !this.direct) {
       this.expand(members);
       return;

@@ -1,11 +1,17 @@
-// Directives: macros, conditions and #pragma pack. Included files are not read.
+// Directives: macros, conditions, includes and #pragma pack.
 import { holds } from './condition.ts';
+import type { Header, Headers } from './headers.ts';
 import { Macros } from './macros.ts';
-import { at, Refusal } from './refusal.ts';
+import { at, OverLimit, Refusal } from './refusal.ts';
+import { directivesFor } from './targets.ts';
 import { copyOf, type Packing, type Token, textOf, tokenise } from './tokens.ts';
 
 const LAYOUT_PRAGMAS = /^(ms_struct on|options align|align\b|scalar_storage_order|vtordisp)/;
 const KNOWN_FEATURES = /^_*(aligned|packed|vector_size|no_unique_address|align|empty_bases)_*$/;
+
+const STDBOOL = ['bool=_Bool', 'true=1', 'false=0', '__bool_true_false_are_defined'];
+const MOST_INCLUDED = 1_000_000;
+const DEEPEST = 100;
 
 interface Branch {
   opened: Token;
@@ -18,12 +24,37 @@ export class Preprocessor {
   /** Names that a condition asked about, and that nothing defines. */
   readonly undefinedNames = new Set<string>();
   readonly errors: string[] = [];
-  private readonly branches: Branch[] = [];
+  /** The files that were read, and the quoted includes that led to none. */
+  readonly read = new Set<Header>();
+  readonly missing = new Set<string>();
+  private readonly once = new Set<Header | undefined>();
+  private readonly reading: Header[] = [];
+  private included = 0;
+  private branches: Branch[] = [];
   private packing: Packing = { pack: 0 };
   private readonly pushed: { label: string; packing: Packing }[] = [];
 
-  run(tokens: Token[]): Token[] {
-    const out: Token[] = [];
+  /** Without `headers`, no include is followed. */
+  constructor(private readonly headers?: Headers) {}
+
+  runFile(header: Header, out: Token[]): void {
+    const { tokens, guard } = header.parsed();
+    if (this.once.has(header) || (this.read.has(header) && this.macros.has(guard))) return;
+    this.included += tokens.length;
+    if (this.included > MOST_INCLUDED)
+      throw new OverLimit('a file is limited to 1,000,000 tokens, counting what it includes');
+    if (this.reading.push(header) > DEEPEST)
+      throw new OverLimit('includes are limited to 100 levels. Is an include guard missing?');
+    this.read.add(header);
+    const outer = this.branches;
+    this.branches = [];
+    this.run(tokens, out);
+    this.branches = outer;
+    this.reading.pop();
+    if (this.reading.length === 0) this.packing = { pack: 0 };
+  }
+
+  run(tokens: Token[], out: Token[] = []): Token[] {
     for (let start = 0, end = 0; start < tokens.length; start = end) {
       const opens = (index: number): boolean =>
         tokens[index]?.text === '#' && tokens[index].startsLine;
@@ -74,14 +105,36 @@ export class Preprocessor {
     } else if (name.text === 'undef') {
       this.macros.undefine(rest[0]?.text ?? '');
     } else if (name.text === 'pragma') {
+      if (rest[0]?.text === 'once') this.once.add(this.reading.at(-1));
       this.pragma(rest);
     } else if (name.text === 'error') {
-      this.errors.push(`line ${name.line}: #error ${textOf(rest)}`);
+      this.errors.push(`${name.file ? `${name.file}, ` : ''}line ${name.line}: #error ${textOf(rest)}`);
     } else if (name.text === 'include') {
-      // These headers of the Windows SDK hold nothing but a #pragma pack.
-      const [header, pack] = /pshpack(\d+)\.h|poppack\.h/i.exec(textOf(rest)) ?? [];
-      if (header) this.pragma(tokenise(pack ? `pack(push, ${pack})` : 'pack(pop)', false));
-      else out.push({ ...name, kind: 'mark', text: '#include' });
+      this.include(name, rest, out);
+    }
+  }
+
+  /** `tokens` is a file's name in quotes or in angle brackets. */
+  private headerFor(tokens: Token[]): Header | undefined {
+    const [, mark, written] = /^([<"])([^>"]+)/.exec(tokens.map(({ text }) => text).join('')) ?? [];
+    return written ? this.headers?.find(written, mark === '"', this.reading.at(-1)) : undefined;
+  }
+
+  private include(name: Token, rest: Token[], out: Token[]): void {
+    const tokens = rest[0]?.kind === 'word' ? this.macros.expand(rest) : rest;
+    const written = textOf(tokens);
+    // These headers of the Windows SDK hold nothing but a #pragma pack.
+    const [packs, pack] = /pshpack(\d+)\.h|poppack\.h/i.exec(written) ?? [];
+    const header = this.headerFor(tokens);
+    if (packs) {
+      this.pragma(tokenise(pack ? `pack(push, ${pack})` : 'pack(pop)', false));
+    } else if (header) {
+      this.runFile(header, out);
+    } else if (/^.stdbool\.h.$/.test(written) && !this.macros.has('__cplusplus')) {
+      this.run(tokenise(directivesFor(STDBOOL), false));
+    } else {
+      if (written.startsWith('"')) this.missing.add(written);
+      out.push({ ...name, kind: 'mark', text: '#include' });
     }
   }
 
@@ -118,6 +171,7 @@ export class Preprocessor {
       if (!call) return name === 'true' || (name !== 'false' && this.isDefined(name)) ? 1n : 0n;
       if (name === 'defined') return this.isDefined(subject) ? 1n : 0n;
       if (!/^__(has|is)_/.test(name)) return undefined;
+      if (name === '__has_include' && this.headerFor(call)) return 1n;
       if (KNOWN_FEATURES.test(subject)) return 201803n;
       this.undefinedNames.add(`${name}(${subject})`);
       return 0n;

@@ -1,4 +1,6 @@
 export interface Place {
+  /** Absent for a text that has no name. */
+  file?: string | undefined;
   line: number;
   column: number;
 }
@@ -19,7 +21,9 @@ export class Refusal extends Error {
 export class OverLimit extends Refusal {}
 
 export const placeText = (place: Place | undefined): string =>
-  place && place.line > 0 ? `line ${place.line}, column ${place.column}` : '';
+  place && place.line > 0
+    ? `${place.file ? `${place.file}, ` : ''}line ${place.line}, column ${place.column}`
+    : '';
 
 /** Runs `work`, and gives `place` to a refusal that has none in the user's text yet. */
 export function at<T>(place: Place, work: () => T): T {

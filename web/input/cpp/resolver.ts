@@ -8,7 +8,7 @@ import { at, attempt, Refusal } from './refusal.ts';
 import { BUILT_IN_PREFIX, builtInName, readable, respelt } from './respell.ts';
 import type { Rows } from './rows.ts';
 import type { Entity, Scope, Site, Type } from './scope.ts';
-import type { Target } from './targets.ts';
+import type { Language, Target } from './targets.ts';
 import type { Token } from './tokens.ts';
 
 const DEEPEST = 200;
@@ -36,6 +36,7 @@ export class Resolver {
     readonly grammar: Grammar,
     readonly rows: Rows,
     readonly target: Target,
+    readonly language: Language,
     private readonly sizes: readonly Given[],
     private readonly global: Scope,
   ) {}
@@ -53,12 +54,23 @@ export class Resolver {
           throw new InputError('data: a type is limited to 50,000 declarations that it depends on');
         result = 'busy';
         this.depth++;
-        result = { value: attempt(make) };
-        this.depth--;
+        try {
+          result = { value: attempt(make) };
+        } catch (error) {
+          result = undefined;
+          throw error;
+        } finally {
+          this.depth--;
+        }
       }
       if (result.value instanceof Refusal) throw result.value;
       return result.value;
     };
+  }
+
+  /** The limit on work holds for each type that is asked for. */
+  beginType(): void {
+    this.work = 0;
   }
 
   lookUp({ global, segments }: Name, tagged: boolean, site: Site): Entity | undefined {
@@ -75,6 +87,11 @@ export class Resolver {
     return entity;
   }
 
+  /** Whether a word is declared, or is given a size. */
+  knows(word: string, { scope, index }: Site): boolean {
+    return this.sizes.some(({ name }) => name === word) || !!scope.find(word, false, index);
+  }
+
   typeOf(text: string, site: Site): Type {
     return this.type(this.grammar.type(text), site);
   }
@@ -84,6 +101,13 @@ export class Resolver {
     const { rows } = this;
     if (syntax.kind === 'named') {
       const type = defined ?? this.named(syntax, site);
+      // An atomic number is laid out as a plain one. An atomic struct may be padded and aligned.
+      if (type.isClass && syntax.qualifiers.includes('_Atomic')) {
+        const row = (): never => {
+          throw new Refusal('an _Atomic struct or union is not supported');
+        };
+        return { key: syntax.qualifiers + type.key, row };
+      }
       return syntax.qualifiers ? { ...type, key: syntax.qualifiers + type.key } : type;
     }
     if (syntax.kind === 'decltype') return this.declaredType(syntax.text, site);

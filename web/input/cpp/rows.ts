@@ -10,25 +10,31 @@
 //   sizeof TYPE | alignof TYPE | empty TYPE | fault WHY
 //
 // AFTER counts the record's fields from 0.
-// Last come `type TARGET ROW` for each target, and `assume TEXT`.
+// Last come `type TARGET ROW` for each target, and `assume TEXT`; or, for a list of all types on one
+// target, `listed NAME ROW` for each.
 import type { Row } from '../../engine/table.ts';
+import { asWritten } from './c-names.ts';
 import type { IntegerLiteral } from './literals.ts';
 import { OverLimit, type Place, placeText } from './refusal.ts';
 
-const MOST_ROWS = 150_000;
+const written = (cell: string | number = ''): string | number =>
+  typeof cell === 'string' ? asWritten(cell) : cell;
 
 /** What the targets have in common is written once. */
 export class Rows {
   readonly all: Row[] = [];
   private readonly numbers = new Map<string, number>();
 
+  constructor(readonly most = 150_000) {}
+
   add(kind: string, place: Place | undefined, ...cells: (string | number | undefined)[]): number {
-    const row = [kind, placeText(place), ...cells.map((cell) => cell ?? '')];
+    const row = [kind, placeText(place), ...cells.map(written)];
     const key = JSON.stringify(row);
     const known = this.numbers.get(key);
     if (known !== undefined) return known;
-    if (this.all.length >= MOST_ROWS && kind !== 'fault') {
-      throw new OverLimit('a type is limited to 150,000 parts, counting those of the types in it');
+    if (this.all.length >= this.most && kind !== 'fault') {
+      const most = this.most.toLocaleString('en');
+      throw new OverLimit(`a type is limited to ${most} parts, counting those of the types in it`);
     }
     this.numbers.set(key, this.all.length);
     return this.all.push(row) - 1;

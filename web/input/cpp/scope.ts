@@ -1,5 +1,5 @@
 // Names and what they stand for. Nothing is worked out until the chosen type needs it.
-import type { Place } from './refusal.ts';
+import { type Place, Refusal } from './refusal.ts';
 
 export interface Type {
   /** The same for the same type, however it is spelt. */
@@ -7,6 +7,10 @@ export interface Type {
   /** Its row. Throws a Refusal if it has no size. */
   row(): number;
   members?(): Scope;
+  /** A class's name to show. */
+  title?: string;
+  /** Of a class's opening brace. */
+  place?: Place | undefined;
   isFunction?: boolean;
   isClass?: boolean;
   isFinal?: boolean;
@@ -31,6 +35,14 @@ interface Entry {
   index: number;
   /** Put off for a name that stands for another. */
   entity(): Entity | undefined;
+  file?: string | undefined;
+}
+
+/** What a name stands for that two files declare: they must agree. */
+function agreed(name: string, first: Entry, second: Entry): Entity | undefined {
+  const [a, b] = [first.entity(), second.entity()];
+  if (a?.kind === 'type' && b?.kind === 'type' && a.type().key === b.type().key) return a;
+  throw new Refusal(`${name} is declared both in ${first.file} and in ${second.file}`);
 }
 
 export class Scope {
@@ -52,6 +64,15 @@ export class Scope {
   declare(name: string, index: number, entity: Entry['entity'], isTag = false): void {
     const table = isTag ? this.tags : this.names;
     if (!table.has(name)) table.set(name, { index: this.isLibrary ? -1 : index, entity });
+  }
+
+  /** For a typedef or a constant, which files that know nothing of each other may both declare. */
+  declareFrom({ file = 'data' }: Place, name: string, index: number, entity: Entity): void {
+    const first = this.names.get(name);
+    const entry = { index: this.isLibrary ? -1 : index, entity: () => entity, file };
+    if (!first) this.names.set(name, entry);
+    else if (first.file && first.file !== file)
+      this.names.set(name, { ...first, entity: () => agreed(name, first, entry) });
   }
 
   /** In this scope itself. With `before`, as an unqualified name is looked up. */

@@ -2,6 +2,7 @@
 
 export const TARGETS = ['linux-x64', 'windows-x64', 'linux-arm64', 'wasm32'] as const;
 export type Target = (typeof TARGETS)[number];
+export type Language = 'c++' | 'c';
 
 const GNU = '__GNUC__=12 __GNUC_MINOR__=2 __GNUG__=12 __unix__ __SIZEOF_INT128__=16';
 const ORDER = '__ORDER_LITTLE_ENDIAN__=1234 __ORDER_BIG_ENDIAN__=4321 __BYTE_ORDER__=1234';
@@ -25,6 +26,8 @@ const LIMITS =
   'UINT16_MAX=65535 INT32_MAX=0x7fffffff INT32_MIN=(-INT32_MAX-1) UINT32_MAX=0xffffffffu ' +
   'INT64_MAX=0x7fffffffffffffffll UINT64_MAX=0xffffffffffffffffull UINT32_C(x)=x##u UINT64_C(x)=x##ull';
 
+const ONLY_CPP = /^(__cplusplus|__GNUG__|_MSVC_LANG)=/;
+
 // Other spellings of keywords, and keywords that make no difference to a layout.
 const SPELLINGS =
   '_Bool=bool _Alignas=alignas _Alignof=alignof __alignof=alignof __alignof__=alignof ' +
@@ -45,12 +48,12 @@ export function directivesFor(definitions: string[]): string {
     .join('');
 }
 
-export function predefinedFor(target: Target): string {
+export function predefinedFor(target: Target, language: Language): string {
   const markers = UNREAL.split(' ').map((name) => `${name}(...)=`);
-  return directivesFor([
-    ...[OWN[target], ENDIAN, LIMITS, SPELLINGS].join(' ').split(' '),
-    ...markers,
-  ]);
+  const all = [OWN[target], ENDIAN, LIMITS, SPELLINGS].join(' ').split(' ');
+  if (language === 'c++') return directivesFor([...all, ...markers]);
+  const standard = ['__STDC_VERSION__=201710L', ...(target === 'windows-x64' ? [] : ['__STDC__'])];
+  return directivesFor([...all.filter((each) => !ONLY_CPP.test(each)), ...standard]);
 }
 
 const OTHER_PLATFORMS =
@@ -61,4 +64,4 @@ const OWN_NAMES = new Set(
 
 /** Whether it is a compiler's business to define `name`, so that nothing is assumed if it does not. */
 export const namesPlatform = (name: string): boolean =>
-  OWN_NAMES.has(name) || OTHER_PLATFORMS.test(name);
+  OWN_NAMES.has(name) || name === '__cplusplus' || OTHER_PLATFORMS.test(name);

@@ -31,7 +31,8 @@ export const MOST_TOKENS = 300_000;
 /** Ten times as fast as a spread that adds a member, which gives each copy a slow shape. */
 export function copyOf(token: Token): Token {
   const { kind, text, line, column, start, end, startsLine, spaced, from, packing, index } = token;
-  return { kind, text, line, column, start, end, startsLine, spaced, from, packing, index };
+  const { file } = token;
+  return { kind, text, file, line, column, start, end, startsLine, spaced, from, packing, index };
 }
 
 // An unclosed quote runs to the end of its line, as it does for a compiler inside `#if 0`.
@@ -80,11 +81,11 @@ function tokenAt(text: string, offset: number, place: Place): [Token['kind'], nu
 }
 
 /** Tokens of text that is not the user's own have line 0. */
-export function tokenise(text: string, users = true): Token[] {
+export function tokenise(text: string, users = true, file?: string): Token[] {
   const tokens: Token[] = [];
   let [line, lineStart, startsLine, spaced] = [1, 0, true, false];
   for (let start = 0, end = 0; start < text.length; start = end) {
-    const place = { line: users ? line : 0, column: start - lineStart + 1 };
+    const place = { file, line: users ? line : 0, column: start - lineStart + 1 };
     const isBreak = text[start] === '\n';
     end = start + (isBreak ? 1 : lengthAt(BLANK, text, start));
     if (end === start) end = commentEnd(text, start, place);
@@ -96,7 +97,7 @@ export function tokenise(text: string, users = true): Token[] {
       end = stop;
       const word = text.slice(start, end);
       const { line, column } = place;
-      tokens.push({ kind, text: word, line, column, start, end, startsLine, spaced, index: 0 });
+      tokens.push({ kind, text: word, file, line, column, start, end, startsLine, spaced, index: 0 });
       if (tokens.length > MOST_TOKENS) throw new OverLimit('the limit is 300,000 tokens', place);
       startsLine = spaced = false;
     }

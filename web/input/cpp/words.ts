@@ -21,10 +21,14 @@ export const BRACKETED = setOf('decltype explicit requires _Atomic sizeof');
 export const HARMLESS_MACRO =
   /^(?=[A-Z_])\w*(API|EXPORTS?|IMPORT|DLL|INLINE|NODISCARD|NO_DISCARD|CONSTEXPR\w*|CALL|CALLBACK|APIENTRY|EXPLICIT|DEPRECATED)$/;
 export const LAYOUT_MACRO =
-  /^(?:_+|[A-Z\d_]*_|)(?:PACK|PACKED|ALIGN|ALIGNED)\d*(?:_|$)|^_+(?:packed|aligned)/;
+  /^(?:_+|[A-Z\d_]*_|)(?:PACK|PACKED|ALIGN|ALIGNED)\d*(?:_|$)|^_+(?:packed|aligned)|^__\w+_(?:packed|aligned)(?:_|\d*$)/;
 
 export const isCapitals = (token: Pick<Token, 'kind' | 'text'> | undefined): boolean =>
   token?.kind === 'word' && /^[A-Z_][A-Z\d_]{2,}$/.test(token.text);
+
+/** Names that begin with two underscores are kept for compilers, and so for attributes. */
+export const mayBeMacro = (token: Token | undefined): boolean =>
+  isCapitals(token) || token?.text.startsWith('__') === true;
 
 export function isKeyword(text: string): boolean {
   return [BUILT_IN, CLASS_KEYS, QUALIFIERS, SPECIFIERS].some((words) => words.has(text));

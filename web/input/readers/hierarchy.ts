@@ -51,7 +51,7 @@ function fromCpp(text: string): Found {
   const found: Found = { lines: [], notes: [] };
   const refusal = attempt(() => {
     const preprocessor = new Preprocessor();
-    preprocessor.run(tokenise(predefinedFor('linux-x64'), false));
+    preprocessor.run(tokenise(predefinedFor('linux-x64', 'c++'), false));
     gather(matchBrackets(preprocessor.run(tokenise(text))), found);
   });
   if (!(refusal instanceof Refusal)) return found;

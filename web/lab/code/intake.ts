@@ -7,53 +7,16 @@ import { counted } from '../../player/notice.ts';
 import { isCompiled } from '../../program/compiled.ts';
 import { fileMeant, includedNames } from '../../program/includes.ts';
 import type { Source } from '../../program/order.ts';
-import { type Dropped, SOURCE_NAME } from '../code-screen.ts';
+import type { Dropped } from '../code-screen.ts';
+import { sourcesIn } from '../dropped-sources.ts';
 import { isProgramText, textOf } from '../files.ts';
 import { PROGRAM } from '../lab.ts';
 import { checkFileNames } from './program.ts';
 import type { Workbench } from './workbench.ts';
 
-const MOST_FILES = 2000;
 const UNIT = /\.(c|cc|cpp|cxx|c\+\+)$/i;
 /** In a library's folder, these hold programs of their own. */
 const ASIDE = /(^|\/)(tests?|examples?|samples?|bench(marks?)?|docs?)\//i;
-const UNSEEN = /(^|\/)(\.[^/]+|node_modules|CMakeFiles)(\/|$)/;
-
-type Found = [path: string, file: File];
-
-async function filesUnder(entry: FileSystemEntry, found: Found[]): Promise<void> {
-  const path = entry.fullPath.slice(1);
-  if (UNSEEN.test(path) || found.length > MOST_FILES) return;
-  if (entry.isFile) {
-    if (!SOURCE_NAME.test(path)) return;
-    found.push([
-      path,
-      await new Promise((...ends) => (entry as FileSystemFileEntry).file(...ends)),
-    ]);
-    return;
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  for (;;) {
-    const some = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));
-    if (some.length === 0) return;
-    for (const each of some) await filesUnder(each, found);
-  }
-}
-
-async function sourcesIn({ files, entries }: Dropped): Promise<Source[]> {
-  let found = files.map((file): Found => [file.webkitRelativePath || file.name, file]);
-  if (entries.some(({ isDirectory }) => isDirectory)) {
-    found = [];
-    for (const entry of entries) await filesUnder(entry, found);
-  }
-  found = found.filter(([path]) => SOURCE_NAME.test(path) && !UNSEEN.test(path));
-  if (found.length > MOST_FILES) throw new InputError(`the limit is ${MOST_FILES} source files`);
-  const read = async ([path, file]: Found): Promise<Source> => [
-    path,
-    (await textOf(file)).replace(/\r\n?/g, '\n'),
-  ];
-  return (await Promise.all(found.map(read))).sort(([a], [b]) => (a < b ? -1 : 1));
-}
 
 /** Of the files with a `main`: the nearest to the top, and one named main before the others. */
 function mainAmong(mains: Source[]): Source | undefined {

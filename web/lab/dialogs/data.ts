@@ -4,7 +4,7 @@ import { live } from 'lit/directives/live.js';
 import { isBinary } from '../../binary/kinds.ts';
 import { magicOf } from '../../binary/read.ts';
 import { messageOf } from '../../engine/errors.ts';
-import type { ParamDescription } from '../../engine/types.ts';
+import type { ParamDescription, Scenario } from '../../engine/types.ts';
 import { isScenario, linkIn } from '../../input/recognise.ts';
 import { Dialog } from '../dialog.ts';
 import { openDropped } from '../drop.ts';
@@ -19,6 +19,8 @@ class DataDialog {
   private readonly dialog = new Dialog('Open data');
   private text = '';
   private fileName: string | undefined;
+  /** The headers that go with the text, until other text takes its place. */
+  private files: Scenario['files'];
   private refusal = '';
   /** Those of the data on screen, until other text takes its place. */
   private inherited: Record<string, string> = {};
@@ -28,12 +30,13 @@ class DataDialog {
     private readonly lab: Lab,
     refused: Refused | undefined,
   ) {
-    const { data = '', params = {} } = lab.player.session?.scenario ?? {};
+    const { data = '', params = {}, files } = lab.player.session?.scenario ?? {};
     if (refused) {
       [this.text, this.fileName] = [refused.text, refused.fileName];
+      [this.files, this.inherited] = [refused.files, refused.params ?? {}];
       void this.attempt(() => Promise.reject(refused.error));
     } else if (data !== '' && data.length < LONGEST_SHOWN && !data.startsWith('#cachewalk')) {
-      this.text = data;
+      [this.text, this.files] = [data, files];
       const entries = Object.entries(params).map(([name, value]) => [name, String(value)]);
       this.inherited = Object.fromEntries(entries);
     }
@@ -69,22 +72,24 @@ class DataDialog {
       const value = this.given(name)?.trim();
       return value ? [[name, value]] : [];
     });
-    await openText(this.lab, this.text, Object.fromEntries(params), this.fileName);
+    await openText(this.lab, this.text, Object.fromEntries(params), this.fileName, this.files);
     this.dialog.close();
   }
 
-  private choose(file: File | undefined): void {
+  private choose({ target }: Event): void {
+    const files = [...((target as HTMLInputElement).files ?? [])];
+    const [file] = files;
     if (!file) return;
     void this.attempt(async () => {
-      if (isBinary(await magicOf(file))) {
+      if (files.length > 1 || isBinary(await magicOf(file))) {
         // The page has room for its progress.
         this.dialog.close();
-        return openDropped(this.lab, file, { files: [file], entries: [] });
+        return openDropped(this.lab, file, { files, entries: [] });
       }
       const text = await textOf(file);
       // What was set for a file that was refused is not meant for the next.
       if (this.refusal && text !== this.text) this.typed = {};
-      [this.text, this.fileName, this.inherited] = [text, file.name, {}];
+      [this.text, this.fileName, this.inherited, this.files] = [text, file.name, {}, undefined];
       await this.open();
     });
   }
@@ -110,7 +115,7 @@ class DataDialog {
     const replacing = ({ target }: Event): void => {
       const { selectionStart, selectionEnd, textLength } = target as HTMLTextAreaElement;
       if (selectionEnd - selectionStart === textLength)
-        [this.inherited, this.fileName] = [{}, undefined];
+        [this.inherited, this.fileName, this.files] = [{}, undefined, undefined];
     };
     const typed = (event: Event): void => {
       this.text = typedIn(event);
@@ -120,6 +125,7 @@ class DataDialog {
       event.preventDefault();
       void this.attempt(() => this.open());
     };
+    const choose = (event: Event): void => this.choose(event);
     const compare = (): void => {
       this.dialog.close();
       void openDialog(this.lab, 'compare-files');
@@ -129,10 +135,12 @@ class DataDialog {
       <p>${takerOf(this.lab, text)?.inputHelp || 'This scene takes no data of its own.'}</p>
       <p>
         A link, a saved scenario, a graph, C++ declarations, a binary, a trace or a recording opens in its own
-        scene. You can also drop a file on the page. Nothing leaves this browser.
+        scene. Several headers open together. You can also drop files on the page. Nothing leaves this browser.
       </p>
       <label class="choices"><h3>A file</h3>
-        <input type="file" @change=${({ target }: Event) => this.choose((target as HTMLInputElement).files?.[0])} /></label>
+        <input type="file" multiple @change=${choose} /></label>
+      <label class="choices"><h3>A folder of C or C++</h3>
+        <input type="file" webkitdirectory @change=${choose} /></label>
       ${this.lab.player.session?.description.input ? html`<div><button type="button" @click=${compare}>Compare several files…</button></div>` : nothing}
       <textarea rows="11" aria-label="Data" placeholder=${held ? kept : 'Or paste it here'} spellcheck="false" autofocus
         .value=${held ? '' : text} @beforeinput=${replacing} @input=${typed}></textarea>

@@ -41,7 +41,9 @@ class MicrosoftLayout {
     out_.align = std::max(out_.align, out_.required);
     const Bytes step = std::max(capped(out_.align), out_.required);
     out_.size = round_up(out_.base_size, step);
-    if (out_.size == 0) {
+    if (out_.size == 0 && record_.is_c) {
+      out_.size = out_.required >= 4 ? out_.align : 4;
+    } else if (out_.size == 0) {
       out_.size = out_.align;
       if (!record_.empty_bases || !record_.empty) {
         out_.starts_empty = out_.ends_empty = true;

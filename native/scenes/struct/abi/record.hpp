@@ -64,6 +64,7 @@ struct Extent {
 struct Record {
   std::vector<Member> members;  // its own vptr, then bases, then fields
   bool is_union = false;
+  bool is_c = false;         // declared in C, where no struct counts as empty
   bool packed = false;       // __attribute__((packed))
   bool empty_bases = false;  // __declspec(empty_bases)
   Bytes pack = 0;            // #pragma pack

@@ -1,0 +1,77 @@
+// From headers and folders on disk to the `data` and `files` of the scene struct.
+import { readdir, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { InputError } from '../engine/errors.ts';
+import type { Scenario } from '../engine/types.ts';
+import { areC, isHeaderPath, isUnseen, mayHoldTypes } from '../input/header-names.ts';
+import { isSourcePath } from '../program/mains.ts';
+import { diskFile } from './data-files.ts';
+import { type DiskFile, followIncludes } from './include-graph.ts';
+import { fileProblem } from './options.ts';
+import { namesIn } from './program-files.ts';
+
+const MOST_FILES = 2000;
+
+/** A file of a folder. One that defines no type still tells the language. */
+type Found = DiskFile & { isOfFolder?: true };
+
+async function pathsUnder(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
+    throw fileProblem('read', folder, error);
+  });
+  const paths: string[] = [];
+  for (const entry of entries.filter(({ name }) => !isUnseen(name))) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) paths.push(...(await pathsUnder(path)));
+    else if (isHeaderPath(path) || isSourcePath(path)) paths.push(path);
+    if (paths.length > MOST_FILES)
+      throw new InputError(`${folder} has more than 2,000 C and C++ files. Name a part of it.`);
+  }
+  return paths.sort();
+}
+
+/** A folder stands for the C and C++ files in it. */
+export async function filesAt(paths: string[]): Promise<Found[]> {
+  const files: Found[] = [];
+  for (const path of paths) {
+    const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
+    if (!isFolder || /\.dSYM[/\\]?$/i.test(path)) {
+      files.push(await diskFile(path));
+      continue;
+    }
+    const inside = await pathsUnder(path);
+    if (inside.length === 0) throw new InputError(`${path} has no C or C++ files`);
+    for (const each of inside) files.push({ ...(await diskFile(each)), isOfFolder: true });
+  }
+  return files;
+}
+
+/** By name: the files, with all that they include. The first is called `top`. */
+export async function includedBy(
+  named: [DiskFile, ...DiskFile[]],
+  folders: string[],
+  top: string,
+): Promise<Map<string, DiskFile>> {
+  const names = namesIn(await followIncludes(named, folders), named[0], top);
+  return new Map([...names].map(([file, name]) => [name, file]));
+}
+
+export async function headerScenario(
+  base: Scenario,
+  given: [Found, ...Found[]],
+  folders: string[],
+): Promise<Scenario> {
+  const [main = given[0], ...others] = given.filter(
+    ({ path, text, isOfFolder }) => !isOfFolder || mayHoldTypes(path, text),
+  );
+  const all = await includedBy([main, ...others], folders, basename(main.path));
+  // Among others, the first file has a name too, by which they include it.
+  const texts = all.size > 1 ? [...all].map(([name, { text }]) => [name, text]) : [];
+  const language = areC(given.map(({ path }) => path)) && { language: 'c' };
+  return {
+    ...base,
+    params: { ...language, ...base.params },
+    data: main.text,
+    files: { ...base.files, ...Object.fromEntries(texts) },
+  };
+}
