@@ -31,25 +31,26 @@ function readDump(dump) {
 }
 
 /** By the name of each type. */
-export function clangLayouts(target, text, types) {
+export function clangLayouts(target, text, types, language = 'c++') {
   const uses = types.map((type, i) => `int size${i} = sizeof(${type});`).join('\n');
   const flags = [
     '--no-default-config',
     '-target',
     TRIPLES[target],
-    '-std=c++20',
+    language === 'c' ? '-std=gnu17' : '-std=c++20',
+    '-ffreestanding',
     '-w',
     '-fsyntax-only',
   ];
   const lenient = ['-Wno-c++11-narrowing', '-Xclang', '-fdump-record-layouts'];
-  const result = spawnSync(clang, [...flags, ...lenient, '-xc++', '-'], {
+  const result = spawnSync(clang, [...flags, ...lenient, `-x${language}`, '-'], {
     input: `${text}\n${uses}`,
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
   });
   assert.equal(result.status, 0, result.error?.message ?? result.stderr);
   const dumps = result.stdout.split('*** Dumping AST Record Layout').slice(1);
-  const named = dumps.map((dump) => [/\| \w+ (.*?)( \(empty\))?$/m.exec(dump)[1], dump]);
+  const named = dumps.map((dump) => [/\| (?:\w+ )?(.*?)( \(empty\))?$/m.exec(dump)[1], dump]);
   return new Map(named.map(([name, dump]) => [name, readDump(dump)]));
 }
 

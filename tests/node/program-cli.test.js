@@ -1,39 +1,16 @@
 // Programs through the built command and the built Node API. Each start of clang takes seconds, so
 // most cases run one compiled program, which chooses what to do by its argument.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { after, before, test } from 'node:test';
+import { before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { PNG } from 'pngjs';
 import { programFiles } from '../../web/cli/program-files.ts';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { sendEvents } from '../../web/player/events.ts';
 import { Player } from '../../web/player/player.ts';
-
-const CLI = resolve('dist/node/cli.js');
-const folder = mkdtempSync(join(tmpdir(), 'cachewalk-'));
-after(() => rmSync(folder, { recursive: true }));
-
-function write(files) {
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text);
-  }
-}
-
-const node = (...args) =>
-  spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8', timeout: 300_000 });
-const cachewalk = (...args) => node(CLI, ...args);
-
-function printed(...args) {
-  const { status, stdout, stderr } = cachewalk(...args);
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
-const json = (...args) => JSON.parse(printed(...args));
+import { cachewalk, folder, json, node, printed, write } from './work-folder.js';
 
 const GAME = `#include <stdio.h>
 #include <game/unit.h>
@@ -120,7 +97,7 @@ test('what cannot be done with these files is refused by name', () => {
   write({ 'plain.cpp': 'int main() {}', 'types.cpp': 'struct A { int a; };\nint main() {}' });
   write({ 'empty.cwp': '' });
   for (const [args, message] of [
-    [['run', 'struct', '--data', 'types.cpp', '--data', 'plain.cpp'], /struct takes one --data/],
+    [['run', 'casts', '--data', 'types.cpp', '--data', 'plain.cpp'], /casts takes one --data/],
     [['run', 'kahn', '-I', 'include'], /-I is for a program/],
     [['run', 'program', '--data', 'plain.cpp', '-I', 'absent'], /absent: there is no such folder/],
     [['run', 'plain.cpp'], /cachewalk run program --data plain\.cpp/],

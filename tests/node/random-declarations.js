@@ -1,4 +1,4 @@
-// Seeded random C++ classes, each built from the ones before it.
+// Seeded random C++ classes and C structs, each built from the ones before it.
 
 const INTEGERS = {
   char: 8,
@@ -134,6 +134,53 @@ class Writer {
     this.lines.push(pack ? `#pragma pack(push, ${pack})\n${text}\n#pragma pack(pop)` : text);
     this.classes.push({ name, isUnion });
   }
+}
+
+const C_NAMES = 'class new this operator virtual template friend using public and try'.split(' ');
+
+class CWriter extends Writer {
+  unused = [...C_NAMES];
+  plainName = this.name;
+  name = (letter) => (letter === 'f' && this.one(6) && this.unused.pop()) || this.plainName(letter);
+
+  simpleType() {
+    const name = this.name('T');
+    const values = `{ ${this.name('e')} = ${this.pick(VALUES)}, ${this.name('e')} = ${this.pick(VALUES)} }`;
+    const type = this.pick([
+      `enum ${values}`,
+      `enum __attribute__((packed)) ${values}`,
+      `_Atomic(${this.pick([...Object.keys(INTEGERS), 'double', 'void*'])})`,
+      `_Atomic ${this.pick(Object.keys(INTEGERS))}`,
+      this.pick(['struct {}', 'union {}', 'struct { int : 0; }', 'struct { int none[0]; }']),
+      this.pick(this.types),
+    ]);
+    this.lines.push(`typedef ${type} ${name};`);
+    this.types.push(name);
+  }
+
+  record() {
+    const name = `${this.pick(['struct', 'struct', 'struct', 'union'])} ${this.name('S')}`;
+    const fields = Array.from({ length: this.one(6) ? 0 : 1 + this.random(6) }, () =>
+      this.field(true),
+    );
+    const head = name.replace(
+      ' ',
+      this.one(8) ? ` __attribute__((aligned(${this.power()}))) ` : ' ',
+    );
+    const text = `${head} {\n  ${fields.join('\n  ')}\n}${this.one(10) ? ' __attribute__((packed))' : ''};`;
+    const pack = this.one(8) && 2 ** this.random(5);
+    this.lines.push(pack ? `#pragma pack(push, ${pack})\n${text}\n#pragma pack(pop)` : text);
+    this.classes.push({ name });
+    this.types.push(name, name, name);
+  }
+}
+
+/** The text needs <stdalign.h>, <stdbool.h>, <stddef.h> and char16_t. */
+export function randomC(random, prefix) {
+  const writer = new CWriter(random, prefix);
+  for (let i = 1 + random(4); i > 0; i--) writer.simpleType();
+  for (let i = 2 + random(4); i > 0; i--) writer.record();
+  return { text: `${writer.lines.join('\n')}\n`, types: writer.classes.map(({ name }) => name) };
 }
 
 /** `prefix` keeps the names of several texts apart. `leastFields` is for the last class. */

@@ -1,12 +1,12 @@
 // From headers and folders on disk to the `data` and `files` of the scene struct.
 import { readdir, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { InputError } from '../engine/errors.ts';
 import type { Scenario } from '../engine/types.ts';
 import { areC, isHeaderPath, isUnseen, mayHoldTypes } from '../input/header-names.ts';
 import { isSourcePath } from '../program/mains.ts';
 import { diskFile } from './data-files.ts';
-import { type DiskFile, followIncludes } from './include-graph.ts';
+import { type DiskFile, followIncludes, withSlashes } from './include-graph.ts';
 import { fileProblem } from './options.ts';
 import { namesIn } from './program-files.ts';
 
@@ -56,6 +56,15 @@ export async function includedBy(
   return new Map([...names].map(([file, name]) => [name, file]));
 }
 
+/** By their paths from the folder that holds them all. */
+function byPath(files: DiskFile[]): Map<string, DiskFile> {
+  const paths = files.map(({ path }) => withSlashes(resolve(path)));
+  let top = paths[0] ?? '';
+  do top = top.replace(/[^/]*\/?$/, '');
+  while (!paths.every((path) => path.startsWith(top)));
+  return new Map(files.map((file, i) => [paths[i]?.slice(top.length) ?? '', file]));
+}
+
 export async function headerScenario(
   base: Scenario,
   given: [Found, ...Found[]],
@@ -64,7 +73,10 @@ export async function headerScenario(
   const [main = given[0], ...others] = given.filter(
     ({ path, text, isOfFolder }) => !isOfFolder || mayHoldTypes(path, text),
   );
-  const all = await includedBy([main, ...others], folders, basename(main.path));
+  const all =
+    folders.length > 0
+      ? await includedBy([main, ...others], folders, basename(main.path))
+      : byPath((await followIncludes([main, ...others], [])).files);
   // Among others, the first file has a name too, by which they include it.
   const texts = all.size > 1 ? [...all].map(([name, { text }]) => [name, text]) : [];
   const language = areC(given.map(({ path }) => path)) && { language: 'c' };

@@ -63,10 +63,10 @@ export async function layouts(args: string[]): Promise<void> {
     refused,
     notes,
   } = await terminal.watch((task) => allTypes(nodeHost, request.scenario, isJson, task));
-  if (all.length === 0)
-    throw new InputError(refused[0]?.error ?? 'there is no struct, class or union in it');
   for (const note of [...notes, ...refusalsOf(refused, options.get('refused') !== undefined)])
     terminal.note(printable(note));
+  if (all.length === 0)
+    throw new InputError(refused[0]?.error ?? 'there is no struct, class or union in it');
   const shown = all.slice(0, most);
   if (isJson) return console.log(JSON.stringify(shown, null, process.stdout.isTTY ? 2 : 0));
   console.log([summaryOf(all), '', ...tableOf(shown)].map(printable).join('\n'));

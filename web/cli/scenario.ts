@@ -102,8 +102,7 @@ export async function programRequest(options: Options): Promise<Request> {
 export async function layoutsRequest(options: Options): Promise<Request> {
   const paths = options.several('a binary, headers or a folder');
   const binaries = (await Promise.all(paths.map(binaryAt))).filter((path) => path !== undefined);
-  if (binaries.length === 0)
-    return requestFrom({ scene: 'struct' }, await filesAt(paths), options);
+  if (binaries.length === 0) return requestFrom({ scene: 'struct' }, await filesAt(paths), options);
   if (binaries.length < paths.length) {
     const other = paths.find((path) => !binaries.some((binary) => binary.startsWith(path)));
     throw new InputError(`${other} is not a binary. Name either binaries or headers.`);

@@ -24,7 +24,8 @@ function comparedFiles(scenario: Scenario, usual: VariantInput): VariantInput[] 
     const language = scenario.scene === 'program' && !hasLanguage && languageOf(name);
     const own = language ? { ...params, language } : params;
     // A header's includes are found from its folder, which its name tells.
-    const all = scenario.scene === 'struct' && name.includes('/') ? [[name, data], ...shared] : shared;
+    const all =
+      scenario.scene === 'struct' && name.includes('/') ? [[name, data], ...shared] : shared;
     return {
       label: `data=${name}`,
       settings: { ...usual.settings, params: own, compare: ['data', ...texts.keys()] },

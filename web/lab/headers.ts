@@ -23,7 +23,12 @@ export async function takeHeaders(lab: Lab, dropped: Dropped): Promise<boolean> 
   const [[fileName, data], files] = [first, Object.fromEntries(sources)];
   const params: Record<string, string> = areC(all.map(([path]) => path)) ? { language: 'c' } : {};
   const { target } = player.authored?.scene === 'struct' ? (player.authored.params ?? {}) : {};
-  const scenario = { scene: 'struct', data, files, params: { ...params, ...(target && { target }) } };
+  const scenario = {
+    scene: 'struct',
+    data,
+    files,
+    params: { ...params, ...(target && { target }) },
+  };
   lab.controls.playback.pause();
   player.report(undefined);
   try {

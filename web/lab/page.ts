@@ -33,7 +33,7 @@ function header(lab: Lab): TemplateResult {
 function readerNotes(lab: Lab, { notes }: Session): TemplateResult | typeof nothing {
   if (notes.length === 0 || lab.ui.notesRead) return nothing;
   return html`<div class="card reader-notes" role="status">
-    <p>${notes.join(' ')}</p>${iconButton('close', 'Dismiss', () => lab.set({ notesRead: true }))}
+    <p tabindex="0">${notes.join(' ')}</p>${iconButton('close', 'Dismiss', () => lab.set({ notesRead: true }))}
   </div>`;
 }
 

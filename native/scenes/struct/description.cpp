@@ -119,7 +119,8 @@ Description describe_scene(std::vector<OpForm> ops) {
       .presets = presets(),
       .leeway =
           {
-              {"Nothing changed", "cache seed type target count language sizes defines nested page"},
+              {"Nothing changed",
+               "cache seed type target count language sizes defines nested page"},
               {"Packing took",
                "line=64 seed type target count=24..1000000 language sizes defines nested page"},
           },

@@ -12,7 +12,9 @@ export function checkC(
   if (statement.kind === 'function') throw new Refusal('C has no methods');
   if (!declaration) return;
   if (hasWord(declaration, 'static', 'typedef', '=', '&', '&&'))
-    throw new Refusal('C has no static members, typedefs, references or default values in a struct');
+    throw new Refusal(
+      'C has no static members, typedefs, references or default values in a struct',
+    );
   const { definition } = declaration;
   if (target !== 'windows-x64' || !definition || isData(declaration)) return;
   if (!definition.key.startsWith('enum'))

@@ -108,22 +108,15 @@ export function cautionsFor(subject: Subject): string[] {
     (each) => initialisersOf(each, names[0] ?? '').filter(({ field }) => fields.has(field))[1],
   );
   const found: [Token[], (lines: string) => string][] = [
-    [
-      byPosition(subject),
-      (lines) => `the braces or bindings in ${lines} follow the old order.`,
-    ],
-    [
-      byOffset(subject),
-      (lines) => `the code in ${lines} may rely on the old offsets or size.`,
-    ],
+    [byPosition(subject), (lines) => `the braces or bindings in ${lines} follow the old order.`],
+    [byOffset(subject), (lines) => `the code in ${lines} may rely on the old offsets or size.`],
     [
       members.filter(isDefaultOrdering).map(({ first }) => first),
       () => 'the default operator<=> now compares the fields in their new order.',
     ],
     [
       lists.map(({ first }) => first),
-      (lines) =>
-        `to quiet -Wreorder, list the initialisers in ${lines} in the new order.`,
+      (lines) => `to quiet -Wreorder, list the initialisers in ${lines} in the new order.`,
     ],
   ];
   return found.flatMap(([tokens, say]) => (tokens.length > 0 ? [say(linesOf(tokens))] : []));

@@ -10,8 +10,9 @@ import { matchBrackets, tokenise } from './tokens.ts';
 import { orRefusal, readUnit, type Setup, type Sliced, type Unit } from './unit.ts';
 
 export interface Choice {
-  unit: Unit;
-  type: Type;
+  /** Absent if no file can be read. */
+  unit?: Unit | undefined;
+  type?: Type;
   row: number | Refusal;
 }
 
@@ -82,7 +83,7 @@ function notFound(wanted: string, units: Unit[]): Refusal {
  * From the first unit that can lay it out. `wanted` is as the param has it: `Node`, or
  * `Node [tree.c]` where two files each define one. `known` is where it is defined.
  */
-export function* chooseType(setup: Setup, wanted: string, known?: Place): Sliced<Choice | Refusal> {
+export function* chooseType(setup: Setup, wanted: string, known?: Place): Sliced<Choice> {
   const { headers } = setup;
   const [, name = '', inFile] = /^(.*?)(?: \[(\D.*)\])?$/s.exec(wanted) ?? [];
   const word = /\w+/.exec(name)?.[0] ?? '';
@@ -92,7 +93,8 @@ export function* chooseType(setup: Setup, wanted: string, known?: Place): Sliced
     place ? placeText(its) === placeText(place) : !inFile || its?.file === inFile;
 
   for (const [i, roots] of groups.entries()) {
-    const mayHave = i === 0 || [...headers.reachedFrom(roots)].some(({ text }) => text.includes(word));
+    const mayHave =
+      i === 0 || [...headers.reachedFrom(roots)].some(({ text }) => text.includes(word));
     if (!mayHave && roots.length === 1) continue;
     yield i / groups.length;
     const unit = readUnit(setup, roots);
@@ -104,17 +106,19 @@ export function* chooseType(setup: Setup, wanted: string, known?: Place): Sliced
     units.push(unit);
     const type = orRefusal(() => {
       if (name) return typeNamed(unit, name);
-      return (place && unit.file.classes.find((each) => isMeant(each.type))?.type) ?? lastType(unit);
+      return (
+        (place && unit.file.classes.find((each) => isMeant(each.type))?.type) ?? lastType(unit)
+      );
     });
-    if (type instanceof Refusal && !refused) return type;
+    if (type instanceof Refusal && !refused) return { unit, row: type };
     if (!type || type instanceof Refusal || !isMeant(type)) continue;
     unit.file.chosen = type.key;
     const row = orRefusal(() => type.row());
     if (typeof row === 'number' && !type.isClass)
-      return new Refusal(`${wanted} is not a struct, class or union`);
+      return { unit, row: new Refusal(`${wanted} is not a struct, class or union`) };
     if (typeof row === 'number') return { unit, type, row };
     refused ??= { unit, type, row: unit.withoutIncludes ?? row };
     place ??= type.place;
   }
-  return refused ?? unread ?? notFound(wanted, units);
+  return refused ?? { unit: units[0], row: unread ?? notFound(wanted, units) };
 }

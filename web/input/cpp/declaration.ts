@@ -5,7 +5,14 @@ import { OverLimit, type Refusal, undefinedMacro } from './refusal.ts';
 import { respell } from './respell.ts';
 import type { Statement } from './statements.ts';
 import { afterAngles, findOutside, splitAtCommas, type Token } from './tokens.ts';
-import { BUILT_IN, CLASS_KEYS, HARMLESS_MACRO, isCapitals, LAYOUT_MACRO, namesIn } from './words.ts';
+import {
+  BUILT_IN,
+  CLASS_KEYS,
+  HARMLESS_MACRO,
+  isCapitals,
+  LAYOUT_MACRO,
+  namesIn,
+} from './words.ts';
 
 /** Stands for the class or enum that the same declaration defines. */
 export const DEFINED = '__defined';

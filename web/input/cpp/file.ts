@@ -80,7 +80,11 @@ export class File implements Surroundings {
       if (kind === 'block') this.enterBlock(statement, scope);
       else if (!scope.isLibrary) this.statements.push(statement);
       if (kind === 'declaration')
-        this.declare(statement, scope, macro?.line === first.line && macro.file === first.file ? macro : undefined);
+        this.declare(
+          statement,
+          scope,
+          macro?.line === first.line && macro.file === first.file ? macro : undefined,
+        );
       macro = kind === 'macro' && !HARMLESS_MACRO.test(first.text) ? first : undefined;
       if (
         macro &&

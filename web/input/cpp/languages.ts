@@ -33,7 +33,8 @@ async function layoutsOf(
 }
 
 function differenceOf(own: TypeLayout, other: TypeLayout): string | undefined {
-  if (own.size !== other.size) return `${other.size.toLocaleString('en')} bytes, not ${own.size.toLocaleString('en')}`;
+  if (own.size !== other.size)
+    return `${other.size.toLocaleString('en')} bytes, not ${own.size.toLocaleString('en')}`;
   if (own.align !== other.align) return `aligned to ${other.align}, not ${own.align}`;
   return JSON.stringify(own.fields) === JSON.stringify(other.fields) ? undefined : 'other offsets';
 }
@@ -60,6 +61,8 @@ export async function compareLanguages(
     ...(differing.length > 0 && {
       differs: `This is read as ${here}. In ${there} it would differ on ${target}: ${differing.join(', ')}. ${remedy}.`,
     }),
-    ...(helped.length > 0 && { helps: `${there} has a layout for ${helped.join(', ')}. ${remedy}` }),
+    ...(helped.length > 0 && {
+      helps: `${there} has a layout for ${helped.join(', ')}. ${remedy}`,
+    }),
   };
 }

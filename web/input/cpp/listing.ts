@@ -92,7 +92,15 @@ export class Listing {
       ({ first, last }) => first.file === body.file && last.file === body.file,
     );
     const { source, written } = text;
-    this.pieces = new Pieces(source, written, body, members, firstAccess, isField, this.isInOneFile);
+    this.pieces = new Pieces(
+      source,
+      written,
+      body,
+      members,
+      firstAccess,
+      isField,
+      this.isInOneFile,
+    );
     const macros = new Set(this.pieces.all.flatMap(({ directives }) => macrosSetBy(directives)));
     const items = this.pieces.all.flatMap((piece) => this.itemsOf(piece, ofMacros(piece, macros)));
     const end = items.findLastIndex((item) => item.fields.length > 0) + 1;

@@ -19,6 +19,7 @@ export function preprocessedFor(text: string): string | undefined {
   const paths = [...text.matchAll(LINE_MARKER)].map(([, path]) => path).join('\n');
   // Generators such as bison write markers too, but leave the directives.
   const isMarked = /^<(built-in|command.line)>$/m.test(paths);
-  if (!isMarked && (DIRECTIVE.test(text) || !(paths || SYSTEM_TYPEDEF.test(text)))) return undefined;
+  if (!isMarked && (DIRECTIVE.test(text) || !(paths || SYSTEM_TYPEDEF.test(text))))
+    return undefined;
   return SYSTEMS.find(([sign]) => sign.test(paths))?.[1] ?? '';
 }

@@ -108,7 +108,9 @@ export class Preprocessor {
       if (rest[0]?.text === 'once') this.once.add(this.reading.at(-1));
       this.pragma(rest);
     } else if (name.text === 'error') {
-      this.errors.push(`${name.file ? `${name.file}, ` : ''}line ${name.line}: #error ${textOf(rest)}`);
+      this.errors.push(
+        `${name.file ? `${name.file}, ` : ''}line ${name.line}: #error ${textOf(rest)}`,
+      );
     } else if (name.text === 'include') {
       this.include(name, rest, out);
     }

@@ -59,7 +59,9 @@ export class Remarks {
     for (const name of withoutIncludes ? [] : preprocessor.missing) this.missing.add(name);
     for (const header of preprocessor.read) this.addOrigin(header);
     if (withoutIncludes)
-      this.note(`${roots[0]?.name ?? 'It'} is read without its includes: ${causeOf(withoutIncludes)}.`);
+      this.note(
+        `${roots[0]?.name ?? 'It'} is read without its includes: ${causeOf(withoutIncludes)}.`,
+      );
     if (roots.length > 1)
       this.assumed.add('A file lacks an #include, so the files are read as one text.');
   }

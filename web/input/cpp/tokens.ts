@@ -97,7 +97,18 @@ export function tokenise(text: string, users = true, file?: string): Token[] {
       end = stop;
       const word = text.slice(start, end);
       const { line, column } = place;
-      tokens.push({ kind, text: word, file, line, column, start, end, startsLine, spaced, index: 0 });
+      tokens.push({
+        kind,
+        text: word,
+        file,
+        line,
+        column,
+        start,
+        end,
+        startsLine,
+        spaced,
+        index: 0,
+      });
       if (tokens.length > MOST_TOKENS) throw new OverLimit('the limit is 300,000 tokens', place);
       startsLine = spaced = false;
     }

@@ -40,7 +40,8 @@ const libraries = new Map<string, Token[]>();
 
 function libraryFor({ target, language }: Setup): Token[] {
   const text = predefinedFor(target, language) + libraryOf(language);
-  const tokens = libraries.get(text) ?? matchBrackets(new Preprocessor().run(tokenise(text, false)));
+  const tokens =
+    libraries.get(text) ?? matchBrackets(new Preprocessor().run(tokenise(text, false)));
   libraries.set(text, tokens);
   return tokens;
 }

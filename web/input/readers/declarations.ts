@@ -5,7 +5,7 @@ import type { Row } from '../../engine/table.ts';
 import { inSlices, partOf, type Task } from '../../engine/task.ts';
 import { asWritten } from '../cpp/c-names.ts';
 import { type Choice, chooseType, typeNames } from '../cpp/choice.ts';
-import { everyType, type Listed } from '../cpp/every-type.ts';
+import { everyType } from '../cpp/every-type.ts';
 import { parseSizes } from '../cpp/given.ts';
 import { loadGrammar } from '../cpp/grammar.ts';
 import { Headers } from '../cpp/headers.ts';
@@ -69,29 +69,32 @@ export async function surveyRows(text: string, context: ReadContext): Promise<Re
     return ['listed', name, isFault ? setup.rows.add('fault', row.place, explain(row)) : row];
   });
   const isPartial = [...listed.values()].some(({ row }) => row instanceof Refusal);
-  const first = [differs, helps && `${helps}.`, isPartial && `Some types have no layout. ${BINARY}`];
+  const first = [
+    differs,
+    helps && `${helps}.`,
+    isPartial && `Some types have no layout. ${BINARY}`,
+  ];
   const notes = [...first.filter((note) => typeof note === 'string'), ...remarks.notes];
   return { rows: [...setup.rows.all, ...last], notes };
-}
-
-function asTypes(setup: Setup, choice: Choice | Refusal, name: string): Types {
-  const listed: Listed = { name, row: choice instanceof Refusal ? choice : choice.row };
-  return { setup, listed: new Map([['chosen', listed]]) };
 }
 
 /** What the other language makes of the same type. */
 async function secondOpinion(
   setup: Setup,
-  choice: Choice | Refusal,
+  { type, row }: Choice,
   wanted: string,
   context: ReadContext,
 ): ReturnType<typeof compareLanguages> {
   const other = inOtherLanguage(setup);
-  const type = choice instanceof Refusal ? undefined : choice.type;
   const task = { ...context.task, onProgress: undefined };
   const theirs = await resultOf(task, chooseType(other, wanted, type?.place));
   const name = wanted || asWritten(type?.title ?? '') || 'it';
-  return compareLanguages(asTypes(setup, choice, name), asTypes(other, theirs, name), context);
+  const only = (row: Choice['row']): Types['listed'] => new Map([['chosen', { name, row }]]);
+  return compareLanguages(
+    { setup, listed: only(row) },
+    { setup: other, listed: only(theirs.row) },
+    context,
+  );
 }
 
 const reader: Reader = {
@@ -104,11 +107,10 @@ const reader: Reader = {
     for (const [i, target] of TARGETS.entries()) {
       const task = partOf(context.task, i, TARGETS.length);
       const choice = await resultOf(task, chooseType({ ...setup, target }, wanted));
-      const { unit, type } = choice instanceof Refusal ? {} : choice;
-      const row = choice instanceof Refusal ? choice : choice.row;
+      const { unit, type, row } = choice;
       if (row instanceof OverLimit) throw errorOf(row);
       if (unit) remarks.add(unit, typeof row === 'number');
-      const names = unit && !wanted && i === 0 ? typeNames(unit.file) : [];
+      const names = unit && type && !wanted && i === 0 ? typeNames(unit.file) : [];
       if (names.some((name) => name !== type?.key))
         first.push(`The last type is shown. The param "type" picks another: ${someOf(names)}.`);
 
@@ -116,14 +118,19 @@ const reader: Reader = {
       const isAsked = target === setup.target;
       const { differs, helps } = isAsked ? await secondOpinion(setup, choice, wanted, context) : {};
       if (differs) first.unshift(differs);
-      const missing = isAsked && unit?.preprocessor.missing;
-      const hints = [missing && missing.size > 0 && missingIncludes(missing), helps].filter(Boolean).join('. ');
+      const missing = isAsked && !unit?.withoutIncludes && unit?.preprocessor.missing;
+      const hints = [missing && missing.size > 0 && missingIncludes(missing), helps]
+        .filter(Boolean)
+        .join('. ');
       const why = (refusal: Refusal): string => explain(refusal) + (hints ? ` (${hints}.)` : '');
       const number = row instanceof Refusal ? setup.rows.add('fault', row.place, why(row)) : row;
       chosen.push(['type', target, number, wanted]);
     }
     const assumed = remarks.assumptions.map((each) => ['assume', each]);
-    return { rows: [...setup.rows.all, ...chosen, ...assumed], notes: [...first, ...remarks.notes] };
+    return {
+      rows: [...setup.rows.all, ...chosen, ...assumed],
+      notes: [...first, ...remarks.notes],
+    };
   },
 };
 

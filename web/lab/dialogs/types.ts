@@ -130,8 +130,8 @@ class TypesDialog {
       </form>
       <p role="status">
         ${wanted.length === 0 ? 'No type matches.' : `Reordering makes ${figure(smaller)} of ${counted(wanted.length, 'type')} smaller. Sizes are in bytes.`}
-        ${notes.join(' ')}
       </p>
+      ${notes.length > 0 ? html`<p class="notes" tabindex="0">${notes.join(' ')}</p>` : nothing}
       <table>
         <thead><tr>
           ${this.heading('type')}${this.heading('size')}${this.heading('padding')}<td class="shape"></td>
