@@ -22,6 +22,8 @@ const FILES = {
     '#pragma once\n// An enemy.\nstruct Enemy {\n  float x;\n};\n',
     'namespace game {\nclass alignas(16) Unit : public Base\n{\n  int id;\n};\n}',
     'typedef struct { int a; } Pair;',
+    `/*\n${' * A long licence.\n'.repeat(1000)} */\nstruct A { int a; };`,
+    `${'// class Old { int a; };\n'.repeat(600)}${'int f(void);\n'.repeat(900)}union U { int a; };`,
   ],
 };
 
@@ -30,6 +32,10 @@ for (const [scene, texts] of Object.entries(FILES)) {
     for (const text of texts) assert.equal(sceneFor(text), scene, text.slice(0, 80));
   });
 }
+
+test('a struct in a long comment does not make a header', () => {
+  assert.equal(sceneFor(`/*\nstruct A { int a; };\n${'words\n'.repeat(3000)}*/\n`), undefined);
+});
 
 test('leaves alone what could be for several scenes, and scenarios that hold such data', () => {
   const scenario = JSON.stringify({ scene: 'struct', data: 'struct A { int a; };' }, null, 2);

@@ -180,6 +180,16 @@ test('the command line takes several files, a folder and -I', () => {
   assert.match(cachewalk('layouts', 'game').stderr, /Body has no layout: body\.h, line 2/);
 });
 
+test('of two files with one name, the folder of -I decides', () => {
+  write({
+    'two/app/top.h': '#include <size.h>\n#include "old/row.h"\nstruct S { Row r; char c[N]; };',
+    'two/app/old/row.h': '#include "size.h"\ntypedef char Row[OLD];',
+    'two/app/old/size.h': '#define OLD 10',
+    'two/new/size.h': '#define N 3',
+  });
+  assert.equal(json('run', 'two/app/top.h', '-I', 'two/new').state.size, 13);
+});
+
 test('a .c file is C, and so are the headers beside it', () => {
   write({
     'c/door.h': 'typedef int bool;\nstruct Door { bool open; char key; };',

@@ -3,8 +3,8 @@ import { basename } from 'node:path';
 import { InputError, unknownWord } from '../engine/errors.ts';
 import { isCompiled } from '../program/compiled.ts';
 import { mainFileOf } from '../program/order.ts';
-import { includedBy } from './header-files.ts';
-import type { DiskFile } from './include-graph.ts';
+import { byName } from './header-files.ts';
+import { type DiskFile, followIncludes } from './include-graph.ts';
 import { programFiles } from './program-files.ts';
 
 interface ComparedFiles {
@@ -58,7 +58,8 @@ async function addHeaders(
   folders: string[],
 ): Promise<void> {
   for (const [top, main] of compared) {
-    for (const [name, { path, text }] of await includedBy([main, ...shared], folders, top)) {
+    const graph = await followIncludes([main, ...shared], folders);
+    for (const [name, { path, text }] of byName(graph, main, top)) {
       if (Object.hasOwn(files, name) && files[name] !== text) {
         throw new InputError(
           `compared headers share what they include, but ${path} is not the only ${name}. ` +

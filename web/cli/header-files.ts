@@ -3,10 +3,11 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { InputError } from '../engine/errors.ts';
 import type { Scenario } from '../engine/types.ts';
+import { Headers } from '../input/cpp/headers.ts';
 import { areC, isHeaderPath, isUnseen, mayHoldTypes } from '../input/header-names.ts';
 import { isSourcePath } from '../program/mains.ts';
 import { diskFile } from './data-files.ts';
-import { type DiskFile, followIncludes, withSlashes } from './include-graph.ts';
+import { type DiskFile, followIncludes, type IncludeGraph, withSlashes } from './include-graph.ts';
 import { fileProblem } from './options.ts';
 import { namesIn } from './program-files.ts';
 
@@ -46,15 +47,9 @@ export async function filesAt(paths: string[]): Promise<Found[]> {
   return files;
 }
 
-/** By name: the files, with all that they include. The first is called `top`. */
-export async function includedBy(
-  named: [DiskFile, ...DiskFile[]],
-  folders: string[],
-  top: string,
-): Promise<Map<string, DiskFile>> {
-  const names = namesIn(await followIncludes(named, folders), named[0], top);
-  return new Map([...names].map(([file, name]) => [name, file]));
-}
+/** By the names under which they are included. `main` is called `top`. */
+export const byName = (graph: IncludeGraph, main: DiskFile, top: string): Map<string, DiskFile> =>
+  new Map([...namesIn(graph, main, top)].map(([file, name]) => [name, file]));
 
 /** By their paths from the folder that holds them all. */
 function byPath(files: DiskFile[]): Map<string, DiskFile> {
@@ -65,6 +60,18 @@ function byPath(files: DiskFile[]): Map<string, DiskFile> {
   return new Map(files.map((file, i) => [paths[i]?.slice(top.length) ?? '', file]));
 }
 
+/** Paths say best where a file is. Where they leave an include in doubt, its own words name it. */
+function namedFiles(graph: IncludeGraph, main: DiskFile): Map<string, DiskFile> {
+  const files = byPath(graph.files);
+  const names = new Map([...files].map(([name, file]) => [file, name]));
+  const headers = new Headers('', Object.fromEntries([...files.keys()].map((name) => [name, ' '])));
+  const isClear = graph.includes.every(
+    ({ from, to, written, isQuoted }) =>
+      headers.find(written, isQuoted, headers.named(names.get(from)))?.name === names.get(to),
+  );
+  return isClear ? files : byName(graph, main, basename(main.path));
+}
+
 export async function headerScenario(
   base: Scenario,
   given: [Found, ...Found[]],
@@ -73,10 +80,7 @@ export async function headerScenario(
   const [main = given[0], ...others] = given.filter(
     ({ path, text, isOfFolder }) => !isOfFolder || mayHoldTypes(path, text),
   );
-  const all =
-    folders.length > 0
-      ? await includedBy([main, ...others], folders, basename(main.path))
-      : byPath((await followIncludes([main, ...others], [])).files);
+  const all = namedFiles(await followIncludes([main, ...others], folders), main);
   // Among others, the first file has a name too, by which they include it.
   const texts = all.size > 1 ? [...all].map(([name, { text }]) => [name, text]) : [];
   const language = areC(given.map(({ path }) => path)) && { language: 'c' };

@@ -7,8 +7,9 @@ import { type Token, tokenise } from './tokens.ts';
 const LONGEST = 2_000_000;
 const INCLUDED = /^[ \t]*#[ \t]*(?:include|define[ \t]+\w+)[ \t]*([<"])([^>"\n]+)[>"]/gm;
 /** A project's own time.h or types.h is not meant by these. */
-const SYSTEM_HEADER =
-  /^(sys|bits|asm|linux)\/|^(assert|complex|ctype|endian|errno|float|limits|locale|malloc|math|memory|signal|std\w+|string|threads|time|wchar|windows)\.h$/;
+const SYSTEM_FOLDER = /^(sys|bits|asm|linux)\//;
+const C_HEADER =
+  /^(assert|complex|ctype|endian|errno|float|limits|locale|malloc|math|memory|signal|std\w+|string|threads|time|wchar|windows)\.h$/;
 
 export interface Header {
   /** Absent from `data`, unless one of `files` has its text. */
@@ -95,9 +96,10 @@ export class Headers {
     const at = (path: string): Header | undefined => alike.find((each) => pathOf(each) === path);
     const beside = isQuoted ? at(normalPath(`${from?.name ?? ''}/../${wanted}`)) : undefined;
     const path = normalPath(wanted);
-    if (!isQuoted && SYSTEM_HEADER.test(wanted)) return wanted.includes('/') ? at(path) : undefined;
+    if (!isQuoted && C_HEADER.test(wanted)) return undefined;
+    const mayLoseFolder = isQuoted || !SYSTEM_FOLDER.test(wanted);
     const fitting = alike
-      .filter((each) => pathOf(each).endsWith(path) || path.endsWith(pathOf(each)))
+      .filter((each) => pathOf(each).endsWith(path) || (mayLoseFolder && path.endsWith(pathOf(each))))
       .map((each): Source => [pathOf(each), '']);
     return beside ?? at(path) ?? at(fileMeant(path.slice(1), fitting) ?? '');
   }
