@@ -17,7 +17,8 @@ const picked = (files) =>
 const shown = (page) => page.evaluate(() => cachewalk.ready.then(() => cachewalk.snapshot()));
 const expectType = (page, type, size) =>
   expect.poll(async () => (await shown(page)).state).toMatchObject({ type, size });
-const typeButton = (page, name) => button(page.getByRole('dialog', { name: 'Types' }), name);
+const typeButton = (page, name) =>
+  page.getByRole('dialog', { name: 'Types' }).getByRole('button', { name });
 
 function drop(page, files) {
   return page.evaluate((entries) => {
@@ -34,7 +35,10 @@ test('dropped headers open together, through a change of language, a reload and 
 }) => {
   await openLab('scene=kahn');
   await drop(page, FILES);
-  await expect(page.getByRole('dialog').getByRole('rowheader')).toHaveText(['Wasteful', 'Door']);
+  await expect(page.getByRole('dialog').getByRole('rowheader')).toHaveText([
+    'Wasteful flag.h:2',
+    'Door door.h:2',
+  ]);
   await typeButton(page, 'Door').click();
   await expectType(page, 'Door', 2);
   await expect(page.locator('.reader-notes')).toContainText('Door (8 bytes, not 2)');
@@ -77,6 +81,14 @@ test('headers that are refused stay together in the dialog', async ({ page, open
   await dialog.getByLabel('defines').fill('N=3');
   await button(dialog, 'Open').click();
   await expectType(page, 'Row', 6);
+});
+
+test('headers are read as the dialog says', async ({ page, openLab }) => {
+  await openLab('scene=struct');
+  await button(page, 'Open data…').click();
+  await page.getByRole('dialog').getByLabel('language').selectOption('c');
+  await page.getByLabel('A file').setInputFiles(picked(FILES));
+  await expectType(page, 'Door', 8);
 });
 
 test('a folder of C opens on a phone, and the next file starts afresh', async ({

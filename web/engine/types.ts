@@ -117,7 +117,7 @@ export interface TypeLayout {
   smallest: number;
   /** As in the state of the scene struct. */
   fields?: Json[];
-  /** Where a binary says that it is defined, such as `body.h:12`. */
+  /** Where it is defined, if its file is known, such as `body.h:12`. */
   place?: string;
   /** It is the standard library's or the system's. */
   library?: true;

@@ -11,6 +11,8 @@ export const SOURCE_NAME =
 export interface Dropped {
   files: File[];
   entries: FileSystemEntry[];
+  /** How to read them, if they were picked in the dialog that asks. */
+  params?: Record<string, string>;
 }
 
 export interface CodeScreen {

@@ -21,7 +21,7 @@ export async function takeHeaders(lab: Lab, dropped: Dropped): Promise<boolean> 
 
   const { player } = lab;
   const [[fileName, data], files] = [first, Object.fromEntries(sources)];
-  const params: Record<string, string> = areC(all.map(([path]) => path)) ? { language: 'c' } : {};
+  const params = { ...(areC(all.map(([path]) => path)) && { language: 'c' }), ...dropped.params };
   const { target } = player.authored?.scene === 'struct' ? (player.authored.params ?? {}) : {};
   const scenario = {
     scene: 'struct',

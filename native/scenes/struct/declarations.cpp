@@ -395,7 +395,8 @@ Described vptr_of(Bytes pointer) {
 Declarations::Declarations(std::string_view table, Target target) : rules(target) {
   Evaluation evaluation(target, declarations_);
   for (TableReader row(table); row.next(); evaluation.add(row)) {
-    if (row.text(0) == "listed") listed.push_back({row.text(1), evaluation.verdict(row)});
+    if (row.text(0) != "listed") continue;
+    listed.push_back({row.text(1), evaluation.verdict(row), row.size() > 3 ? row.text(3) : ""});
   }
 }
 

@@ -100,6 +100,7 @@ std::string_view cause_of(std::string_view fault);
 struct Listed {
   std::string name;
   Verdict verdict;
+  std::string place;  // as in "body.h:12", if its file has a name
 };
 
 class Declarations {

@@ -33,6 +33,7 @@ std::string Survey::layout(std::size_t index, bool with_fields) {
   } else if (declarations_) {
     const Listed& each = declarations_->listed[index];
     json.object().field("name", each.name);
+    if (!each.place.empty()) json.field("place", each.place);
     anatomy = Anatomy(declarations_->rules, "", each.verdict);
   }
   if (!anatomy.works()) return json.field("error", anatomy.fault).end().text();

@@ -10,6 +10,7 @@ import { orRefusal, readUnit, type Setup, type Sliced, type Unit } from './unit.
 export interface Listed {
   name: string;
   row: number | Refusal;
+  place?: Place;
 }
 
 interface Candidate {
@@ -86,7 +87,7 @@ export function* everyType(setup: Setup, remarks: Remarks): Sliced<Map<string, L
       const { file } = candidate.place;
       const own = earlier?.name ?? (taken.has(name) && file ? `${name} [${file}]` : name);
       if (!earlier && taken.has(own)) continue;
-      found.set(id, { name: own, row });
+      found.set(id, { name: own, row, place: candidate.place });
       taken.add(own);
       isUsed = true;
     }

@@ -99,7 +99,9 @@ export class Headers {
     if (!isQuoted && C_HEADER.test(wanted)) return undefined;
     const mayLoseFolder = isQuoted || !SYSTEM_FOLDER.test(wanted);
     const fitting = alike
-      .filter((each) => pathOf(each).endsWith(path) || (mayLoseFolder && path.endsWith(pathOf(each))))
+      .filter(
+        (each) => pathOf(each).endsWith(path) || (mayLoseFolder && path.endsWith(pathOf(each))),
+      )
       .map((each): Source => [pathOf(each), '']);
     return beside ?? at(path) ?? at(fileMeant(path.slice(1), fitting) ?? '');
   }

@@ -64,9 +64,10 @@ export async function surveyRows(text: string, context: ReadContext): Promise<Re
     { setup: other, listed: theirs instanceof Refusal ? new Map() : theirs },
     context,
   );
-  const last = [...listed.values()].map(({ name, row }): Row => {
+  const last = [...listed.values()].map(({ name, row, place }): Row => {
     const isFault = row instanceof Refusal;
-    return ['listed', name, isFault ? setup.rows.add('fault', row.place, explain(row)) : row];
+    const number = isFault ? setup.rows.add('fault', row.place, explain(row)) : row;
+    return ['listed', name, number, place?.file ? `${place.file}:${place.line}` : ''];
   });
   const isPartial = [...listed.values()].some(({ row }) => row instanceof Refusal);
   const first = [

@@ -84,7 +84,7 @@ class DataDialog {
       if (files.length > 1 || isBinary(await magicOf(file))) {
         // The page has room for its progress.
         this.dialog.close();
-        return openDropped(this.lab, file, { files, entries: [] });
+        return openDropped(this.lab, file, { files, entries: [], params: this.typed });
       }
       const text = await textOf(file);
       // What was set for a file that was refused is not meant for the next.
