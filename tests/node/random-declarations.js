@@ -103,6 +103,13 @@ class Writer {
     ]);
   }
 
+  define(head, members) {
+    const packed = this.one(10) ? ' __attribute__((packed))' : '';
+    const text = `${head} {\n  ${members.join('\n  ')}\n}${packed};`;
+    const pack = this.one(8) && 2 ** this.random(5);
+    this.lines.push(pack ? `#pragma pack(push, ${pack})\n${text}\n#pragma pack(pop)` : text);
+  }
+
   record(leastFields = 0) {
     const name = this.name('S');
     const key = this.pick(['struct', 'struct', 'struct', 'struct', 'class', 'union']);
@@ -129,9 +136,7 @@ class Writer {
             .join(', ')}`
         : '',
     ];
-    const text = `${head.join(' ')} {\n  ${members.join('\n  ')}\n}${this.one(10) ? ' __attribute__((packed))' : ''};`;
-    const pack = this.one(8) && 2 ** this.random(5);
-    this.lines.push(pack ? `#pragma pack(push, ${pack})\n${text}\n#pragma pack(pop)` : text);
+    this.define(head.join(' '), members);
     this.classes.push({ name, isUnion });
   }
 }
@@ -145,7 +150,8 @@ class CWriter extends Writer {
 
   simpleType() {
     const name = this.name('T');
-    const values = `{ ${this.name('e')} = ${this.pick(VALUES)}, ${this.name('e')} = ${this.pick(VALUES)} }`;
+    const value = () => `${this.name('e')} = ${this.pick(VALUES)}`;
+    const values = `{ ${value()}, ${value()} }`;
     const type = this.pick([
       `enum ${values}`,
       `enum __attribute__((packed)) ${values}`,
@@ -167,9 +173,7 @@ class CWriter extends Writer {
       ' ',
       this.one(8) ? ` __attribute__((aligned(${this.power()}))) ` : ' ',
     );
-    const text = `${head} {\n  ${fields.join('\n  ')}\n}${this.one(10) ? ' __attribute__((packed))' : ''};`;
-    const pack = this.one(8) && 2 ** this.random(5);
-    this.lines.push(pack ? `#pragma pack(push, ${pack})\n${text}\n#pragma pack(pop)` : text);
+    this.define(head, fields);
     this.classes.push({ name });
     this.types.push(name, name, name);
   }

@@ -38,10 +38,10 @@ test('random structs are laid out as clang -x c lays them out', needs(clang), as
 test('names, scopes and headers mean what they do to clang -x c', needs(clang), async () => {
   const texts = [
     'typedef enum { false, true } bool; struct S { bool on; char c[true + 1]; _Bool b; };',
-    '#ifdef __cplusplus\ntypedef bool flag;\n#else\ntypedef int flag;\n#endif\nstruct S { flag f; };',
+    '#ifdef __cplusplus\ntypedef bool on;\n#else\ntypedef int on;\n#endif\nstruct S { on f; };',
     '#include <stdbool.h>\n#ifndef bool\ntypedef int bool;\n#endif\nstruct S { bool a, b; };',
     '#if __STDC_VERSION__ >= 201112L\nstruct S { char c; _Alignas(8) char d; };\n#endif',
-    'typedef char wchar_t; struct class { short this; }; struct S { struct class new; wchar_t w; };',
+    'typedef char wchar_t; struct try { short this; }; struct S { struct try new; wchar_t w; };',
     'struct O { struct I { enum { N = 3 } e; } i; }; struct S { struct I i; char c[N]; };',
     'typedef short S; typedef long T; struct S { S a; T T; T b; char rest[]; };',
     '#include <stdatomic.h>\nstruct S { atomic_bool b; atomic_ulong l; char c; int *_Atomic p; };',

@@ -100,7 +100,7 @@ test('files that use the same names keep their own meanings', async () => {
     assert.equal(await sizeOf(...parts, { type }), size);
 });
 
-test('every class is listed under a name that opens it, with the size that reorder gives', async () => {
+test('every class is listed under a name that opens it, with its reordered size', async () => {
   const data = `#include "vec.h"
     namespace n { struct Outer { struct Inner { char a; long b; char c; } i; }; }
     typedef struct { char a; int b; char c; struct Deep { short s; } d; } *Handle, Plain;

@@ -47,8 +47,8 @@ async function withData(base: Scenario, given: DiskFile[], options: Options): Pr
   const [first, ...later] = given;
   const folders = options.all('include');
   const names = comparedNames({ compare: options.get('compare') ?? base.compare });
-  if (!['program', 'struct'].includes(base.scene) && folders.length > 0)
-    throw new InputError('-I is for a program’s source or for headers, in program or struct');
+  if (base.scene !== 'program' && !(base.scene === 'struct' && first) && folders.length > 0)
+    throw new InputError('-I is for a program’s source or for headers, given with --data');
   if (first && names.length > 0) {
     // The scenario may have some of the files itself, and its own data may be the first.
     const isGiven = (name: string): boolean =>

@@ -34,7 +34,7 @@ export function markNames(tokens: Token[]): void {
     const { text, from } = token;
     brackets += Number(text === '(') - Number(text === ')');
     if (brackets === 0 && beginsCpp(tokens.slice(i, i + 3)))
-      throw new Refusal('this is C++, not C', token);
+      throw new Refusal('this is C++, not C: set language=c++', token);
     if (ONLY_CPP.has(text) && !from?.has(SPELLINGS[text] ?? '')) token.text = marked(text);
   }
 }

@@ -1,4 +1,4 @@
-// A text with all that it includes, on one target: enters every name that it declares into its scope.
+// A text and its includes, on one target: enters every name that they declare into its scope.
 import { liftAttributes } from './attributes.ts';
 import { ClassType, type Surroundings } from './classes.ts';
 import {

@@ -8,8 +8,10 @@ const LONGEST = 2_000_000;
 const INCLUDED = /^[ \t]*#[ \t]*(?:include|define[ \t]+\w+)[ \t]*([<"])([^>"\n]+)[>"]/gm;
 /** A project's own time.h or types.h is not meant by these. */
 const SYSTEM_FOLDER = /^(sys|bits|asm|linux)\//;
-const C_HEADER =
-  /^(assert|complex|ctype|endian|errno|float|limits|locale|malloc|math|memory|signal|std\w+|string|threads|time|wchar|windows)\.h$/;
+const C_HEADER = new RegExp(
+  '^(assert|complex|ctype|endian|errno|float|limits|locale|malloc|math|memory|signal|std\\w+|' +
+    'string|threads|time|wchar|windows)\\.h$',
+);
 
 export interface Header {
   /** Absent from `data`, unless one of `files` has its text. */

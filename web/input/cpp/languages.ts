@@ -33,13 +33,13 @@ async function layoutsOf(
 }
 
 function differenceOf(own: TypeLayout, other: TypeLayout): string | undefined {
-  if (own.size !== other.size)
-    return `${other.size.toLocaleString('en')} bytes, not ${own.size.toLocaleString('en')}`;
+  const [size, otherSize] = [own, other].map((each) => each.size.toLocaleString('en'));
+  if (size !== otherSize) return `${otherSize} byte${other.size === 1 ? '' : 's'}, not ${size}`;
   if (own.align !== other.align) return `aligned to ${other.align}, not ${own.align}`;
   return JSON.stringify(own.fields) === JSON.stringify(other.fields) ? undefined : 'other offsets';
 }
 
-/** `differs` is about the types that both can lay out, and `helps` about those that only `other` can. */
+/** `differs` names types that both can lay out, and `helps` those that only `other` can. */
 export async function compareLanguages(
   own: Types,
   other: Types,
@@ -56,10 +56,11 @@ export async function compareLanguages(
   }
   const { language, target } = other.setup;
   const [here, there] = [own.setup.language.toUpperCase(), language.toUpperCase()];
+  const lead = `This is read as ${here}. In ${there} it would differ on ${target}`;
   const remedy = `If it is ${there}, set language=${language}`;
   return {
     ...(differing.length > 0 && {
-      differs: `This is read as ${here}. In ${there} it would differ on ${target}: ${differing.join(', ')}. ${remedy}.`,
+      differs: `${lead}: ${differing.join(', ')}. ${remedy}.`,
     }),
     ...(helped.length > 0 && {
       helps: `${there} has a layout for ${helped.join(', ')}. ${remedy}`,

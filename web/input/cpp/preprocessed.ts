@@ -4,7 +4,7 @@ const LINE_MARKER = /^#(?:line)? \d+ "(.*)"/gm;
 const DIRECTIVE = /^[ \t]*#[ \t]*(if|define|include)/m;
 /** What a C library's own headers leave, where `-P` has left no markers. */
 const SYSTEM_TYPEDEF =
-  /^(__extension__ )?typedef ([\w ]+ __u?int(8|64)_t|(long unsigned int|unsigned __int64) size_t);/m;
+  /^(__extension__ )?typedef ([\w ]+ __u?int64_t|(long unsigned int|unsigned __int64) size_t);/m;
 
 const SYSTEMS: [RegExp, string][] = [
   [/emscripten|wasm32|wasi/i, 'wasm32'],

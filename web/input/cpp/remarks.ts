@@ -25,7 +25,8 @@ export function explain({ message, unknown }: Refusal): string {
   if (!first) return message;
   const also = others.length > 0 ? `; so ${others.length > 1 ? 'are' : 'is'} ${whole(others)}` : '';
   const example = first.replace(/\s/g, '');
-  return `${message}${also}. Paste the definition, or give size and alignment in the param "sizes": ${example}=SIZE:ALIGN`;
+  const remedy = 'Paste the definition, or give size and alignment in the param "sizes"';
+  return `${message}${also}. ${remedy}: ${example}=SIZE:ALIGN`;
 }
 
 const causeOf = ({ place, message }: Refusal): string =>
@@ -33,7 +34,8 @@ const causeOf = ({ place, message }: Refusal): string =>
 
 export function missingIncludes(missing: ReadonlySet<string>): string {
   const [verb, them] = missing.size > 1 ? ['were', 'them'] : ['was', 'it'];
-  return `The included ${whole(missing)} ${verb} not found. Open ${them} with the other files, or on the command line name a folder with -I`;
+  const remedy = `Open ${them} with the other files, or on the command line name a folder with -I`;
+  return `The included ${whole(missing)} ${verb} not found. ${remedy}`;
 }
 
 export class Remarks {

@@ -10,8 +10,8 @@
 //   sizeof TYPE | alignof TYPE | empty TYPE | fault WHY
 //
 // AFTER counts the record's fields from 0.
-// Last come `type TARGET ROW` for each target, and `assume TEXT`; or, for a list of all types on one
-// target, `listed NAME ROW [PLACE]` for each.
+// Last come `type TARGET ROW` for each target, and `assume TEXT`; or, for a list of all types
+// on one target, `listed NAME ROW [PLACE]` for each.
 import type { Row } from '../../engine/table.ts';
 import { asWritten } from './c-names.ts';
 import type { IntegerLiteral } from './literals.ts';

@@ -20,8 +20,10 @@ export const BRACKETED = setOf('decltype explicit requires _Atomic sizeof');
 /** Macros of this sort are about linking and inlining, and say nothing of layout. */
 export const HARMLESS_MACRO =
   /^(?=[A-Z_])\w*(API|EXPORTS?|IMPORT|DLL|INLINE|NODISCARD|NO_DISCARD|CONSTEXPR\w*|CALL|CALLBACK|APIENTRY|EXPLICIT|DEPRECATED)$/;
-export const LAYOUT_MACRO =
-  /^(?:_+|[A-Z\d_]*_|)(?:PACK|PACKED|ALIGN|ALIGNED)\d*(?:_|$)|^_+(?:packed|aligned)|^__\w+_(?:packed|aligned)(?:_|\d*$)/;
+export const LAYOUT_MACRO = new RegExp(
+  String.raw`^(?:_+|[A-Z\d_]*_|)(?:PACK|PACKED|ALIGN|ALIGNED)\d*(?:_|$)|^_+(?:packed|aligned)|` +
+    String.raw`^__\w+_(?:packed|aligned)(?:_|\d*$)`,
+);
 
 export const isCapitals = (token: Pick<Token, 'kind' | 'text'> | undefined): boolean =>
   token?.kind === 'word' && /^[A-Z_][A-Z\d_]{2,}$/.test(token.text);
