@@ -68,6 +68,7 @@ test('a type of an included file is shown in that file', async () => {
 test('a refusal names the file and the line, or the include that is missing', async () => {
   const unknown = { 'vec.h': '\n\nstruct Vec {\n  real x;\n};' };
   await assertRefused(scenario(BODY, unknown), /^vec\.h, line 4, column 3: the type real.*binary/);
+  await assertRefused(scenario('struct A {', { 'vec.h': VEC }), /^data, line 1.*never closed/);
   await assertRefused(scenario(BODY), /^data, line 2.*"vec\.h" was not found.*-I/);
   await assertRefused(scenario(BODY, { 'vec.h': '\nstruct Vec {' }), /^vec\.h, line 2.*closed/);
 });
@@ -188,6 +189,15 @@ test('of two files with one name, the folder of -I decides', () => {
     'two/new/size.h': '#define N 3',
   });
   assert.equal(json('run', 'two/app/top.h', '-I', 'two/new').state.size, 13);
+});
+
+test('a folder is read from the files that include the others', () => {
+  write({
+    'lib/a.h': '#ifdef WIDE\nstruct A { double n; };\n#else\nstruct A { char n; };\n#endif',
+    'lib/z.h': '#define WIDE\n#include "a.h"',
+  });
+  const types = json('layouts', 'lib', '--json').map(({ name, size }) => [name, size]);
+  assert.deepEqual(types, [['A', 8]]);
 });
 
 test('a .c file is C, and so are the headers beside it', () => {

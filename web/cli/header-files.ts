@@ -77,10 +77,14 @@ export async function headerScenario(
   given: [Found, ...Found[]],
   folders: string[],
 ): Promise<Scenario> {
-  const [main = given[0], ...others] = given.filter(
+  const [first = given[0], ...others] = given.filter(
     ({ path, text, isOfFolder }) => !isOfFolder || mayHoldTypes(path, text),
   );
-  const all = namedFiles(await followIncludes([main, ...others], folders), main);
+  const graph = await followIncludes([first, ...others], folders);
+  // An included file may rely on its includer, so a folder is not read from there.
+  const included = new Set(graph.includes.map(({ to }) => to));
+  const main = (first.isOfFolder && graph.files.find((file) => !included.has(file))) || first;
+  const all = namedFiles(graph, main);
   // Among others, the first file has a name too, by which they include it.
   const texts = all.size > 1 ? [...all].map(([name, { text }]) => [name, text]) : [];
   const language = areC(given.map(({ path }) => path)) && { language: 'c' };

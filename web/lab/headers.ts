@@ -1,5 +1,6 @@
 // Several headers, or a folder of them, on their way to the scene struct.
 import { isAbort } from '../engine/errors.ts';
+import { firstRootOf } from '../input/cpp/headers.ts';
 import { areC, mayHoldTypes } from '../input/header-names.ts';
 import { allTypes } from '../layouts/all-types.ts';
 import { isCompiled } from '../program/compiled.ts';
@@ -16,11 +17,12 @@ export async function takeHeaders(lab: Lab, dropped: Dropped): Promise<boolean> 
   if (!isFolder && dropped.files.length < 2) return false;
   const all = (await sourcesIn(dropped)).filter(([, text]) => !isCompiled(text));
   const sources = all.filter(([path, text]) => !isFolder || mayHoldTypes(path, text));
-  const [first] = sources;
-  if (!first || (!isFolder && all.length < dropped.files.length)) return false;
+  if (sources.length === 0 || (!isFolder && all.length < dropped.files.length)) return false;
 
   const { player } = lab;
-  const [[fileName, data], files] = [first, Object.fromEntries(sources)];
+  const files = Object.fromEntries(sources);
+  const fileName = firstRootOf(files);
+  const data = files[fileName] ?? '';
   const params = { ...(areC(all.map(([path]) => path)) && { language: 'c' }), ...dropped.params };
   const { target } = player.authored?.scene === 'struct' ? (player.authored.params ?? {}) : {};
   const scenario = {

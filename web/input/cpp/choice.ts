@@ -99,6 +99,7 @@ export function* chooseType(setup: Setup, wanted: string, known?: Place): Sliced
     yield i / groups.length;
     const unit = readUnit(setup, roots);
     if (unit instanceof Refusal) {
+      if (i === 0 && !wanted) return { row: unit };
       if (roots.length === 1) unread ??= unit;
       continue;
     }

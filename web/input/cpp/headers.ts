@@ -51,6 +51,10 @@ function headerOf(name: string | undefined, text: string): Header {
 
 const lastPart = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
+/** The name of the first that no other includes. An included file may rely on its includer. */
+export const firstRootOf = (files: Record<string, string>): string =>
+  new Headers('\0', files).roots[1]?.name ?? '';
+
 export class Headers {
   /** `data` is the first. */
   readonly all: [Header, ...Header[]];
