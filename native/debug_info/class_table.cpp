@@ -12,6 +12,10 @@ namespace cachewalk::debug_info {
 namespace {
 
 std::uint64_t size_of(const Entry& entry) { return entry.constant(DW_AT_byte_size).value_or(0); }
+// A class that is only declared differs from one that takes no bytes.
+std::uint64_t mark_of_size(const Entry& record) {
+  return record.constant(DW_AT_byte_size).value_or(~std::uint64_t{0});
+}
 std::uint64_t asked_alignment(const Entry& entry) {
   return entry.constant(DW_AT_alignment).value_or(0);
 }
@@ -69,7 +73,22 @@ std::string key_of(const Entry& record, const std::string& path) {
   }
   const std::uint64_t line =
       record.name().empty() ? record.constant(DW_AT_decl_line).value_or(0) : 0;
-  return cat(path, " ", size_of(record), " ", members, " ", line);
+  return cat(path, " ", mark_of_size(record), " ", members, " ", line);
+}
+
+// Enough to know a class that was met in an earlier unit, without reading each of its members.
+std::string glance_at(const Entry& record, const std::string& path) {
+  std::uint64_t count = 0;
+  const Entry* last = nullptr;
+  for (const Entry* child : record.children) {
+    if (child->tag != DW_TAG_member && child->tag != DW_TAG_inheritance) continue;
+    ++count;
+    last = child;
+  }
+  const std::uint64_t marks[] = {mark_of_size(record), record.constant(DW_AT_decl_line).value_or(0),
+                                 count, count > 0 ? hash_text(last->text(DW_AT_name)) : 0,
+                                 count > 0 ? first_bit(*last) : 0};
+  return std::string(reinterpret_cast<const char*>(marks), sizeof marks) + path;
 }
 
 std::string_view access_of(const Entry& member, const Entry& record) {
@@ -176,18 +195,19 @@ ClassTable::Number ClassTable::number_of(const Entry& record, Batch& batch) {
   }
   const Nesting nesting;
   std::string path = path_of(record);
-  std::string key = key_of(record, path);
-  if (!record.has(DW_AT_byte_size)) key += " declared";
-  if (const auto found = by_key_.find(key); found != by_key_.end()) {
+  std::string glance = glance_at(record, path);
+  if (const auto found = by_glance_.find(glance); found != by_glance_.end()) {
     return batch.numbers[&record] = found->second;
   }
-  Class described = describe(record, batch);
-  described.path = std::move(path);
-  const Class& added = classes_.emplace_back(std::move(described));
-  const auto number = static_cast<Number>(classes_.size());
-  if (added.is_defined) definitions_.emplace(added.path, number);
-  by_key_.emplace(std::move(key), number);
-  return batch.numbers[&record] = number;
+  std::string key = key_of(record, path);
+  if (!by_key_.contains(key)) {
+    Class described = describe(record, batch);
+    described.path = std::move(path);
+    const Class& added = classes_.emplace_back(std::move(described));
+    if (added.is_defined) definitions_.emplace(added.path, classes_.size());
+    by_key_[key] = classes_.size();
+  }
+  return batch.numbers[&record] = by_glance_[std::move(glance)] = by_key_[key];
 }
 
 ClassTable::Class ClassTable::describe(const Entry& record, Batch& batch) {
@@ -215,6 +235,8 @@ ClassTable::Class ClassTable::describe(const Entry& record, Batch& batch) {
   if (is_library) flags += " library";
   if (!made.is_named) flags += " unnamed";
   if (has_constructors(record)) flags += " constructors";
+  // gcc leaves out the members of a transparent union.
+  if (record.tag == DW_TAG_union_type && made.parts.empty() && size_of(record) > 1) flags += " sized";
   if (!made.is_defined) flags += known > 0 ? " sized" : " declared";
   made.name = batch.names.qualified(record);
   made.cells = cells_of({flags, size_of(record) + known,

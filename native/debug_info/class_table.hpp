@@ -55,6 +55,7 @@ class ClassTable {
 
   std::deque<Class> classes_;
   std::unordered_map<std::string, Number> by_key_;
+  std::unordered_map<std::string, Number> by_glance_;
   std::unordered_map<std::string_view, Number> definitions_;  // by path
 };
 

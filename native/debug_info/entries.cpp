@@ -45,6 +45,8 @@ constexpr Dwarf_Obj_Access_Methods_a section_access = {
         },
 };
 
+std::uint64_t bit_for(Dwarf_Half attribute) { return std::uint64_t{1} << attribute % 61; }
+
 bool is_only_about_code(Dwarf_Half tag, Dwarf_Half parent) {
   switch (tag) {
     case DW_TAG_formal_parameter:
@@ -55,7 +57,6 @@ bool is_only_about_code(Dwarf_Half tag, Dwarf_Half parent) {
     case DW_TAG_GNU_call_site:
     case DW_TAG_label:
     case DW_TAG_imported_declaration:
-    case DW_TAG_enumerator:
       return true;
     default:
       return false;
@@ -80,7 +81,12 @@ Dwarf_Attribute Entry::attribute(Dwarf_Half id) const {
     Dwarf_Signed count = 0;
     ask(dwarf_attrlist, die_, &list, &count);
     attributes_.emplace(list, count);
+    for (Dwarf_Attribute each : *attributes_) {
+      Dwarf_Half found = 0;
+      if (ask(dwarf_whatattr, each, &found)) may_have_ |= bit_for(found);
+    }
   }
+  if ((may_have_ & bit_for(id)) == 0) return nullptr;
   for (Dwarf_Attribute each : *attributes_) {
     Dwarf_Half found = 0;
     if (ask(dwarf_whatattr, each, &found) && found == id) return each;
@@ -263,6 +269,7 @@ Entry& Dwarf::add_tree(Dwarf_Die die, Dwarf_Half tag, const Unit& unit,
   entry.unit = &unit;
   entry.die_ = die;
   entry.offset_ = offset;
+  if (detail_ == Detail::types && tag == DW_TAG_enumeration_type) return entry;
   Dwarf_Die next = nullptr;
   for (bool found = ask(dwarf_child, die, &next); found;) {
     Dwarf_Die each = next;

@@ -61,6 +61,7 @@ class Entry {
   Dwarf_Die die_ = nullptr;
   Dwarf_Off offset_ = 0;
   mutable std::optional<std::span<Dwarf_Attribute>> attributes_;
+  mutable std::uint64_t may_have_ = 0;  // most questions are about attributes that are not there
   mutable const Entry* typedef_ = nullptr;
   mutable bool knows_typedefs_ = false;  // those among its children
 };
