@@ -127,8 +127,11 @@ struct Element {
   std::optional<std::uint64_t> count;
 };
 
+// On wasm32 a long double is taken to be aligned as in Emscripten, and not as in WASI.
 Element scalar(std::string_view kind, std::uint64_t size, std::string_view machine) {
-  const std::uint64_t most = machine == "linux-x86" && size < 16 ? 4 : machine == "arm32" ? 8 : 16;
+  std::uint64_t most = 16;
+  if (machine == "arm32" || (machine == "wasm32" && kind == "real")) most = 8;
+  if (machine == "linux-x86" && size < 16) most = 4;
   return {nullptr, kind, size, size, std::clamp<std::uint64_t>(size & -size, 1, most)};
 }
 
@@ -184,6 +187,11 @@ Element element_of(const Entry* type, std::string_view machine) {
 void ClassTable::add(const Dwarf& dwarf) {
   Batch batch{dwarf.sections().machine};
   for (const Entry& entry : dwarf.entries()) {
+    if (entry.tag != DW_TAG_typedef || !dwarf.has_type_units()) continue;
+    const Entry* named = entry.name_signed_type();
+    if (named != nullptr && named->is_record()) number_of(*named, batch);
+  }
+  for (const Entry& entry : dwarf.entries()) {
     // A class with no name is listed only as part of another.
     if (entry.is_record() && entry.has(DW_AT_byte_size) && has_name(entry)) number_of(entry, batch);
   }
@@ -235,8 +243,6 @@ ClassTable::Class ClassTable::describe(const Entry& record, Batch& batch) {
   if (is_library) flags += " library";
   if (!made.is_named) flags += " unnamed";
   if (has_constructors(record)) flags += " constructors";
-  // gcc leaves out the members of a transparent union.
-  if (record.tag == DW_TAG_union_type && made.parts.empty() && size_of(record) > 1) flags += " sized";
   if (!made.is_defined) flags += known > 0 ? " sized" : " declared";
   made.name = batch.names.qualified(record);
   made.cells = cells_of({flags, size_of(record) + known,

@@ -174,6 +174,14 @@ const Entry* Entry::naming_typedef() const {
   return typedef_;
 }
 
+const Entry* Entry::name_signed_type() const {
+  const Entry* named = type();
+  if (named != nullptr && named->has(DW_AT_signature)) named = named->reference(DW_AT_signature);
+  if (named == nullptr || named->unit == unit || !named->name().empty()) return nullptr;
+  if (named->naming_typedef() == nullptr) named->typedef_ = this;
+  return named;
+}
+
 const Entry& Entry::holder_of(Dwarf_Half id) const {
   const Entry* entry = this;
   for (int step = 0; step < longest_chain_of_origins; ++step) {

@@ -53,6 +53,8 @@ class Entry {
   }
   // Of a type with no name of its own: the first typedef beside it that gives it one.
   [[nodiscard]] const Entry* naming_typedef() const;
+  // Of a typedef: gives its name to a type with none that has a unit of its own, and returns that.
+  [[nodiscard]] const Entry* name_signed_type() const;
   [[nodiscard]] Dwarf_Die die() const { return die_; }
 
  private:
@@ -94,6 +96,7 @@ class Dwarf {
   // Frees every entry, and reads further units until it has this many. False at the end.
   bool next_batch(std::size_t entries);
   [[nodiscard]] double share_read() const;
+  [[nodiscard]] bool has_type_units() const { return !signed_types_.empty(); }
 
   [[nodiscard]] const Sections& sections() const { return sections_; }
   [[nodiscard]] Dwarf_Debug handle() const { return handle_; }

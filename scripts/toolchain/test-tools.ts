@@ -15,7 +15,15 @@ const DEBIAN_PACKAGES = [
     'fonts-inter',
     'fonts-jetbrains-mono',
   ],
-  ...['robin-map-dev', 'libplf-colony-dev', 'graphviz', 'graphviz-doc', 'valgrind', 'gdb'],
+  ...[
+    'robin-map-dev',
+    'libplf-colony-dev',
+    'graphviz',
+    'graphviz-doc',
+    'valgrind',
+    'gdb',
+    'dwarves',
+  ],
   ...['ffmpeg', 'hugo'],
   ...['firefox-esr', 'xvfb', 'xauth', 'libgl1-mesa-dri', 'libegl1', 'libgl1', 'libpci3'],
 ];

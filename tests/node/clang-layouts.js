@@ -36,7 +36,7 @@ export function clangLayouts(target, text, types) {
   const flags = [
     '--no-default-config',
     '-target',
-    TRIPLES[target],
+    TRIPLES[target] ?? target,
     '-std=c++20',
     '-w',
     '-fsyntax-only',

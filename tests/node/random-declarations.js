@@ -20,12 +20,15 @@ class Writer {
   lines = [];
   names = 0;
 
-  constructor(random, prefix) {
+  constructor(random, prefix, virtualBases) {
+    this.virtualBases = virtualBases;
     this.random = random;
     this.prefix = prefix;
   }
 
   one = (odds) => this.random(odds) === 0;
+  /** For what debug information does not record, which can move a virtual base unseen. */
+  unrecorded = (odds) => this.one(odds) && !this.virtualBases;
   pick = (list) => list[this.random(list.length)];
   name = (letter) => `${letter}${this.prefix}_${this.names++}`;
   power = () => 2 ** this.random(6);
@@ -62,7 +65,7 @@ class Writer {
   bitFields() {
     const [type, bits] = this.pick(Object.entries(INTEGERS));
     const fields = Array.from({ length: 1 + this.random(3) }, () =>
-      this.one(6)
+      this.unrecorded(6)
         ? `: ${this.one(2) ? 0 : 1 + this.random(bits)}`
         : `${this.name('f')} : ${1 + this.random(bits)}`,
     );
@@ -83,10 +86,10 @@ class Writer {
     const isClass = !isPlain && this.classes.length > 0 && this.one(3);
     const type = isClass ? this.pick(this.classes).name : scalar;
     const bounds = this.one(5) ? `[${this.length()}]` : '';
-    if (isClass && this.one(2)) return `[[no_unique_address]] ${type} ${name}${bounds};`;
+    if (isClass && this.unrecorded(2)) return `[[no_unique_address]] ${type} ${name}${bounds};`;
     if (this.one(12)) return `alignas(${type}) alignas(${this.power()}) ${type} ${name}${bounds};`;
     const attribute = this.one(2) ? 'packed' : `aligned(${this.power()})`;
-    return `${type} ${name}${bounds}${this.one(10) ? ` __attribute__((${attribute}))` : ''};`;
+    return `${type} ${name}${bounds}${this.unrecorded(10) ? ` __attribute__((${attribute}))` : ''};`;
   }
 
   method(name, isUnion) {
@@ -125,20 +128,22 @@ class Writer {
       bases.length > 0
         ? `: ${bases
             .slice(-3)
-            .map((base) => `public ${base.name}`)
+            .map(
+              (base) => `public ${this.virtualBases && this.one(2) ? 'virtual ' : ''}${base.name}`,
+            )
             .join(', ')}`
         : '',
     ];
-    const text = `${head.join(' ')} {\n  ${members.join('\n  ')}\n}${this.one(10) ? ' __attribute__((packed))' : ''};`;
-    const pack = this.one(8) && 2 ** this.random(5);
+    const text = `${head.join(' ')} {\n  ${members.join('\n  ')}\n}${this.unrecorded(10) ? ' __attribute__((packed))' : ''};`;
+    const pack = this.unrecorded(8) && 2 ** this.random(5);
     this.lines.push(pack ? `#pragma pack(push, ${pack})\n${text}\n#pragma pack(pop)` : text);
     this.classes.push({ name, isUnion });
   }
 }
 
 /** `prefix` keeps the names of several texts apart. `leastFields` is for the last class. */
-export function randomDeclarations(random, prefix, leastFields = 0) {
-  const writer = new Writer(random, prefix);
+export function randomDeclarations(random, prefix, leastFields = 0, virtualBases = false) {
+  const writer = new Writer(random, prefix, virtualBases);
   writer.lines.push(
     '#ifdef _MSC_VER\n#define EMPTY_BASES __declspec(empty_bases)\n#else\n#define EMPTY_BASES\n#endif',
   );

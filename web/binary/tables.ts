@@ -53,7 +53,9 @@ export async function tableOf(
       }
       reader.call((wasm) => wasm.cw_add_classes());
     } catch (error) {
-      throw error instanceof Unreadable ? refusal(name, error.message) : error;
+      throw error instanceof Unreadable
+        ? Object.assign(refusal(name, error.message), { cause: error.cause })
+        : error;
     }
     done++;
   }

@@ -16,11 +16,6 @@ bool opens(const Described& part) {
   return part.declaration != nullptr && !part.declaration->opaque && !part.is_closed;
 }
 
-// The virtual bases of a base are members of the whole object's class.
-bool lies_elsewhere(const Described& inner, const Described& outer) {
-  return inner.member.is_virtual && outer.member.kind == Member::Kind::base;
-}
-
 // False if there are more leaves than are worth showing.
 bool gather_leaves(const Described& part, const std::string& path, Bits at, int& budget,
                    std::vector<Leaf>& leaves) {
@@ -39,7 +34,7 @@ bool gather_leaves(const Described& part, const std::string& path, Bits at, int&
         part.member.is_array ? cat(path, "[", offset / type.extent.size, "]") : path;
     for (std::size_t i = 0; i < type.parts.size(); ++i) {
       const Described& inner = type.parts[i];
-      if (lies_elsewhere(inner, part)) continue;
+      if (lies_elsewhere(inner.member, part.member)) continue;
       const bool adds = !inner.name.empty() && inner.member.kind != Member::Kind::base;
       if (!gather_leaves(inner, adds ? cat(stem, ".", inner.name) : stem,
                          at + offset * 8 + type.places[i], budget, leaves)) {
@@ -123,7 +118,7 @@ void Anatomy::open(const Described& part, Slot place, bool shares_unit) {
   if (inlined) {
     if (is_base) place.owner = part.name;
     for (std::size_t i = 0; i < part.declaration->parts.size(); ++i) {
-      if (lies_elsewhere(part.declaration->parts[i], part)) continue;
+      if (lies_elsewhere(part.declaration->members[i], part.member)) continue;
       Slot inner = place;
       inner.range.first += part.declaration->places[i];
       inner.in_unit += part.declaration->places[i];

@@ -44,6 +44,13 @@ void write_code(Declaration& made, std::string_view key, std::string_view bases,
                      is_aligned ? cat("alignas(", made.align_as, ") ") : "",
                      made.packed ? "__attribute__((packed)) " : "",
                      std::string_view(made.name).substr(0, made.name.find(" [")), bases, " {");
+  const bool has_vptr = !made.members.empty() && made.members[0].kind == Member::Kind::vptr;
+  if (has_vptr && made.virtual_bases.empty()) made.opening += "\n  virtual void its_functions();";
+  for (std::size_t i = 0; i < made.parts.size(); ++i) {
+    std::string& code = made.parts[i].code;
+    if (made.members[i].may_overlap) code.insert(2, "[[no_unique_address]] ");
+    if (made.members[i].packed) code.insert(code.size() - 1, " __attribute__((packed))");
+  }
   made.closing = has_pragma ? "};\n#pragma pack(pop)" : "};";
   made.access_before = key == "class" ? "private" : "public";
   made.cautions = {
@@ -63,10 +70,11 @@ RecordedClasses::RecordedClasses(std::string_view table, std::deque<Declaration>
   TableReader row(table);
   row.next();
   machine_name_ = row.text(1);
-  machine_ = {machine_name_.starts_with("linux-arm") || machine_name_ == "arm32"
-                  ? Target::linux_arm64
-                  : Target::linux_x64,
-              static_cast<Bytes>(row.integer(2, 4, 8)) == 8 ? 8U : 4U, row.size() > 3};
+  const bool is_arm = machine_name_ == "linux-arm64" || machine_name_ == "arm32";
+  machine_ = {.rules = is_arm ? Target::linux_arm64 : Target::linux_x64,
+              .pointer = row.integer(2, 4, 8) == 8 ? 8U : 4U,
+              .has_newer_pod = machine_name_ == "wasm32" || machine_name_ == "macos-arm64",
+              .omits_much = row.size() > 3};
   if (row.next() && row.text(0) == "chosen") chosen_ = number_in(row);
   constexpr std::string_view opening = "\nclass\t";
   for (std::size_t at = table.find(opening); at != table.npos;) {

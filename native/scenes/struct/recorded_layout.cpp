@@ -39,8 +39,13 @@ class Explanation {
     mark_overlaps();
     take_traits();
     if (made_.depth > deepest_class) return "classes are limited to 64 levels of nesting";
-    if (!has_unknown_field_ && !made_.opaque && any_fits()) return {};
-    return fix();
+    std::string fault = !has_unknown_field_ && !made_.opaque && any_fits() ? "" : fix();
+    if (std::ranges::any_of(made_.members, &Member::is_virtual)) {
+      made_.assumptions.emplace_back(
+          "Virtual bases have no recorded offset. They are placed by the ABI's rules, which lead "
+          "to the recorded size.");
+    }
+    return fault;
   }
 
  private:
@@ -135,14 +140,19 @@ class Explanation {
 
   void take_traits() {
     made_.keeps_tail = false;  // each use of it as a base decides that
-    made_.trivial &= !made_.dynamic;
+    made_.pod = !made_.dynamic;
     made_.empty = !made_.dynamic && !made_.opaque &&
                   made_.recorded_size == std::max<Bytes>(1, made_.align_as);
     for (const Described& part : made_.parts) {
       made_.empty &= abi::bits_of(part.member) == 0 && !part.member.is_array;
-      made_.trivial &= !is_base(part) && part.access == "public";
+      const bool is_like_c = !is_base(part) && part.access == "public";
+      // In C++11 it is enough that one class declares all the fields, with one access.
+      const bool is_simple = is_base(part) ? part.declaration->empty || made_.parts.size() == 1
+                                           : part.access == made_.parts.back().access;
+      made_.pod &= machine_.has_newer_pod ? is_simple : is_like_c;
       made_.open_ended = part.open_ended || (made_.is_union && made_.open_ended);
       if (part.declaration == nullptr) continue;
+      made_.pod &= part.declaration->pod;
       made_.trivial &= part.declaration->trivial;
       made_.holds_empty |= part.declaration->holds_empty;
       made_.depth = std::max(made_.depth, part.declaration->depth + 1);
@@ -150,8 +160,8 @@ class Explanation {
     made_.holds_empty |= made_.empty;
   }
 
-  // A base's padding is taken to be free if the base looks as if C could not have declared it. With
-  // `by_looks` off, only if something lies there.
+  // A base's padding is free unless C could have declared the base. Debug information does not
+  // say whether a constructor has code, so `by_looks` takes any constructor to free it.
   void reset(bool by_looks) {
     made_.packed = false;
     made_.pack = 0;
@@ -162,7 +172,7 @@ class Explanation {
       if (is_base(part)) {
         const bool is_used = !member.is_virtual && room_after(part) < member.size * 8;
         const bool looks_free = by_looks && !part.declaration->trivial;
-        member.keeps_tail = !part.declaration->dynamic && !is_used && !looks_free;
+        member.keeps_tail = part.declaration->pod && !is_used && !looks_free;
       }
       made_.members.push_back(member);
     }

@@ -16,7 +16,8 @@ namespace cachewalk::struct_scene {
 struct Machine {
   Target rules = Target::linux_x64;
   Bytes pointer = 8;
-  bool omits_much = false;  // a compiled program has no alignments and no virtual bases
+  bool has_newer_pod = false;  // it takes "plain old data" from C++11, which allows bases
+  bool omits_much = false;     // a compiled program has no alignments and no virtual bases
 };
 
 // `made` has its recorded size, its direct bases and its fields, and is `dynamic` if a vptr of its

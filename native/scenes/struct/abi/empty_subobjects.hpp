@@ -45,6 +45,7 @@ class EmptySubobjects {
       if (record.empty && holds(b, b_at, record, at)) return true;
       for (std::size_t i = 0; i < record.members.size(); ++i) {
         const Bytes inner = at + record.places[i] / 8;
+        if (lies_elsewhere(record.members[i], a)) continue;
         if (meet(record.members[i], inner, b, b_at)) return true;
       }
       return false;
@@ -57,6 +58,7 @@ class EmptySubobjects {
       if (&record == &wanted) return at == wanted_at;
       for (std::size_t i = 0; i < record.members.size(); ++i) {
         const Bytes inner = at + record.places[i] / 8;
+        if (lies_elsewhere(record.members[i], part)) continue;
         if (holds(record.members[i], inner, wanted, wanted_at)) return true;
       }
       return false;

@@ -82,6 +82,11 @@ struct Record {
   std::vector<Bits> places;  // one for each member
 };
 
+// The virtual bases of a base are members of the whole object's class.
+inline bool lies_elsewhere(const Member& inner, const Member& outer) {
+  return inner.is_virtual && outer.kind == Member::Kind::base;
+}
+
 // What a base takes up in a class that is derived from it.
 inline Bytes claim_of(const Member& base) {
   return base.keeps_tail ? base.size : base.record->extent.base_size;
