@@ -140,8 +140,8 @@ test('every field of a very long struct is on one of the pages', async () => {
     assert.deepEqual(layoutProblems(list), []);
     for (const text of textsOf(list)) seen.add(text);
     const turn = list.shapes.find(({ text }) => text.startsWith('page '));
-    assert.equal(turn.click, `set page=${next}`);
-    await session.setOps(session.withOps(turn.click));
+    assert.equal(turn.op, `set page=${next}`);
+    await session.setOps(session.withOps(turn.op));
   }
   assert.deepEqual(
     names.filter((name) => !seen.has(name)),

@@ -11,7 +11,7 @@ namespace cachewalk::struct_scene {
 namespace {
 
 constexpr std::size_t page_rows = 200;
-constexpr float least_pitch = 17;
+constexpr float least_row_height = 17;
 constexpr float head_and_legend = 22 + 26;
 
 class TableDrawing {
@@ -30,7 +30,7 @@ class TableDrawing {
       legend.push_back({"cache line's edge", Role::ink, LegendItem::Mark::dashed});
     std::vector<Row> rows = rows_of(view_.nested || canvas_.shows_details());
     if (!view_.nested &&
-        static_cast<float>(rows.size() + 1) * least_pitch > rect.h - head_and_legend) {
+        static_cast<float>(rows.size() + 1) * least_row_height > rect.h - head_and_legend) {
       rows = rows_of(false);
     }
     const std::size_t pages = std::max<std::size_t>(1, (rows.size() + page_rows - 1) / page_rows);
@@ -39,7 +39,7 @@ class TableDrawing {
         page * page_rows, std::min(page_rows, rows.size() - page * page_rows));
     const auto count = static_cast<float>(shown.size() + (pages > 1 ? 2 : 0));
     const float pitch =
-        std::clamp(std::floor((rect.h - head_and_legend) / (count + 1)), least_pitch, 30.0F);
+        std::clamp(std::floor((rect.h - head_and_legend) / (count + 1)), least_row_height, 30.0F);
     rect.h = std::max(rect.h, head_and_legend + pitch * count + 18);
     canvas_.need_height(rect.bottom() + 10);
     draw_legend(canvas_, rect, legend);
