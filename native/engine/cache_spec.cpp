@@ -44,8 +44,32 @@ std::uint32_t parse_size(std::string_view text) {
   return whole("the size in bytes", exact(*number * (mega ? 0x1p20 : scale)), 2, largest_level);
 }
 
+// "s=5,e=1,b=5", as the CS:APP cache lab has it, written as size,ways,line.
+std::string from_bits(const std::vector<std::string_view>& parts) {
+  std::array<std::string_view, 3> values;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const std::string_view part = parts.size() == 3 ? trimmed(parts[i]) : "";
+    if (!part.starts_with(std::array{"s=", "e=", "b="}[i])) fail("write s, E and b as s=5,E=1,b=5");
+    values[i] = part.substr(2);
+  }
+  const std::uint64_t sets = 1U << whole("s", values[0], 0, 22);
+  const std::uint32_t ways = whole("E", values[1], 1, most_ways);
+  const std::uint32_t line = 1U << whole("b", values[2], 1, 8);
+  return cat(sets * ways * line, ",", ways, ",", line);
+}
+
+// For three numbers that are no size,ways,line, and may have been meant as s,E,b.
+std::string bits_advice(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, ',');
+  if (parts.size() != 3) return {};
+  const std::string meant = cat("s=", trimmed(parts[0]), ",E=", trimmed(parts[1]), ",b=", trimmed(parts[2]));
+  if (attempt([&] { from_bits(split(lower_case(meant), ',')); })) return {};
+  return cat(". For the cache lab's s, E and b, write ", meant);
+}
+
 LevelSpec parse_level(std::string_view text, std::size_t depth) {
   const std::vector<std::string_view> parts = split(text, ',');
+  if (text.find('=') != text.npos) return parse_level(from_bits(parts), depth);
   if (parts.size() != 3 && parts.size() != 4) fail("a level is size,ways,line, as in 32K,8,64");
   LevelSpec level{parse_size(parts[0]), whole("the number of ways", parts[1], 1, most_ways),
                   whole("the line size", parts[2], 2, largest_line), default_latencies[depth]};
@@ -89,7 +113,7 @@ void apply_option(CacheSpec& spec, std::string_view option) {
 std::string normalised(std::string_view text) {
   std::string out = lower_case(trimmed(text));
   for (std::size_t i = 1; i + 1 < out.size(); ++i) {
-    if (out[i] == ' ' && out[i + 1] >= 'a' && out.find(',', i) == std::string::npos) out[i] = '+';
+    if (out[i] == ' ' && out[i - 1] != ',' && out[i + 1] >= 'a' && out.find(',', i) == std::string::npos) out[i] = '+';
   }
   return out;
 }
@@ -98,7 +122,7 @@ CacheSpec parse(const std::string& text) {
   const std::vector<std::string_view> parts = split(text, '+');
   const std::string_view head = trimmed(parts.front());
   CacheSpec spec;
-  if (head.empty() || head.front() > '9') {
+  if (head.empty() || (head.front() > '9' && head.substr(1, 1) != "=")) {
     std::vector<std::string_view> names;
     for (const CachePreset& preset : presets) {
       if (head == preset.name) spec = parse(normalised(preset.spec));
@@ -128,7 +152,7 @@ std::span<const CachePreset> cache_presets() { return presets; }
 CacheSpec parse_cache_spec(std::string_view text) {
   CacheSpec spec;
   const auto failure = attempt([&] { spec = parse(normalised(text)); });
-  if (failure) fail(cat("cache ", quoted(text), ": ", failure->message));
+  if (failure) fail(cat("cache ", quoted(text), ": ", failure->message, bits_advice(text)));
   return spec;
 }
 

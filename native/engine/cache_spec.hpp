@@ -1,5 +1,5 @@
-// Reads a scenario's `cache`: levels as size,ways,line[,cycles] between slashes, or a preset's
-// name; then options, each after a "+" or a space. docs/cache.md is the reference.
+// Reads a scenario's `cache`: levels as size,ways,line[,cycles] or s=5,E=1,b=5 between slashes, or
+// a preset's name; then options, each after a "+" or a space. docs/cache.md is the reference.
 #pragma once
 
 #include <span>

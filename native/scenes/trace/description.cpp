@@ -33,8 +33,8 @@ Description describe_scene(std::vector<OpForm> ops) {
       .source = "native/structures/caches/access_patterns.hpp",
       .cache = "256,2,64",
       .variants = "order=rows,columns",
-      .input = "text",
-      .input_help = "A log of valgrind --tool=lackey --trace-mem=yes, or a Dinero din file.",
+      .input = "trace",
+      .input_help = "A log of valgrind --tool=lackey --trace-mem=yes, a Dinero din file, Pin's pinatrace, or lines such as R 0x7fff00ac.",
       .tour = tour,
       .params =
           {
@@ -43,9 +43,16 @@ Description describe_scene(std::vector<OpForm> ops) {
               Param::integer("block", 1, 1, 256, "The side of transpose's blocks; 1 for none.")
                   .live(),
               Param::integer("padding", 0, 0, 64,
-                             "Unused 8-byte numbers after each row, and after each stride."),
+                             "Unused numbers after each row, and after each stride."),
               Param::flag("instructions", false,
                           "Sends a trace's instruction fetches through the cache too."),
+              Param::choice("element", "8|4", "Bytes in each number of the matrix: a double or an int."),
+              Param::choice("counting", "lines|cachelab", "A trace's access counts for each line that it touches, or as in the CS:APP cache lab for its first alone."),
+              Param::choice("list", "misses|accesses", "Beside a trace: what misses most, or each access's hit, miss and eviction."),
+              Param::text("only", "", "Keeps only the accesses that this function makes. It needs the binary.").of_data(),
+              Param::text("range", "", "Keeps only the accesses from one address up to another: FROM..TO.").of_data(),
+              Param::flag("calls", false, "Charges a library's accesses to the line of yours that called it. It needs the binary.").of_data(),
+              Param::text("base", "", "Where a position-independent binary was loaded, if the trace cannot show it.").of_data(),
           },
       .ops = std::move(ops),
       .fields = {{"matrix", Role::field0},
@@ -89,6 +96,12 @@ Description describe_scene(std::vector<OpForm> ops) {
                    "transpose 1; flush; mark blocked; transpose 8; say \"Rows of 1,024 bytes put "
                    "a column in 4 of the 64 sets. Blocks of 8 × 8 use each line up at once.\"",
                .cache = "l1"},
+              {.id = "cache-lab",
+               .title = "The cache lab's transposition",
+               .params = "size=32 element=4",
+               .ops = "transpose; say \"A line holds eight ints, and rows eight apart share a set. A block of 8 × 8 uses its lines up before they are evicted, except on the diagonal.\"",
+               .compare = "block=1,8",
+               .cache = "s=5,E=1,b=5"},
               {.id = "prefetch",
                .title = "A prefetcher follows a steady stride",
                .params = "size=16",
@@ -106,12 +119,12 @@ Description describe_scene(std::vector<OpForm> ops) {
       .leeway =
           {
               {"Now the same|The sum is the same. Only",
-               "cache seed order size block padding instructions"},
-              {"The sum is the same. A row", "line=16..64 seed block instructions"},
-              {"Along a row", "seed block instructions"},
-              {"This cache holds|But lines|Each line now", "seed order size block instructions"},
-              {"A column of|Rows of|After three", "seed order block instructions"},
-              {"LRU keeps", "seed order size block padding instructions"},
+               "cache seed order size block padding instructions element counting list"},
+              {"The sum is the same. A row", "line=16..64 seed block instructions counting list"},
+              {"Along a row", "seed block instructions counting list"},
+              {"This cache holds|But lines|Each line now", "seed order size block instructions element counting list"},
+              {"A column of|Rows of|After three|A line holds", "seed order block instructions counting list"},
+              {"LRU keeps", "seed order size block padding instructions element counting list"},
           },
   };
 }

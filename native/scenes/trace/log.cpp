@@ -26,11 +26,7 @@ bool is_remark(std::string_view line) {
          line.starts_with("**") || line.starts_with("SB ");
 }
 
-bool take_size(std::string_view rest, std::uint64_t& size) {
-  take_blanks(rest);
-  if (rest.empty() || rest.front() != ',') return false;
-  rest.remove_prefix(1);
-  take_blanks(rest);
+bool is_decimal(std::string_view rest, std::uint64_t& size) {
   for (const char c : rest) {
     if (digit_of(c) > 9) return false;
     size = size * 10 + digit_of(c);
@@ -38,14 +34,36 @@ bool take_size(std::string_view rest, std::uint64_t& size) {
   return !rest.empty() && rest.size() < 10;
 }
 
+bool take_size(std::string_view rest, std::uint64_t& size) {
+  take_blanks(rest);
+  if (rest.empty() || rest.front() != ',') return false;
+  rest.remove_prefix(1);
+  take_blanks(rest);
+  return is_decimal(rest, size);
+}
+
+std::optional<Touch> touch_of(char letter) {
+  if (letter == 'R' || letter == 'r') return Touch::load;
+  if (letter == 'W' || letter == 'w') return Touch::store;
+  return std::nullopt;
+}
+
+// The address of an instruction, if a Reference has room for it.
+std::uint64_t as_code(std::uint64_t address) { return address >> 47 == 0 ? address : 0; }
+
 }  // namespace
 
 std::span<const CopyBack> Log::copy_backs_before(std::size_t index) const {
   return std::ranges::equal_range(copy_backs, index, {}, &CopyBack::before);
 }
 
-LogReader::LogReader(std::string_view text, bool instructions)
-    : text_(text), instructions_(instructions), numbered_(text.size() <= Log::longest_shown) {
+void Log::mark_second_half(std::size_t index) {
+  if (index >= ends_modify.size()) ends_modify.resize(index * 2 + 1);
+  ends_modify[index] = true;
+}
+
+LogReader::LogReader(std::string_view text, bool instructions, Footprint* footprint)
+    : text_(text), instructions_(instructions), footprint_(footprint), numbered_(text.size() <= Log::longest_shown) {
   // Pages that stay untouched cost nothing, and growing would copy hundreds of megabytes.
   log_.references.reserve(std::min(text_.size() / 13 + 16, Log::most_references));
 }
@@ -74,14 +92,20 @@ void LogReader::read_line() {
   rest.remove_prefix(1);
   if (rest.empty() || take_blanks(rest)) {
     // Both have the letters I and M. A Lackey access has a comma, so it is never taken for din.
-    if (log_.format != Log::Format::lackey && read_din(line_.front(), rest)) return;
-    if (log_.format != Log::Format::din && read_lackey(line_.front(), rest)) return;
+    if (may_be(Log::Format::din) && read_din(line_.front(), rest)) return;
+    if (may_be(Log::Format::lackey) && read_lackey(line_.front(), rest)) return;
+    if (may_be(Log::Format::plain) && read_plain(line_.front(), rest)) return;
   }
+  if (may_be(Log::Format::pin) && read_pin()) return;
   if (is_remark(line_)) {
     const bool banner = line_.starts_with("==") && line_.find("== Lackey") != line_.npos;
     if (banner && log_.format == Log::Format::unknown) log_.format = Log::Format::lackey;
   } else if (log_.format == Log::Format::din) {
     broken("a label and a hexadecimal address, such as \"0 7fff00ac\"");
+  } else if (log_.format == Log::Format::pin) {
+    broken("an instruction, R or W, and an address, such as \"0x401136: R 0x7fff00ac\"");
+  } else if (log_.format == Log::Format::plain) {
+    broken("R or W and an address, such as \"R 0x7fff00ac\", or with a size \"R 0x7fff00ac,8\"");
   } else if (log_.skipped++ == 0) {
     // A title, or what the traced program printed.
     log_.first_skipped = number_;
@@ -102,12 +126,63 @@ bool LogReader::read_lackey(char letter, std::string_view rest) {
   }
   log_.format = Log::Format::lackey;
   if (letter == 'I') {
-    code_ = address >> 47 == 0 ? address : 0;
+    code_ = as_code(address);
+    if (footprint_ != nullptr) footprint_->add_instruction(code_, size, log_.references.size());
     add(Touch::instruction, address, size);
   }
   if (letter == 'L' || letter == 'M') add(Touch::load, address, size);
   if (letter == 'S' || letter == 'M') add(Touch::store, address, size);
+  if (letter == 'M') log_.mark_second_half(log_.references.size() - 1);
+  if (letter != 'I' && footprint_ != nullptr) footprint_->add_access(address, letter == 'S');
   return true;
+}
+
+// The manual's tool writes "IP: R ADDRESS". The one in SimpleExamples adds a size and the value.
+bool LogReader::read_pin() {
+  std::string_view rest = line_;
+  std::uint64_t code = 0;
+  std::uint64_t address = 0;
+  if (!take_hex(rest, code) || !rest.starts_with(':')) return false;
+  rest.remove_prefix(1);
+  take_blanks(rest);
+  const std::optional<Touch> touch = rest.empty() ? std::nullopt : touch_of(rest.front());
+  if (!touch) return false;
+  rest.remove_prefix(1);
+  if (!take_blanks(rest)) return false;
+  if (rest == "(nil)") {
+    rest = {};
+  } else if (!take_hex(rest, address)) {
+    return false;
+  }
+  std::uint64_t size = 0;
+  const bool sized = !rest.empty();
+  if (sized && !(take_blanks(rest) && is_decimal(rest.substr(0, rest.find_first_of(" \t")), size))) {
+    return false;
+  }
+  log_.format = Log::Format::pin;
+  code_ = as_code(code);
+  if (footprint_ != nullptr) footprint_->add_instruction(code_);
+  add_maybe_sized(*touch, address, sized ? std::optional(size) : std::nullopt);
+  return true;
+}
+
+// Without its 0x, an address could as well be decimal.
+bool LogReader::read_plain(char letter, std::string_view rest) {
+  const std::optional<Touch> touch = touch_of(letter);
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+  if (!touch || !(rest.starts_with("0x") || rest.starts_with("0X"))) return false;
+  if (!take_hex(rest, address) || !(rest.empty() || take_size(rest, size))) return false;
+  log_.format = Log::Format::plain;
+  add_maybe_sized(*touch, address, rest.empty() ? std::nullopt : std::optional(size));
+  return true;
+}
+
+void LogReader::add_maybe_sized(Touch touch, std::uint64_t address,
+                                std::optional<std::uint64_t> size) {
+  if (log_.references.empty()) log_.has_sizes = size.has_value();
+  if (log_.has_sizes != size.has_value()) return broken("a size on every line, or on none");
+  add(touch, address, size.value_or(1));
 }
 
 // As in Dinero IV: a digit's access is the aligned 4-byte word, a letter's has a size of its own,
@@ -141,7 +216,7 @@ void LogReader::add(Touch touch, std::uint64_t address, std::uint64_t size) {
   if (log_.references.size() == Log::most_references) {
     reject("a trace is limited to 30,000,000 accesses");
   }
-  log_.references.push_back({address, code_, size, static_cast<std::uint64_t>(touch), false});
+  log_.references.push_back({address, code_, size, static_cast<std::uint64_t>(touch)});
   if (numbered_) log_.line_numbers.push_back(number_);
 }
 
@@ -170,8 +245,8 @@ const char* LogReader::why_empty() const {
   if (log_.format == Log::Format::lackey) {
     return "this Lackey log holds no accesses. Run Valgrind with --trace-mem=yes";
   }
-  return "it holds no accesses. A Lackey log has lines such as \"L 7ff00398,8\", and a din file "
-         "lines such as \"0 7fff00ac\"";
+  return "it holds no accesses. A Lackey log has lines such as \"L 7ff00398,8\", a din file "
+         "\"0 7fff00ac\", a pinatrace \"0x401136: R 0x7fff00ac\", and a plain list \"R 0x7fff00ac\"";
 }
 
 }  // namespace cachewalk::trace_scene

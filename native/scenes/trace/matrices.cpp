@@ -20,18 +20,18 @@ constexpr float largest = 52;
 constexpr float least_shaped = 8;
 constexpr float least_marked = 12;
 
-std::vector<Fate> fates_of(const Matrix& matrix, std::span<const Reference> references) {
+std::vector<Fate> fates_of(const AnyMatrix& matrix, std::span<const Reference> references) {
   std::vector<Fate> fates(std::size_t{matrix.size} * matrix.pitch);
   for (const Reference& reference : references) {
-    const std::uint64_t index = (reference.address - address_of(matrix.cells)) / 8;
+    const std::uint64_t index = (reference.address - matrix.address(0, 0)) / matrix.element;
     if (index >= fates.size()) continue;
     fates[static_cast<std::size_t>(index)] = reference.missed ? Fate::miss : Fate::hit;
   }
   return fates;
 }
 
-void draw_cell(Canvas& canvas, Rect rect, const double& number, Fate fate, bool marked) {
-  Shape cell = canvas.box(rect).at(&number).mono();
+void draw_cell(Canvas& canvas, Rect rect, ByteRange place, double number, Fate fate, bool marked) {
+  Shape cell = canvas.box(rect).at(place.address, place.size).mono();
   if (fate == Fate::untouched) cell.fill(Role::surface);
   if (fate == Fate::hit) cell.fill(Role::field0, 0.4F);
   if (fate == Fate::miss) cell.fill(Role::bad, marked ? 0.2F : 0.9F);
@@ -42,10 +42,10 @@ void draw_cell(Canvas& canvas, Rect rect, const double& number, Fate fate, bool 
   }
 }
 
-void draw_cached_lines(Canvas& canvas, const Grid& grid, const Matrix& matrix, std::uint32_t row) {
+void draw_cached_lines(Canvas& canvas, const Grid& grid, const AnyMatrix& matrix, std::uint32_t row) {
   const CacheLevel& level = tracer->state.cache.first();
   const auto line_at = [&](std::uint32_t column) {
-    return level.line_of(address_of(&matrix.at(row, column)));
+    return level.line_of(matrix.address(row, column));
   };
   const float gap = grid.pitch().x - grid.at(0, 0).w;
   for (std::uint32_t column = 0; column < matrix.pitch;) {
@@ -54,28 +54,28 @@ void draw_cached_lines(Canvas& canvas, const Grid& grid, const Matrix& matrix, s
     if (level.find(line_at(first)) == nullptr) continue;
     canvas.box(grid.at(row, first, column - first).inset(0.5F - gap / 2))
         .stroke(Role::ink, 1, 0.85F)
-        .id(line_id, address_of(&matrix.at(row, first)));
+        .id(line_id, matrix.address(row, first));
   }
 }
 
-void draw_matrix(Canvas& canvas, const Grid& grid, const Matrix& matrix, const TraceView& view) {
+void draw_matrix(Canvas& canvas, const Grid& grid, const AnyMatrix& matrix, const TraceView& view) {
   const std::vector<Fate> fates = fates_of(matrix, view.references);
   if (grid.pitch().x < least_shaped) {
     constexpr std::array looks{Texel{Role::surface, 255}, Texel{Role::field0, 100},
                                Texel{Role::bad, 240}};
     const std::span<Texel> texels =
-        canvas.raster(grid.bounds(), matrix.pitch, matrix.size, address_of(matrix.cells), 8);
+        canvas.raster(grid.bounds(), matrix.pitch, matrix.size, matrix.address(0, 0), matrix.element);
     std::ranges::transform(fates, texels.begin(),
                            [&](Fate fate) { return looks[static_cast<std::size_t>(fate)]; });
     return;
   }
   for (const auto [row, column, rect] : grid) {
-    const double& number = matrix.at(row, column);
+    const ByteRange place{matrix.address(row, column), matrix.element};
     if (column >= matrix.size) {
-      draw_spent(canvas, rect).at(&number).tip("padding");
+      draw_spent(canvas, rect).at(place.address, place.size).tip("padding");
     } else {
       const bool marked = grid.pitch().x >= least_marked;
-      draw_cell(canvas, rect, number, fates[row * matrix.pitch + column], marked);
+      draw_cell(canvas, rect, place, matrix.number(row, column), fates[row * matrix.pitch + column], marked);
     }
   }
   for (std::uint32_t row = 0; row < matrix.size; ++row) {
@@ -97,7 +97,7 @@ void draw_cursors(Canvas& canvas, const Grid& grid, const Step& step, std::uint3
   draw_cursor(canvas, grid.at(row, column), Role::accent, which);
 }
 
-std::vector<LegendItem> legend_for(const Matrix& matrix, float cell) {
+std::vector<LegendItem> legend_for(const AnyMatrix& matrix, float cell) {
   using Mark = LegendItem::Mark;
   std::vector<LegendItem> items{
       {"hit", Role::field0}, {"miss", Role::bad, cell >= least_marked ? Mark::miss : Mark::solid}};
@@ -120,7 +120,7 @@ void draw_matrices(Canvas& canvas, const TraceView& view, const Step& step) {
     const GridAxis columns{.count = pitch, .least = 0, .most = largest, .names = heading_height};
     return Grid({room.x, room.y, (room.w - gap) / count, room.h}, {rows, columns, 5, true});
   };
-  canvas.note(cat(size, " × ", size, " numbers of 8 bytes, stored row after row"));
+  canvas.note(cat(size, " × ", size, " numbers of ", view.matrix.element, " bytes, stored row after row"));
   Rect area = canvas.area();
   Rect legend = area.cut_bottom(is_low(area) ? 0 : legend_room(canvas));
   const Rect most = grid_in(area).bounds();
@@ -137,14 +137,14 @@ void draw_matrices(Canvas& canvas, const TraceView& view, const Step& step) {
   if (!beside) picture.x += std::floor((picture.w - width * count - gap) / 2);
   std::vector<AddressAxis::Stretch> stretches;
   for (std::uint32_t which = 0; which < (two ? 2U : 1U); ++which, picture.x += width + gap) {
-    const Matrix& matrix = which == 0 ? view.matrix : view.transposed;
+    const AnyMatrix& matrix = which == 0 ? view.matrix : view.transposed;
     const Grid grid = grid_in(picture);
     Rect heading{picture.x, picture.y, std::max(width + 10, 44.0F), heading_height};
     draw_heading(canvas, heading, which == 0 ? "matrix" : "transposed");
     draw_matrix(canvas, grid, matrix, view);
     if (stepping) draw_cursors(canvas, grid, step, which, view.walk.block);
-    const std::uint64_t first = address_of(matrix.cells);
-    stretches.push_back({first, first + std::uint64_t{size} * pitch * 8});
+    const std::uint64_t first = matrix.address(0, 0);
+    stretches.push_back({first, first + std::uint64_t{size} * pitch * matrix.element});
   }
   if (two && stretches[1].begin < stretches[0].begin) std::swap(stretches[0], stretches[1]);
   if (canvas.shows_counts()) draw_scores(canvas, scores, view, stretches, stepping);

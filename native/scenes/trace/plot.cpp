@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "draw/looks.hpp"
-#include "draw/ranking.hpp"
 #include "draw/widgets.hpp"
 #include "memory/tracer.hpp"
 #include "scenes/trace/view.hpp"
@@ -100,29 +99,32 @@ void draw_density(Canvas& canvas, Rect field, const Plot& plot, const Density& d
   }
 }
 
-std::vector<Rank> ranks_of(const std::vector<Culprit>& culprits, std::size_t done, bool stepping,
-                           std::uint32_t bytes) {
-  std::vector<Rank> ranks;
-  for (const Culprit& culprit : culprits) {
-    const std::uint32_t so_far = culprit.misses_before(done);
-    const std::size_t all = culprit.misses.size();
-    ranks.push_back({hex(culprit.address), compact(so_far), so_far, all,
-                     stepping && culprit.misses_before(done - 1) < so_far, culprit.address, bytes,
-                     cat(grouped(so_far), " of its ", counted(all, "miss", "misses"), " so far")});
+// Each global beside what was touched of it. Those that miss most get their room first.
+void draw_globals(Canvas& canvas, Rect field, const Plot& plot) {
+  const Binary& binary = *plot.names->binary();
+  std::vector<float> taken;
+  for (const std::uint32_t variable : plot.names->standings()->variables) {
+    const Account& account = binary.accounts[variable];
+    const float top = field.y + plot.axis->place(account.lowest) * field.h;
+    const float bottom = field.y + plot.axis->place(account.highest) * field.h;
+    const float y = std::clamp((top + bottom) / 2, field.y + 5, std::max(field.y + 5, field.bottom() - 5));
+    if (std::ranges::any_of(taken, [y](float other) { return std::abs(other - y) < 13; })) continue;
+    taken.push_back(y);
+    canvas.line({field.x + 3, top}, {field.x + 3, std::max(bottom, top + 2)}, Role::muted, 2);
+    canvas.text({field.x + 8, y}, short_name(binary, variable),
+                {.size = 11, .ink = Role::ink, .most_width = field.w - 8});
   }
-  return ranks;
 }
 
-void draw_culprits(Canvas& canvas, Rect side, const TraceView& view, bool stepping) {
-  const Profile& profile = *view.profile;
-  const Share second = optional(76, unlimited).when(!profile.instructions.empty());
-  auto [lines, instructions] = split(side, {grow(76), second}, 8);
-  draw_ranking(canvas, lines, "cache lines that miss most",
-               ranks_of(profile.lines, view.done, stepping, tracer->state.cache.line_size()));
-  if (instructions.empty()) return;
-  instructions.cut_top(-lines.h);  // what the lines have left
-  draw_ranking(canvas, instructions, "instructions that miss most",
-               ranks_of(profile.instructions, view.done, stepping, 0));
+float globals_width(const Plot& plot, Rect rect) {
+  const Standings* const standings = plot.names != nullptr ? plot.names->standings() : nullptr;
+  if (standings == nullptr || standings->variables.empty()) return 0;
+  float widest = 0;
+  for (const std::uint32_t variable : standings->variables) {
+    widest = std::max(widest, text_width(short_name(*plot.names->binary(), variable), 11));
+    if (widest > rect.w / 5) break;
+  }
+  return std::min(widest, rect.w / 5) + 10;
 }
 
 float label_width(const AddressAxis& axis) {
@@ -136,6 +138,8 @@ void draw_plot(Canvas& canvas, Rect rect, const Plot& plot) {
   const float wanted = canvas.shows(Extra::addresses) ? widest : 0;
   const Rect heading = rect.cut_top(18);
   canvas.text({heading.x, heading.y + 8}, plot.title, {.size = 11, .most_width = heading.w});
+  const Rect globals = rect.cut_right(globals_width(plot, rect));
+  if (!globals.empty()) draw_globals(canvas, globals.inset(0, 3), plot);
   const Rect labels = rect.cut_left(wanted * 2.5F < rect.w ? wanted : 0);
   draw_axis(canvas, labels, {rect.x, rect.y + 3, rect.w, rect.h - 6}, *plot.axis);
   if (Plot::has_dots(plot.count)) {
@@ -170,12 +174,17 @@ void draw_log(Canvas& canvas, const TraceView& view, const Step& step) {
     if (!dots) legend.push_back({"1 in 4 or more miss", Role::bad, Mark::solid});
     draw_legend(canvas, area, legend, 1);
   }
-  const float side = std::clamp(area.w * 0.26F, 190.0F, 280.0F);
+  const bool wide = has_wide_side(view);
+  const float side = wide ? std::clamp(area.w * 0.42F, 230.0F, 420.0F)
+                          : std::clamp(area.w * 0.26F, 190.0F, 280.0F);
   const bool counts = canvas.shows(Extra::counts);
+  const Share above = wide && counts ? optional(70, unlimited).weighted(0.5F) : grow(134);
+  const Share below = wide ? grow(126) : optional(72);
   const auto [plots, culprits] = is_narrow(area)
-                                     ? split(area, {grow(134), optional(72).when(counts)}, 4)
+                                     ? split(area, {above, below.when(counts)}, 4)
                                      : split_across(area, {grow(), exactly(side).when(counts)}, 18);
-  if (counts) draw_culprits(canvas, culprits, view, stepping);
+  if (counts) draw_side(canvas, culprits, view, stepping);
+  if (plots.empty()) return;
   const auto [whole, close] =
       split(plots, {grow(136).weighted(1.8F), optional(80, unlimited).when(!dots)}, 4);
   const AddressAxis& axis = view.profile->axis;
@@ -190,8 +199,9 @@ void draw_log(Canvas& canvas, const TraceView& view, const Step& step) {
                label_width(axis)});
   }
   const std::size_t across = view.is(Activity::typed) ? std::max<std::size_t>(total, 16) : total;
-  draw_plot(canvas, whole,
-            {view.references, 0, across, view.done, stepping, &axis, &view.profile->density});
+  Plot all{view.references, 0, across, view.done, stepping, &axis, &view.profile->density};
+  if (view.is(Activity::log)) all.names = view.run;
+  draw_plot(canvas, whole, all);
 }
 
 }  // namespace cachewalk::trace_scene

@@ -8,6 +8,7 @@
 
 #include "scenes/trace/address_axis.hpp"
 #include "scenes/trace/log.hpp"
+#include "scenes/trace/tally.hpp"
 
 namespace cachewalk::trace_scene {
 
@@ -26,21 +27,6 @@ struct Density {
            const AddressAxis& axis);
 
   std::vector<Count> counts;
-};
-
-// Counts keys, in an open-addressed table.
-class Tally {
- public:
-  void add(std::uint64_t key);
-  // The commonest first, and of equals the lowest.
-  [[nodiscard]] std::vector<std::uint64_t> commonest(std::size_t most) const;
-
- private:
-  [[nodiscard]] std::size_t slot_of(std::uint64_t key) const;
-
-  std::vector<std::uint64_t> keys_ = std::vector<std::uint64_t>(16);
-  std::vector<std::uint32_t> counts_ = std::vector<std::uint32_t>(16);
-  std::size_t size_ = 0;
 };
 
 struct Culprit {

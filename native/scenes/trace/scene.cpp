@@ -1,11 +1,10 @@
 // Scene trace: a user's address trace, or a loop of our own, run through the cache.
 #include <algorithm>
-#include <memory>
 #include <numeric>
-#include <utility>
 
 #include "engine/hex_digits.hpp"
 #include "panes/scene.hpp"
+#include "scenes/trace/lists.hpp"
 #include "scenes/trace/view.hpp"
 
 namespace cachewalk {
@@ -13,13 +12,12 @@ namespace {
 
 using namespace trace_scene;
 
-constexpr std::uint32_t references_a_unit = 2048;
-constexpr std::uint64_t most_lines_touched = 40'000'000;
 constexpr std::size_t most_typed = 600;  // older ones leave the picture
 constexpr std::size_t most_earlier_walks = 3;
 constexpr std::uint32_t usual_numbers = 40;
 constexpr std::uint32_t most_numbers = 64;
-constexpr const char* log_name = "trace";
+// As in the cache lab, two matrices of ints begin in the same set of its 1 KiB cache.
+constexpr std::uint32_t int_alignment = 1024;
 
 std::uint64_t address_in(const Op& op, std::size_t index) {
   std::string_view text = op.word(index);
@@ -105,59 +103,45 @@ class TraceScene final : public Scene {
   }
 
   explicit TraceScene(const Setup& setup)
-      : padding_(setup.params.integer("padding")), manner_(setup.params) {
+      : padding_(setup.params.integer("padding")), manner_(setup.params), log_(setup) {
     matrix_.size = setup.params.integer("size");
     matrix_.pitch = matrix_.size + padding_;
+    matrix_.element = setup.params.text("element") == "4" ? 4 : 8;
     transposed_ = matrix_;
     if (setup.has_data) {
-      reader_ = std::make_unique<LogReader>(setup.data, setup.params.flag("instructions"));
-      if (setup.data.size() <= Log::longest_shown) text_ = setup.data;
+      walk_.activity = Activity::log;
     } else {
       make_matrix();
     }
   }
 
-  double read_on() override {
-    if (!reader_) return 1;
-    const double share = reader_->read_on();
-    if (share == 1) open(std::exchange(reader_, nullptr)->take());
-    return share;
-  }
+  double read_on() override { return log_.read_on(); }
 
   void set(const Params& params) override { manner_ = Manner(params); }
 
   // The scene is its loops' probe, so that it can keep what became of each access.
-  const double& load(const double& place) {
+  template <class Number>
+  const Number& load(const Number& place) {
     const std::uint64_t before = tracer->state.cache.cycles();
     access(address_of(&place), sizeof(place), false);
     walk_.cycles[made_.back().missed] = tracer->state.cache.cycles() - before;
     return place;
   }
-  void store(double& place, double value) {
+  template <class Number>
+  void store(Number& place, Number value) {
     place = value;
     access(address_of(&place), sizeof(place), true);
   }
   void access(std::uint64_t address, std::uint32_t size, bool write) {
-    const bool logged = walk_.activity == Activity::log;
-    if (!logged) made_.push_back({.address = address, .size = size, .kind = write});
-    Reference& reference = logged ? log_->references[replayed_++] : made_.back();
-    ++by_kind_[reference.kind];
-    const std::uint32_t line = tracer->state.cache.line_size();
-    for (std::uint32_t part = 0; size > 0; address += part, size -= part) {
-      part = std::min(size, line - (static_cast<std::uint32_t>(address) & (line - 1)));
-      const std::uint32_t before = tracer->state.misses;
-      TracingProbe::access(address, part, write);
-      if (tracer->state.misses == before) continue;
-      if (logged) profile_->note_miss(replayed_ - 1, address);
-      if (logged || !reference.missed) ++walk_.misses;
-      reference.missed = true;
-    }
+    ++by_kind_[write ? 1 : 0];
+    const std::uint32_t before = tracer->state.misses;
+    TracingProbe::access(address, size, write);
+    const bool missed = tracer->state.misses != before;
+    made_.push_back({.address = address, .size = size, .kind = write, .missed = missed});
+    walk_.misses += missed ? 1 : 0;
   }
   template <class... Values>
   void step(Event event, Values... values) const {
-    if (walk_.activity == Activity::log && !text_.empty()) {
-      event = Event(event.name, log_name, log_->line_numbers[replayed_ - 1]);
-    }
     TracingProbe::step(event, values...);
   }
 
@@ -178,14 +162,17 @@ class TraceScene final : public Scene {
   }
 
   void state(Json& json) const override {
-    json.field("accesses", by_kind_[0] + by_kind_[1] + by_kind_[2]);
-    json.field("loads", by_kind_[0])
-        .field("stores", by_kind_[1])
-        .field("instructions", by_kind_[2]);
+    const std::uint64_t loads = by_kind_[0] + log_.done_of(0);
+    const std::uint64_t stores = by_kind_[1] + log_.done_of(1);
+    json.field("accesses", loads + stores + log_.done_of(2));
+    json.field("loads", loads).field("stores", stores).field("instructions", log_.done_of(2));
     json.field("sum", sum_);
-    if (!log_) return;
-    json.field("format", log_->format == Log::Format::din ? "din" : "lackey");
-    json.field("skippedLines", log_->skipped).field("cutOff", log_->cut_off);
+    if (log_.is_open()) log_.add_state(json);
+  }
+
+  [[nodiscard]] std::string profile() const override {
+    if (!log_.is_open() || log_.binary() == nullptr) return {};
+    return log_.ledger().json(*log_.binary());
   }
 
   [[nodiscard]] std::vector<Metric> metrics() const override {
@@ -203,69 +190,28 @@ class TraceScene final : public Scene {
             {stretch.begin, stretch.end - stretch.begin, &type_of<std::uint8_t>(), "memory"});
       }
     };
-    if (walk_.activity == Activity::log) add(profile_->axis);
+    if (walk_.activity == Activity::log) {
+      add(log_.profile().axis);
+      log_.add_variables(regions);
+    }
     if (walk_.activity == Activity::typed) add(AddressAxis(made_, tracer->state.cache.line_size()));
   }
   void refine(Element& element) const override { element.alone |= element.bytes == nullptr; }
 
   [[nodiscard]] const char* source() const override {
-    return walk_.activity == Activity::log && !text_.empty() ? log_name : nullptr;
+    return walk_.activity == Activity::log ? log_.source() : nullptr;
   }
-  [[nodiscard]] std::string document(std::string_view file) const override {
-    return file == log_name ? text_ : std::string();
+  [[nodiscard]] std::string document(std::string_view name) const override {
+    return log_.is_open() ? log_.document(name) : std::string();
   }
 
   [[nodiscard]] Listing listing() const override {
-    if (walk_.activity != Activity::log || profile_->lines.empty()) return {};
-    std::string text = "kind,address,misses\n";
-    for (const auto* culprits : {&profile_->lines, &profile_->instructions}) {
-      for (const Culprit& culprit : *culprits) {
-        text += cat(culprits == &profile_->lines ? "line," : "instruction,", hex(culprit.address),
-                    ",", culprit.misses.size(), "\n");
-      }
-    }
-    return {"What misses most in the whole trace", text};
+    return walk_.activity == Activity::log ? listing_of(log_) : Listing();
   }
 
  private:
-  void open(Log log) {
-    const CacheLevel& level = tracer->state.cache.first();
-    std::uint64_t lines = 0;
-    for (const Reference& each : log.references) {
-      lines += level.line_of(each.address + each.size - 1) - level.line_of(each.address) + 1;
-    }
-    if (lines > most_lines_touched) {
-      fail("data: counted once for each line that they touch, accesses are limited to 40,000,000");
-    }
-    log_ = std::make_unique<Log>(std::move(log));
-    profile_ = std::make_unique<Profile>(log_->references, level.spec().line);
-    walk_.activity = Activity::log;
-  }
-
-  [[nodiscard]] std::uint32_t units_of_log(const Op& /*op*/) const {
-    return static_cast<std::uint32_t>(log_->references.size() - 1) / references_a_unit + 1;
-  }
-
-  void run_log(std::uint32_t unit) {
-    const std::size_t total = log_->references.size();
-    const std::size_t end = std::min<std::size_t>((unit + 1) * references_a_unit, total);
-    while (replayed_ < end) {
-      const Reference& next = log_->references[replayed_];
-      copy_back();
-      replay(next.touch(), next.address, next.size, *this, *this);
-    }
-    profile_->note_run(end);
-    if (end < total) return;
-    copy_back();
-    step(Event("summary", "", 0));
-  }
-
-  void copy_back() const {
-    if (log_->copy_backs.empty()) return;
-    for (const CopyBack& each : log_->copy_backs_before(replayed_)) {
-      tracer->state.cache.copy_back(each.address);
-    }
-  }
+  [[nodiscard]] std::uint32_t units_of_log(const Op& /*op*/) const { return log_.units(); }
+  void run_log(std::uint32_t unit) { log_.run(unit); }
 
   template <Touch touch>
   void run_typed(std::uint64_t address) {
@@ -314,16 +260,21 @@ class TraceScene final : public Scene {
   void run_sum(bool by_rows) {
     begin({by_rows ? Activity::rows : Activity::columns, matrix_.size * matrix_.size});
     make_matrix();
-    sum_ = by_rows ? sum_by_rows(matrix_, *this) : sum_by_columns(matrix_, *this);
+    const auto sum = [&](const auto& matrix) {
+      return by_rows ? sum_by_rows(matrix, *this) : sum_by_columns(matrix, *this);
+    };
+    sum_ = has_ints() ? sum(matrix_.of<std::int32_t>()) : sum(matrix_.of<double>());
   }
 
   void run_transpose(std::uint32_t block) {
     begin({Activity::transpose, matrix_.size * matrix_.size * 2, block});
     make_matrix();
-    if (transposed_.cells == nullptr) {
-      transposed_.cells = numbers(matrix_.size * matrix_.pitch, "transposed");
+    if (transposed_.cells == nullptr) transposed_.cells = cells("transposed");
+    if (has_ints()) {
+      transpose(matrix_.of<std::int32_t>(), transposed_.of<std::int32_t>(), block, *this);
+    } else {
+      transpose(matrix_.of<double>(), transposed_.of<double>(), block, *this);
     }
-    transpose(matrix_, transposed_, block, *this);
   }
 
   void run_stride(std::uint32_t bytes, std::uint32_t count, std::uint32_t passes) {
@@ -357,18 +308,31 @@ class TraceScene final : public Scene {
   }
 
   // Filling the numbers in is not traced, so that a walk finds the cache as it was.
-  static double* numbers(std::uint32_t count, const char* name) {
-    auto* const first = TracingProbe::allocate<double>(count, name, largest_line);
+  template <class Number = double>
+  static Number* numbers(std::uint32_t count, const char* name,
+                         std::uint32_t alignment = largest_line) {
+    auto* const first = TracingProbe::allocate<Number>(count, name, alignment);
     std::fill_n(first, count, 0);
     return first;
   }
 
+  [[nodiscard]] bool has_ints() const { return matrix_.element == 4; }
+
+  void* cells(const char* name) const {
+    const std::uint32_t count = matrix_.size * matrix_.pitch;
+    if (has_ints()) return numbers<std::int32_t>(count, name, int_alignment);
+    return numbers(count, name);
+  }
+
   void make_matrix() {
     if (matrix_.cells != nullptr) return;
-    matrix_.cells = numbers(matrix_.size * matrix_.pitch, "matrix");
-    for (std::uint32_t i = 0; i < matrix_.size * matrix_.size; ++i) {
-      matrix_.at(i / matrix_.size, i % matrix_.size) = i + 1;
-    }
+    matrix_.cells = cells("matrix");
+    const auto fill = [](const auto& matrix) {
+      for (std::uint32_t row = 0; row < matrix.size; ++row) {
+        std::iota(&matrix.at(row, 0), &matrix.at(row, 0) + matrix.size, row * matrix.size + 1);
+      }
+    };
+    has_ints() ? fill(matrix_.of<std::int32_t>()) : fill(matrix_.of<double>());
   }
 
   [[nodiscard]] Profile profile_of_typed() const {
@@ -381,27 +345,23 @@ class TraceScene final : public Scene {
   }
 
   [[nodiscard]] TraceView view() const {
-    TraceView seen{walk_,          earlier_, made_,       made_.size(), log_.get(),
-                   profile_.get(), matrix_,  transposed_, items_};
+    TraceView seen{walk_,          earlier_, made_,       made_.size(), &log_, nullptr, matrix_,  transposed_, items_};
     if (seen.is(Activity::log)) {
-      seen.references = log_->references;
-      seen.done = replayed_;
+      seen.references = log_.log().references;
+      seen.done = log_.done();
+      seen.profile = &log_.profile();
     }
     return seen;
   }
 
-  std::unique_ptr<LogReader> reader_;
-  std::unique_ptr<Log> log_;
-  std::unique_ptr<Profile> profile_;
-  std::string text_;  // the log, if it is short enough to show
   std::uint32_t padding_;
 
   Manner manner_;
-  std::uint32_t replayed_ = 0;
-  std::array<std::uint64_t, 3> by_kind_{};
+  LogRun log_;
+  std::array<std::uint64_t, 2> by_kind_{};  // the loads and stores of our own loops
   double sum_ = 0;
-  Matrix matrix_;
-  Matrix transposed_;
+  AnyMatrix matrix_;
+  AnyMatrix transposed_;
   double* items_ = nullptr;
   Walk walk_;
   NoteVector<Walk> earlier_;

@@ -9,7 +9,8 @@
 #include "draw/canvas.hpp"
 #include "engine/description.hpp"
 #include "memory/step.hpp"
-#include "scenes/trace/profile.hpp"
+#include "scenes/trace/any_matrix.hpp"
+#include "scenes/trace/log_run.hpp"
 
 namespace cachewalk::trace_scene {
 
@@ -33,10 +34,10 @@ struct TraceView {
   std::span<const Walk> earlier;          // those before it, oldest first
   std::span<const Reference> references;  // the log's, or else those made so far
   std::size_t done = 0;
-  const Log* log = nullptr;
+  const LogRun* run = nullptr;
   const Profile* profile = nullptr;  // for `log` and `typed`
-  Matrix matrix;
-  Matrix transposed;
+  AnyMatrix matrix;
+  AnyMatrix transposed;
   const double* items = nullptr;  // of a stride, a race or the array
 
   [[nodiscard]] bool is(Activity activity) const { return walk.activity == activity; }
@@ -51,6 +52,14 @@ void draw_stride(Canvas& canvas, const TraceView& view, const Step& step);
 void draw_array(Canvas& canvas, const TraceView& view, const Step& step);
 void draw_race(Canvas& canvas, const TraceView& view, const Step& step);
 
+// Beside a trace's plot. Source lines and a list of accesses want more room than addresses do.
+void draw_side(Canvas& canvas, Rect side, const TraceView& view, bool stepping);
+bool has_wide_side(const TraceView& view);
+// A line without its folders, or a function or a variable without template arguments.
+std::string short_name(const Binary& binary, std::uint32_t account);
+// "4 hits, 5 misses, 3 evictions"
+std::string lab_totals();
+
 // Address against time, for accesses `first` to `first + count` of `references`.
 struct Plot {
   std::span<const Reference> references;
@@ -62,6 +71,7 @@ struct Plot {
   const Density* density = nullptr;  // if it is known already
   std::string title = "address ↓ over time →";
   float label_width = 0;  // at least
+  const LogRun* names = nullptr;  // of the globals, if they are to be shown
 
   [[nodiscard]] static bool has_dots(std::size_t count) { return count <= 600; }
 };

@@ -14,30 +14,31 @@
 namespace cachewalk {
 
 // Square, and stored row after row, as C and C++ store arrays.
+template <class Number>
 struct Matrix {
-  double* cells = nullptr;
+  Number* cells = nullptr;
   std::uint32_t size = 0;
   std::uint32_t pitch = 0;  // from one row to the next: size + padding
 
-  [[nodiscard]] double& at(std::uint32_t row, std::uint32_t column) const {
+  [[nodiscard]] Number& at(std::uint32_t row, std::uint32_t column) const {
     return cells[row * pitch + column];
   }
 };
 
-template <class Probe>
-double sum_by_rows(const Matrix& matrix, Probe& probe) {
+template <class Number, class Probe>
+double sum_by_rows(const Matrix<Number>& matrix, Probe& probe) {
   double sum = 0;
   for (std::uint32_t row = 0; row < matrix.size; ++row) {
     for (std::uint32_t column = 0; column < matrix.size; ++column) {
-      sum += probe.load(matrix.at(row, column));  // the next 8 bytes
+      sum += probe.load(matrix.at(row, column));  // the next in memory
       probe.step("add", row, column);
     }
   }
   return sum;
 }
 
-template <class Probe>
-double sum_by_columns(const Matrix& matrix, Probe& probe) {
+template <class Number, class Probe>
+double sum_by_columns(const Matrix<Number>& matrix, Probe& probe) {
   double sum = 0;
   for (std::uint32_t column = 0; column < matrix.size; ++column) {
     for (std::uint32_t row = 0; row < matrix.size; ++row) {
@@ -50,9 +51,9 @@ double sum_by_columns(const Matrix& matrix, Probe& probe) {
 
 // One of the two matrices has to be walked by columns. A block keeps that
 // walk short enough for its lines to stay. Blocks of 1 are the plain loop.
-template <class Probe>
-void transpose(const Matrix& from, const Matrix& to, std::uint32_t block,
-               Probe& probe) {
+template <class Number, class Probe>
+void transpose(const Matrix<Number>& from, const Matrix<Number>& to,
+               std::uint32_t block, Probe& probe) {
   for (std::uint32_t top = 0; top < from.size; top += block) {
     for (std::uint32_t left = 0; left < from.size; left += block) {
       const std::uint32_t bottom = std::min(top + block, from.size);
