@@ -19,7 +19,9 @@ import {
   PICTURE_OPTIONS,
   type PictureOptions,
 } from '../export/request.ts';
+import { readTracedBinary } from '../node/traced-binary.ts';
 import { compileBuilds } from '../program/publish.ts';
+import { binaryName, symbolsName } from '../trace/symbols.ts';
 
 export { InputError } from '../engine/errors.ts';
 export { presetOf as preset } from '../engine/node-host.ts';
@@ -77,6 +79,12 @@ export async function render(
     process.emitWarning(unknownWord('option', name, PICTURE_OPTIONS).message, 'CachewalkWarning');
   }
   return pictureOf(await openAt(nodeHost, checkScenario(scenario)), format, picture);
+}
+
+/** For a trace's `files`: the symbols of the binary at this path, and the sources that it names. */
+export async function binaryFiles(path: string): Promise<Record<string, string>> {
+  const { symbols, sources } = await readTracedBinary(path);
+  return { [symbolsName(binaryName(symbols))]: symbols, ...sources };
 }
 
 /** The text of a .cwp file: a program's `data` that opens with no compiler, in each variant. */

@@ -8,6 +8,7 @@ export interface SourceFiles {
 
 const LONGEST_TEXT = 72;
 const LONGEST_NAME = 40;
+const USED = '"used" is the share of the fetched bytes that was touched before it left the cache.';
 
 export function percent(part: number, whole: number, decimals = 0): string {
   return whole > 0 ? `${((100 * part) / whole).toFixed(decimals)} %` : '-';
@@ -23,6 +24,15 @@ function shortName(name: string): string {
   return shortened(name.length > LONGEST_NAME ? name.replace(/^.*::(?=[^<>]+$)/, '…') : name);
 }
 
+/** A long one loses its template arguments, which would push its own name out of sight. */
+function shortFunction(name: string): string {
+  let short = name;
+  for (let before = ''; short !== before && name.length > LONGEST_TEXT; ) {
+    [before, short] = [short, short.replace(/(?<!operator)<[^<>]*>/g, '‹›')];
+  }
+  return shortened(short.replaceAll('‹›', '<…>'));
+}
+
 /** The last two columns are words, and the others numbers. */
 function aligned(rows: string[][]): string[] {
   const widths = (rows[0] ?? []).map((_, column) =>
@@ -35,6 +45,12 @@ function aligned(rows: string[][]): string[] {
   return rows.map((row) => row.map(padded).join('  ').trimEnd());
 }
 
+function sumOf(entries: ProfileCounts[]): ProfileCounts {
+  const sum = (key: keyof ProfileCounts): number =>
+    entries.reduce((total, entry) => total + entry[key], 0);
+  return { misses: sum('misses'), accesses: sum('accesses') };
+}
+
 /** The first `most` entries, and the others summed up as one. */
 function leading<Entry extends ProfileCounts>(
   entries: Entry[],
@@ -45,10 +61,7 @@ function leading<Entry extends ProfileCounts>(
   const rest = entries.length > most + 1 ? entries.slice(most) : [];
   const rows = entries.slice(0, entries.length - rest.length).flatMap(rowsOf);
   if (rest.length === 0) return rows;
-  const sum = (key: keyof ProfileCounts): number =>
-    rest.reduce((total, entry) => total + entry[key], 0);
-  const counts = { misses: sum('misses'), accesses: sum('accesses') };
-  return [...rows, restOf(counts, `${rest.length.toLocaleString('en')} more`)];
+  return [...rows, restOf(sumOf(rest), `${rest.length.toLocaleString('en')} more`)];
 }
 
 /** Each table has `most` entries, and an object half as many fields. */
@@ -57,8 +70,8 @@ export function profileTables(
   files: SourceFiles,
   most: number,
 ): string[] {
-  const { lines = [], objects = [] } = profile ?? {};
-  if (lines.length + objects.length === 0)
+  const { lines = [], objects = [], functions } = profile ?? {};
+  if (!functions && lines.length + objects.length === 0)
     return ['Only the heap, globals and local arrays go through the cache.'];
   const figures = ({ misses, accesses }: ProfileCounts): string[] => [
     misses.toLocaleString('en'),
@@ -102,11 +115,31 @@ export function profileTables(
   ]);
 
   const counts = ['misses', 'share', 'accesses'];
+  if (functions) {
+    const byFunction = leading(
+      functions,
+      most,
+      (each) => [[...figures(each), shortFunction(each.name)]],
+      (rest, more) => [...figures(rest), `${more} functions`],
+    );
+    const table = (heads: string[], rows: string[][], all: ProfileCounts[], others: string[]) => {
+      const [total, listed] = [cache.levels[0], sumOf(all)];
+      const left = { misses: total.misses - listed.misses, accesses: total.accesses - listed.accesses };
+      const last = left.accesses > 0 ? [[...figures(left), ...others]] : [];
+      return all.length > 0 ? ['', ...aligned([[...counts, ...heads, ''], ...rows, ...last])] : [];
+    };
+    return [
+      ...table(['line'], byLine, lines, ['(not yours)']),
+      ...table(['function'], byFunction, functions, ['(libraries and start-up)']),
+      ...table(['used', 'global'], byObject, objects, ['', '(heap, stack and others)']),
+      ...(objects.length > 0 ? ['', USED] : []),
+    ];
+  }
   return [
     ...['', ...aligned([[...counts, 'line', ''], ...byLine])],
     ...['', ...aligned([[...counts, 'used', 'object', ''], ...byObject])],
     '',
-    '"used" is the share of the fetched bytes that was touched before it left the cache.',
+    USED,
     'Parts and fields are two ways of dividing the same object.',
   ];
 }

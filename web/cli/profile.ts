@@ -7,6 +7,7 @@ import { cacheOf } from '../measure/on-screen.ts';
 import { counted } from '../player/notice.ts';
 import { isSourcePath } from '../program/mains.ts';
 import { Options, SCENARIO_OPTIONS } from './options.ts';
+import { printAccesses } from './profile-accesses.ts';
 import { percent, profileTables } from './profile-tables.ts';
 import { openIn } from './run.ts';
 import { programRequest, requestOf } from './scenario.ts';
@@ -23,9 +24,11 @@ interface Ending {
 }
 
 function endingOf(
-  { state, steps, caption, source }: Snapshot,
+  { scene, state, steps, event, caption, source }: Snapshot,
   pathOf: (file: string) => string,
 ): string[] {
+  // The first sentence has the totals, which follow anyway.
+  if (scene === 'trace') return event === 'summary' ? (caption.match(/(?<=\. ).+/) ?? []) : [];
   const { status, exit, fault, leaks = [] } = state as Ending;
   const after = `after ${counted(steps, 'step')}`;
   const place = `${pathOf(source.file)}:${fault?.line ?? source.line}`;
@@ -61,6 +64,16 @@ export async function profile(args: string[]): Promise<void> {
   const terminal = new Terminal(request);
   const session = await openIn(terminal, scenario);
   const ends = snapshotsOf(session);
+  if (ends.every(({ state }) => 'outcomes' in state)) {
+    if (options.get('at') === undefined) return printAccesses(session);
+    throw new InputError('list=accesses prints the whole trace, so it takes no --at');
+  }
+  if (!ends[0]?.profile && scenario.scene === 'trace') {
+    throw new InputError(
+      'a trace has no profile by source line without its binary. Add --binary FILE, or list ' +
+        'every access with --set list=accesses; "cachewalk run" gives the total misses.',
+    );
+  }
   if (!ends[0]?.profile) {
     throw new InputError(
       `the scene ${scenario.scene} has no profile by source line. Name a C or C++ program, as in ` +
@@ -73,7 +86,7 @@ export async function profile(args: string[]): Promise<void> {
     const [end, snapshot] = [ends[index], shown[index]];
     if (!end || !snapshot) return [];
     const sources = {
-      pathOf: (file: string) => terminal.pathOf(nameIn(label, file)),
+      pathOf: (file: string) => terminal.pathOf(end.scene === 'trace' ? file : nameIn(label, file)),
       textOf: (file: string) => instance.sourceText(file),
     };
     const lines = [

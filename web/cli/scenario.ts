@@ -95,7 +95,10 @@ async function requestFrom(start: Scenario, files: DiskFile[], options: Options)
     compare: options.get('compare') ?? base.compare,
     at: options.get('at') ?? base.at,
   });
-  return { scenario, paths };
+  const binaries = options.all('binary');
+  if (binaries.length === 0) return { scenario, paths };
+  const { withBinaries } = await import('./traced-binaries.ts');
+  return { scenario: await withBinaries(scenario, binaries, paths), paths };
 }
 
 /** For the words `FILE…`, which are a program's files. */

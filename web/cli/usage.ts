@@ -4,7 +4,7 @@ import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
 const USAGE = `cachewalk scenes                             every scene's description, as JSON
 cachewalk run     SCENE|FILE [options]       the snapshot as JSON, at the end unless --at is given
 cachewalk render  SCENE|FILE [options] -o F  .svg or .html; through Chromium, .png, .gif or .mp4
-cachewalk profile SCENE|FILE [options]       a program's misses by source line and by object
+cachewalk profile SCENE|FILE [options]       a program's or a trace's misses by line and object
 cachewalk compile FILE… [--set …] -o F.cwp   a program that opens with no compiler
 cachewalk lessons [FILE…]                    the course's lessons as JSON; or checks your own
 cachewalk worksheet TOPIC -o SHEET.html      practice questions to print, and their key
@@ -20,6 +20,7 @@ options  --set NAME=VALUE (repeatable)  --ops TEXT  --data FILE  --preset ID
          --cache SPEC  --seed N  --compare NAME=A,B  --at POSITION
          --data A --data B --compare "data=A|B" runs two files side by side
 program  --data FILE (repeatable: the main file, then further ones)  -I FOLDER (repeatable)
+trace    --binary FILE (the executable that was traced, built with -g)
 render   --panes LIST  --width N  --height N  --theme light|dark|auto  --scale N  --alt TEXT
          --from POSITION  --to POSITION  --speed N  --view "zoom=2 memory=bytes"
          --hide LIST (any of headings legend addresses counts readout ops)

@@ -115,7 +115,7 @@ export interface Tour {
 export interface LoadSettings {
   params: Record<string, ParamValue>;
   cache: string;
-  data: string | undefined;
+  data: string | string[] | undefined;
   /** The start of the data before a reader prepared it, by which an example's is known. */
   givenData?: string;
   /** Under Compare: the name, and then each variant's value. */
@@ -214,7 +214,7 @@ export class Instance {
 
   async load(settings: LoadSettings, task: Task = {}): Promise<void> {
     const { params, cache, data, seed, keyframeBudget, traced } = settings;
-    const pieces = this.putInPieces(Slot.data, data ?? '');
+    const pieces = this.putInPieces(Slot.data, [data ?? ''].flat());
     await inSlices(partOf(task, 0, 2), () => pieces.next().value);
     this.putParams(params, settings.compare);
     this.put(Slot.cache, cache);
@@ -424,13 +424,16 @@ export class Instance {
   }
 
   /** Yields the share that is done. Chromium takes seconds to encode a long trace in one piece. */
-  private *putInPieces(slot: number, text: string): Generator<number, undefined> {
+  private *putInPieces(slot: number, texts: string[]): Generator<number, undefined> {
+    const length = texts.reduce((sum, text) => sum + text.length, 0);
     let at = this.put(slot, '');
-    for (let start = 0, end = 0; start < text.length; start = end) {
-      end = start + PIECE;
-      if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
-      at = this.put(slot, text.slice(start, end), at, text.length + PIECE);
-      if (end < text.length) yield end / text.length;
+    for (const text of texts) {
+      for (let start = 0, end = 0; start < text.length; start = end) {
+        end = start + PIECE;
+        if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+        at = this.put(slot, text.slice(start, end), at, length + PIECE);
+        if (end < text.length) yield at / length;
+      }
     }
   }
 

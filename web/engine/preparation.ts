@@ -11,6 +11,8 @@ import type { Diagnostic, SceneDescription } from './types.ts';
 export interface PreparedData {
   /** Itself valid as a scenario's `data`, and then read without a reader. */
   text: string;
+  /** The same in pieces, if it would take long to copy them into one. */
+  parts?: string[];
   /** What the reader decided or left out, for the user to see. */
   notes: string[];
   /** The params that the result depends on. */
@@ -24,6 +26,8 @@ export interface Accompaniment {
   files?: Record<string, string> | undefined;
   /** The names of the params that it sets. */
   given?: readonly string[];
+  /** The data's own, if it is one of several compared files. */
+  name?: string | undefined;
 }
 
 /** Such data may come in several files, and even in its prepared form it depends on params. */
@@ -36,18 +40,32 @@ async function readerOf(description: SceneDescription): Promise<AnyReader> {
   return module.default;
 }
 
+/** The scene reads a log itself, so there is work only if a binary comes with it. */
+async function preparedTrace(
+  log: string,
+  files: Record<string, string>,
+  name: string | undefined,
+): Promise<PreparedData> {
+  checkVersion(/^#cachewalk trace (\d+)/.exec(log)?.[1], 'trace');
+  if (Object.keys(files).length === 0) return { text: log, notes: [], params: [] };
+  const { parts, notes } = (await import('../trace/prepare.ts')).joinedTrace(log, files, name);
+  // Unlike `join`, `+` copies nothing until the text is read.
+  return { text: parts.reduce((all, part) => all + part), parts, notes, params: [] };
+}
+
 export async function prepareData(
   host: Host,
   description: SceneDescription,
   data: string,
   params: Record<string, string>,
   task: Task = {},
-  { files = {}, given = [] }: Accompaniment = {},
+  { files = {}, given = [], name }: Accompaniment = {},
 ): Promise<PreparedData> {
   const { id, input } = description;
   if (input === '') throw new InputError(`the scene ${id} takes no data`);
   const text = data.replace(/^\uFEFF/, '');
   if (input === 'text') return { text, notes: [], params: [] };
+  if (input === 'trace') return preparedTrace(text, files, name);
   const [, kind, version] = /^#cachewalk (\S+) (\d+)/.exec(text) ?? [];
   // A compiled program's reader knows whether its heading is wrong or only damaged.
   if (kind !== undefined && !(isProgram(description) && isCompiled(text))) {

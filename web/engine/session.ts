@@ -90,7 +90,7 @@ export class Session {
       if (prepared) readings.push(prepared);
       const load = {
         ...settings,
-        data: prepared?.text,
+        data: prepared?.parts ?? prepared?.text,
         givenData: data?.slice(0, DATA_START) ?? '',
         keyframeBudget,
         traced: options.traced ?? true,

@@ -88,6 +88,8 @@ export interface ProfiledObject extends ProfilePart {
 export interface Profile {
   lines: (SourcePlace & ProfileCounts)[];
   objects: ProfiledObject[];
+  /** Of a trace. */
+  functions?: ({ name: string } & ProfileCounts)[];
 }
 
 export interface Snapshot {

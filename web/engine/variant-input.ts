@@ -11,7 +11,7 @@ export interface VariantInput {
   label: string;
   settings: Pick<LoadSettings, 'params' | 'cache' | 'seed' | 'compare'>;
   data: string | undefined;
-  rest: Required<Accompaniment>;
+  rest: Accompaniment & Required<Omit<Accompaniment, 'name'>>;
 }
 
 /** The compared files share the others. One that is compiled runs as it was built. */
@@ -29,7 +29,7 @@ function comparedFiles(scenario: Scenario, usual: VariantInput): VariantInput[] 
       data,
       rest: isCompiled(data)
         ? { files: {}, given: [] }
-        : { files: Object.fromEntries(shared), given: Object.keys(own) },
+        : { files: Object.fromEntries(shared), given: Object.keys(own), name },
     };
   });
 }

@@ -5,6 +5,8 @@ const LONGEST_LINK_TEXT = 200_000;
 const LACKEY_BANNER = /^==\d+== Lackey\b/m;
 const VALGRIND_LINE = /^(==|--|\*\*)\d+\1/;
 const LACKEY_LINE = /^[ILSM]\s+(0x)?[\da-f]+,\s*\d+$/i;
+const PIN_LINE = /^(0x)?[\da-f]+:\s*[RW]\s+(0x|[\da-f]{8})/i;
+const PLAIN_LINE = /^[RW]\s+0x[\da-f]+(\s*,\s*\d+)?$/i;
 const DIN_LINE = /^([0-4]|[rwimc])\s+(0x)?[\da-f]+(\s+(0x)?[\da-f]+)?$/i;
 // Small decimal numbers could as well be points or edges.
 const DIN_ADDRESS = /^\S\s+(0x|\d+[a-f]|[\da-f]{6})/i;
@@ -14,13 +16,15 @@ const MERMAID = /^\s*(```mermaid\s+)?(flowchart|graph)[ \t]+(TB|TD|BT|LR|RL)\b/;
 const DECLARATION = /^[ \t]*(typedef\s+)?(struct|class|union)\b[^;{}=]{0,200}\{[^{}]*[;{]/m;
 
 function isTrace(head: string, whole: boolean): boolean {
-  if (LACKEY_BANNER.test(head)) return true;
+  if (LACKEY_BANNER.test(head) || head.startsWith('#cachewalk trace ')) return true;
   const lines = head
     .split('\n')
     .slice(0, whole ? undefined : -1)
     .map((line) => line.trim())
     .filter((line) => line !== '' && !line.startsWith('#') && !VALGRIND_LINE.test(line));
-  if (lines.filter((line) => LACKEY_LINE.test(line)).length * 2 > lines.length) return true;
+  const fills = (form: RegExp): boolean =>
+    lines.filter((line) => form.test(line)).length * 2 > lines.length;
+  if ([LACKEY_LINE, PIN_LINE, PLAIN_LINE].some(fills)) return true;
   return lines.every((line) => DIN_LINE.test(line)) && lines.some((line) => DIN_ADDRESS.test(line));
 }
 

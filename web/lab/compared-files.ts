@@ -3,6 +3,7 @@ import { comparedNames, comparisonOf, nameOfData } from '../engine/compared-data
 import { failedOp, InputError } from '../engine/errors.ts';
 import { MOST_VARIANTS } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
+import { sceneFor } from '../input/recognise.ts';
 import { nameOnDisk, scenarioFor, takerOf, textOf } from './files.ts';
 import { type Lab, PROGRAM } from './lab.ts';
 
@@ -19,10 +20,21 @@ export function freeName(name: string, taken: string[]): string {
   return free;
 }
 
+/** The files that go with a trace and are no traces: its binary's symbols, and the sources. */
+export function binaryFilesOf(scenario: Scenario): Record<string, string> {
+  const all = Object.entries(scenario.files ?? {});
+  if (!all.some(([, text]) => text.startsWith('#cachewalk symbols '))) return {};
+  const compared = comparedNames(scenario);
+  const isLog = ([name, text]: NamedText): boolean =>
+    compared.includes(name) || sceneFor(text) === 'trace';
+  return Object.fromEntries(all.filter((file) => !isLog(file)));
+}
+
 /** Every data file that a scenario holds, whether it is compared or not. The compared come first. */
 export function filesIn(scenario: Scenario, nameForData = UNNAMED): NamedText[] {
   const { data, files = {} } = scenario;
-  const all = Object.entries(files);
+  const attached = binaryFilesOf(scenario);
+  const all = Object.entries(files).filter(([name]) => !Object.hasOwn(attached, name));
   const own = nameOfData(scenario);
   if (data !== undefined && (own !== undefined || !all.some(([, text]) => text === data)))
     all.unshift([own ?? freeName(nameForData, Object.keys(files)), data]);
@@ -73,7 +85,8 @@ export async function compareFiles(lab: Lab, all: NamedText[]): Promise<void> {
     ...base
   } = isOwn ? authored : scenarioFor(lab, first[1], {});
   const compare = comparisonOf(all.map(([name]) => name));
-  const scenario = { ...base, files: Object.fromEntries(all), compare, at: 'end' };
+  const files = { ...binaryFilesOf(base), ...Object.fromEntries(all) };
+  const scenario = { ...base, files, compare, at: 'end' };
   await lab.open(scenario).catch((error: unknown) => {
     if (failedOp(error) === undefined) throw error;
     return lab.open({ ...scenario, ops: undefined });

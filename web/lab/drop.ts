@@ -36,6 +36,8 @@ async function openProgram(lab: Lab, { files, entries }: Dropped): Promise<boole
 
 async function openDropped(lab: Lab, source: File | string, dropped: Dropped): Promise<void> {
   try {
+    const traces = dropped.files.length > 0 && (await import('./trace-files.ts'));
+    if (traces && (await traces.takeTraceFiles(lab, dropped))) return;
     if (await openProgram(lab, dropped)) return;
     if (dropped.files.length > 1)
       return await compareFiles(lab, await withFiles([], dropped.files));

@@ -17,6 +17,10 @@ let lastOpened: { name: string | undefined; text: string } | undefined;
 export const nameOnDisk = (data: string | undefined): string | undefined =>
   lastOpened?.text === data ? lastOpened?.name : undefined;
 
+export function nameData(text: string, name: string | undefined): void {
+  lastOpened = { name, text };
+}
+
 export async function textOf(file: File): Promise<string> {
   checkFileSize(file.size, file.name);
   const text = decodeText(new Uint8Array(await file.arrayBuffer()), file.name);

@@ -5,15 +5,18 @@ import { live } from 'lit/directives/live.js';
 import { comparisonOf } from '../engine/compared-data.ts';
 import { formatParams, MOST_VARIANTS, presetScenario } from '../engine/scenario.ts';
 import type { Session } from '../engine/session.ts';
-import type { Scenario, SceneDescription } from '../engine/types.ts';
+import type { ParamDescription, Scenario, SceneDescription } from '../engine/types.ts';
 import { paramControl } from '../player/params.ts';
 import { shownFiles } from './compared-files.ts';
 import { checkbox, menu, type Option, typedIn } from './fields.ts';
+import { dialogButton } from './header.ts';
 import type { Lab } from './lab.ts';
 import { openDialog } from './open-dialog.ts';
 import { LAB_PANES } from './pane-names.ts';
 
 const FIRST_PARAMS = 3;
+/** With a trace of the user's on screen, these matter more than those of the scene's own loops. */
+const TRACE_PARAMS = ['counting', 'list', 'only', 'range', 'calls', 'base'];
 const OWN = 'own run';
 const OTHER_FILES = 'other files';
 
@@ -98,7 +101,11 @@ function further(lab: Lab, { description }: Session, authored: Scenario): Templa
 export function settings(lab: Lab, session: Session): TemplateResult {
   const { controls, player, ui } = lab;
   const authored = player.authored ?? session.scenario;
-  const params = session.description.params.map((param) => paramControl(controls, param, false));
+  const isTrace = session.description.input === 'trace' && authored.data !== undefined;
+  const rank = ({ name }: ParamDescription): number => +!(isTrace && TRACE_PARAMS.includes(name));
+  const params = session.description.params
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((param) => paramControl(controls, param, false));
   const unchanged = [authored, player.error, lab.panes, dialogsOpened];
   const cacheMenu = (): TemplateResult =>
     caches(session.description, authored.cache ?? '', 'Small, to watch', (cache) =>
@@ -106,6 +113,7 @@ export function settings(lab: Lab, session: Session): TemplateResult {
     );
   return html`<div class="settings ${ui.settings ? 'open' : ''}">
     ${guard(unchanged, () => examples(lab, session, authored))}
+    ${isTrace ? dialogButton(lab, 'binary', 'Binary…', true) : nothing}
     <span class="first">
       ${guard(unchanged, () => comparisons(lab, session, authored))} ${guard(unchanged, cacheMenu)}
       ${params.slice(0, FIRST_PARAMS)}

@@ -144,6 +144,18 @@ export class Playhead {
     await this.queue.rested();
   }
 
+  /** For work that leaves the run as it is, such as reading a file: it gets progress and Cancel. */
+  async wait<Result>(work: (task: Task) => Promise<Result>): Promise<Result> {
+    let result: Promise<Result> | undefined;
+    await this.queue.add(async (task) => {
+      result = work(task);
+      await result;
+      this.progress = undefined;
+      this.notify('status');
+    });
+    return result as Promise<Result>;
+  }
+
   snapshot(): Snapshot {
     if (!this.session) throw new Error(this.error ?? 'nothing is loaded yet; await `ready` first');
     this.watched = true;

@@ -142,10 +142,10 @@ std::string worst_place(const LogRun& run, std::uint64_t misses) {
   std::string text = worst(standings.lines, " Of your lines, ");
   if (text.empty()) text = worst(standings.variables, " Of the globals, ");
   if (const std::uint64_t others = misses - standings.misses_in_lines;
-      others * 2 > misses && !standings.functions.empty()) {
+      others * 2 > misses && !standings.lines.empty()) {
     const bool may_follow = !run.follows_calls() && run.log().format == Log::Format::lackey;
-    text += cat(" Libraries and start-up make ", percent(others, misses), " of the misses",
-                may_follow ? "; calls=true charges a library's to the line that called it." : ".");
+    text += cat(" But ", percent(others, misses), " of all misses are outside your lines",
+                may_follow ? "; calls=true charges a library's to its caller." : ".");
   }
   return text;
 }

@@ -1,11 +1,8 @@
 // The first level's counts so far, for each of a binary's accounts. It lives in the arena.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
-#include <string>
-#include <vector>
 
 #include "memory/arena.hpp"
 #include "scenes/trace/binary.hpp"
@@ -28,27 +25,10 @@ class Ledger {
              std::uint64_t used);
 
   [[nodiscard]] std::span<const Counts> counts() const { return counts_; }
-  // The snapshot's `profile`.
-  [[nodiscard]] std::string json(const Binary& binary) const;
 
  private:
   NoteVector<Counts> counts_;
   NoteVector<std::uint32_t> fetchers_;  // for each way of the cache, the variable that filled it
-};
-
-// Accounts of one kind that have accesses: most misses first, then most accesses.
-std::vector<std::uint32_t> ranked(const Binary& binary, std::span<const Counts> counts,
-                                  Account::Kind kind);
-
-// What the whole trace came to. Replays would tell it nothing new, so it is outside the arena.
-struct Standings {
-  Standings(const Binary& binary, std::span<const Counts> counts);
-
-  std::vector<Counts> totals;
-  std::vector<std::uint32_t> lines;
-  std::vector<std::uint32_t> functions;
-  std::vector<std::uint32_t> variables;
-  std::uint64_t misses_in_lines = 0;
 };
 
 }  // namespace cachewalk::trace_scene

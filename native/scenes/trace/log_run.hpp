@@ -12,8 +12,8 @@
 #include "engine/subject.hpp"
 #include "panes/memory_map.hpp"
 #include "scenes/trace/intake.hpp"
-#include "scenes/trace/ledger.hpp"
 #include "scenes/trace/profile.hpp"
+#include "scenes/trace/standings.hpp"
 
 namespace cachewalk::trace_scene {
 

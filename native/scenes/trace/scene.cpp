@@ -172,7 +172,7 @@ class TraceScene final : public Scene {
 
   [[nodiscard]] std::string profile() const override {
     if (!log_.is_open() || log_.binary() == nullptr) return {};
-    return log_.ledger().json(*log_.binary());
+    return profile_json(*log_.binary(), log_.ledger().counts());
   }
 
   [[nodiscard]] std::vector<Metric> metrics() const override {
