@@ -11,6 +11,8 @@ const FILES = {
     'I  0401ab70,3\n S 1ffeffffa8,8\nhello\n'.repeat(1000),
     '2 408ed4\n0 10019d94\n',
     'r 7fff00ac 4\nw 10 8\n',
+    '0x7f3c5a2c1103: W 0x7ffd3f1c8a58\n#eof\n',
+    'R 0x10\nW 0x20\n',
   ],
   kahn: [
     'digraph{a->b}',

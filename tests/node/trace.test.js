@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { wholeList } from '../../web/trace/list.ts';
 import { assertRefused, needs, open, seeded, snapshotOf, stateOf } from './support.js';
 
 const scene = 'trace';
@@ -42,6 +43,101 @@ test('a modify is a load and then a store, as in the CS:APP cache lab', async ()
   assert.deepEqual(await counts({ data: LAB, cache: '256,1,16' }), [4, 5, 3]);
   const { accesses, loads, stores } = await stateOf({ scene, data: LAB });
   assert.deepEqual([accesses, loads, stores], [9, 6, 3]);
+});
+
+test("the cache lab's rule ignores sizes, and its list tells each access", async () => {
+  const params = { counting: 'cachelab', list: 'accesses' };
+  const session = await open({ scene, data: LAB, cache: 's=4,E=1,b=4', params });
+  const lines = [
+    ...['L 10,1 miss', 'M 20,1 miss hit', 'L 22,1 hit', 'S 18,1 hit', 'L 110,1 miss eviction'],
+    ...['L 210,1 miss eviction', 'M 12,1 miss eviction hit'],
+  ];
+  assert.deepEqual(session.snapshot().state.outcomes, lines);
+  assert.match(session.snapshot().caption, /4 hits, 5 misses, 3 evictions/);
+  await session.seek(2);
+  assert.deepEqual(session.snapshot().state.outcomes, ['L 10,1 miss', 'M 20,1 miss']);
+  assert.equal(session.engine.moment().listing.text, `${lines.join('\n')}\n`);
+  const straddling = { data: ' L e,4\n L 10,1\n', cache: 's=4,E=1,b=4' };
+  assert.deepEqual(await counts(straddling), [1, 2, 0]);
+  assert.deepEqual(await counts({ ...straddling, params }), [0, 2, 0]);
+});
+
+test('a long list of accesses comes whole, and agrees with a plain simulation', async () => {
+  const random = seeded(5);
+  const made = Array.from({ length: 50_000 }, () => ['LSM'[random(3)], random(4096), 1 + random(8)]);
+  const texts = made.map(([kind, at, size]) => `${kind} ${at.toString(16)},${size}`);
+  const held = [];
+  const touch = (at) => {
+    const [set, line] = [(at >> 5) % 32, at >> 5];
+    const before = held[set];
+    held[set] = line;
+    return before === line ? 'hit' : before === undefined ? 'miss' : 'miss eviction';
+  };
+  const expected = made.map(
+    ([kind, at], i) => `${texts[i]} ${touch(at)}${kind === 'M' ? ` ${touch(at)}` : ''}\n`,
+  );
+  const params = { counting: 'cachelab', list: 'accesses' };
+  const { engine } = await open({ scene, data: texts.join('\n'), cache: 's=5,E=1,b=5', params });
+  assert.ok([...wholeList(engine)].join('') === expected.join(''));
+});
+
+test("blocks gain in the cache lab's cache only with 4-byte numbers", async () => {
+  const misses = async (element, block) => {
+    const params = { size: 32, element, block };
+    return (await first({ ops: 'transpose', cache: 's=5,E=1,b=5', params })).misses;
+  };
+  assert.ok((await misses(8, 8)) > 0.9 * (await misses(8, 1)));
+  for (const block of [1, 8]) {
+    const accesses = [];
+    for (let tile = 0; tile < (32 / block) ** 2; tile++) {
+      for (let cell = 0; cell < block ** 2; cell++) {
+        const row = Math.floor(tile / (32 / block)) * block + Math.floor(cell / block);
+        const column = (tile % (32 / block)) * block + (cell % block);
+        accesses.push([BigInt(row * 128 + column * 4), 4], [BigInt(4096 + column * 128 + row * 4), 4]);
+      }
+    }
+    assert.equal(await misses(4, block), simulate(accesses, 1024, 1, 32).total[1]);
+  }
+  assert.ok((await misses(4, 8)) < (await misses(4, 1)) / 3);
+  assert.equal((await stateOf({ scene, ops: 'sum', params: { element: 4 } })).sum, (64 * 65) / 2);
+});
+
+test("reads Pin's traces and plain reads and writes, with sizes or without", async () => {
+  for (const [data, format, expected] of [
+    ['0x401136: W 0x103e\n0x40113a: R 0x1000\n0x40113a: R (nil)\n#eof\n', 'pin', [1, 2]],
+    ['#\n# Pin\n0x401136: W 0x103e  8   0x5\n0x40113a: R 0x1040 16 0 0\n', 'pin', [1, 2]],
+    ['W 0x103e\nr 0X1000\nR 0x1040', 'plain', [1, 2]],
+    ['W 0x103e,10\nR 0x1047, 1\n', 'plain', [1, 2]],
+  ]) {
+    const { state, cache } = await snapshotOf({ scene, data, cache: 'l1' });
+    assert.deepEqual([state.format, state.stores, state.skippedLines], [format, 1, 0], data);
+    assert.deepEqual([cache.levels[0].hits, cache.levels[0].misses], expected, data);
+  }
+  assert.match((await snapshotOf({ scene, data: 'R 0x40\n' }, 1)).caption, /^Loads from 0x40/);
+  await assertRefused({ scene, data: 'R 0x10\nR 16\nR 0x20\n' }, /line 2, "R 16": expected R or W/);
+  await assertRefused({ scene, data: 'R 0x10\nR 0x10,4\n' }, /line 2.*on every line, or on none/);
+  await assertRefused({ scene, data: '0x1: R 0x10\n0x1: X 0x10\n' }, /line 2.*an instruction/);
+});
+
+test('a range keeps its accesses from the start up to the end, with their lines', async () => {
+  const params = { range: '0x12..0x110', list: 'accesses' };
+  const session = await open({ scene, data: LAB, cache: 's=4,E=1,b=4', params });
+  const { outcomes, leftOut } = session.snapshot().state;
+  assert.deepEqual(outcomes, ['M 20,1 miss hit', 'L 22,1 hit', 'S 18,1 miss', 'M 12,1 hit hit']);
+  assert.equal(leftOut, 3);
+  await session.seek(5);
+  assert.equal(session.snapshot().source.line, 7);
+  const copied = { data: '0 9000\n1 1000\n4 1000\n0 9000\n1 1000\n', params: { range: '0..0x2000' } };
+  assert.equal((await snapshotOf({ scene, ...copied }, 1)).cache.levels[0].writeBacks, 0);
+  assert.equal((await snapshotOf({ scene, ...copied }, 2)).cache.levels[0].writeBacks, 1);
+  for (const [given, pattern] of [
+    [{ range: '0x20..0x10' }, /first address and the one after the last/],
+    [{ range: 'ff..100' }, /range=0x/],
+    [{ range: '0x900..0xa00' }, /none of its 9 accesses lies in 0x900..0xa00/],
+    [{ only: 'main' }, /needs the binary/],
+  ]) {
+    await assertRefused({ scene, data: LAB, params: given }, pattern);
+  }
 });
 
 test('a random 64-bit log gives the counts and the worst lines of a plain simulation', async () => {

@@ -16,7 +16,7 @@ import { LAB_PANES } from './pane-names.ts';
 
 const FIRST_PARAMS = 3;
 /** With a trace of the user's on screen, these matter more than those of the scene's own loops. */
-const TRACE_PARAMS = ['counting', 'list', 'only', 'range', 'calls', 'base'];
+const TRACE_PARAMS = ['only', 'list', 'counting', 'range', 'calls', 'base'];
 const OWN = 'own run';
 const OTHER_FILES = 'other files';
 
@@ -106,17 +106,19 @@ export function settings(lab: Lab, session: Session): TemplateResult {
   const params = session.description.params
     .toSorted((a, b) => rank(a) - rank(b))
     .map((param) => paramControl(controls, param, false));
+  // The button for the binary takes the room of one.
+  const first = FIRST_PARAMS - Number(isTrace);
   const unchanged = [authored, player.error, lab.panes, dialogsOpened];
   const cacheMenu = (): TemplateResult =>
     caches(session.description, authored.cache ?? '', 'Small, to watch', (cache) =>
       controls.change({ cache }),
     );
-  return html`<div class="settings ${ui.settings ? 'open' : ''}">
+  return html`<div class="settings ${ui.settings ? 'open' : ''} ${isTrace ? 'of-trace' : ''}">
     ${guard(unchanged, () => examples(lab, session, authored))}
     ${isTrace ? dialogButton(lab, 'binary', 'Binary…', true) : nothing}
     <span class="first">
       ${guard(unchanged, () => comparisons(lab, session, authored))} ${guard(unchanged, cacheMenu)}
-      ${params.slice(0, FIRST_PARAMS)}
+      ${params.slice(0, first)}
     </span>
     <button type="button" class="more" aria-expanded=${ui.settings} @click=${() => lab.set({ settings: !ui.settings })}>
       ${ui.settings ? 'Fewer settings' : 'More settings'}
@@ -124,7 +126,7 @@ export function settings(lab: Lab, session: Session): TemplateResult {
     ${
       ui.settings
         ? html`<div class="further">
-            ${params.slice(FIRST_PARAMS)} ${guard(unchanged, () => further(lab, session, authored))}
+            ${params.slice(first)} ${guard(unchanged, () => further(lab, session, authored))}
           </div>`
         : nothing
     }

@@ -20,9 +20,11 @@ LogRun::Whole::Whole(Intake& intake, std::uint32_t line_size)
       text(std::move(intake.text)),
       binary(std::move(intake.binary)),
       profile(log.references, line_size) {
-  for (std::size_t i = 0; binary && i < binary->origins.size() && first_file == nullptr; ++i) {
+  for (std::uint32_t i = 0; binary && i < binary->origins.size() && first_file == nullptr; ++i) {
     const std::uint32_t line = binary->site_of_reference(i).line;
-    if (line != 0) first_file = binary->file_of(line).name.c_str();
+    if (line == 0) continue;
+    first_own = i;
+    first_file = binary->file_of(line).name.c_str();
   }
 }
 

@@ -36,6 +36,7 @@ class LogRun {
   [[nodiscard]] const Binary* binary() const { return whole_->binary.get(); }
   [[nodiscard]] const Standings* standings() const { return whole_->standings.get(); }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] std::uint32_t first_own() const { return whole_->first_own; }
   [[nodiscard]] std::uint32_t done() const { return done_; }
   [[nodiscard]] std::uint32_t done_of(std::size_t kind) const { return by_kind_[kind]; }
   [[nodiscard]] bool ignores_sizes() const { return ignores_sizes_; }
@@ -56,7 +57,8 @@ class LogRun {
     std::unique_ptr<Binary> binary;
     Profile profile;
     std::unique_ptr<Standings> standings;
-    const char* first_file = nullptr;  // of the user's own that the trace meets
+    std::uint32_t first_own = 0;  // the first reference from a line of the user's own,
+    const char* first_file = nullptr;  // and its file
   };
 
   void copy_back() const;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr float ranking_gap = 6;
 constexpr float outcome_height = 17;
-constexpr float least_width_with_sets = 270;
+constexpr float set_width = 54;
 
 std::string so_far_tip(std::uint64_t so_far, std::uint64_t all) {
   return cat(grouped(so_far), " of its ", counted(all, "miss", "misses"), " so far");
@@ -108,15 +108,20 @@ void draw_outcomes(Canvas& canvas, Rect side, const LogRun& run, bool stepping) 
   const std::uint32_t done = run.done();
   const Range page = Range::page(static_cast<std::uint32_t>(log.references.size()),
                                  fitting(side.h, outcome_height), std::max(done, 1U) - 1);
+  const float fate_width = text_width("miss eviction", 11) + 4;
+  bool has_sets = true;
+  for (std::uint32_t index = page.first; index < page.end; ++index) {
+    has_sets &= text_width(access_text(log, index), 11, true) + 8 + set_width + fate_width <= side.w;
+  }
   for (std::uint32_t index = page.first; index < page.end; ++index) {
     const Reference& reference = log.references[index];
     Rect row = side.cut_top(outcome_height);
     const float y = row.centre().y;
     Shape whole = canvas.box(row).at(reference.address, run.ignores_sizes() ? 1 : reference.size);
     if (stepping && index + 1 == done) whole.fill(Role::accent, 0.16F);
-    const Rect fate = row.cut_right(text_width("miss eviction", 11) + 4);
-    if (side.w >= least_width_with_sets) {
-      canvas.text({row.cut_right(58).x, y}, cat("set ", level.set_of(level.line_of(reference.address))),
+    const Rect fate = row.cut_right(fate_width);
+    if (has_sets) {
+      canvas.text({row.cut_right(set_width).x, y}, cat("set ", level.set_of(level.line_of(reference.address))),
                   {11});
     }
     canvas.text({row.x + 2, y}, log.is_second_half(index) ? "  its store" : access_text(log, index),

@@ -45,6 +45,12 @@ struct TraceView {
 
 Description describe_scene(std::vector<OpForm> ops);
 std::string caption_of(const TraceView& view, const Step& step);
+std::string log_opening(const LogRun& run);
+std::string log_summary(const TraceView& view);
+// Of a trace, or of the ops `read` and `write`.
+std::string access_caption(const TraceView& view, const Step& step);
+// `what` was done, and why it hit or missed. `noun` is the word for a cache line.
+std::string explained(const std::string& what, std::span<const Access> parts, const char* noun = "line");
 
 void draw_log(Canvas& canvas, const TraceView& view, const Step& step);
 void draw_matrices(Canvas& canvas, const TraceView& view, const Step& step);

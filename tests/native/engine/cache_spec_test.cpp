@@ -42,6 +42,17 @@ TEST(CacheSpec, TakesTheWaysPeopleWriteIt) {
   }
 }
 
+TEST(CacheSpec, TakesTheCacheLabsBitsOnlyByName) {
+  EXPECT_EQ(read("s=5,E=1,b=5"), read("1K,1,32"));
+  EXPECT_EQ(read("s=0, e=3, b=1 fifo"), read("6,3,2+fifo"));
+  EXPECT_EQ(read("4,1,4"), "4,1,4,4+lru+memory=200");
+  EXPECT_TRUE(read("5,1,5").ends_with("write s=5,E=1,b=5"));
+  EXPECT_TRUE(read("s=5 E=1 b=5").ends_with("as s=5,E=1,b=5"));
+  EXPECT_TRUE(read("b=5,E=1,s=4").ends_with("as s=5,E=1,b=5"));
+  EXPECT_EQ(read("500,2,64").find("cache lab"), std::string::npos);
+  EXPECT_NE(read("s=22,E=1024,b=8").find("size in bytes"), std::string::npos);
+}
+
 TEST(CacheSpec, EveryPresetIsValidAndTakesOptions) {
   for (const CachePreset& preset : cache_presets()) {
     EXPECT_EQ(read(cat(preset.name, "+random")), read(cat(preset.spec, "+random")));
