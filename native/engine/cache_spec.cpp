@@ -62,7 +62,8 @@ std::string from_bits(const std::vector<std::string_view>& parts) {
 std::string bits_advice(std::string_view text) {
   const std::vector<std::string_view> parts = split(text, ',');
   if (parts.size() != 3) return {};
-  const std::string meant = cat("s=", trimmed(parts[0]), ",E=", trimmed(parts[1]), ",b=", trimmed(parts[2]));
+  const std::string meant =
+      cat("s=", trimmed(parts[0]), ",E=", trimmed(parts[1]), ",b=", trimmed(parts[2]));
   if (attempt([&] { from_bits(split(lower_case(meant), ',')); })) return {};
   return cat(". For the cache lab's s, E and b, write ", meant);
 }
@@ -113,7 +114,9 @@ void apply_option(CacheSpec& spec, std::string_view option) {
 std::string normalised(std::string_view text) {
   std::string out = lower_case(trimmed(text));
   for (std::size_t i = 1; i + 1 < out.size(); ++i) {
-    if (out[i] == ' ' && out[i - 1] != ',' && out[i + 1] >= 'a' && out.find(',', i) == std::string::npos) out[i] = '+';
+    if (out[i] == ' ' && out[i - 1] != ',' && out[i + 1] >= 'a' &&
+        out.find(',', i) == std::string::npos)
+      out[i] = '+';
   }
   return out;
 }

@@ -22,7 +22,10 @@ const binaryOf = async (page) => (await shown(page)).state.binary?.name;
 const marked = (page) => page.locator('[aria-current="step"]');
 
 async function drop(page, ...names) {
-  const files = names.map((name) => [name.split('/').at(-1), readFileSync(shop.path(name), 'base64')]);
+  const files = names.map((name) => [
+    name.split('/').at(-1),
+    readFileSync(shop.path(name), 'base64'),
+  ]);
   await page.evaluate((all) => {
     const dataTransfer = new DataTransfer();
     for (const [name, text] of all)
@@ -31,7 +34,10 @@ async function drop(page, ...names) {
   }, files);
 }
 
-test('a log, its binary and its sources are dropped together, and stay through changes', async ({ page, openLab }) => {
+test('a log, its binary and its sources are dropped together, and stay through changes', async ({
+  page,
+  openLab,
+}) => {
   await openLab('scene=colony');
   await drop(page, 'src/grid.c', 'grid', 'src/walks.h', 'grid.log');
   await expect(marked(page)).toContainText(/strides|hops/);
@@ -58,7 +64,10 @@ test('a log, its binary and its sources are dropped together, and stay through c
   await expect.poll(names).toEqual(['grid', 'other']);
 });
 
-test('on a phone, a button adds the binary and then its sources, which survive a reload', async ({ page, openLab }) => {
+test('on a phone, a button adds the binary and then its sources, which survive a reload', async ({
+  page,
+  openLab,
+}) => {
   await page.setViewportSize({ width: 360, height: 640 });
   await openLab('scene=trace&cache=small');
   await drop(page, 'grid.log');
@@ -72,12 +81,17 @@ test('on a phone, a button adds the binary and then its sources, which survive a
   await expect(dialog).toBeHidden();
   await expect(marked(page)).toContainText(/strides|hops/);
   const { profile } = await shown(page);
-  await expect.poll(() => page.evaluate(() => Object.keys(history.state?.files ?? {}).length)).toBe(3);
+  await expect
+    .poll(() => page.evaluate(() => Object.keys(history.state?.files ?? {}).length))
+    .toBe(3);
   await page.reload();
   expect((await shown(page)).profile).toEqual(profile);
 
   await button(page, 'Binary…').click();
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save the whole list').click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    button(page, 'Save the whole list').click(),
+  ]);
   expect(readFileSync(await download.path(), 'utf8')).toContain('variable,grid,');
   await button(page, 'Remove the binary').click();
   await expect.poll(() => binaryOf(page)).toBeUndefined();

@@ -117,11 +117,16 @@ describe('with the binary', needs('valgrind'), () => {
     // Filling uses every byte of a line, and a walk by columns one number of each.
     assert.deepEqual([cells.bytesFetched, cells.bytesUsed], [CELLS * (8 + 64), CELLS * (8 + 8)]);
     assert.match(caption, new RegExp(`${profile.lines[0].file}:${profile.lines[0].line} .*most`));
-    assert.equal([...wholeList(session.engine)].join('').match(/^line,/gm).length, profile.lines.length);
+    assert.equal(
+      [...wholeList(session.engine)].join('').match(/^line,/gm).length,
+      profile.lines.length,
+    );
 
     await session.seek(0);
     assert.deepEqual(session.snapshot().profile, { lines: [], functions: [], objects: [] });
-    const begins = Number(/begins at step ([\d,]+)/.exec(session.snapshot().caption)[1].replace(',', ''));
+    const begins = Number(
+      /begins at step ([\d,]+)/.exec(session.snapshot().caption)[1].replace(',', ''),
+    );
     await session.seek(begins - 1);
     assert.equal((await plainSourceOf(session)).marked, '');
     await session.seek(begins + CELLS + 100);
@@ -136,13 +141,22 @@ describe('with the binary', needs('valgrind'), () => {
     const scenario = await grid();
     const alone = await snapshotOf({ ...scenario, params: { only: 'by_columns' } });
     assert.ok(alone.state.accesses >= CELLS && alone.state.accesses < CELLS + 10);
-    assert.deepEqual(alone.profile.functions.map(({ name }) => name), ['by_columns']);
+    assert.deepEqual(
+      alone.profile.functions.map(({ name }) => name),
+      ['by_columns'],
+    );
     const [, start, size] = /^global\t(\d+)\t(\d+)\tvisits\t/m.exec(scenario.files['grid.symbols']);
     const from = alone.state.binary.base + Number(start);
     const range = `${from}..${from + Number(size)}`;
     const { profile, state } = await snapshotOf({ ...scenario, params: { range } });
-    assert.deepEqual(profile.objects.map((it) => [it.name, it.accesses]), [['visits', state.accesses]]);
-    await assertRefused({ ...scenario, params: { only: 'by_colums' } }, /Did you mean "by_columns"/);
+    assert.deepEqual(
+      profile.objects.map((it) => [it.name, it.accesses]),
+      [['visits', state.accesses]],
+    );
+    await assertRefused(
+      { ...scenario, params: { only: 'by_colums' } },
+      /Did you mean "by_columns"/,
+    );
     await assertRefused({ ...scenario, params: { only: 'fill', range } }, /none of its .* by fill/);
   });
 
@@ -151,14 +165,18 @@ describe('with the binary', needs('valgrind'), () => {
     const inlined = await traced('inlined', 'c++ -g -O2 lookup.cpp');
     const { profile } = await snapshotOf({ ...inlined, params: { only: 'look' } });
     assert.deepEqual([profile.lines[0].file, profile.lines[0].line], ['lookup.cpp', finds]);
-    assert.ok(profile.lines[0].accesses > 15_000 && profile.lines.every((it) => it.file === 'lookup.cpp'));
+    assert.ok(
+      profile.lines[0].accesses > 15_000 && profile.lines.every((it) => it.file === 'lookup.cpp'),
+    );
     assert.match(profile.functions[0].name, /^game::look/);
 
     const called = await traced('called', 'c++ -g -O0 lookup.cpp');
     const apart = (await snapshotOf(called)).profile;
     const charged = (await snapshotOf({ ...called, params: { calls: true } })).profile;
     assert.ok(apart.functions.some(({ name, misses }) => /^std::/.test(name) && misses > 500));
-    assert.ok(at(charged, 'lookup.cpp', finds).misses > at(apart, 'lookup.cpp', finds).misses + 1000);
+    assert.ok(
+      at(charged, 'lookup.cpp', finds).misses > at(apart, 'lookup.cpp', finds).misses + 1000,
+    );
     assert.ok(at(apart, 'lookup.cpp', clears).misses < 10);
     assert.ok(at(charged, 'lookup.cpp', clears).misses >= 1024);
   });
@@ -178,7 +196,10 @@ describe('with the binary', needs('valgrind'), () => {
     const { profile, state } = await snapshotOf({ ...scenario, params: { counting: 'cachelab' } });
     const [base, libraries] = [0x55d0c3a17000, 0x7f3c00000000];
     const moved = (hex) => {
-      const [address, offset] = [Number.parseInt(hex, 16), Number.parseInt(hex, 16) - state.binary.base];
+      const [address, offset] = [
+        Number.parseInt(hex, 16),
+        Number.parseInt(hex, 16) - state.binary.base,
+      ];
       return (offset >= 0 && offset < 0x20000 ? base + offset : libraries + address).toString(16);
     };
     const lackey = scenario.data.replace(/(?<=^I {2}|^ [LSM] )\w+/gm, moved);
@@ -186,7 +207,9 @@ describe('with the binary', needs('valgrind'), () => {
     const pin = lackey.split('\n').flatMap((line) => {
       const [, kind, address] = /^ ?([ILSM]) +(\w+),/.exec(line) ?? [];
       if (kind === 'I') code = address;
-      return [...({ L: 'R', S: 'W', M: 'RW' }[kind] ?? '')].map((it) => `0x${code}: ${it} 0x${address}\n`);
+      return [...({ L: 'R', S: 'W', M: 'RW' }[kind] ?? '')].map(
+        (it) => `0x${code}: ${it} 0x${address}\n`,
+      );
     });
     for (const data of [lackey, pin.join('')]) {
       const found = await snapshotOf({ ...scenario, data, params: { counting: 'cachelab' } });
@@ -234,13 +257,31 @@ describe('with the binary', needs('valgrind'), () => {
 
   test('cachewalk profile prints the three rankings, with the source where it still is', async () => {
     await Promise.all([grid(), fixed()]);
-    const { stdout, stderr } = cachewalk('profile', 'grid.log', '--binary', 'grid', '--cache', 'l1');
+    const { stdout, stderr } = cachewalk(
+      'profile',
+      'grid.log',
+      '--binary',
+      'grid',
+      '--cache',
+      'l1',
+    );
     assert.equal(stderr, '');
     assert.match(stdout, new RegExp(`9,216  src/grid.c:${STRIDES} +sum \\+= grid`));
     assert.match(stdout, /Simulated.*\bfunction\n.*by_columns.*global\n.*grid +long/s);
-    const both = ['trace', '--data', 'grid.log', '--data', 'fixed.log', '--compare', 'data=grid.log|fixed.log'];
+    const both = [
+      'trace',
+      '--data',
+      'grid.log',
+      '--data',
+      'fixed.log',
+      '--compare',
+      'data=grid.log|fixed.log',
+    ];
     const paired = cachewalk('run', ...both, '--binary', 'grid', '--binary', 'fixed');
-    assert.deepEqual(JSON.parse(paired.stdout).variants.map(({ state }) => state.binary.name), ['grid', 'fixed']);
+    assert.deepEqual(
+      JSON.parse(paired.stdout).variants.map(({ state }) => state.binary.name),
+      ['grid', 'fixed'],
+    );
     for (const [args, pattern] of [
       [['profile', 'grid.log'], /Add --binary/],
       [['profile', 'grid.log', '--binary', 'grid.log'], /is not a binary/],

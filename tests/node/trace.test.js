@@ -64,7 +64,11 @@ test("the cache lab's rule ignores sizes, and its list tells each access", async
 
 test('a long list of accesses comes whole, and agrees with a plain simulation', async () => {
   const random = seeded(5);
-  const made = Array.from({ length: 50_000 }, () => ['LSM'[random(3)], random(4096), 1 + random(8)]);
+  const made = Array.from({ length: 50_000 }, () => [
+    'LSM'[random(3)],
+    random(4096),
+    1 + random(8),
+  ]);
   const texts = made.map(([kind, at, size]) => `${kind} ${at.toString(16)},${size}`);
   const held = [];
   const touch = (at) => {
@@ -93,7 +97,10 @@ test("blocks gain in the cache lab's cache only with 4-byte numbers", async () =
       for (let cell = 0; cell < block ** 2; cell++) {
         const row = Math.floor(tile / (32 / block)) * block + Math.floor(cell / block);
         const column = (tile % (32 / block)) * block + (cell % block);
-        accesses.push([BigInt(row * 128 + column * 4), 4], [BigInt(4096 + column * 128 + row * 4), 4]);
+        accesses.push(
+          [BigInt(row * 128 + column * 4), 4],
+          [BigInt(4096 + column * 128 + row * 4), 4],
+        );
       }
     }
     assert.equal(await misses(4, block), simulate(accesses, 1024, 1, 32).total[1]);
@@ -127,7 +134,10 @@ test('a range keeps its accesses from the start up to the end, with their lines'
   assert.equal(leftOut, 3);
   await session.seek(5);
   assert.equal(session.snapshot().source.line, 7);
-  const copied = { data: '0 9000\n1 1000\n4 1000\n0 9000\n1 1000\n', params: { range: '0..0x2000' } };
+  const copied = {
+    data: '0 9000\n1 1000\n4 1000\n0 9000\n1 1000\n',
+    params: { range: '0..0x2000' },
+  };
   assert.equal((await snapshotOf({ scene, ...copied }, 1)).cache.levels[0].writeBacks, 0);
   assert.equal((await snapshotOf({ scene, ...copied }, 2)).cache.levels[0].writeBacks, 1);
   for (const [given, pattern] of [

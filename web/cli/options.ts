@@ -1,7 +1,9 @@
 // The command line's words.
 import { InputError, quoted, unknownWord } from '../engine/errors.ts';
 
-export const SCENARIO_OPTIONS = 'set ops data include binary cache seed compare at preset'.split(' ');
+export const SCENARIO_OPTIONS = 'set ops data include binary cache seed compare at preset'.split(
+  ' ',
+);
 
 const SHORT: Record<string, string> = { '-o': 'output', '-I': 'include' };
 

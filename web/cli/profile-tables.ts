@@ -124,7 +124,10 @@ export function profileTables(
     );
     const table = (heads: string[], rows: string[][], all: ProfileCounts[], others: string[]) => {
       const [total, listed] = [cache.levels[0], sumOf(all)];
-      const left = { misses: total.misses - listed.misses, accesses: total.accesses - listed.accesses };
+      const left = {
+        misses: total.misses - listed.misses,
+        accesses: total.accesses - listed.accesses,
+      };
       const last = left.accesses > 0 ? [[...figures(left), ...others]] : [];
       return all.length > 0 ? ['', ...aligned([[...counts, ...heads, ''], ...rows, ...last])] : [];
     };

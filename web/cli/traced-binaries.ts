@@ -23,7 +23,9 @@ export async function withBinaries(
     throw new InputError('--binary goes with a trace, as in "profile game.log --binary game"');
   if (binaries.length > 1 && binaries.length !== logs.length)
     throw new InputError('give one --binary, or one for each compared trace, in the same order');
-  const files = new Map(Object.entries(scenario.files ?? {}).filter(([, text]) => !isSymbols(text)));
+  const files = new Map(
+    Object.entries(scenario.files ?? {}).filter(([, text]) => !isSymbols(text)),
+  );
   const disputed = new Set<string>();
   for (const [index, path] of binaries.entries()) {
     const { symbols, sources, newer } = await readTracedBinary(path).catch((error: unknown) => {

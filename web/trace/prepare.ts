@@ -24,7 +24,11 @@ export function logIn(data: string): string {
 }
 
 /** Of several: the one named after the log, or of the program that the log or its name tells. */
-function symbolsFor(log: string, files: Record<string, string>, given?: string): string | undefined {
+function symbolsFor(
+  log: string,
+  files: Record<string, string>,
+  given?: string,
+): string | undefined {
   const tables = Object.values(files).filter(isSymbols);
   if (tables.length < 2) return tables[0];
   const name = given ?? Object.keys(files).find((each) => files[each] === log) ?? '';

@@ -20,7 +20,8 @@ bool is_called(std::string_view function, std::string_view wanted) {
 [[noreturn]] void fail_unknown_function(const Symbols& symbols, std::string_view wanted) {
   std::vector<std::string_view> names(symbols.functions.begin() + 1, symbols.functions.end());
   if (names.size() > most_offered) {
-    const std::string part = lower_case(wanted.substr(0, std::max<std::size_t>(wanted.size() / 2, 3)));
+    const std::string part =
+        lower_case(wanted.substr(0, std::max<std::size_t>(wanted.size() / 2, 3)));
     std::erase_if(names, [&](std::string_view name) {
       return lower_case(bare_name(name)).find(part) == std::string::npos;
     });

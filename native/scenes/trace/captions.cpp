@@ -30,14 +30,16 @@ std::string reason(const Access& access, const char* noun = "line") {
   }
   switch (access.outcome.miss_class) {
     case MissClass::compulsory:
-      return cat(miss, "Nothing has ", cache().allocates_on_write() ? "used" : "read", " its ", noun, " ",
-                 cache().was_flushed() ? "since the cache was emptied" : "yet", ", so all ",
-                 spec.line, " bytes from ", line_name(access.address), " are fetched.");
+      return cat(miss, "Nothing has ", cache().allocates_on_write() ? "used" : "read", " its ",
+                 noun, " ", cache().was_flushed() ? "since the cache was emptied" : "yet",
+                 ", so all ", spec.line, " bytes from ", line_name(access.address),
+                 " are fetched.");
     case MissClass::capacity:
       return cat(miss, "Its ", noun, " was here, but the cache holds only ",
                  counted(spec.size / spec.line, "line"), ", and newer ones have pushed it out.");
     case MissClass::conflict:
-      if (spec.sets() == 1) return cat(miss, "The policy evicted its ", noun, ", which LRU would have kept.");
+      if (spec.sets() == 1)
+        return cat(miss, "The policy evicted its ", noun, ", which LRU would have kept.");
       return cat(miss, "Its ", noun, " can live only in set ", level.set_of(line),
                  ", which has room for ", counted(spec.ways, "line"),
                  ", and other lines of that set have pushed it out.");

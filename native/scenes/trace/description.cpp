@@ -34,7 +34,9 @@ Description describe_scene(std::vector<OpForm> ops) {
       .cache = "256,2,64",
       .variants = "order=rows,columns",
       .input = "trace",
-      .input_help = "A log of valgrind --tool=lackey --trace-mem=yes, a Dinero din file, Pin's pinatrace, or lines such as R 0x7fff00ac.",
+      .input_help =
+          "A log of valgrind --tool=lackey --trace-mem=yes, a Dinero din file, Pin's pinatrace, or "
+          "lines such as R 0x7fff00ac.",
       .tour = tour,
       .params =
           {
@@ -46,13 +48,28 @@ Description describe_scene(std::vector<OpForm> ops) {
                              "Unused numbers after each row, and after each stride."),
               Param::flag("instructions", false,
                           "Sends a trace's instruction fetches through the cache too."),
-              Param::choice("element", "8|4", "Bytes in each number of the matrix: a double or an int."),
-              Param::choice("counting", "lines|cachelab", "A trace's access counts for each line that it touches, or as in the CS:APP cache lab for its first alone."),
-              Param::choice("list", "misses|accesses", "Beside a trace: what misses most, or each access's hit, miss and eviction."),
-              Param::text("only", "", "Keeps only the accesses that this function makes. It needs the binary.").of_data(),
-              Param::text("range", "", "Keeps only the accesses from one address up to another: FROM..TO.").of_data(),
-              Param::flag("calls", false, "Charges a library's accesses to the line of yours that called it. It needs the binary.").of_data(),
-              Param::text("base", "", "Where a position-independent binary was loaded, if the trace cannot show it.").of_data(),
+              Param::choice("element", "8|4",
+                            "Bytes in each number of the matrix: a double or an int."),
+              Param::choice("counting", "lines|cachelab",
+                            "A trace's access counts for each line that it touches, or as in the "
+                            "CS:APP cache lab for its first alone."),
+              Param::choice(
+                  "list", "misses|accesses",
+                  "Beside a trace: what misses most, or each access's hit, miss and eviction."),
+              Param::text("only", "",
+                          "Keeps only the accesses that this function makes. It needs the binary.")
+                  .of_data(),
+              Param::text("range", "",
+                          "Keeps only the accesses from one address up to another: FROM..TO.")
+                  .of_data(),
+              Param::flag("calls", false,
+                          "Charges a library's accesses to the line of yours that called it. It "
+                          "needs the binary.")
+                  .of_data(),
+              Param::text(
+                  "base", "",
+                  "Where a position-independent binary was loaded, if the trace cannot show it.")
+                  .of_data(),
           },
       .ops = std::move(ops),
       .fields = {{"matrix", Role::field0},
@@ -99,7 +116,9 @@ Description describe_scene(std::vector<OpForm> ops) {
               {.id = "cache-lab",
                .title = "The cache lab's transposition",
                .params = "size=32 element=4",
-               .ops = "transpose; say \"A line holds eight ints, and rows eight apart share a set. A block of 8 × 8 uses its lines up before they are evicted, except on the diagonal.\"",
+               .ops = "transpose; say \"A line holds eight ints, and rows eight apart share a set. "
+                      "A block of 8 × 8 uses its lines up before they are evicted, except on the "
+                      "diagonal.\"",
                .compare = "block=1,8",
                .cache = "s=5,E=1,b=5"},
               {.id = "prefetch",
@@ -122,8 +141,10 @@ Description describe_scene(std::vector<OpForm> ops) {
                "cache seed order size block padding instructions element counting list"},
               {"The sum is the same. A row", "line=16..64 seed block instructions counting list"},
               {"Along a row", "seed block instructions counting list"},
-              {"This cache holds|But lines|Each line now", "seed order size block instructions element counting list"},
-              {"A column of|Rows of|After three|A line holds", "seed order block instructions counting list"},
+              {"This cache holds|But lines|Each line now",
+               "seed order size block instructions element counting list"},
+              {"A column of|Rows of|After three|A line holds",
+               "seed order block instructions counting list"},
               {"LRU keeps", "seed order size block padding instructions element counting list"},
           },
   };

@@ -54,8 +54,11 @@ Intake::Intake(std::string_view data, const Params& params)
     return;
   }
   if (!only_.empty() || base_ || follows_calls_) {
-    fail(cat(!only_.empty() ? "only" : base_ ? "base" : "calls",
-             "= needs the binary that was traced. Add it with --binary, or in the lab with Binary…"));
+    fail(cat(
+        !only_.empty() ? "only"
+        : base_        ? "base"
+                       : "calls",
+        "= needs the binary that was traced. Add it with --binary, or in the lab with Binary…"));
   }
   begin_log(data);
 }

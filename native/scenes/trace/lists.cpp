@@ -40,9 +40,9 @@ std::string csv_cell(const std::string& text) {
 
 std::string accounts_csv(const Binary& binary, const Standings& standings, std::size_t most) {
   std::string text = "kind,name,misses,accesses\n";
-  for (const auto& [kind, order] : {std::pair("line", &standings.lines),
-                                    std::pair("function", &standings.functions),
-                                    std::pair("variable", &standings.variables)}) {
+  for (const auto& [kind, order] :
+       {std::pair("line", &standings.lines), std::pair("function", &standings.functions),
+        std::pair("variable", &standings.variables)}) {
     for (const std::uint32_t account : std::span(*order).first(std::min(order->size(), most))) {
       const Counts& counts = standings.totals[account];
       text += cat(kind, ",", csv_cell(binary.name_of(account)), ",", counts.misses, ",",
@@ -77,7 +77,8 @@ std::string access_text(const Log& log, std::size_t index) {
   const Reference& reference = log.references[index];
   const char* const letter =
       log.is_second_half(index + 1) ? "M " : std::array{"L ", "S ", "I "}[reference.kind];
-  return cat(letter, hex(reference.address).substr(2), log.has_sizes ? cat(",", reference.size) : "");
+  return cat(letter, hex(reference.address).substr(2),
+             log.has_sizes ? cat(",", reference.size) : "");
 }
 
 const char* outcome_text(const Reference& reference) {

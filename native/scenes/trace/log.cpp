@@ -63,7 +63,10 @@ void Log::mark_second_half(std::size_t index) {
 }
 
 LogReader::LogReader(std::string_view text, bool instructions, Footprint* footprint)
-    : text_(text), instructions_(instructions), footprint_(footprint), numbered_(text.size() <= Log::longest_shown) {
+    : text_(text),
+      instructions_(instructions),
+      footprint_(footprint),
+      numbered_(text.size() <= Log::longest_shown) {
   // Pages that stay untouched cost nothing, and growing would copy hundreds of megabytes.
   log_.references.reserve(std::min(text_.size() / 13 + 16, Log::most_references));
 }
@@ -156,7 +159,8 @@ bool LogReader::read_pin() {
   }
   std::uint64_t size = 0;
   const bool sized = !rest.empty();
-  if (sized && !(take_blanks(rest) && is_decimal(rest.substr(0, rest.find_first_of(" \t")), size))) {
+  if (sized &&
+      !(take_blanks(rest) && is_decimal(rest.substr(0, rest.find_first_of(" \t")), size))) {
     return false;
   }
   log_.format = Log::Format::pin;
@@ -246,7 +250,8 @@ const char* LogReader::why_empty() const {
     return "this Lackey log holds no accesses. Run Valgrind with --trace-mem=yes";
   }
   return "it holds no accesses. A Lackey log has lines such as \"L 7ff00398,8\", a din file "
-         "\"0 7fff00ac\", a pinatrace \"0x401136: R 0x7fff00ac\", and a plain list \"R 0x7fff00ac\"";
+         "\"0 7fff00ac\", a pinatrace \"0x401136: R 0x7fff00ac\", and a plain list \"R "
+         "0x7fff00ac\"";
 }
 
 }  // namespace cachewalk::trace_scene

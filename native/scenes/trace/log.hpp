@@ -47,8 +47,8 @@ struct Log {
   std::vector<Reference> references;
   std::vector<CopyBack> copy_backs;
   std::vector<std::uint32_t> line_numbers;  // of each reference, if the text is shown
-  std::vector<bool> ends_modify;  // up to the last reference that is the store of an M
-  bool has_sizes = true;  // without them, each access is one byte
+  std::vector<bool> ends_modify;            // up to the last reference that is the store of an M
+  bool has_sizes = true;                    // without them, each access is one byte
   std::uint32_t narrowed_from = 0;  // references, if `only` or `range` has chosen among them
   std::uint32_t instructions_left_out = 0;
   std::uint32_t skipped = 0;  // lines that are neither accesses nor the format's own remarks

@@ -30,8 +30,8 @@ std::string worst_place(const LogRun& run, std::uint64_t misses) {
     const std::uint32_t count = order.empty() ? 0 : standings.totals[order.front()].misses;
     if (count == 0) return std::string();
     const bool tied = order.size() > 1 && standings.totals[order[1]].misses == count;
-    return cat(opening, bold(short_name(binary, order.front())), tied ? " ties for" : " has", " the most: ",
-               counted(count, "miss", "misses"), ".");
+    return cat(opening, bold(short_name(binary, order.front())), tied ? " ties for" : " has",
+               " the most: ", counted(count, "miss", "misses"), ".");
   };
   std::string text = worst(standings.lines, " Of your lines, ");
   if (text.empty()) text = worst(standings.variables, " Of the globals, ");
@@ -69,7 +69,8 @@ std::string log_summary(const TraceView& view) {
     const Culprit& worst = view.profile->lines.front();
     text += cat(" The line at ", bold(hex(worst.address)),
                 " missed most: ", grouped(worst.misses.size()), " times.");
-    if (!view.profile->instructions.empty()) text += " With the binary, you would see your own source lines.";
+    if (!view.profile->instructions.empty())
+      text += " With the binary, you would see your own source lines.";
   }
   if (tracer->state.cache.first().spec().size < 4096 && view.references.size() > 10'000 &&
       !run.ignores_sizes()) {
@@ -87,12 +88,15 @@ std::string log_opening(const LogRun& run) {
   if (run.binary() != nullptr) text += cat(bold(run.binary()->symbols.name), ", with ");
   text += log.narrowed_from == 0
               ? kept + "."
-              : cat(grouped(log.narrowed_from), " accesses. The cache sees only the ", kept, " that you chose.");
+              : cat(grouped(log.narrowed_from), " accesses. The cache sees only the ", kept,
+                    " that you chose.");
   if (log.instructions_left_out > 0 && log.narrowed_from == 0) {
-    text += cat(" Left out: ",
-                counted(log.instructions_left_out, "instruction fetch", "instruction fetches"), ".");
+    text +=
+        cat(" Left out: ",
+            counted(log.instructions_left_out, "instruction fetch", "instruction fetches"), ".");
   }
-  if (run.first_own() > 0) text += cat(" Your own code begins at step ", grouped(run.first_own() + 1), ".");
+  if (run.first_own() > 0)
+    text += cat(" Your own code begins at step ", grouped(run.first_own() + 1), ".");
   if (!log.has_sizes) {
     text += " It gives no sizes, so each access touches one line.";
   } else if (run.ignores_sizes()) {
@@ -117,17 +121,20 @@ std::string access_caption(const TraceView& view, const Step& step) {
   }
   if (const std::uint32_t variable = binary != nullptr ? binary->origins[index].variable : 0) {
     const std::uint64_t start = binary->placement.base + binary->global_of(variable).address;
-    what += cat("byte ", grouped(last.address - start), " of ", bold(short_name(*binary, variable)));
+    what +=
+        cat("byte ", grouped(last.address - start), " of ", bold(short_name(*binary, variable)));
   } else {
     what += bold(hex(last.address));
   }
   if (run == nullptr) return explained(what, step.accesses);
   const bool copied = !run->log().copy_backs_before(index).empty();
-  const std::uint64_t victim = step.accesses.size() == 1 ? step.accesses[0].outcome.evicted : no_line;
+  const std::uint64_t victim =
+      step.accesses.size() == 1 ? step.accesses[0].outcome.evicted : no_line;
   return cat(copied ? "A copy-back came first, which evicts nothing. " : "",
              explained(what, step.accesses, binary != nullptr ? "cache line" : "line"),
              run->lists_accesses() && victim != no_line
-                 ? cat(" That ", bold("evicts"), " the line at ", hex(victim * tracer->state.cache.line_size()), ".")
+                 ? cat(" That ", bold("evicts"), " the line at ",
+                       hex(victim * tracer->state.cache.line_size()), ".")
                  : "");
 }
 

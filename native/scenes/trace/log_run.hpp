@@ -57,7 +57,7 @@ class LogRun {
     std::unique_ptr<Binary> binary;
     Profile profile;
     std::unique_ptr<Standings> standings;
-    std::uint32_t first_own = 0;  // the first reference from a line of the user's own,
+    std::uint32_t first_own = 0;       // the first reference from a line of the user's own,
     const char* first_file = nullptr;  // and its file
   };
 

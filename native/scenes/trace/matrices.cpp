@@ -42,7 +42,8 @@ void draw_cell(Canvas& canvas, Rect rect, ByteRange place, double number, Fate f
   }
 }
 
-void draw_cached_lines(Canvas& canvas, const Grid& grid, const AnyMatrix& matrix, std::uint32_t row) {
+void draw_cached_lines(Canvas& canvas, const Grid& grid, const AnyMatrix& matrix,
+                       std::uint32_t row) {
   const CacheLevel& level = tracer->state.cache.first();
   const auto line_at = [&](std::uint32_t column) {
     return level.line_of(matrix.address(row, column));
@@ -63,8 +64,8 @@ void draw_matrix(Canvas& canvas, const Grid& grid, const AnyMatrix& matrix, cons
   if (grid.pitch().x < least_shaped) {
     constexpr std::array looks{Texel{Role::surface, 255}, Texel{Role::field0, 100},
                                Texel{Role::bad, 240}};
-    const std::span<Texel> texels =
-        canvas.raster(grid.bounds(), matrix.pitch, matrix.size, matrix.address(0, 0), matrix.element);
+    const std::span<Texel> texels = canvas.raster(grid.bounds(), matrix.pitch, matrix.size,
+                                                  matrix.address(0, 0), matrix.element);
     std::ranges::transform(fates, texels.begin(),
                            [&](Fate fate) { return looks[static_cast<std::size_t>(fate)]; });
     return;
@@ -75,7 +76,8 @@ void draw_matrix(Canvas& canvas, const Grid& grid, const AnyMatrix& matrix, cons
       draw_spent(canvas, rect).at(place.address, place.size).tip("padding");
     } else {
       const bool marked = grid.pitch().x >= least_marked;
-      draw_cell(canvas, rect, place, matrix.number(row, column), fates[row * matrix.pitch + column], marked);
+      draw_cell(canvas, rect, place, matrix.number(row, column), fates[row * matrix.pitch + column],
+                marked);
     }
   }
   for (std::uint32_t row = 0; row < matrix.size; ++row) {
@@ -120,7 +122,8 @@ void draw_matrices(Canvas& canvas, const TraceView& view, const Step& step) {
     const GridAxis columns{.count = pitch, .least = 0, .most = largest, .names = heading_height};
     return Grid({room.x, room.y, (room.w - gap) / count, room.h}, {rows, columns, 5, true});
   };
-  canvas.note(cat(size, " × ", size, " numbers of ", view.matrix.element, " bytes, stored row after row"));
+  canvas.note(
+      cat(size, " × ", size, " numbers of ", view.matrix.element, " bytes, stored row after row"));
   Rect area = canvas.area();
   Rect legend = area.cut_bottom(is_low(area) ? 0 : legend_room(canvas));
   const Rect most = grid_in(area).bounds();

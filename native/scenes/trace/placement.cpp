@@ -118,8 +118,8 @@ Placement by_instructions(const Symbols& symbols, std::span<const Instruction> r
       symbols.movable && !given ? best_fit(symbols, ran) : std::nullopt;
   const std::uint64_t usual = symbols.movable ? valgrind_base : 0;
   const Fit fit = found ? *found : fit_at(given.value_or(usual), symbols, ran);
-  const std::string clashes = cat(counted(fit.clashing, "instruction"), " in the log cannot be ",
-                                  symbols.name, "'s");
+  const std::string clashes =
+      cat(counted(fit.clashing, "instruction"), " in the log cannot be ", symbols.name, "'s");
   if (given ? fit.covered == 0 : !fit.is_sound()) {
     if (fit.clashing > 0) {
       fail(cat("data: this log is of another program, or of another build: ", clashes,
@@ -131,7 +131,8 @@ Placement by_instructions(const Symbols& symbols, std::span<const Instruction> r
   }
   if (fit.clashing > 0) return {fit.base, cat("Some lines may be wrong: ", clashes, ".")};
   if (has_lengths(ran)) return {fit.base, ""};
-  return {fit.base, cat("A pinatrace cannot confirm that it is of this build of ", symbols.name, ".")};
+  return {fit.base,
+          cat("A pinatrace cannot confirm that it is of this build of ", symbols.name, ".")};
 }
 
 // Globals can still be named, if the binary's place is known in another way.
@@ -159,7 +160,8 @@ Placement by_data(const Symbols& symbols, const Log& log, std::optional<std::uin
 Placement place_binary(const Symbols& symbols, const Log& log, std::span<const Instruction> ran,
                        std::optional<std::uint64_t> given) {
   if (!symbols.movable && given.value_or(0) != 0) {
-    fail(cat("base is for a position-independent binary, and ", symbols.name, " has its own place"));
+    fail(
+        cat("base is for a position-independent binary, and ", symbols.name, " has its own place"));
   }
   return ran.empty() ? by_data(symbols, log, given) : by_instructions(symbols, ran, given);
 }

@@ -107,10 +107,12 @@ void draw_globals(Canvas& canvas, Rect field, const Plot& plot) {
     const Account& account = binary.accounts[variable];
     const float top = field.y + plot.axis->place(account.lowest) * field.h;
     const float bottom = field.y + plot.axis->place(account.highest) * field.h;
-    const float y = std::clamp((top + bottom) / 2, field.y + 5, std::max(field.y + 5, field.bottom() - 5));
+    const float y =
+        std::clamp((top + bottom) / 2, field.y + 5, std::max(field.y + 5, field.bottom() - 5));
     if (std::ranges::any_of(taken, [y](float other) { return std::abs(other - y) < 13; })) continue;
     taken.push_back(y);
-    canvas.line({field.x + 3, top + 1}, {field.x + 3, std::max(bottom - 1, top + 3)}, Role::muted, 2);
+    canvas.line({field.x + 3, top + 1}, {field.x + 3, std::max(bottom - 1, top + 3)}, Role::muted,
+                2);
     canvas.text({field.x + 8, y}, short_name(binary, variable),
                 {.size = 11, .ink = Role::ink, .most_width = field.w - 8});
   }

@@ -92,8 +92,9 @@ void draw_accounts(Canvas& canvas, Rect side, const LogRun& run, bool stepping) 
     for (const std::uint32_t account : table.order.first(table.rows)) {
       ranks.push_back(rank_of(run, account, account == table.current));
     }
-    const std::string part =
-        table.rows < table.order.size() ? cat(": top ", table.rows, " of ", grouped(table.order.size())) : "";
+    const std::string part = table.rows < table.order.size()
+                                 ? cat(": top ", table.rows, " of ", grouped(table.order.size()))
+                                 : "";
     draw_ranking(canvas, side, cat("simulated misses by ", table.noun, part), ranks);
     side.cut_top(ranking_gap);
   }
@@ -111,7 +112,8 @@ void draw_outcomes(Canvas& canvas, Rect side, const LogRun& run, bool stepping) 
   const float fate_width = text_width("miss eviction", 11) + 4;
   bool has_sets = true;
   for (std::uint32_t index = page.first; index < page.end; ++index) {
-    has_sets &= text_width(access_text(log, index), 11, true) + 8 + set_width + fate_width <= side.w;
+    has_sets &=
+        text_width(access_text(log, index), 11, true) + 8 + set_width + fate_width <= side.w;
   }
   for (std::uint32_t index = page.first; index < page.end; ++index) {
     const Reference& reference = log.references[index];
@@ -121,8 +123,8 @@ void draw_outcomes(Canvas& canvas, Rect side, const LogRun& run, bool stepping) 
     if (stepping && index + 1 == done) whole.fill(Role::accent, 0.16F);
     const Rect fate = row.cut_right(fate_width);
     if (has_sets) {
-      canvas.text({row.cut_right(set_width).x, y}, cat("set ", level.set_of(level.line_of(reference.address))),
-                  {11});
+      canvas.text({row.cut_right(set_width).x, y},
+                  cat("set ", level.set_of(level.line_of(reference.address))), {11});
     }
     canvas.text({row.x + 2, y}, log.is_second_half(index) ? "  its store" : access_text(log, index),
                 {11, index < done ? Role::ink : Role::muted, Align::left, true, false, row.w - 6});

@@ -345,7 +345,8 @@ class TraceScene final : public Scene {
   }
 
   [[nodiscard]] TraceView view() const {
-    TraceView seen{walk_,          earlier_, made_,       made_.size(), &log_, nullptr, matrix_,  transposed_, items_};
+    TraceView seen{walk_,   earlier_, made_,       made_.size(), &log_,
+                   nullptr, matrix_,  transposed_, items_};
     if (seen.is(Activity::log)) {
       seen.references = log_.log().references;
       seen.done = log_.done();

@@ -48,8 +48,13 @@ std::string profile_json(const Binary& binary, std::span<const Counts> counts) {
   for (const std::uint32_t account : ranked(binary, counts, Account::Kind::variable)) {
     json.object().field("name", binary.name_of(account));
     json.field("type", binary.global_of(account).type);
-    json.field("bytesFetched", std::uint64_t{counts[account].fetches} * tracer->state.cache.line_size());
-    json.field("bytesUsed", counts[account].bytes_used).key("parts").raw("[]").key("fields").raw("[]");
+    json.field("bytesFetched",
+               std::uint64_t{counts[account].fetches} * tracer->state.cache.line_size());
+    json.field("bytesUsed", counts[account].bytes_used)
+        .key("parts")
+        .raw("[]")
+        .key("fields")
+        .raw("[]");
     end_with_counts(account);
   }
   return json.end().end().text();

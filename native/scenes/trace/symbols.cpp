@@ -42,15 +42,15 @@ void read_symbol(Symbols& symbols, const TableReader& row) {
   } else if (kind == "function") {
     symbols.functions.push_back(without_marks(row.text(1)));
   } else if (kind == "global") {
-    add_in_order(symbols.globals,
-                 {linked_address(row, 1), linked_address(row, 2), without_marks(row.text(3)),
-                  row.text(4)},
-                 row);
+    add_in_order(
+        symbols.globals,
+        {linked_address(row, 1), linked_address(row, 2), without_marks(row.text(3)), row.text(4)},
+        row);
   } else if (kind == "file") {
     symbols.files.emplace_back();
   } else if (kind == "own") {
-    symbols.files[number_below(row, 1, symbols.files.size())] = {
-        without_marks(row.text(2)), row.size() > 3 ? row.text(3) : ""};
+    symbols.files[number_below(row, 1, symbols.files.size())] = {without_marks(row.text(2)),
+                                                                 row.size() > 3 ? row.text(3) : ""};
   } else if (kind == "segment") {
     const Symbols::Segment segment{linked_address(row, 1), linked_address(row, 2),
                                    row.text(3) == "code"};

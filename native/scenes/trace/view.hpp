@@ -50,7 +50,8 @@ std::string log_summary(const TraceView& view);
 // Of a trace, or of the ops `read` and `write`.
 std::string access_caption(const TraceView& view, const Step& step);
 // `what` was done, and why it hit or missed. `noun` is the word for a cache line.
-std::string explained(const std::string& what, std::span<const Access> parts, const char* noun = "line");
+std::string explained(const std::string& what, std::span<const Access> parts,
+                      const char* noun = "line");
 
 void draw_log(Canvas& canvas, const TraceView& view, const Step& step);
 void draw_matrices(Canvas& canvas, const TraceView& view, const Step& step);
@@ -76,7 +77,7 @@ struct Plot {
   const AddressAxis* axis = nullptr;
   const Density* density = nullptr;  // if it is known already
   std::string title = "address ↓ over time →";
-  float label_width = 0;  // at least
+  float label_width = 0;          // at least
   const LogRun* names = nullptr;  // of the globals, if they are to be shown
 
   [[nodiscard]] static bool has_dots(std::size_t count) { return count <= 600; }

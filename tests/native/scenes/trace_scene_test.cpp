@@ -61,7 +61,8 @@ TEST(Footprint, ClosesTheCallsThatALongJumpHasLeft) {
 }
 
 TEST(Binary, NamesAFunctionWithoutItsArguments) {
-  EXPECT_EQ(bare_name("std::vector<pair<int, int> >::push_back<void (*)(int)>"), "std::vector::push_back");
+  EXPECT_EQ(bare_name("std::vector<pair<int, int> >::push_back<void (*)(int)>"),
+            "std::vector::push_back");
   EXPECT_EQ(bare_name("(anonymous namespace)::step(int)"), "(anonymous namespace)::step");
   for (const char* name : {"Key::operator<", "Key::operator()", "Key::operator->", "operator<=>"}) {
     EXPECT_EQ(bare_name(name), name);

@@ -52,7 +52,8 @@ export default function binaryDialog(lab: Lab): void {
             : 'none of these is a binary. Add the executable that was traced, before its sources',
         );
       }
-      if (tablesIn(files()).every((table) => missingIn(table, files()).length === 0)) dialog.close();
+      if (tablesIn(files()).every((table) => missingIn(table, files()).length === 0))
+        dialog.close();
     });
   const remove = (): Promise<void> =>
     attempt(async () => {
