@@ -69,7 +69,6 @@ export async function prepareData(
   if (input === '') throw new InputError(`the scene ${id} takes no data`);
   const text = data.replace(/^\uFEFF/, '');
   if (input === 'text') return { text, notes: [], params: [] };
-  if (input === 'trace') return preparedTrace(text, files, name);
   const [, kind, version] = /^#cachewalk (\S+) (\d+)/.exec(text) ?? [];
   const isRecorded = input === 'declarations' && hasRecordedTypes(text);
   if (kind === 'types' && !isRecorded) {
@@ -77,6 +76,7 @@ export async function prepareData(
       input === 'trace' ? 'Give it beside a trace, with --binary.' : 'It opens in struct.';
     throw new InputError(`data: this is a binary, which ${id} cannot use. ${way}`);
   }
+  if (input === 'trace') return preparedTrace(text, files, name);
   if (isRecorded) checkVersion(version, 'data');
   // A compiled program's reader knows whether its heading is wrong or only damaged.
   if (kind !== undefined && !isRecorded && !(isProgram(description) && isCompiled(text))) {

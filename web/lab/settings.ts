@@ -102,7 +102,8 @@ export function settings(lab: Lab, session: Session): TemplateResult {
   const { controls, player, ui } = lab;
   const authored = player.authored ?? session.scenario;
   const isTrace = session.description.input === 'trace' && authored.data !== undefined;
-  const rank = ({ name }: ParamDescription): number => +!(isTrace && TRACE_PARAMS.includes(name));
+  const rank = ({ name }: ParamDescription): number =>
+    isTrace ? [...TRACE_PARAMS, name].indexOf(name) : 0;
   const params = session.description.params
     .toSorted((a, b) => rank(a) - rank(b))
     .map((param) => paramControl(controls, param, false));
