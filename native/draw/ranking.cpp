@@ -29,7 +29,7 @@ std::uint32_t ranks_fitting(Rect area) {
 }
 
 void draw_ranking(Canvas& canvas, Rect& area, std::string_view title, std::span<const Rank> rows,
-                  float tallest_row) {
+                  float tallest_row, std::uint64_t full) {
   if (title.empty()) area.cut_top(-title_height);
   if (area.empty() || ranks_fitting(area) == 0) return;
   rows = rows.first(std::min<std::size_t>(rows.size(), ranks_fitting(area)));
@@ -38,7 +38,7 @@ void draw_ranking(Canvas& canvas, Rect& area, std::string_view title, std::span<
   const bool mono = !rows.empty() && rows.front().name.starts_with("0x");
   float names = 0;
   float figures = 0;
-  float longest = 1;
+  auto longest = static_cast<float>(full);
   for (const Rank& row : rows) {
     names = std::max(names, text_width(row.name, 11, mono) + 8);
     figures = std::max(figures, text_width(row.figure, 11) + 8);

@@ -29,8 +29,8 @@ std::uint32_t ranks_fitting(Rect area);
 
 // Draws the first rows, as many as fit, and takes their room off the top of `area`. Where there is
 // room, rows grow up to `tallest_row`, and have their bars under their names. An empty title takes
-// no room.
+// no room. Several rankings can share a scale through `full`, the count of a whole bar.
 void draw_ranking(Canvas& canvas, Rect& area, std::string_view title, std::span<const Rank> rows,
-                  float tallest_row = 0);
+                  float tallest_row = 0, std::uint64_t full = 1);
 
 }  // namespace cachewalk

@@ -50,24 +50,38 @@ struct Table {
   std::size_t rows = 0;
 };
 
-Rank rank_of(const LogRun& run, std::uint32_t account, bool current) {
+// A line that is too long loses the start of its file's name, and keeps its number.
+std::string fitted_line(std::string name, float width) {
+  if (text_width(name, 11) <= width) return name;
+  const auto continues_letter = [](char byte) { return (byte & 0xc0) == 0x80; };
+  while (name.find(':') > 0 && name.size() > 1 &&
+         (continues_letter(name.front()) || text_width("…" + name, 11) > width)) {
+    name.erase(0, 1);
+  }
+  return "…" + name;
+}
+
+Rank rank_of(const LogRun& run, std::uint32_t account, bool current, float width) {
   const Binary& binary = *run.binary();
   const std::string name = binary.name_of(account);
   const std::uint32_t so_far = run.ledger().counts()[account].misses;
   const std::uint32_t all = run.standings()->totals[account].misses;
   Rank rank{short_name(binary, account), compact(so_far), so_far, all, current};
+  if (binary.accounts[account].kind == Account::Kind::line) {
+    rank.name = fitted_line(rank.name, width - text_width("8,888", 11) - 50);
+  }
   rank.tip = cat(name, ": ", so_far_tip(so_far, all));
   return rank;
 }
 
-// Each table gets a row in turn while there is room, and that of the lines two.
+// The tables get rows in turn while there is room: three for the lines, and two for the others.
 void share_rows(std::span<Table> tables, Rect side) {
   const float title = ranking_height(side.w, 0);
   const float row = ranking_height(side.w, 1) - title;
   float room = side.h + ranking_gap;
   for (bool more = true; more;) {
     more = false;
-    for (const std::size_t which : {0U, 1U, 2U, 0U}) {
+    for (const std::size_t which : {0U, 0U, 0U, 1U, 2U, 1U, 2U}) {
       Table& table = tables[which];
       const float cost = row + (table.rows == 0 ? title + ranking_gap : 0);
       if (table.rows == table.order.size() || cost > room) continue;
@@ -86,16 +100,20 @@ void draw_accounts(Canvas& canvas, Rect side, const LogRun& run, bool stepping) 
                     Table{"function", standings.functions, site.function},
                     Table{"global", standings.variables, origin.variable}};
   share_rows(tables, side);
+  std::uint32_t full = 1;
+  for (const Table& table : tables) {
+    if (table.rows > 0) full = std::max(full, standings.totals[table.order.front()].misses);
+  }
   for (const Table& table : tables) {
     if (table.rows == 0) continue;
     std::vector<Rank> ranks;
     for (const std::uint32_t account : table.order.first(table.rows)) {
-      ranks.push_back(rank_of(run, account, account == table.current));
+      ranks.push_back(rank_of(run, account, account == table.current, side.w));
     }
     const std::string part = table.rows < table.order.size()
                                  ? cat(": top ", table.rows, " of ", grouped(table.order.size()))
                                  : "";
-    draw_ranking(canvas, side, cat("simulated misses by ", table.noun, part), ranks);
+    draw_ranking(canvas, side, cat("simulated misses by ", table.noun, part), ranks, 0, full);
     side.cut_top(ranking_gap);
   }
 }
