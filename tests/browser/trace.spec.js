@@ -64,6 +64,15 @@ test('a log, its binary and its sources are dropped together, and stay through c
   await expect.poll(names).toEqual(['grid', 'other']);
 });
 
+test('a binary that was dropped first is there for its log', async ({ page, openLab }) => {
+  await openLab('scene=colony');
+  await drop(page, 'grid');
+  await expect(page.getByRole('dialog').or(page.getByRole('alert'))).toBeVisible();
+  await page.keyboard.press('Escape');
+  await drop(page, 'grid.log');
+  await expect.poll(() => binaryOf(page)).toBe('grid');
+});
+
 test('on a phone, a button adds the binary and then its sources, which survive a reload', async ({
   page,
   openLab,

@@ -34,10 +34,16 @@ async function openProgram(lab: Lab, { files, entries }: Dropped): Promise<boole
   return (await lab.codeScreen()).takeFiles({ files, entries });
 }
 
-async function openDropped(lab: Lab, source: File | string, dropped: Dropped): Promise<void> {
+export async function openDropped(
+  lab: Lab,
+  source: File | string,
+  dropped: Dropped,
+): Promise<void> {
   try {
     const traces = dropped.files.length > 0 && (await import('./trace-files.ts'));
     if (traces && (await traces.takeTraceFiles(lab, dropped))) return;
+    const binaries = dropped.files.length > 0 && (await import('./binaries.ts'));
+    if (binaries && (await binaries.takeBinaries(lab, dropped))) return;
     if (await openProgram(lab, dropped)) return;
     if (dropped.files.length > 1)
       return await compareFiles(lab, await withFiles([], dropped.files));

@@ -17,10 +17,21 @@ import { LAB_PANES } from './pane-names.ts';
 const FIRST_PARAMS = 3;
 /** With a trace of the user's on screen, these matter more than those of the scene's own loops. */
 const TRACE_PARAMS = ['only', 'list', 'counting', 'range', 'calls', 'base'];
+/** A binary has settled these. */
+const HEADER_PARAMS = ['target', 'language', 'sizes', 'defines'];
 const OWN = 'own run';
 const OTHER_FILES = 'other files';
 
 let dialogsOpened = 0;
+
+function paramsOf({ description, data = '' }: Session): ParamDescription[] {
+  const isBinary = /^#cachewalk (types|declarations 1\nmachine)/.test(data);
+  return description.params.filter(({ name }) => !(isBinary && HEADER_PARAMS.includes(name)));
+}
+
+/** Data that was prepared for a figure holds one type. */
+const hasTypes = ({ description, data = '' }: Session): boolean =>
+  description.input === 'declarations' && !data.startsWith('#cachewalk declarations');
 
 function examples(lab: Lab, { description }: Session, authored: Scenario): TemplateResult {
   const { id, presets } = description;
@@ -41,12 +52,13 @@ function examples(lab: Lab, { description }: Session, authored: Scenario): Templ
   return menu('Example', options, current?.id ?? OWN, show);
 }
 
-function comparisons(lab: Lab, { description }: Session, authored: Scenario): TemplateResult {
+function comparisons(lab: Lab, session: Session, authored: Scenario): TemplateResult {
+  const { description } = session;
   const { compare = '' } = authored;
   const names = authored.files ? shownFiles(lab).map(([name]) => name) : [];
   const usable = names.filter((name) => !/[|;]/.test(name)).slice(0, MOST_VARIANTS);
   const ofFiles = usable.length > 1 ? comparisonOf(usable) : '';
-  const offered = description.params.flatMap(({ name, kind, choices }) => {
+  const offered = paramsOf(session).flatMap(({ name, kind, choices }) => {
     const values = kind === 'flag' ? ['false', 'true'] : (choices ?? []);
     return values.length > 1 ? `${name}=${values.slice(0, MOST_VARIANTS).join(',')}` : [];
   });
@@ -104,7 +116,7 @@ export function settings(lab: Lab, session: Session): TemplateResult {
   const isTrace = session.description.input === 'trace' && authored.data !== undefined;
   const rank = ({ name }: ParamDescription): number =>
     isTrace ? [...TRACE_PARAMS, name].indexOf(name) : 0;
-  const params = session.description.params
+  const params = paramsOf(session)
     .toSorted((a, b) => rank(a) - rank(b))
     .map((param) => paramControl(controls, param, false));
   // The button for the binary takes the room of one.
@@ -117,6 +129,7 @@ export function settings(lab: Lab, session: Session): TemplateResult {
   return html`<div class="settings ${ui.settings ? 'open' : ''} ${isTrace ? 'of-trace' : ''}">
     ${guard(unchanged, () => examples(lab, session, authored))}
     ${isTrace ? dialogButton(lab, 'binary', 'Binary…', true) : nothing}
+    ${hasTypes(session) ? dialogButton(lab, 'types', 'Types…', true) : nothing}
     <span class="first">
       ${guard(unchanged, () => comparisons(lab, session, authored))} ${guard(unchanged, cacheMenu)}
       ${params.slice(0, first)}

@@ -1,20 +1,27 @@
-// Mermaid's flowcharts. Mermaid's own parser comes only with its renderer, and needs a DOM.
+// Mermaid's flowcharts. The tests hold this to Mermaid's own parser, which would add 40 KB to a
+// figure, and takes a gigabyte for the largest graph that the scene allows.
 import { InputError, quoted } from '../../engine/errors.ts';
 import { nameCounter } from '../limits.ts';
 import { type GraphBuilder, MOST_NODES, placeAt, undirected } from './builder.ts';
 import { withoutTags } from './markup.ts';
 
 const DEEPEST = 200;
-const HEADING = /(?:flowchart(?:-elk|-v2)?|graph)\b[ \t]*(?:(?:TB|TD|BT|LR|RL|v)\b|[<>^])?/iy;
+const HEADING = /(?:flowchart(?:-elk|-v2)?|graph)\b[ \t]*(?:(?:TB|TD|BT|BR|LR|RL|v)\b|[<>^])?/iy;
 const BETWEEN = /(?:[\s;]+|%%\{.{0,4000}?\}%%|%%[^\n]*)*/sy;
-const IGNORED =
-  /accDescr\s*\{[^}]*\}|acc(?:Title|Descr)\s*:[^\n]*|(?:classDef|class|style|linkStyle|click|direction)[ \t]+(?![-=&~ \t])(?:"[^"\n]*"|[^\n;])*/y;
-const ID = /(?:[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_!#$'*+.?/\\]|-(?![-.>])|:(?!::))+/uy;
+const DESCRIPTION = /accDescr\s*\{[^}]*\}|acc(?:Title|Descr)\s*:[^\n]*/y;
+const DIRECTION = /direction[ \t]+(?:TB|TD|BT|LR|RL)[^\n;]*/iy;
+const STYLE = /(?:classDef|class|style|linkStyle|click)[ \t]+(?![-=&~< \t])(?:"[^"\n]*"|[^\n;])*/y;
+const ID = /(?:[\p{L}\p{N}\p{M}\p{ExtPict}_!#$'"*+.,?/\\`&]|%(?!%)|-(?![-.>])|=(?!=)|:(?!::))+/uy;
 const SHAPE = /[ \t]*(\(\(\(|\(\(|\(\[|\[\[|\[\(|\[[/\\](?=[^\]\n]*[/\\]\]|")|\{\{|\[|\(|\{)|(>)/y;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}', '>': ']' };
-// Its start, its line with or without words in the middle, and its end.
-const LINK =
-  /\s*(?:(\w+)@)?([<ox]?)(?:-{2,}([>ox])|={2,}([>ox])|-?\.+-([>ox])|-{3,}|={3,}|-\.+-|(~{3,})|(?:--|==|-\.)(?:"[^"]*"|[^\n"]){1,2000}?(?:(?:-{2,}|={2,}|\.+-)([>ox])|-{3,}|={3,}|\.-))/y;
+// A link has an id, a tail and a line. Words in its middle run to a line of the same stroke.
+const LINK_START = /\s*(?:([\w-]+)@)?([<ox]?)(?=--|==|-?\.+-|-\.|~~~)/y;
+const LINE = /-{2,}[->ox]|={2,}[=>ox]|-?\.+-[>ox]?|~{3,}/y;
+const WORDS = '(?:"[^"]*"|[^"]){1,2000}?';
+const WORDED_LINE = new RegExp(
+  String.raw`--${WORDS}-{2,}[->ox]|==${WORDS}={2,}[=>ox]|-\.${WORDS}\.-[>ox]?`,
+  'y',
+);
 
 function labelText(raw: string): string {
   const text = raw.trim().replace(/^"(.*)"$/s, '$1');
@@ -32,16 +39,22 @@ interface Mention {
 
 class MermaidReader {
   private readonly mentions: Mention[] = [];
+  private readonly styled: Mention[] = [];
   private readonly links: [from: string[], to: string[]][] = [];
   private readonly linkIds = new Set<string>();
-  /** Each subgraph's stretch of `mentions`. */
-  private readonly subgraphs = new Map<string, [number, number]>();
-  private readonly open: { id: string; from: number; at: number }[] = [];
+  /** The nodes and subgraphs directly in each subgraph. */
+  private readonly subgraphs = new Map<string, string[]>();
+  /** Each belongs to the first subgraph that ends after naming it. */
+  private readonly claimed = new Set<string>();
+  private readonly open: { id: string; named: string[]; at: number }[] = [];
   private readonly countNode = nameCounter(MOST_NODES, 'nodes');
   private invisible = 0;
   private at = 0;
 
-  constructor(private readonly text: string) {}
+  constructor(
+    private readonly text: string,
+    private readonly graph: GraphBuilder,
+  ) {}
 
   read(): void {
     this.take(BETWEEN);
@@ -49,34 +62,34 @@ class MermaidReader {
     for (this.take(BETWEEN); this.at < this.text.length; this.take(BETWEEN)) {
       const { at } = this;
       if (this.take(/subgraph\b[ \t]*/y)) {
-        const id = this.take(/[^\n;[]*/y)?.[0].trim() ?? '';
+        const title = this.take(/[^\n;[]*/y)?.[0].trim() ?? '';
+        // Only one word is an id, by which the subgraph can be linked or opened again.
+        const id = /^"?([^\s"]+)"?$/.exec(title)?.[1] ?? ` ${at}`;
         this.take(/\[(?:"[^"]*"|[^\]\n])*\]/y);
         if (this.open.length === DEEPEST) throw this.error('subgraphs are limited to 200 deep', at);
-        this.open.push({ id, from: this.mentions.length, at });
+        this.open.push({ id, named: [], at });
       } else if (this.take(/end(?=[ \t]*(?:[\n;]|%%|$))/y)) {
         const closed = this.open.pop();
         if (!closed) throw this.error('this "end" closes no subgraph', at);
-        this.subgraphs.set(closed.id, [closed.from, this.mentions.length]);
-      } else if (!this.take(IGNORED)) {
-        this.chain();
+        this.close(closed.id, closed.named);
+      } else {
+        const ignored = (this.take(STYLE) ?? this.take(DIRECTION) ?? this.take(DESCRIPTION))?.[0];
+        if (ignored === undefined) this.chain();
+        // Mermaid draws a node that is only styled.
+        const id = /^style\s+(\S+)/.exec(ignored ?? '')?.[1];
+        if (id !== undefined) this.styled.push({ id });
       }
     }
     const unclosed = this.open.pop();
     if (unclosed) throw this.error('this subgraph has no "end"', unclosed.at);
   }
 
-  build(graph: GraphBuilder): void {
-    const membersOf = (id: string): string[] => {
-      const inside = this.subgraphs.has(id)
-        ? this.mentions.slice(...(this.subgraphs.get(id) ?? []))
-        : [];
-      const ids = inside.map((each) => each.id).filter((each) => !this.subgraphs.has(each));
-      return [...new Set(ids)];
-    };
+  build(): void {
+    const { graph } = this;
     const groups = new Map<string, string[]>();
-    for (const { id, label } of this.mentions) {
+    for (const { id, label } of [...this.mentions, ...this.styled]) {
       if (this.linkIds.has(id) || groups.has(id)) continue;
-      const members = membersOf(id);
+      const members = this.membersOf(id);
       if (members.length > 0) groups.set(id, members);
       else if (label === undefined) graph.node(id);
       else graph.label(graph.node(id), label);
@@ -91,6 +104,25 @@ class MermaidReader {
       graph.notes.push('A link to a subgraph stands for one to each of its nodes.');
     if (this.invisible > 0)
       graph.notes.push(`Invisible links (~~~) are left out: ${this.invisible}.`);
+  }
+
+  private close(id: string, named: string[]): void {
+    const members = this.subgraphs.get(id) ?? [];
+    for (const name of named) {
+      if (name !== id && !this.claimed.has(name)) members.push(name);
+      if (name !== id) this.claimed.add(name);
+    }
+    this.subgraphs.set(id, members);
+    this.open.at(-1)?.named.push(id);
+  }
+
+  /** The nodes in a subgraph, at any depth. */
+  private membersOf(id: string, seen = new Set<string>()): string[] {
+    seen.add(id);
+    return (this.subgraphs.get(id) ?? []).flatMap((each) => {
+      if (seen.has(each) || this.linkIds.has(each)) return [];
+      return this.subgraphs.has(each) ? this.membersOf(each, seen) : each;
+    });
   }
 
   private take(pattern: RegExp): RegExpExecArray | null {
@@ -111,19 +143,25 @@ class MermaidReader {
 
   private chain(): void {
     let sources = this.group();
-    for (let link = this.take(LINK); link; link = this.take(LINK)) {
-      const [whole, id, tail, solid, thick, dotted, invisible, worded] = link;
+    for (let link = this.take(LINK_START); link; link = this.take(LINK_START)) {
+      const [, id, tail = ''] = link;
       if (id) this.linkIds.add(id);
-      if (!(solid ?? thick ?? dotted ?? worded ?? invisible)) {
-        const place = placeAt(this.text, this.at - whole.trim().length);
-        throw undirected(place, `the link ${quoted(whole.trim())} has no arrow`, 'Write -->.');
+      const start = this.at - tail.length;
+      const line = (this.take(LINE) ?? this.take(WORDED_LINE))?.[0];
+      if (line === undefined) throw this.expected('an arrow such as -->');
+      const [head, invisible] = [/[>ox]$/.exec(line)?.[0], line.startsWith('~')];
+      if (!head && !invisible) {
+        const what = `the link ${quoted(tail + line)} has no arrow`;
+        this.graph.skipUndirected(() => undirected(placeAt(this.text, start), what, 'Write -->.'));
       }
       this.take(/[ \t]*\|(?:"[^"]*"|[^|"])*\|/y);
       this.take(/\s*/y);
       const targets = this.group();
       if (invisible) this.invisible++;
-      else this.links.push([sources, targets]);
-      if (tail) this.links.push([targets, sources]);
+      if (head) this.links.push([sources, targets]);
+      // A mark at the start counts only if the end has the same one.
+      const mark = tail || /([<ox])[-=.]+.$/.exec(line)?.[1];
+      if (head && head === (mark === '<' ? '>' : mark)) this.links.push([targets, sources]);
       sources = targets;
     }
     this.take(/[ \t]*/y);
@@ -148,6 +186,7 @@ class MermaidReader {
     const label = /\blabel\s*:\s*("[^"]*"|[^,}\n]*)/.exec(details)?.[1];
     if (label !== undefined) mention.label = labelText(label);
     this.mentions.push(mention);
+    this.open.at(-1)?.named.push(id);
     return id;
   }
 
@@ -156,7 +195,7 @@ class MermaidReader {
     const closing = [...opening].reverse().map((mark) => CLOSERS[mark] ?? '');
     this.take(/\s*"[^"]*"/y);
     const end = this.text.indexOf(closing.join(''), this.at);
-    if (end < 0 || /-->/.test(this.text.slice(this.at, end))) {
+    if (end < 0 || /-->.*[[({]/s.test(this.text.slice(this.at, end))) {
       throw this.error(`this ${opening} is never closed`, start - opening.length);
     }
     this.at = end + closing.join('').length;
@@ -166,7 +205,7 @@ class MermaidReader {
 }
 
 export function readMermaid(text: string, graph: GraphBuilder): void {
-  const reader = new MermaidReader(text);
+  const reader = new MermaidReader(text, graph);
   reader.read();
-  reader.build(graph);
+  reader.build();
 }
