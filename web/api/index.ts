@@ -21,8 +21,8 @@ import {
   PICTURE_OPTIONS,
   type PictureOptions,
 } from '../export/request.ts';
-import { readTracedBinary } from '../node/traced-binary.ts';
 import { allTypes } from '../layouts/all-types.ts';
+import { readTracedBinary } from '../node/traced-binary.ts';
 import { compileBuilds } from '../program/publish.ts';
 import { binaryName, symbolsName } from '../trace/symbols.ts';
 
