@@ -68,15 +68,14 @@ export async function prepareData(
   const { id, input } = description;
   if (input === '') throw new InputError(`the scene ${id} takes no data`);
   const text = data.replace(/^\uFEFF/, '');
-  if (input === 'text') return { text, notes: [], params: [] };
+  if (input === 'text' && id !== 'trace') return { text, notes: [], params: [] };
   const [, kind, version] = /^#cachewalk (\S+) (\d+)/.exec(text) ?? [];
   const isRecorded = input === 'declarations' && hasRecordedTypes(text);
   if (kind === 'types' && !isRecorded) {
-    const way =
-      input === 'trace' ? 'Give it beside a trace, with --binary.' : 'It opens in struct.';
+    const way = id === 'trace' ? 'Give it beside a trace, with --binary.' : 'It opens in struct.';
     throw new InputError(`data: this is a binary, which ${id} cannot use. ${way}`);
   }
-  if (input === 'trace') return preparedTrace(text, files, name);
+  if (id === 'trace') return preparedTrace(text, files, name);
   if (isRecorded) checkVersion(version, 'data');
   // A compiled program's reader knows whether its heading is wrong or only damaged.
   if (kind !== undefined && !isRecorded && !(isProgram(description) && isCompiled(text))) {

@@ -113,7 +113,7 @@ function further(lab: Lab, { description }: Session, authored: Scenario): Templa
 export function settings(lab: Lab, session: Session): TemplateResult {
   const { controls, player, ui } = lab;
   const authored = player.authored ?? session.scenario;
-  const isTrace = session.description.input === 'trace' && authored.data !== undefined;
+  const isTrace = session.description.id === 'trace' && authored.data !== undefined;
   const rank = ({ name }: ParamDescription): number =>
     isTrace ? [...TRACE_PARAMS, name].indexOf(name) : 0;
   const params = paramsOf(session)

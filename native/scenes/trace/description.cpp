@@ -33,7 +33,7 @@ Description describe_scene(std::vector<OpForm> ops) {
       .source = "native/structures/caches/access_patterns.hpp",
       .cache = "256,2,64",
       .variants = "order=rows,columns",
-      .input = "trace",
+      .input = "text",
       .input_help =
           "A log of valgrind --tool=lackey --trace-mem=yes, a Dinero din file, Pin's pinatrace, or "
           "lines such as R 0x7fff00ac.",
