@@ -66,9 +66,8 @@ describe('with the binary', needs('valgrind'), () => {
 
   /** D1 misses by "FILE:LINE". */
   function cachegrind(name, cache) {
-    shop.run(
-      `valgrind --tool=cachegrind --cache-sim=yes --D1=${cache} --cachegrind-out-file=out ./${name}`,
-    );
+    const tool = 'valgrind --tool=cachegrind --cache-sim=yes';
+    shop.run(`${tool} --D1=${cache} --cachegrind-out-file=out ./${name}`);
     const misses = new Map();
     let [file, events] = ['', []];
     for (const row of shop.read('out').split('\n')) {
@@ -106,7 +105,7 @@ describe('with the binary', needs('valgrind'), () => {
     });
   }
 
-  test('lines, functions and globals are counted up to the step, whose source is shown', async () => {
+  test('the rankings count up to the step, whose source is shown', async () => {
     const session = await open(await grid());
     const { profile, state, caption } = session.snapshot();
     assert.equal(state.binary.warning, null);
@@ -191,7 +190,7 @@ describe('with the binary', needs('valgrind'), () => {
     await assertRefused({ ...movable, files }, /another build/);
   });
 
-  test('the load address is found wherever it is, in a pinatrace and in a part of a log', async () => {
+  test('any load address is found, also in a pinatrace and in a part of a log', async () => {
     const scenario = await grid();
     const { profile, state } = await snapshotOf({ ...scenario, params: { counting: 'cachelab' } });
     const [base, libraries] = [0x55d0c3a17000, 0x7f3c00000000];
