@@ -235,7 +235,7 @@ describe('with the binary', needs('valgrind'), () => {
     assert.equal(at(profile, 'grid.c', STRIDES).accesses, CELLS);
   });
 
-  test('the binary stays through Embed and Compare, and each compared log finds its own', async () => {
+  test('the binary stays through Embed and Compare, where each log finds its own', async () => {
     const [one, other] = [await grid(), await fixed()];
     const profiles = async (scenario) =>
       (await snapshotOf(scenario)).variants.map(({ profile }) => profile);
@@ -254,7 +254,7 @@ describe('with the binary', needs('valgrind'), () => {
     await assertRefused({ ...logs, files: nameless }, /^b: which of fixed and grid made this log/);
   });
 
-  test('cachewalk profile prints the three rankings, with the source where it still is', async () => {
+  test('cachewalk profile prints three rankings, with the source if it is there', async () => {
     await Promise.all([grid(), fixed()]);
     const { stdout, stderr } = cachewalk(
       'profile',

@@ -69,15 +69,21 @@ export default function binaryDialog(lab: Lab): void {
   dialog.element.addEventListener('cancel', () => lab.player.cancel());
   dialog.show(() => {
     const tables = tablesIn(files());
+    const folder = html`<label class="choices"><h3>A folder of sources</h3>
+      <input type="file" webkitdirectory @change=${picked} /></label>`;
+    const removal = html`<button type="button" @click=${remove}>Remove the binary</button>`;
+    const saving = (): Promise<void> => dialog.attempt(() => saveList(lab));
     return html`<p>
         With the executable that was traced, built with <code>-g</code>, misses are ranked by source
-        line, function and global. You can also drop the files on the page. Nothing leaves this browser.
+        line, function and global. You can also drop the files on the page. Nothing leaves this
+        browser.
       </p>
-      <label class="choices"><h3>Binary or sources</h3><input type="file" multiple @change=${picked} /></label>
-      ${tables.length > 0 ? html`<label class="choices"><h3>A folder of sources</h3><input type="file" webkitdirectory @change=${picked} /></label>` : nothing}
+      <label class="choices"><h3>Binary or sources</h3>
+        <input type="file" multiple @change=${picked} /></label>
+      ${tables.length > 0 ? folder : nothing}
       <div class="choices">
-        <button type="button" @click=${() => dialog.attempt(() => saveList(lab))}>Save the whole list</button>
-        ${tables.length > 0 ? html`<button type="button" @click=${remove}>Remove the binary</button>` : nothing}
+        <button type="button" @click=${saving}>Save the whole list</button>
+        ${tables.length > 0 ? removal : nothing}
       </div>
       ${tables.map(held)}`;
   });
