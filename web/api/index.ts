@@ -22,7 +22,9 @@ import {
   type PictureOptions,
 } from '../export/request.ts';
 import { allTypes } from '../layouts/all-types.ts';
+import { readTracedBinary } from '../node/traced-binary.ts';
 import { compileBuilds } from '../program/publish.ts';
+import { binaryName, symbolsName } from '../trace/symbols.ts';
 
 export { InputError } from '../engine/errors.ts';
 export { presetOf as preset } from '../engine/node-host.ts';
@@ -80,6 +82,12 @@ export async function render(
     process.emitWarning(unknownWord('option', name, PICTURE_OPTIONS).message, 'CachewalkWarning');
   }
   return pictureOf(await openAt(nodeHost, checkScenario(scenario)), format, picture);
+}
+
+/** For a trace's `files`: the symbols of the binary at this path, and the sources that it names. */
+export async function binaryFiles(path: string): Promise<Record<string, string>> {
+  const { symbols, sources } = await readTracedBinary(path);
+  return { [symbolsName(binaryName(symbols))]: symbols, ...sources };
 }
 
 /** The types of these binaries, as `data` for the scene struct. */

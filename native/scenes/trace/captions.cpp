@@ -1,4 +1,4 @@
-// Why each access of the trace scene hit or missed, and what a whole log came to.
+// Why each access of the trace scene hit or missed.
 #include <algorithm>
 
 #include "memory/tracer.hpp"
@@ -13,8 +13,8 @@ std::string line_name(std::uint64_t address) {
   return hex(address - address % cache().line_size());
 }
 
-// Follows a colon.
-std::string reason(const Access& access) {
+// Follows a colon. Where a source line is spoken of too, the `noun` is "cache line".
+std::string reason(const Access& access, const char* noun = "line") {
   const CacheLevel& level = cache().first();
   const LevelSpec& spec = level.spec();
   const std::uint64_t line = level.line_of(access.address);
@@ -30,28 +30,22 @@ std::string reason(const Access& access) {
   }
   switch (access.outcome.miss_class) {
     case MissClass::compulsory:
-      return cat(miss, "Nothing has ", cache().allocates_on_write() ? "used" : "read", " its line ",
-                 cache().was_flushed() ? "since the cache was emptied" : "yet", ", so all ",
-                 spec.line, " bytes from ", line_name(access.address), " are fetched.");
+      return cat(miss, "Nothing has ", cache().allocates_on_write() ? "used" : "read", " its ",
+                 noun, " ", cache().was_flushed() ? "since the cache was emptied" : "yet",
+                 ", so all ", spec.line, " bytes from ", line_name(access.address),
+                 " are fetched.");
     case MissClass::capacity:
-      return cat(miss, "Its line was here, but the cache holds only ",
+      return cat(miss, "Its ", noun, " was here, but the cache holds only ",
                  counted(spec.size / spec.line, "line"), ", and newer ones have pushed it out.");
     case MissClass::conflict:
-      if (spec.sets() == 1) return miss + "The policy evicted its line, which LRU would have kept.";
-      return cat(miss, "Its line can live only in set ", level.set_of(line),
+      if (spec.sets() == 1)
+        return cat(miss, "The policy evicted its ", noun, ", which LRU would have kept.");
+      return cat(miss, "Its ", noun, " can live only in set ", level.set_of(line),
                  ", which has room for ", counted(spec.ways, "line"),
                  ", and other lines of that set have pushed it out.");
     default:
-      return miss + "Its line is not in the cache.";
+      return cat(miss, "Its ", noun, " is not in the cache.");
   }
-}
-
-std::string explained(const std::string& what, std::span<const Access> parts) {
-  if (parts.empty()) return what + ".";
-  if (parts.size() == 1) return cat(what, ": ", reason(parts.front()));
-  const auto misses = std::ranges::count_if(parts, [](auto& part) { return !part.outcome.hit(); });
-  return cat(what, ". It straddles ", parts.size(), " lines and counts once for each: ",
-             bold(counted(static_cast<std::uint64_t>(misses), "miss", "misses")), ".");
 }
 
 std::string cell(const char* name, std::int64_t row, std::int64_t column) {
@@ -112,56 +106,25 @@ std::string array_caption(const TraceView& view, const Step& step) {
              outcome.evicted != no_line && !lost ? " Another line leaves to make room." : "");
 }
 
-// Whatever of the file was not run.
-std::string left_out(const Log& log) {
-  std::string text;
-  if (log.skipped > 0) {
-    text += cat(" Passed over as no access: ", counted(log.skipped, "line"), ", from line ",
-                log.first_skipped, ".");
-  }
-  if (log.cut_off) text += " The file is cut off in its last line, which is left out.";
-  return text;
-}
-
-std::string summary(const TraceView& view) {
-  const LevelCounts& counts = cache().first().counts;
-  std::string text = cat("The trace ends, after ", counted(view.done, "access", "accesses"),
-                         " and ", bold(counted(counts.misses, "miss", "misses")), ".");
-  if (!view.profile->lines.empty() && view.profile->lines.front().misses.size() > 1) {
-    const Culprit& worst = view.profile->lines.front();
-    text += cat(" The line at ", bold(hex(worst.address)),
-                " missed most: ", grouped(worst.misses.size()), " times.");
-  }
-  if (cache().first().spec().size < 4096 && view.references.size() > 10'000) {
-    text += cat(" This cache is only ", byte_size(cache().first().spec().size),
-                "; for a real program, choose one such as skylake.");
-  }
-  return text + left_out(*view.log);
-}
-
-std::string opening(const TraceView& view) {
-  if (!view.is(Activity::log)) {
-    const std::uint32_t line = cache().line_size();
-    return cat("The cache starts empty. It fetches memory in ", bold(cat(line, "-byte lines")),
-               ", and has room for ", grouped(cache().first().spec().size / line), " of them.");
-  }
-  const Log& log = *view.log;
-  return cat(
-      log.format == Log::Format::din ? "A din trace of " : "A Lackey log of ",
-      bold(counted(log.references.size(), "access", "accesses")), ".",
-      log.instructions_left_out == 0
-          ? ""
-          : cat(" Left out: ",
-                counted(log.instructions_left_out, "instruction fetch", "instruction fetches"),
-                "."),
-      left_out(log));
+std::string opening() {
+  const std::uint32_t line = cache().line_size();
+  return cat("The cache starts empty. It fetches memory in ", bold(cat(line, "-byte lines")),
+             ", and has room for ", grouped(cache().first().spec().size / line), " of them.");
 }
 
 }  // namespace
 
+std::string explained(const std::string& what, std::span<const Access> parts, const char* noun) {
+  if (parts.empty()) return what + ".";
+  if (parts.size() == 1) return cat(what, ": ", reason(parts.front(), noun));
+  const auto misses = std::ranges::count_if(parts, [](auto& part) { return !part.outcome.hit(); });
+  return cat(what, ". It straddles ", parts.size(), " ", noun, "s and counts once for each: ",
+             bold(counted(static_cast<std::uint64_t>(misses), "miss", "misses")), ".");
+}
+
 std::string caption_of(const TraceView& view, const Step& step) {
-  if (step.is("start")) return opening(view);
-  if (step.is("summary")) return summary(view);
+  if (step.is("start")) return view.is(Activity::log) ? log_opening(*view.run) : opening();
+  if (step.is("summary")) return log_summary(view);
   if (step.is("copy")) return copy_caption(view, step);
   if (view.is(Activity::array)) return array_caption(view, step);
   if (view.is(Activity::race)) return race_caption(view, step);
@@ -172,14 +135,7 @@ std::string caption_of(const TraceView& view, const Step& step) {
     return explained(cat("Pass ", step.value(1) + 1, " reads ", bold(cat("item ", step.value(0)))),
                      step.accesses);
   }
-  if (view.done == 0) return {};
-  const Reference& last = view.references[view.done - 1];
-  constexpr std::array verbs{"Loads ", "Stores ", "Fetches an instruction of "};
-  const bool copied = view.is(Activity::log) && !view.log->copy_backs_before(view.done - 1).empty();
-  return explained(
-      cat(copied ? "A copy-back came first, which evicts nothing. " : "", verbs[last.kind],
-          counted(last.size, "byte"), " at ", bold(hex(last.address))),
-      step.accesses);
+  return view.done == 0 ? std::string() : access_caption(view, step);
 }
 
 }  // namespace cachewalk::trace_scene
