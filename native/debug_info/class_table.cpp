@@ -236,7 +236,7 @@ ClassTable::Class ClassTable::describe(const Entry& record, Batch& batch) {
   const std::string family = family_of(record);
   const std::string_view file = batch.files.path_of(record);
   const bool is_library = family.starts_with("std::") || family.starts_with("__") ||
-                          file.find("/usr/include/") != file.npos ||
+                          file.ends_with("<built-in>") || file.find("/usr/include/") != file.npos ||
                           file.find("/sysroot/include/") != file.npos;
   const std::uint64_t known = made.is_defined ? 0 : size_of_string(record, path_of(record));
   std::string flags(key_word_of(record));

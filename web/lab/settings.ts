@@ -18,7 +18,7 @@ const FIRST_PARAMS = 3;
 /** With a trace of the user's on screen, these matter more than those of the scene's own loops. */
 const TRACE_PARAMS = ['only', 'list', 'counting', 'range', 'calls', 'base'];
 /** A binary has settled these. */
-const HEADER_PARAMS = ['target', 'language', 'sizes', 'defines'];
+const HEADER_PARAMS = ['target', 'language', 'sizes', 'defines', 'nested'];
 const OWN = 'own run';
 const OTHER_FILES = 'other files';
 
@@ -30,8 +30,8 @@ function paramsOf({ description, data = '' }: Session): ParamDescription[] {
 }
 
 /** Data that was prepared for a figure holds one type. */
-const hasTypes = ({ description, data = '' }: Session): boolean =>
-  description.input === 'declarations' && !data.startsWith('#cachewalk declarations');
+const hasTypes = ({ description }: Session, { data }: Scenario): boolean =>
+  description.input === 'declarations' && data?.startsWith('#cachewalk declarations') === false;
 
 function examples(lab: Lab, { description }: Session, authored: Scenario): TemplateResult {
   const { id, presets } = description;
@@ -119,17 +119,19 @@ export function settings(lab: Lab, session: Session): TemplateResult {
   const params = paramsOf(session)
     .toSorted((a, b) => rank(a) - rank(b))
     .map((param) => paramControl(controls, param, false));
-  // The button for the binary takes the room of one.
-  const first = FIRST_PARAMS - Number(isTrace);
+  const button = isTrace
+    ? dialogButton(lab, 'binary', 'Binary…', true)
+    : hasTypes(session, authored) && dialogButton(lab, 'types', 'Types…', true);
+  // It takes the room of one.
+  const first = FIRST_PARAMS - (button ? 1 : 0);
   const unchanged = [authored, player.error, lab.panes, dialogsOpened];
   const cacheMenu = (): TemplateResult =>
     caches(session.description, authored.cache ?? '', 'Small, to watch', (cache) =>
       controls.change({ cache }),
     );
-  return html`<div class="settings ${ui.settings ? 'open' : ''} ${isTrace ? 'of-trace' : ''}">
+  return html`<div class="settings ${ui.settings ? 'open' : ''} ${button ? 'with-button' : ''}">
     ${guard(unchanged, () => examples(lab, session, authored))}
-    ${isTrace ? dialogButton(lab, 'binary', 'Binary…', true) : nothing}
-    ${hasTypes(session) ? dialogButton(lab, 'types', 'Types…', true) : nothing}
+    ${button || nothing}
     <span class="first">
       ${guard(unchanged, () => comparisons(lab, session, authored))} ${guard(unchanged, cacheMenu)}
       ${params.slice(0, first)}

@@ -106,8 +106,9 @@ Description describe_scene(std::vector<OpForm> ops) {
                   .of_data(),
               Param::text("defines", "", "Macros from elsewhere: WITH_EDITOR=1,MAX_BONES=64,API=.")
                   .of_data(),
-              Param::flag("nested", false,
-                          "Lists the members inside each field, even if the table must scroll.")
+              Param::flag(
+                  "nested", false,
+                  "Lists the members inside a header's fields even if the table must scroll.")
                   .live(),
               Param::integer("page", 1, 1, 10'000, "Which 200 rows of a long table to show.")
                   .live()

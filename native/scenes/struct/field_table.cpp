@@ -29,10 +29,9 @@ class TableDrawing {
     if (!is_low(rect) && canvas_.shows_details())
       legend.push_back({"cache line's edge", Role::ink, LegendItem::Mark::dashed});
     std::vector<Row> rows = rows_of(view_.nested || canvas_.shows_details());
-    if (!view_.nested &&
-        static_cast<float>(rows.size() + 1) * least_row_height > rect.h - head_and_legend) {
-      rows = rows_of(false);
-    }
+    const bool fits =
+        static_cast<float>(rows.size() + 1) * least_row_height <= rect.h - head_and_legend;
+    if (!fits && !view_.nested && !view_.is_binary()) rows = rows_of(false);
     const std::size_t pages = std::max<std::size_t>(1, (rows.size() + page_rows - 1) / page_rows);
     const std::size_t page = page_of(rows, pages);
     const std::span shown = std::span(rows).subspan(

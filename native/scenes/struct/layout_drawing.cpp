@@ -13,6 +13,7 @@
 namespace cachewalk::struct_scene {
 namespace {
 
+constexpr std::size_t most_in_key = 8;
 constexpr float least_height_with_key = 250;
 constexpr float least_width_of_two = 290;
 constexpr float least_width_with_alignments = 420;
@@ -33,20 +34,24 @@ class LayoutDrawing {
     canvas_.note(cat(view_.target_name(), " · ", grouped(goal_.extent.size), " B · aligned to ",
                      goal_.extent.align));
     draw_assumptions();
+    // No legend can stand in for the table of these, so it goes beside the bytes or below them.
+    const bool needs_table = view_.nested || (canvas_.shows_details() &&
+                                              (slots_.size() > most_in_key || view_.is_binary()));
     const auto [table, rest] =
-        split_across(area_, {optional(215, 320).weighted(0.2F), grow(360)}, 22);
+        split_across(area_, {optional(215, 320).weighted(0.2F), grow(needs_table ? 290 : 360)}, 22);
     area_ = rest;
     if (!table.empty()) table_ = draw_field_table(canvas_, table, view_, current_);
     // Where there is no table to name the colours, a legend does.
-    const bool has_key = table.empty() && slots_.size() <= 8 && area_.h >= least_height_with_key;
+    const bool has_key = table.empty() && !needs_table && slots_.size() <= most_in_key &&
+                         area_.h >= least_height_with_key;
     Canvas unseen(canvas_.view());
     const float key_height = has_key ? draw_key(unseen, area_) : 0;
     area_.h -= key_height;
     // The bytes get what the rest leaves them. If that is too little, the pane scrolls.
-    const auto [room, targets, array] = split(
-        area_, {grow(120),
-                optional(targets_height).when(canvas_.shows_counts() && view_.anatomies.size() > 1),
-                optional(array_height).when(view_.count > 0 && canvas_.shows_details())});
+    const auto [room, targets, array] =
+        split(area_, {grow(120),
+                      optional(targets_height).when(canvas_.shows_counts() && !view_.is_binary()),
+                      optional(array_height).when(view_.count > 0 && canvas_.shows_details())});
     const float taken = draw_bytes(room);
     area_.cut_top(std::clamp(room.h, taken, taken + 24));
     if (!array.empty()) draw_array(area_.cut_top(array.h));
@@ -55,6 +60,9 @@ class LayoutDrawing {
     area_.h = std::max(area_.h, 0.0F) + key_height;
     if (has_key) draw_key(canvas_, area_);
     canvas_.need_height(area_.bottom() + 10);
+    if (table.empty() && needs_table) {
+      draw_field_table(canvas_, {area_.x, area_.y + 12, area_.w, 0}, view_, ~0U);
+    }
   }
 
  private:

@@ -46,6 +46,7 @@ struct StructView {
 
   [[nodiscard]] const Declaration& declaration() const { return *anatomy->declaration; }
   [[nodiscard]] const std::string& target_name() const { return anatomy->target_name; }
+  [[nodiscard]] bool is_binary() const { return anatomies.size() == 1; }
   [[nodiscard]] std::size_t target() const { return anatomy - anatomies.data(); }
   [[nodiscard]] bool straddles(const Column& column, std::uint32_t element) const;
   // The op that adds `slot` to the fields that the loop reads, or takes it away.

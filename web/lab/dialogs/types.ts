@@ -126,7 +126,7 @@ class TypesDialog {
     return html`<form class="choices finder" @submit=${first}>
         <input type="search" aria-label="Find a type" placeholder="Find a type or a file" spellcheck="false"
           autocapitalize="off" .value=${search} @input=${(event: Event) => this.set({ search: typedIn(event) })} />
-        ${ofLibraries > 0 ? checkbox(`and ${figure(ofLibraries)} of libraries`, libraries, () => this.set({ libraries: !libraries })) : nothing}
+        ${ofLibraries > 0 ? checkbox(`libraries’ types (${figure(ofLibraries)})`, libraries, () => this.set({ libraries: !libraries })) : nothing}
       </form>
       <p role="status">
         ${wanted.length === 0 ? 'No type matches.' : `Reordering makes ${figure(smaller)} of ${counted(wanted.length, 'type')} smaller. Sizes are in bytes.`}
@@ -152,7 +152,7 @@ export default async function typesDialog(lab: Lab): Promise<void> {
   const { player } = lab;
   const { session, authored } = player;
   if (!session || !authored) return;
-  let scenario: Scenario = { ...authored, data: session.data ?? '' };
+  let scenario: Scenario = { ...authored, data: authored.data ?? '' };
   if (authored.scene === PROGRAM) {
     const { data, files = {} } = session.standalone();
     scenario = { scene: 'struct', data: programTypes(data ?? Object.values(files)[0] ?? '') };
