@@ -222,9 +222,10 @@ void Dwarf::find_units(bool in_info) {
   Dwarf_Unsigned type_offset = 0;
   Dwarf_Unsigned next = 0;
   Dwarf_Half kind = 0;
+  Dwarf_Half offset_size = 0;  // libdwarf reads this one back, so it cannot be left out
   for (Dwarf_Unsigned start = 0;
        ask(dwarf_next_cu_header_e, handle_, in_info, &unit.die, nullptr, &unit.version, nullptr,
-           &unit.address_size, nullptr, nullptr, &signature, &type_offset, &next, &kind);
+           &unit.address_size, &offset_size, nullptr, &signature, &type_offset, &next, &kind);
        start = next) {
     if (unit.address_size != sections_.address_size) fail("a unit is for another machine");
     if (kind == DW_UT_type || kind == DW_UT_split_type) {

@@ -18,6 +18,7 @@ import { InputError } from '../../web/engine/errors.ts';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { compiled, folder, GAME, layoutsOf, pathOf, tableOf, tool } from './binaries.js';
 import { clang } from './clang-layouts.js';
+import { layoutProblems } from './layout-check.js';
 import { assertRefused, needs, open, snapshotOf, stateOf } from './support.js';
 
 const cachewalk = (...args) =>
@@ -284,6 +285,20 @@ test('a type has its nested members with their cache lines, and they can be loop
       .misses;
   assert.equal(await misses('set layout=split; loop position.y'), 12);
   assert.equal(await misses('loop position.y'), 64);
+});
+
+test('every type is drawn at every step, wide and narrow, with its table', async () => {
+  for (const { name, fields } of await layouts({ data })) {
+    const session = await open(struct(name, { ops: `reorder ${fields.at(-1).name}` }));
+    for (let step = 0; step <= session.steps; step++) {
+      await session.seek(step);
+      for (const width of [330, 560, 900]) {
+        const list = session.engine.draw('structure', { width, height: 260 });
+        assert.deepEqual(layoutProblems(list), [], `${name} at step ${step}, ${width} px`);
+        assert.ok(list.shapes.some(({ text }) => text === 'offset'));
+      }
+    }
+  }
 });
 
 test('a figure stores only the chosen type, and needs no reader', async () => {

@@ -80,7 +80,7 @@ class TableDrawing {
       }
       rows.push_back({index});
       for (const Leaf& leaf : slots_[index].leaves) {
-        if (nested && leaf.path != slots_[index].name) rows.push_back({index, &leaf});
+        if (nested && leaf.path != slots_[index].part->name) rows.push_back({index, &leaf});
       }
     }
     return rows;
@@ -146,7 +146,8 @@ class TableDrawing {
                Role::muted);
     canvas_.line({row.x + 9, row.y}, {row.x + 9, row.bottom()}, slot.role);
     row.cut_left(20);
-    canvas_.text({row.x, row.centre().y}, std::string_view(leaf.path).substr(slot.name.size()),
+    canvas_.text({row.x, row.centre().y},
+                 std::string_view(leaf.path).substr(slot.part->name.size()),
                  {.mono = true, .most_width = row.w});
   }
 

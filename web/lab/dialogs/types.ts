@@ -110,6 +110,10 @@ class TypesDialog {
       words.every((word) => `${name} ${place}`.toLowerCase().includes(word));
     const found = layouts.filter(matches);
     const wanted = found.filter(({ library }) => libraries || !library).sort(ORDERS[order]);
+    const exact = wanted.findIndex(
+      ({ name }) => name.toLowerCase() === search.trim().toLowerCase(),
+    );
+    if (exact > 0) wanted.unshift(...wanted.splice(exact, 1));
     const listed: (TypeLayout | Refused)[] = [...wanted, ...refused.filter(matches)];
     const smaller = wanted.filter((each) => savingOf(each) > 0).length;
     const ofLibraries = found.filter(({ library }) => library).length;
