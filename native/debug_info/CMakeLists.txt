@@ -24,6 +24,6 @@ target_compile_options(debug-info PRIVATE -O2 -sSUPPORT_LONGJMP=wasm ${WARNINGS}
 target_link_libraries(debug-info PRIVATE libdwarf)
 target_link_options(debug-info PRIVATE -O2 --no-entry -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm
                     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB -sFILESYSTEM=0
-                    -sINITIAL_MEMORY=32MB)
+                    -sINITIAL_MEMORY=16MB)
 set_target_properties(debug-info PROPERTIES SUFFIX .wasm UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/compiler)

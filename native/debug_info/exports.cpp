@@ -13,6 +13,7 @@
 #include "debug_info/symbol_table.hpp"
 #include "engine/table.hpp"
 #include "memory/failure.hpp"
+#include "memory/growth.hpp"
 
 using namespace cachewalk;
 using namespace cachewalk::debug_info;
@@ -108,6 +109,7 @@ extern "C" {
 
 // Room for the next file, in place of the last. Null if there is none.
 EMSCRIPTEN_KEEPALIVE void* cw_input(std::size_t size) {
+  grow_in_steps_of(16 << 20);
   std::free(input.data());
   input = {static_cast<std::uint8_t*>(std::malloc(size)), size};
   return input.data();

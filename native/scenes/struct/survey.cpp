@@ -4,6 +4,8 @@
 
 #ifdef __EMSCRIPTEN__
 #include <emscripten/emscripten.h>
+
+#include "memory/growth.hpp"
 #endif
 
 namespace cachewalk::struct_scene {
@@ -69,6 +71,7 @@ EMSCRIPTEN_KEEPALIVE char* cw_survey_text(std::size_t size) {
 
 // The text is the table. The reply is the number of its types.
 EMSCRIPTEN_KEEPALIVE int cw_survey_begin(cachewalk::abi::Target target) {
+  cachewalk::grow_in_steps_of(4 << 20);
   return survey_reply([target] {
     survey_text = cachewalk::cat(survey.emplace(std::move(survey_text), target).count());
   });
