@@ -45,6 +45,8 @@ constexpr Dwarf_Obj_Access_Methods_a section_access = {
         },
 };
 
+std::uint64_t bit_for(Dwarf_Half attribute) { return std::uint64_t{1} << attribute % 61; }
+
 bool is_only_about_code(Dwarf_Half tag, Dwarf_Half parent) {
   switch (tag) {
     case DW_TAG_formal_parameter:
@@ -55,7 +57,6 @@ bool is_only_about_code(Dwarf_Half tag, Dwarf_Half parent) {
     case DW_TAG_GNU_call_site:
     case DW_TAG_label:
     case DW_TAG_imported_declaration:
-    case DW_TAG_enumerator:
       return true;
     default:
       return false;
@@ -80,7 +81,12 @@ Dwarf_Attribute Entry::attribute(Dwarf_Half id) const {
     Dwarf_Signed count = 0;
     ask(dwarf_attrlist, die_, &list, &count);
     attributes_.emplace(list, count);
+    for (Dwarf_Attribute each : *attributes_) {
+      Dwarf_Half found = 0;
+      if (ask(dwarf_whatattr, each, &found)) may_have_ |= bit_for(found);
+    }
   }
+  if ((may_have_ & bit_for(id)) == 0) return nullptr;
   for (Dwarf_Attribute each : *attributes_) {
     Dwarf_Half found = 0;
     if (ask(dwarf_whatattr, each, &found) && found == id) return each;
@@ -168,6 +174,14 @@ const Entry* Entry::naming_typedef() const {
   return typedef_;
 }
 
+const Entry* Entry::name_signed_type() const {
+  const Entry* named = type();
+  if (named != nullptr && named->has(DW_AT_signature)) named = named->reference(DW_AT_signature);
+  if (named == nullptr || named->unit == unit || !named->name().empty()) return nullptr;
+  if (named->naming_typedef() == nullptr) named->typedef_ = this;
+  return named;
+}
+
 const Entry& Entry::holder_of(Dwarf_Half id) const {
   const Entry* entry = this;
   for (int step = 0; step < longest_chain_of_origins; ++step) {
@@ -208,9 +222,10 @@ void Dwarf::find_units(bool in_info) {
   Dwarf_Unsigned type_offset = 0;
   Dwarf_Unsigned next = 0;
   Dwarf_Half kind = 0;
+  Dwarf_Half offset_size = 0;  // libdwarf reads this one back, so it cannot be left out
   for (Dwarf_Unsigned start = 0;
        ask(dwarf_next_cu_header_e, handle_, in_info, &unit.die, nullptr, &unit.version, nullptr,
-           &unit.address_size, nullptr, nullptr, &signature, &type_offset, &next, &kind);
+           &unit.address_size, &offset_size, nullptr, &signature, &type_offset, &next, &kind);
        start = next) {
     if (unit.address_size != sections_.address_size) fail("a unit is for another machine");
     if (kind == DW_UT_type || kind == DW_UT_split_type) {
@@ -263,6 +278,7 @@ Entry& Dwarf::add_tree(Dwarf_Die die, Dwarf_Half tag, const Unit& unit,
   entry.unit = &unit;
   entry.die_ = die;
   entry.offset_ = offset;
+  if (detail_ == Detail::types && tag == DW_TAG_enumeration_type) return entry;
   Dwarf_Die next = nullptr;
   for (bool found = ask(dwarf_child, die, &next); found;) {
     Dwarf_Die each = next;

@@ -53,6 +53,8 @@ class Entry {
   }
   // Of a type with no name of its own: the first typedef beside it that gives it one.
   [[nodiscard]] const Entry* naming_typedef() const;
+  // Of a typedef: gives its name to a type with none that has a unit of its own, and returns that.
+  [[nodiscard]] const Entry* name_signed_type() const;
   [[nodiscard]] Dwarf_Die die() const { return die_; }
 
  private:
@@ -61,6 +63,7 @@ class Entry {
   Dwarf_Die die_ = nullptr;
   Dwarf_Off offset_ = 0;
   mutable std::optional<std::span<Dwarf_Attribute>> attributes_;
+  mutable std::uint64_t may_have_ = 0;  // most questions are about attributes that are not there
   mutable const Entry* typedef_ = nullptr;
   mutable bool knows_typedefs_ = false;  // those among its children
 };
@@ -93,6 +96,7 @@ class Dwarf {
   // Frees every entry, and reads further units until it has this many. False at the end.
   bool next_batch(std::size_t entries);
   [[nodiscard]] double share_read() const;
+  [[nodiscard]] bool has_type_units() const { return !signed_types_.empty(); }
 
   [[nodiscard]] const Sections& sections() const { return sections_; }
   [[nodiscard]] Dwarf_Debug handle() const { return handle_; }

@@ -36,7 +36,7 @@ export function clangLayouts(target, text, types, language = 'c++') {
   const flags = [
     '--no-default-config',
     '-target',
-    TRIPLES[target],
+    TRIPLES[target] ?? target,
     language === 'c' ? '-std=gnu17' : '-std=c++20',
     '-ffreestanding',
     '-w',

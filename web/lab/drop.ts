@@ -40,6 +40,8 @@ export async function openDropped(
   dropped: Dropped,
 ): Promise<void> {
   try {
+    const traces = dropped.files.length > 0 && (await import('./trace-files.ts'));
+    if (traces && (await traces.takeTraceFiles(lab, dropped))) return;
     const binaries = dropped.files.length > 0 && (await import('./binaries.ts'));
     if (binaries && (await binaries.takeBinaries(lab, dropped))) return;
     if (await openProgram(lab, dropped)) return;

@@ -21,6 +21,10 @@ let lastOpened: { name: string | undefined; text: string } | undefined;
 export const nameOnDisk = (data: string | undefined): string | undefined =>
   lastOpened?.text === data ? lastOpened?.name : undefined;
 
+export function nameData(text: string, name: string | undefined): void {
+  lastOpened = { name, text };
+}
+
 /** A binary comes as the table of its types. */
 export async function textOf(file: File): Promise<string> {
   if (isBinary(await magicOf(file)))

@@ -15,8 +15,10 @@ import { openDialog } from './open-dialog.ts';
 import { LAB_PANES } from './pane-names.ts';
 
 const FIRST_PARAMS = 3;
+/** With a trace of the user's on screen, these matter more than those of the scene's own loops. */
+const TRACE_PARAMS = ['only', 'list', 'counting', 'range', 'calls', 'base'];
 /** A binary has settled these. */
-const HEADER_PARAMS = ['target', 'language', 'sizes', 'defines'];
+const HEADER_PARAMS = ['target', 'language', 'sizes', 'defines', 'nested'];
 const OWN = 'own run';
 const OTHER_FILES = 'other files';
 
@@ -28,8 +30,8 @@ function paramsOf({ description, data = '' }: Session): ParamDescription[] {
 }
 
 /** Data that was prepared for a figure holds one type. */
-const hasTypes = ({ description, data = '' }: Session): boolean =>
-  description.input === 'declarations' && !data.startsWith('#cachewalk declarations');
+const hasTypes = ({ description }: Session, { data }: Scenario): boolean =>
+  description.input === 'declarations' && data?.startsWith('#cachewalk declarations') === false;
 
 function examples(lab: Lab, { description }: Session, authored: Scenario): TemplateResult {
   const { id, presets } = description;
@@ -111,18 +113,28 @@ function further(lab: Lab, { description }: Session, authored: Scenario): Templa
 export function settings(lab: Lab, session: Session): TemplateResult {
   const { controls, player, ui } = lab;
   const authored = player.authored ?? session.scenario;
-  const params = paramsOf(session).map((param) => paramControl(controls, param, false));
+  const isTrace = session.description.id === 'trace' && authored.data !== undefined;
+  const rank = ({ name }: ParamDescription): number =>
+    isTrace ? [...TRACE_PARAMS, name].indexOf(name) : 0;
+  const params = paramsOf(session)
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((param) => paramControl(controls, param, false));
+  const button = isTrace
+    ? dialogButton(lab, 'binary', 'Binary…', true)
+    : hasTypes(session, authored) && dialogButton(lab, 'types', 'Types…', true);
+  // It takes the room of one.
+  const first = FIRST_PARAMS - (button ? 1 : 0);
   const unchanged = [authored, player.error, lab.panes, dialogsOpened];
   const cacheMenu = (): TemplateResult =>
     caches(session.description, authored.cache ?? '', 'Small, to watch', (cache) =>
       controls.change({ cache }),
     );
-  return html`<div class="settings ${ui.settings ? 'open' : ''}">
+  return html`<div class="settings ${ui.settings ? 'open' : ''} ${button ? 'with-button' : ''}">
     ${guard(unchanged, () => examples(lab, session, authored))}
-    ${hasTypes(session) ? dialogButton(lab, 'types', 'Types…', true) : nothing}
+    ${button || nothing}
     <span class="first">
       ${guard(unchanged, () => comparisons(lab, session, authored))} ${guard(unchanged, cacheMenu)}
-      ${params.slice(0, FIRST_PARAMS)}
+      ${params.slice(0, first)}
     </span>
     <button type="button" class="more" aria-expanded=${ui.settings} @click=${() => lab.set({ settings: !ui.settings })}>
       ${ui.settings ? 'Fewer settings' : 'More settings'}
@@ -130,7 +142,7 @@ export function settings(lab: Lab, session: Session): TemplateResult {
     ${
       ui.settings
         ? html`<div class="further">
-            ${params.slice(FIRST_PARAMS)} ${guard(unchanged, () => further(lab, session, authored))}
+            ${params.slice(first)} ${guard(unchanged, () => further(lab, session, authored))}
           </div>`
         : nothing
     }

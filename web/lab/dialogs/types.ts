@@ -110,6 +110,10 @@ class TypesDialog {
       words.every((word) => `${name} ${place}`.toLowerCase().includes(word));
     const found = layouts.filter(matches);
     const wanted = found.filter(({ library }) => libraries || !library).sort(ORDERS[order]);
+    const exact = wanted.findIndex(
+      ({ name }) => name.toLowerCase() === search.trim().toLowerCase(),
+    );
+    if (exact > 0) wanted.unshift(...wanted.splice(exact, 1));
     const listed: (TypeLayout | Refused)[] = [...wanted, ...refused.filter(matches)];
     const smaller = wanted.filter((each) => savingOf(each) > 0).length;
     const ofLibraries = found.filter(({ library }) => library).length;
@@ -126,7 +130,7 @@ class TypesDialog {
     return html`<form class="choices finder" @submit=${first}>
         <input type="search" aria-label="Find a type" placeholder="Find a type or a file" spellcheck="false"
           autocapitalize="off" .value=${search} @input=${(event: Event) => this.set({ search: typedIn(event) })} />
-        ${ofLibraries > 0 ? checkbox(`and ${figure(ofLibraries)} of libraries`, libraries, () => this.set({ libraries: !libraries })) : nothing}
+        ${ofLibraries > 0 ? checkbox(`libraries’ types (${figure(ofLibraries)})`, libraries, () => this.set({ libraries: !libraries })) : nothing}
       </form>
       <p role="status">
         ${wanted.length === 0 ? 'No type matches.' : `Reordering makes ${figure(smaller)} of ${counted(wanted.length, 'type')} smaller. Sizes are in bytes.`}
@@ -152,7 +156,7 @@ export default async function typesDialog(lab: Lab): Promise<void> {
   const { player } = lab;
   const { session, authored } = player;
   if (!session || !authored) return;
-  let scenario: Scenario = { ...authored, data: session.data ?? '' };
+  let scenario: Scenario = { ...authored, data: authored.data ?? '' };
   if (authored.scene === PROGRAM) {
     const { data, files = {} } = session.standalone();
     scenario = { scene: 'struct', data: programTypes(data ?? Object.values(files)[0] ?? '') };
