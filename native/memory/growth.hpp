@@ -1,5 +1,5 @@
-// A stand-alone module asks for just the memory that it lacks, and V8 may collect garbage each time.
-// Work that allocates much, a little at a time, takes nearly twice as long for that.
+// A stand-alone module asks for just the memory that it lacks, and V8 may collect garbage each
+// time. Work that allocates much, a little at a time, takes nearly twice as long for that.
 #pragma once
 
 extern "C" int mallopt(int parameter, int value);

@@ -412,9 +412,12 @@ test('two builds of a type are compared side by side', () => {
 test('version 1 of the table of types opens', async () => {
   const stored = readFileSync('tests/fixtures/types-1.txt', 'utf8');
   const state = await stateOf(struct('Diamond', { data: stored, ops: 'reorder' }));
-  assert.deepEqual([state.size, state.bases.at(-1)], [72, { name: 'Named', offset: 56, virtual: true }]);
+  assert.deepEqual(
+    [state.size, state.bases.at(-1)],
+    [72, { name: 'Named', offset: 56, virtual: true }],
+  );
   const sizes = (await layouts({ data: stored })).map(({ size }) => size);
-  assert.deepEqual(sizes, [80,40,80,12,12,32,40,16,7,12,12]);
+  assert.deepEqual(sizes, [80, 40, 80, 12, 12, 32, 40, 16, 7, 12, 12]);
 });
 
 test('reading reports its progress up to the end', async () => {
