@@ -66,7 +66,7 @@ std::span<std::uint8_t> chosen_part(std::span<std::uint8_t> file) {
 }  // namespace
 
 Bytes part_of(Bytes file, std::uint64_t offset, std::uint64_t size) {
-  if (offset > file.size() || size > file.size() - offset) fail("it is cut short");
+  if (offset > file.size() || size > file.size() - offset) fail("it ends too soon");
   return file.subspan(offset, size);
 }
 

@@ -98,7 +98,12 @@ test('a program’s types open in struct, and Back leads to the program', async 
   await openLab('scene=program');
   await page.getByLabel('Example').selectOption('linked-list');
   await expect(page.locator('.cm-content')).toContainText('struct Node');
+  await page.setViewportSize({ width: 360, height: 640 });
+  await button(page, 'Settings').click();
   await button(page, 'Types').click();
+  await typesIn(page).getByRole('button', { name: 'Close' }).click();
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.locator('header').getByRole('button', { name: 'Types' }).click();
   await typesIn(page).getByRole('button', { name: 'Node', exact: true }).click();
   await shows(page, 'Node');
   expect((await state(page)).target).toBe('wasm32');

@@ -226,7 +226,7 @@ test('what cannot be read is refused by name, with the remedy', async () => {
     ],
     [
       written('half', whole.subarray(0, whole.length / 2)),
-      /^half is damaged: it is cut short\. Copy it again/,
+      /^half is damaged: it ends too soon\. Copy it again/,
     ],
     [written('ruined', ruined), /^ruined is damaged: .*Copy it again/],
   ]) {
@@ -299,6 +299,12 @@ test('every type is drawn at every step, wide and narrow, with its table', async
       }
     }
   }
+});
+
+test('a field behind a base with virtual bases is said to be in its padding only if it is', async () => {
+  const session = await open(struct('Diamond'));
+  await session.seek(4);
+  assert.match(session.snapshot().caption, /^own takes 1 byte and may start anywhere/);
 });
 
 test('a figure stores only the chosen type, and needs no reader', async () => {

@@ -25,7 +25,9 @@ export class TypeTable {
   /** `data` is such a table, or a compiled program. The last is kept, for going from type to type. */
   static async of(data: string, task: Task): Promise<TypeTable> {
     if (TypeTable.latest?.data === data) return TypeTable.latest.table;
-    const table = new TypeTable(isCompiled(data) ? programTypes(data) : data);
+    const table = new TypeTable(
+      isCompiled(data) ? programTypes(data) : data.replace(/(?<! ) +$/gm, ''),
+    );
     await table.index(task);
     TypeTable.latest = { data, table };
     return table;

@@ -86,7 +86,12 @@ class Captions {
       const Described& other = type_.parts[i];
       const Bits begin = view_.places[i];
       if (other.member.kind != Member::Kind::base || other.declaration->empty) continue;
-      if (begin < place() && place() < begin + other.member.size * 8) return &other;
+      // Its virtual bases lie elsewhere, so their room is no padding.
+      const abi::Extent& extent = other.declaration->extent;
+      const Bytes size = other.declaration->virtual_bases.empty()
+                             ? other.member.size
+                             : abi::round_up(extent.base_size, extent.base_align);
+      if (begin < place() && place() < begin + size * 8) return &other;
     }
     return nullptr;
   }
@@ -111,10 +116,6 @@ class Captions {
       return cat(name(), " is empty and marked no_unique_address, so it takes no bytes.");
     }
     if (const Described* base = host(); base != nullptr && !microsoft_) {
-      if (!base->declaration->virtual_bases.empty()) {
-        return cat(name(), " goes at ", offset, ", behind the own fields of ", bold(base->name),
-                   ", whose virtual bases come last.");
-      }
       return cat(name(), " goes at ", offset, ", inside the tail padding of ", bold(base->name),
                  ". That is allowed here, as C could not have declared ", base->name, ".");
     }

@@ -118,7 +118,7 @@ class Screen extends Workbench implements CodeScreen {
       <div class="actions">
         <button type="button" aria-expanded=${ui.settings} @click=${() => this.choose({ settings: !ui.settings })}>Settings</button>
         <button type="button" @click=${() => compareDialog(this)}>Compare</button>
-        ${dialogButton(lab, 'types', 'Types', runs)}
+        ${narrowWindow.matches ? nothing : dialogButton(lab, 'types', 'Types', runs)}
         ${canMeasure(PROGRAM) ? dialogButton(lab, 'measure', 'Measure', runs) : nothing}
         ${dialogButton(lab, 'share', 'Share', true)} ${dialogButton(lab, 'embed', 'Embed', runs)}
         ${dialogButton(lab, 'export', 'Export', runs)} ${themeButton(lab)}

@@ -5,7 +5,8 @@ import { live } from 'lit/directives/live.js';
 import { presetScenario } from '../../engine/scenario.ts';
 import type { Preset } from '../../engine/types.ts';
 import { checkbox, menu, type Option, typedIn } from '../fields.ts';
-import { PROGRAM } from '../lab.ts';
+import { dialogButton } from '../header.ts';
+import { narrowWindow, PROGRAM } from '../lab.ts';
 import { caches } from '../settings.ts';
 import type { Disclosure } from './code-card.ts';
 import { titleOf } from './drafts.ts';
@@ -88,12 +89,15 @@ export function settingsRow(bench: Workbench, inspector: Disclosure): unknown {
       lab.player.error,
       [...lab.panes].join(),
       inspector.open,
+      narrowWindow.matches,
+      bench.session !== undefined,
     ],
     () => html`<div class="settings" role="group" aria-label="Settings">
       ${['language', 'optimise', 'defines', 'library', 'limit'].map(control)}
       ${caches(description, cache, `Usual (${description.cache})`, setCache)}
       ${field('any cache', cache, '32k,8,64', setCache)} ${panes}
       ${checkbox('inspector pane', inspector.open, inspector.toggle)}
+      ${narrowWindow.matches ? dialogButton(lab, 'types', 'Types', bench.session !== undefined) : nothing}
     </div>`,
   );
 }

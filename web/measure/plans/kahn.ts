@@ -23,7 +23,7 @@ const STORAGES = ['rows', 'lists'];
 export default (() => ({
   entity: 'node',
   sizeName: 'nodes',
-  ignores: ['reverse', 'columns'],
+  ignores: ['reverse', 'columns', 'undirected'],
   workloads: [
     {
       title: 'Sorting',
