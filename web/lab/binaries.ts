@@ -2,23 +2,17 @@
 import { isBinary } from '../binary/kinds.ts';
 import { magicOf, readBinaries } from '../binary/read.ts';
 import type { Dropped } from './code-screen.ts';
+import { filesUnder } from './dropped-folders.ts';
 import { openText } from './files.ts';
 import type { Lab } from './lab.ts';
 import { openDialog } from './open-dialog.ts';
 
 /** On macOS, the debug information of an executable lies in a folder beside it. */
-async function filesInBundle(bundle: FileSystemDirectoryEntry): Promise<File[]> {
-  const folder = await new Promise<FileSystemEntry>((...ends) =>
-    bundle.getDirectory('Contents/Resources/DWARF', {}, ...ends),
-  );
-  const entries = await new Promise<FileSystemEntry[]>((...ends) =>
-    (folder as FileSystemDirectoryEntry).createReader().readEntries(...ends),
-  );
-  return Promise.all(
-    entries
-      .filter(({ isFile, name }) => isFile && !name.startsWith('.'))
-      .map((entry) => new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends))),
-  );
+async function filesInBundle(bundle: FileSystemEntry): Promise<File[]> {
+  const files: File[] = [];
+  for await (const [, file] of filesUnder(bundle, (path) => path.includes('/Resources/DWARF/')))
+    files.push(file);
+  return files;
 }
 
 /** False unless all of them are binaries. Their types make one list. */
@@ -27,7 +21,7 @@ export async function takeBinaries(lab: Lab, dropped: Dropped): Promise<boolean>
   const bundle = dropped.entries.find(
     ({ isDirectory, name }) => isDirectory && /\.dSYM$/i.test(name),
   );
-  const files = bundle ? await filesInBundle(bundle as FileSystemDirectoryEntry) : dropped.files;
+  const files = bundle ? await filesInBundle(bundle) : dropped.files;
   // A folder cannot be read.
   const kinds = await Promise.all(files.map((file) => magicOf(file).then(isBinary, () => false)));
   if (files.length === 0 || kinds.includes(false)) return false;

@@ -3,36 +3,20 @@ import { InputError } from '../engine/errors.ts';
 import { isUnseen } from '../input/header-names.ts';
 import type { Source } from '../program/order.ts';
 import { type Dropped, SOURCE_NAME } from './code-screen.ts';
+import { type Found, filesUnder } from './dropped-folders.ts';
 import { textOf } from './files.ts';
 
 const MOST_FILES = 2000;
-
-type Found = [path: string, file: File];
-
-async function filesUnder(entry: FileSystemEntry, found: Found[]): Promise<void> {
-  const path = entry.fullPath.slice(1);
-  if (isUnseen(path) || found.length > MOST_FILES) return;
-  if (entry.isFile) {
-    if (!SOURCE_NAME.test(path)) return;
-    found.push([
-      path,
-      await new Promise((...ends) => (entry as FileSystemFileEntry).file(...ends)),
-    ]);
-    return;
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  for (;;) {
-    const some = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));
-    if (some.length === 0) return;
-    for (const each of some) await filesUnder(each, found);
-  }
-}
 
 export async function sourcesIn({ files, entries }: Dropped): Promise<Source[]> {
   let found = files.map((file): Found => [file.webkitRelativePath || file.name, file]);
   if (entries.some(({ isDirectory }) => isDirectory)) {
     found = [];
-    for (const entry of entries) await filesUnder(entry, found);
+    for (const entry of entries) {
+      for await (const each of filesUnder(entry, (path) => SOURCE_NAME.test(path))) {
+        if (found.push(each) > MOST_FILES) break;
+      }
+    }
   }
   found = found.filter(([path]) => SOURCE_NAME.test(path) && !isUnseen(path));
   if (found.length > MOST_FILES) throw new InputError(`the limit is ${MOST_FILES} source files`);

@@ -19,6 +19,7 @@ import {
 } from '../trace/symbols.ts';
 import type { Dropped } from './code-screen.ts';
 import { binaryFilesOf, withFiles } from './compared-files.ts';
+import { filesUnder } from './dropped-folders.ts';
 import { nameData, scenarioFor, textOf } from './files.ts';
 import type { Lab } from './lab.ts';
 
@@ -60,28 +61,15 @@ async function isLog(file: File): Promise<boolean> {
   return sceneFor(await textOf(head).catch(() => '')) === 'trace';
 }
 
-/** Finds the files of these names under a dropped folder. */
-async function addFrom(entry: FileSystemEntry, names: Set<string>, found: Map<string, File>) {
-  if (entry.isFile && names.has(entry.name)) {
-    const file = new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
-    found.set(entry.fullPath.slice(1), await file);
-  }
-  if (!entry.isDirectory || /^(\..*|node_modules)$/.test(entry.name)) return;
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  for (;;) {
-    const some = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));
-    if (some.length === 0) return;
-    for (const each of some) await addFrom(each, names, found);
-  }
-}
-
 /** Those of the dropped files that the tables name, by the tables' paths. */
 async function sourcesAmong({ files, entries }: Dropped, paths: string[]): Promise<Files> {
   const folders = entries.filter(({ isDirectory }) => isDirectory);
   const found = new Map(files.map((file) => [file.webkitRelativePath || file.name, file]));
+  const names = new Set(paths.map(lastPart));
   for (const folder of folders) {
     found.delete(folder.name);
-    await addFrom(folder, new Set(paths.map(lastPart)), found);
+    for await (const [path, file] of filesUnder(folder, (each) => names.has(lastPart(each))))
+      found.set(path, file);
   }
   const sources: Files = {};
   for (const [path, name] of [...matchSources(paths, [...found.keys()])].slice(0, MOST_SOURCES)) {
