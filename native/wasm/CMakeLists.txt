@@ -49,9 +49,15 @@ function(add_module id folder)
                         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/${folder})
 endfunction()
 
+set(CORE_SCENES robin-hood colony quadtree kahn particles boids)
 foreach(source ${SCENE_SOURCES})
   scene_of(${source})
   add_module(${id} scenes ${sources})
   target_link_libraries(${id} PRIVATE ${layers})
+  # scripts/building/parts.ts divides a module by its functions, so those have to stay apart.
+  if(id IN_LIST CORE_SCENES)
+    target_link_options(${id} PRIVATE
+                        -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100)
+  endif()
 endforeach()
 include(${CMAKE_SOURCE_DIR}/tests/node/example-scene.cmake)

@@ -31,7 +31,7 @@ function fileTable(expression: (chunkFile: string) => string): Plugin {
 export function servedPaths(): string[] {
   return readdirSync(publicFolder, { recursive: true, encoding: 'utf8' })
     .filter((path) =>
-      /^(wasm|source|parsers)\/.*\.(wasm|txt|json)$|^lessons\/.*\.md$|^(scenes|lessons)\.json$/.test(
+      /^(wasm|source|parsers)\/.*\.(wasm|txt|json)$|^lessons\/.*\.json$|^(scenes|lessons)\.json$/.test(
         path,
       ),
     )
@@ -100,6 +100,15 @@ function bundle({
   });
 }
 
+/** Each has these modules and all that they import. A few files pack better than many. */
+const SHARED_CHUNKS = [
+  { name: 'start', test: /web\/(figure\/attributes|learn\/course)\.ts/, priority: 1 },
+  {
+    name: 'player',
+    test: /web\/player\/(stage|player|address|keys|events|exact-step|transport|captions|params)\.(ts|css\?)|program\/arguments/,
+  },
+];
+
 export function bundlePages(): ReturnType<typeof build> {
   return bundle({
     publicDir: publicFolder,
@@ -116,6 +125,7 @@ export function bundlePages(): ReturnType<typeof build> {
         output: {
           entryFileNames: ({ name }) =>
             name === 'cachewalk' ? 'cachewalk.js' : 'assets/[name]-[hash].js',
+          codeSplitting: { groups: SHARED_CHUNKS },
         },
       },
     },

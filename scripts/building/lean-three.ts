@@ -3,12 +3,20 @@
 // With it, only RawShaderMaterial works.
 import type { Plugin } from 'vite';
 
+function classOf(name: string, members: string): [RegExp, string] {
+  return [new RegExp(`/${name}\\.js$`), `export class ${name} { ${members} }`];
+}
+
 /** Modules of three/src, and what takes the place of each. */
 const STAND_INS: [path: RegExp, code: string][] = [
   [/\/shaders\/ShaderChunk\.js$/, 'export const ShaderChunk = {};'],
   [/\/shaders\/ShaderLib\.js$/, 'export const ShaderLib = {};'],
   [/\/shaders\/DFGLUTData\.js$/, 'export function getDFGLUT() {}'],
-  [/\/extras\/PMREMGenerator\.js$/, 'export class PMREMGenerator {}'],
+  ...['PMREMGenerator', 'BackgroundBlurGenerator', 'WebGLCubeRenderTarget', 'WebGLOutput'].map(
+    (name) => classOf(name, ''),
+  ),
+  classOf('WebGLShadowMap', 'enabled = false; render() {}'),
+  classOf('WebXRManager', 'enabled = false; isPresenting = false; addEventListener() {}'),
 ];
 
 export const leanThree: Plugin = {

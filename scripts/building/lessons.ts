@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { nodeHost } from '../../web/engine/node-host.ts';
-import { outlineOf } from '../../web/lesson/course.ts';
+import type { Listing } from '../../web/lesson/course.ts';
 import type { Lesson } from '../../web/lesson/lesson.ts';
 import { Mistake } from '../../web/lesson/mistake.ts';
 import { parseLesson } from '../../web/lesson/parse.ts';
@@ -40,10 +40,15 @@ export function lessonFiles(): LessonFile[] {
 /** By the path at which each is served. */
 export function courseTexts(): [string, string][] {
   const files = lessonFiles();
-  const list = JSON.stringify(files.map(({ id, lesson }) => outlineOf(id, lesson)));
+  const list = files.map(({ id, lesson: { title, summary, beats } }): Listing => {
+    return { id, title, summary, beats: beats.map(({ figure }) => figure.scenario.scene) };
+  });
   return [
-    ['lessons.json', list],
-    ...files.map(({ id, text }): [string, string] => [`lessons/${id}.md`, text]),
+    ['lessons.json', JSON.stringify(list)],
+    ...files.flatMap(({ id, text, lesson }): [string, string][] => [
+      [`lessons/${id}.md`, text],
+      [`lessons/${id}.json`, JSON.stringify(lesson)],
+    ]),
   ];
 }
 

@@ -10,6 +10,8 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Instance } from '../../web/engine/instance.ts';
+import { nodeHost } from '../../web/engine/node-host.ts';
+import { SceneModule } from '../../web/engine/scene-module.ts';
 import type { SceneDescription } from '../../web/engine/types.ts';
 import { root } from '../shell.ts';
 import { compiledExamples, compiledForArticles } from './examples.ts';
@@ -36,8 +38,8 @@ function publish(from: string, to: string): void {
 }
 
 async function describe(path: string): Promise<SceneDescription> {
-  const module = await WebAssembly.compile(readFileSync(join(root, path)));
-  return (await Instance.create(module, 1 << 20)).description();
+  const whole = await WebAssembly.compile(readFileSync(join(root, path)));
+  return (await Instance.create(new SceneModule(whole, nodeHost, ''), 1 << 20)).description();
 }
 
 export async function gatherPublicFiles(): Promise<void> {

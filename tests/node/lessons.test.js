@@ -6,7 +6,7 @@ import { DRAWN_PANES } from '../../web/engine/instance.ts';
 import { nodeHost, sceneDescriptions } from '../../web/engine/node-host.ts';
 import { barValues } from '../../web/lesson/bars.ts';
 import { checkBeat, checkLesson } from '../../web/lesson/check.ts';
-import { proseIn } from '../../web/lesson/parse.ts';
+import { proseIn } from '../../web/lesson/lesson.ts';
 import { leavesOf } from '../../web/lesson/prose.ts';
 import { openFigure } from '../../web/lesson/working.ts';
 import { layoutProblems } from './layout-check.js';

@@ -1,5 +1,5 @@
 // The reader of debug information: a typed wrapper over native/debug_info/exports.cpp.
-import { inertImports } from '../engine/instance.ts';
+import { inertImports } from '../engine/scene-module.ts';
 
 export interface Exports {
   memory: WebAssembly.Memory;

@@ -3,9 +3,10 @@ import { basename, extname, resolve } from 'node:path';
 import { InputError } from '../engine/errors.ts';
 import { nodeHost } from '../engine/node-host.ts';
 import { checkLesson } from '../lesson/check.ts';
-import { courseLesson, courseOf, outlineOf } from '../lesson/course.ts';
+import { courseLesson, courseOf } from '../lesson/course.ts';
 import type { Lesson } from '../lesson/lesson.ts';
 import { Mistake } from '../lesson/mistake.ts';
+import { outlineOf } from '../lesson/outline.ts';
 import { parseLesson } from '../lesson/parse.ts';
 import { LARGEST_SEED, MOST_QUESTIONS, practiceText } from '../lesson/practice.ts';
 import { worksheetOf } from '../lesson/worksheet.ts';
@@ -31,7 +32,10 @@ async function checkedLesson(path: string): Promise<Lesson> {
 
 export async function lessons(args: string[]): Promise<void> {
   const options = new Options(args, []);
-  const outlines = options.first === '' ? await courseOf(nodeHost) : [];
+  const course = options.first === '' ? await courseOf(nodeHost) : [];
+  const outlines = await Promise.all(
+    course.map(async ({ id }) => outlineOf(id, await courseLesson(nodeHost, id, course))),
+  );
   const refusals: string[] = [];
   for (const path of options.first === '' ? [] : options.several('a lesson file')) {
     try {

@@ -7,7 +7,7 @@ import { checkScenario, parseScenario } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
 import { isHeaderPath } from '../input/header-names.ts';
 import { isLesson, sceneFor } from '../input/recognise.ts';
-import { isCompiled } from '../program/compiled.ts';
+import { isCompiled } from '../program/is-compiled.ts';
 import { definesMain, isSourcePath } from '../program/mains.ts';
 import { comparedFiles } from './compared-files.ts';
 import { binaryAt, diskFile, typesOf } from './data-files.ts';

@@ -2,6 +2,7 @@
 import type { BinaryJob } from '../binary/protocol.ts';
 import type { StartThread } from '../program/protocol.ts';
 import { unknownWord } from './errors.ts';
+import { SceneModule } from './scene-module.ts';
 
 export interface Host {
   /** The ids of the scenes that there are modules for. */
@@ -20,16 +21,24 @@ export interface Host {
   ): Promise<string>;
 }
 
-const compiled = new WeakMap<Host, Map<string, Promise<WebAssembly.Module>>>();
+const compiled = new WeakMap<Host, Map<string, Promise<SceneModule>>>();
+
+export async function sceneModule(host: Host, scene: string): Promise<SceneModule> {
+  const module = await firstPartOf(host, scene);
+  await module.complete();
+  return module;
+}
 
 /** Compiles from bytes and not from a stream, so that a wrong MIME type does no harm. */
-export function sceneModule(host: Host, scene: string): Promise<WebAssembly.Module> {
+export async function firstPartOf(host: Host, scene: string): Promise<SceneModule> {
   if (!host.scenes.includes(scene)) throw unknownWord('scene', scene, host.scenes);
-  const modules = compiled.get(host) ?? new Map<string, Promise<WebAssembly.Module>>();
+  const modules = compiled.get(host) ?? new Map<string, Promise<SceneModule>>();
   compiled.set(host, modules);
   let module = modules.get(scene);
   if (!module) {
-    module = host.bytes(`wasm/${scene}.wasm`).then((bytes) => WebAssembly.compile(bytes));
+    module = host
+      .bytes(`wasm/${scene}.wasm`)
+      .then(async (bytes) => new SceneModule(await WebAssembly.compile(bytes), host, scene));
     modules.set(scene, module);
     module.catch(() => modules.delete(scene));
   }

@@ -2,6 +2,7 @@
 import { type DisplayList, readDisplayList } from './display-list.ts';
 import { InputError } from './errors.ts';
 import { EXTRAS, type Extra } from './extras.ts';
+import { Incomplete, inertImports, type SceneModule } from './scene-module.ts';
 import { writeTable } from './table.ts';
 import { inSlices, partOf, type Task } from './task.ts';
 import type {
@@ -145,7 +146,7 @@ export class ArenaFull extends InputError {}
 /** The instance stopped in the middle of an allocation, and cannot be used again. */
 export class OutOfMemory extends InputError {}
 
-interface Exports {
+interface Exports extends WebAssembly.Exports {
   memory: WebAssembly.Memory;
   _initialize(): void;
   cw_reserve(bytes: number): number;
@@ -177,25 +178,40 @@ const PIECE = 2 ** 16;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-/** The modules print nothing and open nothing; libc merely refers to a few system calls. */
-export function inertImports(module: WebAssembly.Module): WebAssembly.Imports {
-  const imports: Record<string, Record<string, () => number>> = {};
-  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
-    imports[from] = { ...imports[from], [name]: () => 0 };
-  }
-  return imports;
-}
-
 export class Instance {
-  private constructor(private readonly wasm: Exports) {}
+  /** Whether a call was abandoned for want of the module's rest. Only a new instance is sound. */
+  spoiled = false;
+  private joined: boolean;
 
-  static async create(module: WebAssembly.Module, arenaBytes: number): Promise<Instance> {
-    const { exports } = await WebAssembly.instantiate(module, inertImports(module));
-    const wasm = exports as unknown as Exports;
-    if (!wasm.cw_reserve(arenaBytes))
+  private constructor(
+    readonly wasm: Exports,
+    private readonly module: SceneModule,
+  ) {
+    this.joined = !module.isInParts;
+  }
+
+  static async create(module: SceneModule, arenaBytes: number): Promise<Instance> {
+    const imports = inertImports(module.first, () => {
+      instance.spoiled = true;
+      throw new Incomplete('the scene has not come whole yet');
+    });
+    const { exports } = await WebAssembly.instantiate(module.first, imports);
+    const instance = new Instance(exports as Exports, module);
+    if (module.isComplete) await instance.complete();
+    if (!instance.wasm.cw_reserve(arenaBytes))
       throw new InputError('there is not enough memory for this run');
-    wasm._initialize();
-    return new Instance(wasm);
+    instance.wasm._initialize();
+    return instance;
+  }
+
+  /** Whether any call may throw Incomplete. */
+  get isPartial(): boolean {
+    return !this.joined || this.spoiled;
+  }
+
+  async complete(): Promise<void> {
+    if (!this.joined) await this.module.join(this.wasm);
+    this.joined = true;
   }
 
   get memoryBytes(): number {

@@ -1,6 +1,6 @@
 // Users' data on its way to C++, through the scene's reader, which is loaded only if it is needed.
 import type { Compilation, Reader, Reading } from '../input/reader.ts';
-import { isCompiled } from '../program/compiled.ts';
+import { isCompiled } from '../program/is-compiled.ts';
 import { InputError } from './errors.ts';
 import type { Host } from './host.ts';
 import { checkVersion } from './scenario.ts';

@@ -10,11 +10,12 @@ import {
   wordedFor,
 } from './compared-data.ts';
 import { InputError, quoted } from './errors.ts';
-import { type Host, sceneModule } from './host.ts';
+import { firstPartOf, type Host, sceneModule } from './host.ts';
 import { Instance, type Watch } from './instance.ts';
 import { locate } from './position.ts';
 import { isProgram, layOut, type PreparedData, prepareData } from './preparation.ts';
 import { checkScenario } from './scenario.ts';
+import { tourLayoutOf } from './scene-module.ts';
 import { checkTargets } from './stray-targets.ts';
 import { partOf, type Task } from './task.ts';
 import { Timeline } from './timeline.ts';
@@ -27,6 +28,8 @@ export interface OpenOptions extends Task {
   keyframeBudget?: number;
   /** False keeps every access from the cache model. */
   traced?: boolean;
+  /** Does not wait for the rest of a module in parts, so that any call may throw Incomplete. */
+  early?: boolean;
 }
 
 const KEYFRAME_BUDGET = 384 * 2 ** 20;
@@ -65,7 +68,7 @@ export class Session {
   /** Runs the whole scenario once, and stands at its end. */
   static async open(host: Host, input: unknown, options: OpenOptions = {}): Promise<Session> {
     const { at: _at, ...scenario } = withFirstAsData(checkScenario(input));
-    const module = await sceneModule(host, scenario.scene);
+    const module = await (options.early ? firstPartOf : sceneModule)(host, scenario.scene);
     const first = await Instance.create(module, FIRST_ARENA);
     const description = first.description();
     if (description.input === '' && (scenario.files || comparedNames(scenario).length > 0))
@@ -103,6 +106,8 @@ export class Session {
     };
     const all = variants as [Variant, ...Variant[]];
     const session = new Session(scenario, description, all, running, readings);
+    if (touring && module.isInParts && description.input === 'graph')
+      session.layout ??= new TextDecoder().decode(await host.bytes(tourLayoutOf(description.id)));
     await session.runOps(running.ops, options);
     return session;
   }
@@ -114,6 +119,11 @@ export class Session {
   /** For what all variants answer alike, such as how ops are read and how wide a text is. */
   get engine(): Instance {
     return this.variants[0].instance;
+  }
+
+  /** One that was opened early is, until `complete`. */
+  get isPartial(): boolean {
+    return this.variants.some(({ instance }) => instance.isPartial);
   }
 
   get isTour(): boolean {
@@ -174,6 +184,15 @@ export class Session {
     if (compiled && builds.length > 0) scenario.files = Object.fromEntries(builds);
     if (this.running.data !== undefined) scenario.data = parsed ?? this.running.data;
     return scenario;
+  }
+
+  /** Waits for the rest of the module, and runs again whatever was abandoned for want of it. */
+  async complete(task: Task = {}): Promise<void> {
+    const { step } = this;
+    const restarted = await Promise.all(this.variants.map((variant) => variant.complete()));
+    if (!restarted.includes(true)) return;
+    await this.runOps(this.running.ops, task);
+    await this.seek(step, task);
   }
 
   /** Replaces the ops and stands at their end. If that fails or is cancelled, nothing changes. */

@@ -1,5 +1,5 @@
 // What each variant of a scenario is made from: its settings, and the texts that it reads.
-import { isCompiled } from '../program/compiled.ts';
+import { isCompiled } from '../program/is-compiled.ts';
 import { comparedTexts, languageOf, nameOfData } from './compared-data.ts';
 import type { LoadSettings } from './instance.ts';
 import type { Accompaniment } from './preparation.ts';

@@ -9,6 +9,7 @@ import {
   type PlannedOp,
   type Watch,
 } from './instance.ts';
+import type { SceneModule } from './scene-module.ts';
 import { readTable } from './table.ts';
 import { inSlices, type Task, WORK_AT_A_TIME } from './task.ts';
 
@@ -45,7 +46,7 @@ export class Variant {
   constructor(
     /** Such as `probing=linear`; empty without Compare. */
     readonly label: string,
-    private readonly module: WebAssembly.Module,
+    readonly module: SceneModule,
     public instance: Instance,
     private readonly settings: LoadSettings,
   ) {}
@@ -117,6 +118,13 @@ export class Variant {
   async limitTo(cut: Record<string, string>): Promise<void> {
     this.settings.params = { ...this.settings.params, ...cut };
     await this.restart(this.arena);
+  }
+
+  /** Gives the instance the rest of its module. Returns whether the ops have to be set again. */
+  async complete(): Promise<boolean> {
+    await this.instance.complete();
+    if (this.instance.spoiled) await this.restart(this.arena);
+    return !this.loaded;
   }
 
   private cutShort(): boolean {

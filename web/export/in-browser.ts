@@ -5,7 +5,9 @@ import { isProgram } from '../engine/preparation.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
 import { pageHost } from '../player/page-host.ts';
-import { paintCanvas } from '../render/canvas.ts';
+import { leastThinning, paintCanvas } from '../render/canvas.ts';
+import { loadGpu } from '../render/gpu-loader.ts';
+import { withThinningNote } from '../render/thinning.ts';
 import { encodeGif, encodeMp4, encodePng, type Film } from './encoders.ts';
 import { framesOf } from './frames.ts';
 import { standalonePage, svgPicture } from './markup.ts';
@@ -30,17 +32,18 @@ export async function exportFile(
     [theme.font, theme.monoFont].map((font) => document.fonts.load(`12px ${font}`, letters)),
   );
   const ratio = options.scale ?? (format === 'gif' ? 1 : 2);
+  const isPlain = isProgram(session.description);
+  if (!isPlain) await loadGpu();
   const canvas = document.createElement('canvas');
   // Video encoders take only even sizes.
   const even = (size: number): number =>
     format === 'mp4' ? (Math.ceil((size * ratio) / 2) * 2) / ratio : size;
   const paint = (list: DisplayList): HTMLCanvasElement => {
     const sized = { ...list, width: even(list.width), height: even(list.height) };
-    if (paintCanvas(canvas, sized, { theme, ratio, lag: 0 }, isProgram(session.description)))
-      return canvas;
-    throw new InputError(
-      `${format.toUpperCase()} needs WebGL 2, which this browser lacks; SVG does not`,
-    );
+    const thinning = leastThinning(sized);
+    const how = { theme, ratio, lag: 0, thinning };
+    paintCanvas(canvas, withThinningNote(sized, thinning), how, isPlain);
+    return canvas;
   };
   if (format === 'png') {
     const list = await drawSheet(pageHost, session, sheetOptions(options));

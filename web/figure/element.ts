@@ -2,6 +2,7 @@
 // the room, and then fetches view.ts. It touches no browser API on import, for servers that render.
 import type { Position, Scenario, Snapshot } from '../engine/types.ts';
 import type { Members } from '../player/members.ts';
+import { fetchAhead } from '../player/page-host.ts';
 import {
   LOOK_ATTRIBUTES,
   naturalHeights,
@@ -188,6 +189,7 @@ export class CachewalkFigure extends Base implements Members {
     awake.delete(this);
     awake.add(this);
     this.#view?.retry();
+    if (!this.#waking) fetchAhead(this.getAttribute('scene'));
     const waking: Promise<FigureView> =
       this.#waking ??
       import('./view.ts').then(

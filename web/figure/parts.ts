@@ -1,5 +1,5 @@
 // A figure's layout: the panes, sliders and controls that its attributes ask for.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { captions, readout } from '../player/captions.ts';
 import type { Controls } from '../player/controls.ts';
 import { icon, iconButton } from '../player/icons.ts';

@@ -1,7 +1,8 @@
 // The controls that `sliders` asks for. A program's arguments and input have kinds of their own.
-import { html, type TemplateResult } from 'lit';
+
 import { guard } from 'lit/directives/guard.js';
 import { ref } from 'lit/directives/ref.js';
+import { html, type TemplateResult } from 'lit/html.js';
 import type { Controls } from '../player/controls.ts';
 import { paramControl } from '../player/params.ts';
 import { argumentWords, unquoted, withArgument } from '../program/arguments.ts';

@@ -1,5 +1,5 @@
 // A figure that is awake: its player, kept in step with the element's attributes and its page.
-import { html, nothing, render } from 'lit';
+import { html, nothing, render } from 'lit/html.js';
 import { mayPass, NotFetched } from '../engine/errors.ts';
 import type { Position, Scenario, Snapshot } from '../engine/types.ts';
 import { fieldsOf, writeAddress } from '../player/address.ts';
@@ -43,7 +43,7 @@ sheet.replaceSync(playerStyles + figureStyles + sliderStyles);
 
 export class FigureView {
   opened: Promise<void> = Promise.resolve();
-  private readonly player = new Player(pageHost, { keyframeBudget: KEYFRAME_BUDGET });
+  private readonly player = new Player(pageHost, { keyframeBudget: KEYFRAME_BUDGET, early: true });
   private readonly controls = new Controls(this.player);
   private readonly stage = new Stage(this.controls, true, () => this.layOut());
   private readonly frame = document.createElement('div');
@@ -145,10 +145,10 @@ export class FigureView {
   /** A program that moves a figure gets it painted even off screen. */
   async painted(): Promise<void> {
     await this.player.rested();
-    if (!this.stage.visible) {
-      this.stage.visible = true;
-      this.stage.refresh();
-      this.stage.visible = false;
+    this.stage.paintUnseen();
+    if (this.player.moving && this.player.session?.isPartial) {
+      await this.player.completed();
+      this.stage.paintUnseen();
     }
     await this.stage.source.shown;
   }

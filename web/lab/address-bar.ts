@@ -4,6 +4,7 @@ import { InputError, isAbort } from '../engine/errors.ts';
 import { hasRecordedTypes } from '../engine/preparation.ts';
 import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { LOOK_ATTRIBUTES } from '../figure/attributes.ts';
+import { fetchBeatAhead } from '../learn/course.ts';
 import { type Fields, fieldsOf, readAddress, scenarioIn, writeAddress } from '../player/address.ts';
 import type { Controls } from '../player/controls.ts';
 import type { Player } from '../player/player.ts';
@@ -39,6 +40,7 @@ export interface Addressed {
   readonly code: CodeScreen | undefined;
   panes: Set<LabPane>;
   open(scenario: Scenario, options?: { undoable?: boolean }): Promise<void>;
+  described(): Promise<void>;
   learnScreen(): Promise<LearnScreen>;
   leaveLearn(): boolean;
 }
@@ -48,7 +50,6 @@ export class AddressBar {
   opened: Promise<void> = Promise.resolve();
   /** Whether the address leads to Learn, whose script has not come yet. */
   awaitsLearn = false;
-  private described: Promise<void> = Promise.resolve();
   private reading = 0;
   /** Where the run of the current entry has got to, if the address does not say so yet. */
   private unwritten: Fields | undefined;
@@ -57,9 +58,8 @@ export class AddressBar {
 
   constructor(private readonly lab: Addressed) {}
 
-  start(described: Promise<void>): void {
+  start(): void {
     const { player, controls } = this.lab;
-    this.described = described;
     this.reread();
     addEventListener('popstate', () => this.reread());
     addEventListener('pagehide', () => {
@@ -179,6 +179,8 @@ export class AddressBar {
     const before = location.hash;
     lab.controls.playback.pause();
     lab.player.report(undefined);
+    const fields = new URLSearchParams(hash.slice(1));
+    fetchBeatAhead(fields.get('lesson'), fields.get('beat'));
     const screen = await lab
       .learnScreen()
       .finally(() => {
@@ -193,7 +195,7 @@ export class AddressBar {
     let scenario: Scenario;
     lab.leaveLearn();
     try {
-      await this.described;
+      await lab.described();
       const decoded = await this.decode(hash, state, latestSteps(hash));
       [scenario, lab.panes] = [decoded.scenario, decoded.panes];
     } catch (error) {
@@ -220,6 +222,7 @@ export class AddressBar {
 
   /** A broken link leaves the run as it was; on a first visit, a scene stands behind the message. */
   private async recover(error: unknown, scene: string, unreported: boolean): Promise<never> {
+    await this.lab.described().catch(() => {});
     const { player, scenes } = this.lab;
     const standIn = scenes.find(({ id }) => id === scene) ?? scenes[0];
     const empty = !player.session && !isAbort(error) && !this.lab.code?.shown;

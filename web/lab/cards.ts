@@ -1,5 +1,5 @@
 // The lab's panes, each on a card that can be enlarged, and how the cards are arranged.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { Session } from '../engine/session.ts';
 import { captions, readout } from '../player/captions.ts';
 import { copyButton } from './fields.ts';

@@ -1,5 +1,5 @@
 // A modal dialog whose content is drawn again whenever it asks.
-import { html, nothing, render } from 'lit';
+import { html, nothing, render } from 'lit/html.js';
 import { isAbort, messageOf } from '../engine/errors.ts';
 import { iconButton } from '../player/icons.ts';
 import { sentence } from '../player/transport.ts';

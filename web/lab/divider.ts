@@ -1,6 +1,6 @@
 // The handle between two panes, for a pointer, a finger and the keyboard. It follows the ARIA
 // window splitter pattern: https://www.w3.org/WAI/ARIA/apg/patterns/windowsplitter/
-import { html, type TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit/html.js';
 
 export interface Divider {
   label: string;

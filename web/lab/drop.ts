@@ -40,6 +40,7 @@ export async function openDropped(
   dropped: Dropped,
 ): Promise<void> {
   try {
+    await lab.described();
     const traces = dropped.files.length > 0 && (await import('./trace-files.ts'));
     if (traces && (await traces.takeTraceFiles(lab, dropped))) return;
     const binaries = dropped.files.length > 0 && (await import('./binaries.ts'));

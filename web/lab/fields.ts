@@ -1,6 +1,7 @@
 // The labelled controls that the settings and the dialogs are made of.
-import { html, type TemplateResult } from 'lit';
+
 import { live } from 'lit/directives/live.js';
+import { html, type TemplateResult } from 'lit/html.js';
 
 export type Option = [value: string, text: string];
 

@@ -1,7 +1,7 @@
 // What the headers of Learn, the lab and Your code have in common.
-import { html, type TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit/html.js';
 import { iconButton } from '../player/icons.ts';
-import { type Lab, PROGRAM } from './lab.ts';
+import { FIRST_SCENE, type Lab, PROGRAM } from './lab.ts';
 import { COURSE } from './learn-screen.ts';
 import { openDialog } from './open-dialog.ts';
 
@@ -21,7 +21,7 @@ export function doors(lab: Lab): TemplateResult {
   return html`<span class="brand">Cachewalk</span>
     <span class="doors">
       ${door('Learn', COURSE)}
-      ${door('Lab', `#scene=${lab.scenes[0]?.id}`, () => lab.showScenes())}
+      ${door('Lab', `#scene=${FIRST_SCENE}`, () => lab.showScenes())}
       ${door('Your code', `#scene=${PROGRAM}`, () => lab.showCode())}
     </span>`;
 }

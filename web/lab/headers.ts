@@ -3,7 +3,7 @@ import { isAbort } from '../engine/errors.ts';
 import { firstRootOf } from '../input/cpp/headers.ts';
 import { areC, mayHoldTypes } from '../input/header-names.ts';
 import { allTypes } from '../layouts/all-types.ts';
-import { isCompiled } from '../program/compiled.ts';
+import { isCompiled } from '../program/is-compiled.ts';
 import type { Dropped } from './code-screen.ts';
 import { sourcesIn } from './dropped-sources.ts';
 import type { Lab } from './lab.ts';

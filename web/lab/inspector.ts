@@ -1,6 +1,7 @@
 // The Dear ImGui panel: it hands each step to native/inspector, and carries out what comes back.
-import { html, render } from 'lit';
+
 import { live } from 'lit/directives/live.js';
+import { html, render } from 'lit/html.js';
 import { readTable, writeTable } from '../engine/table.ts';
 import type { Variant } from '../engine/variant.ts';
 import { pageHost } from '../player/page-host.ts';

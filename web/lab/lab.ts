@@ -1,5 +1,5 @@
 // The lab: one player, and what the reader has chosen to see. main.ts gives it its page.
-import { render } from 'lit';
+import { render } from 'lit/html.js';
 import { presetScenario } from '../engine/scenario.ts';
 import type { Preset, Scenario, SceneDescription } from '../engine/types.ts';
 import { Controls } from '../player/controls.ts';
@@ -9,6 +9,8 @@ import { applyTheme, darkScheme, motionIsReduced } from '../player/page-theme.ts
 import { Player } from '../player/player.ts';
 import type { Destination } from '../player/run.ts';
 import { Stage } from '../player/stage.ts';
+import { notices } from '../player/transport.ts';
+import { loadGpu } from '../render/gpu-loader.ts';
 import { DARK, LIGHT } from '../render/theme.ts';
 import { AddressBar, type Addressed } from './address-bar.ts';
 import type { CodeScreen } from './code-screen.ts';
@@ -24,6 +26,8 @@ import { recall, remember } from './preferences.ts';
 export const narrowWindow = matchMedia('(max-width: 1099px)');
 
 export const PROGRAM = 'program';
+/** Where the door Lab leads at first. */
+export const FIRST_SCENE = 'particles';
 
 export class Lab implements Addressed {
   readonly player = new Player(pageHost);
@@ -49,18 +53,23 @@ export class Lab implements Addressed {
   opening: Promise<void> = Promise.resolve();
   /** Where the door Lab leads back to. */
   private left: Scenario | undefined;
+  private page: ((lab: Lab) => unknown) | undefined;
+  private describing: Promise<void> | undefined;
 
   constructor(
     private readonly root: HTMLElement,
-    private readonly page: (lab: Lab) => unknown,
-    scenes: Promise<SceneDescription[]>,
+    private readonly loadPage: () => Promise<(lab: Lab) => unknown>,
     private readonly loadCode: () => Promise<(lab: Lab) => CodeScreen>,
     private readonly loadLearn: () => Promise<(lab: Lab) => LearnScreen>,
   ) {
     sendEvents(this.player, root);
     this.player.subscribe((change) => change === 'scenario' && this.leaveLearn());
     this.player.escort = async (scenario, occasion, open) => {
-      if (scenario.scene !== PROGRAM) return this.code?.escort(scenario, occasion, open) ?? open();
+      if (scenario.scene !== PROGRAM) {
+        const session = this.code?.escort(scenario, occasion, open) ?? open();
+        return (await Promise.all([session, loadGpu(), this.described()]))[0];
+      }
+      await this.described();
       this.leaveLearn();
       if (!this.code?.shown) this.left = this.player.scenario;
       return (await this.codeScreen()).escort(scenario, occasion, open);
@@ -70,12 +79,7 @@ export class Lab implements Addressed {
     probes.addEventListener('change', () => remember('probes', probes.checked ? 'on' : undefined));
     darkScheme.addEventListener('change', () => this.restyle());
     narrowWindow.addEventListener('change', () => this.stage.refresh());
-    this.address.start(
-      scenes.then((all) => {
-        this.scenes = all;
-        this.layOut();
-      }),
-    );
+    this.address.start();
     this.restyle();
   }
 
@@ -83,6 +87,25 @@ export class Lab implements Addressed {
   get scenario(): Scenario | undefined {
     if (this.learn?.shown) return undefined;
     return this.code?.shown ? this.code.linked : this.player.scenario;
+  }
+
+  /** Fetches `scenes` and the lab's own page, which Learn can do without. */
+  described(): Promise<void> {
+    const page = async (): Promise<void> => {
+      this.page = await this.loadPage();
+      this.layOut();
+    };
+    this.describing ??= Promise.all([pageHost.bytes('scenes.json'), page()]).then(
+      ([bytes]) => {
+        this.scenes = JSON.parse(new TextDecoder().decode(bytes));
+        this.layOut();
+      },
+      (error: unknown) => {
+        this.describing = undefined;
+        throw error;
+      },
+    );
+    return this.describing;
   }
 
   /** Opens a scenario. A tour, and whatever is `played`, plays from its start, unless it is a program. */
@@ -119,8 +142,7 @@ export class Lab implements Addressed {
       return;
     }
     this.player.cancel();
-    const first = this.scenes.find(({ id }) => id !== PROGRAM);
-    this.open(this.left ?? { scene: first?.id ?? '' }).catch(() => {});
+    this.open(this.left ?? { scene: FIRST_SCENE }).catch(() => {});
   }
 
   /** The door Your code. */
@@ -185,7 +207,7 @@ export class Lab implements Addressed {
     const scene = code?.shown ? 'Your code' : player.session?.description.title;
     const title = learn?.shown ? learn.title : scene;
     if (title && !document.title.startsWith(`${title} ·`)) document.title = `${title} · Cachewalk`;
-    render(screen ? screen.page() : this.page(this), this.root);
+    render(screen ? screen.page() : (this.page?.(this) ?? notices(this.controls)), this.root);
     // Compare's table and a scene's listing come and go with the run.
     if (this.enlarged && !this.root.querySelector('.enlarged')) this.enlarged = undefined;
   }

@@ -1,5 +1,5 @@
 // The field for ops, with completion, help on the op being typed, and earlier entries under ↑.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { InputError } from '../engine/errors.ts';
 import type { ParsedOp } from '../engine/instance.ts';
 import type { OpDescription } from '../engine/types.ts';

@@ -1,5 +1,5 @@
 // The lab's layout.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { Session } from '../engine/session.ts';
 import { canMeasure } from '../measure/panel.ts';
 import { icon, iconButton } from '../player/icons.ts';

@@ -1,7 +1,8 @@
 // The lab's tool Point: while it is on, a click only chooses bytes, and a bar under the picture
 // turns them into a focus or a note.
-import { html, nothing, type TemplateResult } from 'lit';
+
 import { live } from 'lit/directives/live.js';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { ByteRange } from '../engine/instance.ts';
 import type { Session } from '../engine/session.ts';
 import { icon, iconButton } from '../player/icons.ts';

@@ -1,6 +1,7 @@
 // The scenes by group, with a search and a path for newcomers.
-import { html, nothing, type TemplateResult } from 'lit';
+
 import { guard } from 'lit/directives/guard.js';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { SceneDescription } from '../engine/types.ts';
 import { doors, inPage } from './header.ts';
 import type { Lab } from './lab.ts';

@@ -1,7 +1,8 @@
 // The row over the panes: examples, Compare, the cache and params, and the rest behind "More".
-import { html, nothing, type TemplateResult } from 'lit';
+
 import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { comparisonOf } from '../engine/compared-data.ts';
 import { formatParams, MOST_VARIANTS, presetScenario } from '../engine/scenario.ts';
 import type { Session } from '../engine/session.ts';

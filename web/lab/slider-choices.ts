@@ -1,5 +1,5 @@
 // The part of Embed that chooses what readers may change, and writes the attribute `sliders`.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { InputError } from '../engine/errors.ts';
 import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';

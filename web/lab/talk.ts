@@ -1,5 +1,5 @@
 // Presenting: a lesson over the whole screen, in large type, driven by a clicker's two keys.
-import { render } from 'lit';
+import { render } from 'lit/html.js';
 import type { Opened } from '../learn/sources.ts';
 import { LessonView } from '../learn/view.ts';
 import { iconButton } from '../player/icons.ts';

@@ -1,8 +1,9 @@
 // Two ways to put panes together, with dividers between them. In a split they share a fixed room,
 // so one grows as its neighbour shrinks. In a stack each has a height of its own, and the stack
 // scrolls. panes.css turns the variables that are set here into sizes.
-import { html, nothing, type TemplateResult } from 'lit';
+
 import { repeat } from 'lit/directives/repeat.js';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { divider } from './divider.ts';
 import type { PaneSizes } from './pane-sizes.ts';
 

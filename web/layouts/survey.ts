@@ -1,7 +1,7 @@
 // Every type of a binary or of headers, laid out: a typed wrapper over native/scenes/struct/survey.cpp.
 import { InputError } from '../engine/errors.ts';
 import { type Host, sceneModule } from '../engine/host.ts';
-import { inertImports } from '../engine/instance.ts';
+import { inertImports } from '../engine/scene-module.ts';
 import { inSlices, type Task } from '../engine/task.ts';
 import type { TypeLayout } from '../engine/types.ts';
 
@@ -43,7 +43,7 @@ export async function surveyOf(
   { target = 0, withFields = false }: SurveyOptions,
   task: Task,
 ): Promise<Survey> {
-  const module = await sceneModule(host, 'struct');
+  const module = (await sceneModule(host, 'struct')).first;
   const { exports } = await WebAssembly.instantiate(module, inertImports(module));
   const wasm = exports as unknown as Exports;
   wasm.cw_reserve(0);

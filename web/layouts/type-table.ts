@@ -3,7 +3,7 @@ import { InputError, quoted } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
 import { readTable } from '../engine/table.ts';
 import { inSlices, type Task } from '../engine/task.ts';
-import { isCompiled } from '../program/compiled.ts';
+import { isCompiled } from '../program/is-compiled.ts';
 import { programTypes } from './program-types.ts';
 import { type Survey, surveyOf } from './survey.ts';
 

@@ -1,5 +1,6 @@
 // <cachewalk-lesson>. Like a figure, it reserves its room and fetches the rest when it is near.
 import type { Snapshot } from '../engine/types.ts';
+import { fetchBeatAhead } from './course.ts';
 import type { LessonView } from './view.ts';
 
 const USUAL_HEIGHT = 660;
@@ -74,6 +75,7 @@ export class CachewalkLesson extends Base {
 
   /** If the script does not come, the fallback content stays, and the next occasion tries again. */
   #wake(): Promise<LessonView> {
+    if (!this.#waking) fetchBeatAhead(this.getAttribute('lesson'), this.getAttribute('beat'));
     this.#waking ??= import('./embedded.ts').then(
       ({ embed }) => {
         this.#fallback.remove();

@@ -6,6 +6,7 @@ import { holds, ifKnown } from '../lesson/formula.ts';
 import type { Beat, Exercise, Lesson } from '../lesson/lesson.ts';
 import { filled, type Prose } from '../lesson/prose.ts';
 import { isRight, scenarioOf, sightsNow, type Worked, workOut } from '../lesson/working.ts';
+import { afterPainting } from '../player/after-painting.ts';
 import { Controls } from '../player/controls.ts';
 import { pageHost } from '../player/page-host.ts';
 import { motionIsReduced } from '../player/page-theme.ts';
@@ -33,7 +34,7 @@ export interface Showing {
 }
 
 export class LessonPlayer {
-  readonly player = new Player(pageHost, { keyframeBudget: KEYFRAME_BUDGET });
+  readonly player = new Player(pageHost, { keyframeBudget: KEYFRAME_BUDGET, early: true });
   readonly controls = new Controls(this.player);
   lesson: Lesson | undefined;
   /** The beat that was asked for last. It may still be loading. */
@@ -122,9 +123,13 @@ export class LessonPlayer {
     this.controls.go(this.player.last);
   }
 
-  act(ops: string): void {
+  /** What is `typed` follows the ops, as one word. */
+  act(ops: string, typed?: string): void {
+    const { player, controls } = this;
+    const enter = (): Promise<void> =>
+      controls.enter(typed === undefined ? ops : `${ops} ${player.session?.engine.opWord(typed)}`);
     // The player shows what goes wrong.
-    this.controls.enter(ops).catch(() => {});
+    (player.session?.isPartial ? player.completed().then(enter) : enter()).catch(() => {});
   }
 
   /** A clicker's key: the next thing that this beat has to show, or else the next beat. */
@@ -212,7 +217,7 @@ export class LessonPlayer {
     if (plays && hasMore && !superseded() && !motionIsReduced()) this.controls.playback.play();
     const next = lesson?.beats[index + 1]?.figure.scenario.scene ?? '';
     // Fetched ahead, so that Next does not wait. A failure shows when its beat is opened.
-    if (pageHost.scenes.includes(next)) sceneModule(pageHost, next).catch(() => {});
+    if (pageHost.scenes.includes(next)) afterPainting(() => sceneModule(pageHost, next));
   }
 
   private moved(): void {

@@ -1,27 +1,15 @@
 // The lessons that a page can open: one of the course, someone's own, or practice.
 import { InputError } from '../engine/errors.ts';
-import { decodeText } from '../input/decode.ts';
-import { checkLesson } from '../lesson/check.ts';
-import { courseLesson, courseOf, type Outline } from '../lesson/course.ts';
+import { courseLesson } from '../lesson/course.ts';
 import type { Lesson } from '../lesson/lesson.ts';
 import { Mistake } from '../lesson/mistake.ts';
-import { parseLesson } from '../lesson/parse.ts';
 import { fetchBytes, pageHost } from '../player/page-host.ts';
+import { course } from './course.ts';
 
 /** With a mistake that is more than stale, it cannot be played. */
 export interface Opened {
   lesson: Lesson | undefined;
   mistakes: Mistake[];
-}
-
-let outlines: Promise<Outline[]> | undefined;
-
-export function course(): Promise<Outline[]> {
-  outlines ??= courseOf(pageHost).catch((error: unknown) => {
-    outlines = undefined;
-    throw error;
-  });
-  return outlines;
 }
 
 /** The tests have checked these, so they start at once. */
@@ -30,12 +18,19 @@ export async function fromCourse(id: string): Promise<Opened> {
 }
 
 export async function fromPractice(topic: string, seed: number): Promise<Opened> {
-  const { practiceText } = await import('../lesson/practice.ts');
+  const [{ practiceText }, { parseLesson }] = await Promise.all([
+    import('../lesson/practice.ts'),
+    import('../lesson/parse.ts'),
+  ]);
   return { lesson: parseLesson(await practiceText(pageHost, topic, seed)), mistakes: [] };
 }
 
 /** Runs every beat first. */
 export async function fromText(text: string): Promise<Opened> {
+  const [{ parseLesson }, { checkLesson }] = await Promise.all([
+    import('../lesson/parse.ts'),
+    import('../lesson/check.ts'),
+  ]);
   try {
     const lesson = parseLesson(text);
     return { lesson, mistakes: await checkLesson(pageHost, lesson) };
@@ -46,7 +41,11 @@ export async function fromText(text: string): Promise<Opened> {
 }
 
 export async function fromAddress(address: string): Promise<Opened> {
-  return fromText(decodeText(await fetchBytes(address, address), address));
+  const [bytes, { decodeText }] = await Promise.all([
+    fetchBytes(address, address),
+    import('../input/decode.ts'),
+  ]);
+  return fromText(decodeText(bytes, address));
 }
 
 /** Beats count from 1 where people write them. */

@@ -1,6 +1,6 @@
 // The reader's part of a beat: a question, something to do, or a button to watch; and then what
 // came of it.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { Action, Exercise } from '../lesson/lesson.ts';
 import { filled, plainText } from '../lesson/prose.ts';
 import { isRight, type WorkedQuestion } from '../lesson/working.ts';
@@ -55,7 +55,7 @@ function controlsOf(play: LessonPlayer, { buttons, fields, sliders }: Exercise):
   const { controls, player } = play;
   const params = player.session?.description.params ?? [];
   const typed = ({ label, ops }: Action): TemplateResult =>
-    typedForm(label, 'Go', (text) => play.act(`${ops} ${player.session?.engine.opWord(text)}`));
+    typedForm(label, 'Go', (text) => play.act(ops, text));
   return [
     buttons.map(
       ({ label, ops }) =>

@@ -1,6 +1,7 @@
 // A lesson on screen. The Learn page, Present and <cachewalk-lesson> each have one.
-import { html, nothing, render, type TemplateResult } from 'lit';
+
 import { keyed } from 'lit/directives/keyed.js';
+import { html, nothing, render, type TemplateResult } from 'lit/html.js';
 import { messageOf } from '../engine/errors.ts';
 import type { Mistake } from '../lesson/mistake.ts';
 import { fieldsOf, writeAddress } from '../player/address.ts';

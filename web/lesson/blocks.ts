@@ -9,8 +9,8 @@ import { parsePanes } from '../render/arrangement.ts';
 import { type Block, partsOf } from './block.ts';
 import { parseFormula } from './formula.ts';
 import type { Action, Bar, Choice, Exercise, Figure, Question } from './lesson.ts';
+import { inlineProse } from './markdown.ts';
 import { Mistake } from './mistake.ts';
-import { inlineProse } from './prose.ts';
 
 const SCENARIO_KEYS = ['scene', 'params', 'data', 'seed', 'cache', 'compare'] as const;
 const FIGURE_KEYS = 'preset setup ops from to panes scale hide names speed measure'.split(' ');

@@ -1,52 +1,26 @@
-// The lessons that come with Cachewalk. The build lists them in lessons.json, in the course's order.
+// The lessons that come with Cachewalk. The build lists them in lessons.json, in the course's order,
+// and parses each, so that a reader needs no Markdown parser.
 import { unknownWord } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
 import type { Lesson } from './lesson.ts';
-import { parseLesson } from './parse.ts';
-import { plainText } from './prose.ts';
 
-export interface BeatOutline {
-  title: string;
-  scene: string;
-  /** What it asks the reader to predict. */
-  question?: string;
-  /** What it asks the reader to do. */
-  exercise?: string;
-}
-
-export interface Outline {
+export interface Listing {
   id: string;
   title: string;
   summary: string;
-  scenes: string[];
-  beats: BeatOutline[];
-}
-
-export function outlineOf(id: string, { title, summary, beats }: Lesson): Outline {
-  const outlines = beats.map(({ title, figure, question, exercise }) => ({
-    title,
-    scene: figure.scenario.scene,
-    ...(question && { question: plainText(question.ask) }),
-    ...(exercise && { exercise: plainText(exercise.ask) }),
-  }));
-  return {
-    id,
-    title,
-    summary,
-    scenes: [...new Set(outlines.map(({ scene }) => scene))],
-    beats: outlines,
-  };
+  /** The scene of each. */
+  beats: string[];
 }
 
 const textOf = async (host: Host, path: string): Promise<string> =>
   new TextDecoder().decode(await host.bytes(path));
 
-export async function courseOf(host: Host): Promise<Outline[]> {
+export async function courseOf(host: Host): Promise<Listing[]> {
   return JSON.parse(await textOf(host, 'lessons.json'));
 }
 
-export async function courseLesson(host: Host, id: string, course: Outline[]): Promise<Lesson> {
+export async function courseLesson(host: Host, id: string, course: Listing[]): Promise<Lesson> {
   const ids = course.map((each) => each.id);
   if (!ids.includes(id)) throw unknownWord('lesson', id, ids);
-  return parseLesson(await textOf(host, `lessons/${id}.md`));
+  return JSON.parse(await textOf(host, `lessons/${id}.json`));
 }

@@ -96,3 +96,9 @@ export interface Lesson {
   terms: Term[];
   beats: [Beat, ...Beat[]];
 }
+
+/** All that the beat may say, as one text. */
+export function proseIn({ before, question, exercise, after }: Beat): Prose {
+  const choices = question?.choices.flatMap(({ label = [], reason }) => [...label, ...reason]);
+  return [...before, ...(question?.ask ?? exercise?.ask ?? []), ...(choices ?? []), ...after];
+}

@@ -5,9 +5,10 @@ import { findTerm, GLOSSARY, type Term } from '../engine/glossary.ts';
 import { checkVersion } from '../engine/scenario.ts';
 import { Block } from './block.ts';
 import { readExercise, readFigure, readQuestion, readTerms } from './blocks.ts';
-import type { Beat, Figure, Lesson } from './lesson.ts';
+import { type Beat, type Figure, type Lesson, proseIn } from './lesson.ts';
+import { markdown, proseOf } from './markdown.ts';
 import { Mistake, onLine } from './mistake.ts';
-import { leavesOf, markdown, type Prose, plainText, proseOf } from './prose.ts';
+import { leavesOf, plainText } from './prose.ts';
 
 const LONGEST = 2_000_000;
 const MOST_BEATS = 200;
@@ -86,12 +87,6 @@ function beatOf(section: Section, usual: Figure | undefined): Beat {
     exercise,
     after: proseOf(section.after),
   };
-}
-
-/** All that the beat may say, as one text. */
-export function proseIn({ before, question, exercise, after }: Beat): Prose {
-  const choices = question?.choices.flatMap(({ label = [], reason }) => [...label, ...reason]);
-  return [...before, ...(question?.ask ?? exercise?.ask ?? []), ...(choices ?? []), ...after];
 }
 
 function checkTerms(beat: Beat, terms: Term[]): void {

@@ -14,9 +14,8 @@ import {
   type Sights,
   sightsOf,
 } from './formula.ts';
-import type { Beat, Choice, Figure, Question } from './lesson.ts';
+import { type Beat, type Choice, type Figure, proseIn, type Question } from './lesson.ts';
 import { Mistake, placed } from './mistake.ts';
-import { proseIn } from './parse.ts';
 import { filled, type Prose, valuesIn } from './prose.ts';
 
 export interface WorkedChoice extends Choice {

@@ -1,5 +1,5 @@
 // The results as a reader sees them: measured beside simulated, and the same again as a table.
-import { html, type TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit/html.js';
 import { axisFor } from './axis.ts';
 import { sizesOf } from './plan.ts';
 import { type Dot, drawPlot, swatch } from './plot.ts';

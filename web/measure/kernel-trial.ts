@@ -1,5 +1,5 @@
 // Measuring a scene: one of its plan's workloads, over a range of sizes.
-import { html, type TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit/html.js';
 import type { Session } from '../engine/session.ts';
 import { valueIn } from '../render/arrangement.ts';
 import { method, plots, table } from './figures.ts';

@@ -1,7 +1,7 @@
 // One kernel in an instance of its own: a typed wrapper over native/bench/wasm_entry.cpp.
 import { unknownWord } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
-import { inertImports } from '../engine/instance.ts';
+import { inertImports } from '../engine/scene-module.ts';
 
 /** As `Kernel` in native/bench/kernel.hpp. */
 export interface Kernel {

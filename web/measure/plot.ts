@@ -1,5 +1,5 @@
 // A line for each series over the sizes, as SVG. It is laid out in pixels, so text keeps its size.
-import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from 'lit';
+import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from 'lit/html.js';
 import type { Axis } from './axis.ts';
 import { rounded } from './results.ts';
 

@@ -1,5 +1,5 @@
 // What <cachewalk-measure> runs and shows: a scene's kernels, or a user's program.
-import type { TemplateResult } from 'lit';
+import type { TemplateResult } from 'lit/html.js';
 
 export interface Outcome {
   text: string;

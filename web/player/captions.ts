@@ -1,5 +1,5 @@
 // The words under the picture: each variant's caption, and what lies in the bytes pointed at.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { ByteRange } from '../engine/instance.ts';
 import type { Controls } from './controls.ts';
 import { iconButton } from './icons.ts';
@@ -33,10 +33,11 @@ export function readout(controls: Controls): TemplateResult {
   const latest = access && { address: BigInt(access.address), size: access.size };
   const range: ByteRange | undefined = (hover ?? pin)?.range ?? latest;
   const variant = (hover ?? pin)?.variant ?? session?.variants[0];
-  if (!range || !variant || player.moving) {
+  const place = range && !player.moving && player.ifPossible(() => variant?.instance.place(range));
+  if (!place || !variant) {
     return html`<div class="readout"><span class="hint">Point at a shape, a byte or a line; click to pin it.</span></div>`;
   }
-  const { path, value, activity, isLine, cached } = variant.instance.place(range);
+  const { path, value, activity, isLine, cached } = place;
   const words = [value ? `${path} = ${value}` : path, activity].filter(Boolean).join(' · ');
   const jump = (
     label: string,

@@ -1,6 +1,6 @@
 // Compare's figures, a row for each variant. Columns that do not fit go on in a further table, since
 // a number cut at the edge reads as another number.
-import { html, render, type TemplateResult } from 'lit';
+import { html, render, type TemplateResult } from 'lit/html.js';
 import { comparisonRows } from '../render/arrangement.ts';
 import type { Player } from './player.ts';
 import { withTerms } from './terms.ts';

@@ -123,6 +123,14 @@ export class Controls {
   setParam(name: string, value: string): void {
     const { player } = this;
     const { session } = player;
+    if (session?.isPartial) {
+      // The player shows what goes wrong.
+      player.completed().then(
+        () => this.setParam(name, value),
+        () => {},
+      );
+      return;
+    }
     const live = session?.description.params.find((each) => each.name === name)?.live;
     const now = performance.now();
     const sliding = this.lastParam?.name === name && now - this.lastParam.time < SLIDE_MS;

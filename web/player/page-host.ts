@@ -1,7 +1,6 @@
 // The build's files, as a page gets them.
 import { InputError, NotFetched } from '../engine/errors.ts';
-import type { Host } from '../engine/host.ts';
-import { loadGpu } from '../render/gpu-loader.ts';
+import { firstPartOf, type Host } from '../engine/host.ts';
 
 /**
  * Each served file's address, written in by scripts/building/bundle.ts in the form that bundlers
@@ -32,17 +31,19 @@ function url(path: string): string {
 }
 
 export const pageHost: Host = {
-  scenes: Object.keys(files).flatMap((path) => /^wasm\/(.*)\.wasm$/.exec(path)?.[1] ?? []),
-  async bytes(path) {
-    const renderer = path.startsWith('wasm/') && path !== 'wasm/program.wasm' && loadGpu();
-    return (await Promise.all([fetchBytes(url(path), path), renderer]))[0];
-  },
+  scenes: Object.keys(files).flatMap((path) => /^wasm\/([^/]*)\.wasm$/.exec(path)?.[1] ?? []),
+  bytes: async (path) => fetchBytes(url(path), path),
   url,
   startCompiler: async (receive) =>
     (await import('../program/page-thread.ts')).startPageThread(url('compiler/'), receive),
   readBinaries: async (...order) =>
     (await import('../binary/page-thread.ts')).tableFromWorker(url('binaries/worker.js'), ...order),
 };
+
+/** Fetches a scene beside the scripts that will run it. A failure shows when it is opened. */
+export function fetchAhead(scene: string | null | undefined): void {
+  if (scene) firstPartOf(pageHost, scene).catch(() => {});
+}
 
 export function labAddress(given: string | null): string | undefined {
   if (given === null) return filesAddress && `${filesAddress}index.html`;

@@ -1,14 +1,13 @@
 // One drawn pane of one variant: it asks the engine for a list that fits it, and paints that.
-import { html, render, type TemplateResult } from 'lit';
+import { html, render, type TemplateResult } from 'lit/html.js';
 import { type DisplayList, Flag, Kind, type Rect, type Shape } from '../engine/display-list.ts';
 import type { DrawnPane, View } from '../engine/instance.ts';
 import type { Variant } from '../engine/variant.ts';
 import { BLANK } from '../render/blank.ts';
-import { paintCanvas } from '../render/canvas.ts';
+import { leastThinning, paintCanvas } from '../render/canvas.ts';
 import { drawFramed, type Framing, framingOf, type Pose, ZOOM } from '../render/framing.ts';
 import type { Point } from '../render/outline.ts';
 import { lightUp } from '../render/picking.ts';
-import { toSvg } from '../render/svg.ts';
 import { Role } from '../render/theme.ts';
 import { DrawingBudget, withThinningNote } from '../render/thinning.ts';
 import { Tween } from '../render/tween.ts';
@@ -47,7 +46,6 @@ export class Pane implements Surface {
   private tabular: boolean | undefined;
   private size = { width: 0, height: 0 };
   private shown: DisplayList | undefined;
-  private picture: Element | undefined;
   private request = 0;
   private lit = false;
   private readonly budget = new DrawingBudget();
@@ -114,7 +112,8 @@ export class Pane implements Surface {
     const hidden = this.size.width < 40 || this.size.height < 20;
     if (hidden) this.shown = undefined;
     if (hidden || player.moving || !this.around.visible) return;
-    const list = this.drawn();
+    const list = player.ifPossible(() => this.drawn());
+    if (!list) return;
     const tween =
       transition > 0 && this.shown && !motionIsReduced() ? new Tween(this.shown, list) : undefined;
     this.list = list;
@@ -152,24 +151,14 @@ export class Pane implements Surface {
     this.lit = added.length > 0;
     if (this.band) added.push({ ...BAND, ...this.band });
     const { playing, lag } = controls.playback;
-    const thinning = playing ? this.budget.thinningFor(shown) : 1;
+    const thinning = Math.max(playing ? this.budget.thinningFor(shown) : 1, leastThinning(shown));
     const list = withThinningNote({ ...shown, shapes: shown.shapes.concat(added) }, thinning);
     const paint = { theme, ratio: devicePixelRatio * this.magnification, lag, thinning };
     const started = performance.now();
     canvas.style.width = `${list.width}px`;
     canvas.style.height = `${list.height}px`;
-    this.picture?.remove();
-    this.picture = undefined;
-    if (paintCanvas(canvas, list, paint, controls.hasCalls)) {
-      this.budget.record(list, thinning, performance.now() - started);
-      return;
-    }
-    // The canvas stays, empty, to take the pointer.
-    canvas.width = canvas.height = 1;
-    const parsed = new DOMParser().parseFromString(toSvg(list, theme, ''), 'image/svg+xml');
-    this.picture = parsed.documentElement;
-    this.picture.setAttribute('aria-hidden', 'true');
-    this.frame.prepend(this.picture);
+    paintCanvas(canvas, list, paint, controls.hasCalls);
+    this.budget.record(list, thinning, performance.now() - started);
   }
 
   /** Above 1 where the page scales the pane, as slides do. */

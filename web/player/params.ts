@@ -1,7 +1,8 @@
 // A control for each kind of param, made from the scene's description.
-import { html, type TemplateResult } from 'lit';
+
 import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
+import { html, type TemplateResult } from 'lit/html.js';
 import type { ParamDescription } from '../engine/types.ts';
 import type { Controls } from './controls.ts';
 

@@ -3,10 +3,10 @@
 import { failedOp } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
 import { checkScenario } from '../engine/scenario.ts';
+import { Incomplete } from '../engine/scene-module.ts';
 import { type OpenOptions, Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
-import { insertionOf } from './insertion.ts';
 import { counted, type Notice } from './notice.ts';
 import { Playhead, TRANSITION_MS } from './playhead.ts';
 import { type Rerun, type RerunOptions, rerun } from './rerun.ts';
@@ -65,8 +65,16 @@ export class Player extends Playhead {
   load(input: unknown, { undoable = false, occasion, ...opening }: Opening = {}): Promise<void> {
     return this.replace(async (task) => {
       const scenario = checkScenario(input);
-      const session = await this.opener(occasion)(scenario, task);
-      const run = await Run.open(session, { ...opening, at: opening.at ?? scenario.at }, task);
+      const open = async (early: boolean): Promise<Run> => {
+        const session = await this.opener(occasion, early)(scenario, task);
+        const run = await Run.open(session, { ...opening, at: opening.at ?? scenario.at }, task);
+        // What this needs has to be there, since a program may ask for it at any time.
+        if (session.isPartial) session.snapshot();
+        return run;
+      };
+      const run = await open(this.options.early ?? false).catch((error: unknown) =>
+        error instanceof Incomplete ? open(false) : Promise.reject(error),
+      );
       const replacesWork =
         undoable && this.authored?.ops !== this.versions.original?.choice.scenario.ops;
       this.versions.begin(run.version, undoable ? this.version : undefined);
@@ -155,6 +163,7 @@ export class Player extends Playhead {
    */
   insertPointing(op: string, otherwise?: string): Promise<void> {
     return this.move('scenario', TRANSITION_MS, async (run, task) => {
+      const { insertionOf } = await import('./insertion.ts');
       const insert = async (text: string): Promise<void> => {
         const { ops, stepIn } = insertionOf(run.session, text);
         await this.edit(run, ops, 0, task);
@@ -198,10 +207,10 @@ export class Player extends Playhead {
       );
   }
 
-  private opener(occasion: Occasion = 'opening'): Opener {
+  private opener(occasion: Occasion = 'opening', early = false): Opener {
     return (scenario, task) =>
       this.escort(scenario, occasion, () =>
-        Session.open(this.host, scenario, { ...this.options, ...task }),
+        Session.open(this.host, scenario, { ...this.options, ...task, early }),
       );
   }
 

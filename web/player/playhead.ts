@@ -4,6 +4,7 @@ import { InputError, isAbort, messageOf } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
 import type { ByteRange, Moment, Watch } from '../engine/instance.ts';
 import { positionOf } from '../engine/position.ts';
+import { Incomplete } from '../engine/scene-module.ts';
 import type { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario, Snapshot } from '../engine/types.ts';
@@ -144,6 +145,27 @@ export class Playhead {
     await this.queue.rested();
   }
 
+  /** The same, and the scene has come whole, so that the engine can be asked anything. */
+  async completed(): Promise<void> {
+    await (this.session?.isPartial ? this.queue.add((task) => this.complete(task)) : this.rested());
+  }
+
+  /**
+   * For what draws the step. If that needs more of the scene than has come, it gives undefined, and
+   * the listeners are told when to try again.
+   */
+  ifPossible<Result>(ask: () => Result): Result | undefined {
+    try {
+      return ask();
+    } catch (error) {
+      if (!(error instanceof Incomplete)) throw error;
+      this.moving = true;
+      // The player shows what goes wrong.
+      this.completed().catch(() => {});
+      return undefined;
+    }
+  }
+
   /** For work that leaves the run as it is, such as reading a file: it gets progress and Cancel. */
   async wait<Result>(work: (task: Task) => Promise<Result>): Promise<Result> {
     let result: Promise<Result> | undefined;
@@ -222,11 +244,14 @@ export class Playhead {
   /** The present run stays until the new one stands. */
   protected replaceRun(work: (task: Task) => Promise<Run | undefined>): Promise<void> {
     return this.queue.add(async (task) => {
+      if (this.session?.isPartial) await this.complete(task);
       const run = await work(task).catch((error: unknown) => this.comeBack(error, task));
       if (!run) return;
       if (run.session !== this.session) this.pin = this.hover = undefined;
       this.run = run;
+      if (run.session.isPartial) this.held = run.session.snapshot();
       this.arrive('scenario', 0);
+      if (this.moving) await this.complete(task);
     });
   }
 
@@ -238,6 +263,7 @@ export class Playhead {
   ): Promise<void> {
     return this.queue.add(async (task) => {
       const run = this.loaded();
+      if (run.session.isPartial) await this.complete(task);
       this.leave(!unbroken && (this.watched || change === 'scenario'));
       const started = performance.now();
       await work(run, { ...task, unbroken }).catch((error: unknown) => this.comeBack(error, task));
@@ -249,6 +275,12 @@ export class Playhead {
   protected leave(withSnapshot: boolean): void {
     if (!this.moving) this.held = withSnapshot ? this.session?.snapshot() : undefined;
     this.moving = true;
+  }
+
+  private async complete({ onProgress }: Task): Promise<void> {
+    if (!this.session?.isPartial) return;
+    await this.session.complete({ onProgress });
+    if (this.moving) this.arrive('pin', 0);
   }
 
   /** After a failed move the run stands where it stood, unless a scrub is about to move it. */

@@ -187,11 +187,15 @@ class Pointer {
       player.point('pin', samePlace(pointed, player.pin) ? undefined : pointed);
       return;
     }
-    void player.rested().then(async () => {
+    const act = async (): Promise<void> => {
       const ops = acting.flags & Flag.picks ? this.react('click', acting, point, point) : acting.op;
-      // The player shows what goes wrong.
-      if (ops && edits) await pane.around.controls.enter(ops).catch(() => {});
-    });
+      if (ops && edits) await pane.around.controls.enter(ops);
+    };
+    // The player shows what goes wrong.
+    player
+      .completed()
+      .then(act)
+      .catch(() => {});
   }
 
   private drag(kind: 'drag' | 'drop', press: Press, shape: Shape, now: Point): void {

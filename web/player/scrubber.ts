@@ -1,7 +1,8 @@
 // The timeline: a block for each op, or for each call that a program's main makes, and a mark under
 // each miss, beneath an ordinary range input.
-import { html, type TemplateResult } from 'lit';
+
 import { live } from 'lit/directives/live.js';
+import { html, type TemplateResult } from 'lit/html.js';
 import type { Chapter } from '../engine/instance.ts';
 import type { Session } from '../engine/session.ts';
 import { colourOf, Role } from '../render/theme.ts';

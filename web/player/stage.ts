@@ -1,11 +1,13 @@
 // The parts of a lab or a figure that hold state of their own, kept in step with the player.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { DisplayList } from '../engine/display-list.ts';
 import type { Extra } from '../engine/extras.ts';
 import type { DrawnPane } from '../engine/instance.ts';
 import type { Session } from '../engine/session.ts';
 import type { Framing } from '../render/framing.ts';
+import { loadGpu } from '../render/gpu-loader.ts';
 import { LIGHT, type Theme } from '../render/theme.ts';
+import { afterPainting } from './after-painting.ts';
 import { ComparisonTable } from './comparison.ts';
 import type { Controls } from './controls.ts';
 import { Pane } from './pane.ts';
@@ -105,6 +107,13 @@ export class Stage implements Surroundings {
     this.draw((pane) => pane.refresh());
   }
 
+  paintUnseen(): void {
+    if (this.visible) return;
+    this.visible = true;
+    this.refresh();
+    this.visible = false;
+  }
+
   setVisible(visible: boolean): void {
     if (visible === this.visible) return;
     this.visible = visible;
@@ -128,6 +137,19 @@ export class Stage implements Surroundings {
     this.panes.clear();
   }
 
+  /** A first picture waits neither for all of its scene nor for the renderer. */
+  private async fetchTheRest(): Promise<void> {
+    const { session, controls } = this;
+    const join = async (): Promise<void> => {
+      await session?.variants[0].module.complete();
+      await controls.player.completed();
+    };
+    const render = async (): Promise<void> => {
+      if (session && !controls.hasCalls && (await loadGpu())) this.draw((pane) => pane.paint());
+    };
+    await Promise.all([join(), render()]);
+  }
+
   private draw(action: (pane: Pane) => void): void {
     for (const pane of [...this.panes.values()].flat()) action(pane);
     if (this.source.element.isConnected) this.source.refresh();
@@ -135,7 +157,10 @@ export class Stage implements Surroundings {
 
   private changed(change: Change): void {
     const { player, playback } = this.controls;
-    if (player.session !== this.session) this.closePanes();
+    if (player.session !== this.session) {
+      this.closePanes();
+      afterPainting(() => this.fetchTheRest());
+    }
     this.session = player.session;
     const now = performance.now();
     if (change === 'step' && playback.ticking && now < this.nextFullDraw) {

@@ -1,6 +1,6 @@
 // A term that explains itself where it stands: in a sentence, or over a pane's own text. Styles are
 // set as properties, since a strict content security policy refuses the attribute.
-import { html, type TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit/html.js';
 import type { DisplayList } from '../engine/display-list.ts';
 import { findTerm, GLOSSARY, type Term } from '../engine/glossary.ts';
 import { placeOfWords } from '../render/canvas.ts';

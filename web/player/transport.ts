@@ -1,6 +1,7 @@
 // The buttons around the timeline, and the lines that report on the player.
-import { html, nothing, type TemplateResult } from 'lit';
+
 import { keyed } from 'lit/directives/keyed.js';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { Controls } from './controls.ts';
 import { iconButton } from './icons.ts';
 import type { Offer } from './notice.ts';

@@ -2,12 +2,9 @@
 import { InputError } from '../engine/errors.ts';
 import { readTable, writeTable } from '../engine/table.ts';
 import { HEADING, sealed, unsealed } from './checksum.ts';
+import { isCompiled } from './is-compiled.ts';
 import { BUILD_PARAMS, type BuildSettings, type Order, type Sources } from './order.ts';
 import { COMPILER_VERSION } from './release.ts';
-
-/** One whose heading is damaged is known by its first rows, so that it is not taken for source. */
-export const isCompiled = (text: string): boolean =>
-  /^\uFEFF?#cachewalk program \d|^.{0,40}\s*built\tc(\+\+)?\t\d\t.*\s+module\t/.test(text);
 
 /** For a file that has just been read: refuses one that is meant as a compiled program and is none. */
 export function checkProgramFile(text: string, name: string): void {

@@ -1,6 +1,7 @@
 // Which of a scenario's files are programs of their own, and so no part of another.
-import { isCompiled } from './compiled.ts';
+
 import { bareCode, fileMeant, includedNames } from './includes.ts';
+import { isCompiled } from './is-compiled.ts';
 import type { Source, Sources } from './order.ts';
 
 const MAIN = /\bmain\s*\([^;{]*\)[^;{]*\{/;

@@ -3,7 +3,8 @@
 import { InputError } from '../engine/errors.ts';
 import type { Scenario } from '../engine/types.ts';
 import { sealed, unsealed } from './checksum.ts';
-import { base64, bytesOf, isCompiled } from './compiled.ts';
+import { base64, bytesOf } from './compiled.ts';
+import { isCompiled } from './is-compiled.ts';
 
 const PLAIN = /^module\t([^\t\n]*)$/m;
 const PACKED = /^module\t([^\t\n]*)\tdeflate$/m;

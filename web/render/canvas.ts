@@ -5,6 +5,7 @@ import { loadedGpu } from './gpu-loader.ts';
 import { textAlpha, textPlace } from './outline.ts';
 import { PlainShapes } from './plain-shapes.ts';
 import { colourOf, Role, type Theme } from './theme.ts';
+import { MOST_SPRITES, thinningOf } from './thinning.ts';
 
 const ALIGNMENTS = ['left', 'center', 'right'] as const;
 /** Beyond this, some browsers give a blank canvas. */
@@ -63,19 +64,22 @@ function drawLabels(context: CanvasRenderingContext2D, list: DisplayList, theme:
   context.restore();
 }
 
-/**
- * Sizes the canvas to the list and paints it. Returns false where WebGL is missing. A `plain` list
- * has no populations, and needs none.
- */
+/** Without the shaders, only so many entities can be drawn. */
+export function leastThinning(list: DisplayList): number {
+  const thinning = thinningOf(list, MOST_SPRITES);
+  return thinning > 1 && loadedGpu() ? 1 : thinning;
+}
+
+/** Sizes the canvas to the list and paints it. A `plain` list is drawn without WebGL in any case. */
 export function paintCanvas(
   canvas: HTMLCanvasElement,
   list: DisplayList,
   paint: Paint,
   plain: boolean,
-): boolean {
+): void {
   const gpu = plain ? undefined : loadedGpu();
   const context = canvas.getContext('2d');
-  if (gpu === null || !context) return false;
+  if (!context) return;
   const ratio = Math.min(paint.ratio, LONGEST_SIDE / Math.max(list.width, list.height));
   const width = Math.max(1, Math.round(list.width * ratio));
   const height = Math.max(1, Math.round(list.height * ratio));
@@ -89,7 +93,6 @@ export function paintCanvas(
     context.fillRect(0, 0, width, height);
   }
   context.scale(ratio, ratio);
-  if (!gpu) new PlainShapes(context, paint.theme, ratio).drawAll(list.shapes);
+  if (!gpu) new PlainShapes(context, paint.theme, ratio, paint.thinning ?? 1).drawAll(list.shapes);
   drawLabels(context, list, paint.theme);
-  return true;
 }

@@ -1,13 +1,24 @@
-// Boxes, lines, polygons and rasters, drawn by the 2D canvas itself as the shaders would draw them.
-// A program's picture has no populations, so its readers need not download three.js.
-import { Flag, Kind, type Raster, type Rect, type Shape } from '../engine/display-list.ts';
+// Shapes drawn by the 2D canvas itself, as the shaders would draw them: a program's, any picture's
+// until three.js has come, and all where WebGL is missing.
+import {
+  Flag,
+  Kind,
+  type Population,
+  type Raster,
+  type Rect,
+  type Shape,
+  Sprite,
+} from '../engine/display-list.ts';
 import { cornersOf, linePath, type Point } from './outline.ts';
+import { dartCorners, entitiesOf } from './population.ts';
 import { colourOf, type Theme } from './theme.ts';
 
 const DASHES = [4, 3];
 const HATCH_PITCH = 6;
 /** Texels of at least this size get a gap of one pixel. */
 const SPACED_TEXEL = 6;
+
+const SOFT_DISCS = [0.8, 0.5];
 
 const hatchings = new Map<string, CanvasPattern>();
 
@@ -23,6 +34,7 @@ export class PlainShapes {
     private readonly theme: Theme,
     /** Device pixels to a pixel of the list. */
     private readonly ratio: number,
+    private readonly thinning: number,
   ) {}
 
   drawAll(shapes: Shape[]): void {
@@ -45,6 +57,7 @@ export class PlainShapes {
 
   private draw(shape: Shape): void {
     if (shape.raster) this.raster(shape, shape.raster);
+    else if (shape.population) this.population(shape, shape.population);
     else if (shape.kind === Kind.box) this.box(shape);
     else if (shape.kind === Kind.line) this.line(shape);
     else if (shape.kind === Kind.polygon) this.polygon(shape);
@@ -128,6 +141,27 @@ export class PlainShapes {
     path.closePath();
     this.fill(path, shape);
     this.stroke(path, shape);
+  }
+
+  private population(shape: Shape, population: Population): void {
+    const { context } = this;
+    const { sprite } = population;
+    const isSoft = sprite === Sprite.glow || sprite === Sprite.smoke;
+    for (const entity of entitiesOf(shape, population, this.thinning)) {
+      const { x, y, radius, role, alpha } = entity;
+      context.fillStyle = colourOf(this.theme, role);
+      // A soft sprite is two discs, which hold as much colour as its fading one.
+      context.globalAlpha = alpha * shape.opacity * (isSoft ? 0.42 : 1);
+      if (sprite === Sprite.dart) context.fill(pathThrough(dartCorners(entity)));
+      else if (sprite === Sprite.square)
+        context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+      else
+        for (const share of isSoft ? SOFT_DISCS : [1]) {
+          context.beginPath();
+          context.arc(x, y, radius * share, 0, 2 * Math.PI);
+          context.fill();
+        }
+    }
   }
 
   /** A run of like texels is one rectangle. */

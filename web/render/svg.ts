@@ -1,6 +1,5 @@
-// A display list as SVG: for export, and for browsers without WebGL. It needs no DOM.
+// A display list as SVG: for export. It needs no DOM.
 import {
-  channelReader,
   type DisplayList,
   Flag,
   Kind,
@@ -11,10 +10,9 @@ import {
   Sprite,
 } from '../engine/display-list.ts';
 import { cornersOf, linePath, type Point, textAlpha, textPlace } from './outline.ts';
+import { dartCorners, entitiesOf } from './population.ts';
 import { colourOf, type Theme } from './theme.ts';
-import { strideIn, thinningOf, withThinningNote } from './thinning.ts';
-
-const MOST_SPRITES = 20_000;
+import { MOST_SPRITES, thinningOf, withThinningNote } from './thinning.ts';
 
 const n = (value: number): number => Math.round(value * 100) / 100;
 const pointList = (points: Point[]): string => points.map(([x, y]) => `${n(x)},${n(y)}`).join(' ');
@@ -144,29 +142,12 @@ class SvgWriter {
   }
 
   private population(shape: Shape, population: Population): string {
-    const { count, sprite, scale, origin, channels } = population;
-    const read = (name: keyof typeof channels, index: number): number =>
-      readers[name]?.(index) ?? 0;
-    const readers = Object.fromEntries(
-      Object.entries(channels).map(([name, channel]) => [name, channelReader(population, channel)]),
-    );
-    const every = strideIn(population, this.thinning);
+    const { sprite } = population;
     let out = '';
-    for (let index = 0; index < count; index += every) {
-      const x = origin[0] + read('x', index) * scale[0];
-      const y = origin[1] + read('y', index) * scale[1];
-      const radius = Math.max(0.5, (read('size', index) * population.sizeScale) / 2);
-      const alpha =
-        Math.min(1, read('opacity', index) * population.opacityScale * every) * shape.fillAlpha;
-      const role = shape.fill + Math.round(read('tint', index));
-      if (!(alpha > 0.005)) continue;
+    for (const entity of entitiesOf(shape, population, this.thinning)) {
+      const { x, y, radius, alpha, role } = entity;
       if (sprite === Sprite.dart) {
-        const turn = Math.atan2(read('dy', index) * scale[1], read('dx', index) * scale[0]);
-        const corner = (angle: number): Point => [
-          x + radius * Math.cos(turn + angle),
-          y + radius * Math.sin(turn + angle),
-        ];
-        out += `<polygon points="${pointList([0, 2.6, -2.6].map(corner))}"${this.paint('fill', role, alpha)}/>`;
+        out += `<polygon points="${pointList(dartCorners(entity))}"${this.paint('fill', role, alpha)}/>`;
       } else if (sprite === Sprite.square) {
         out += `<rect ${box({ x: x - radius, y: y - radius, w: 2 * radius, h: 2 * radius })}${this.paint('fill', role, alpha)}/>`;
       } else {

@@ -3,6 +3,9 @@ import type { DisplayList, Population } from '../engine/display-list.ts';
 import { BLANK } from './blank.ts';
 import { Role } from './theme.ts';
 
+/** That are drawn one by one, in SVG or by the 2D canvas. */
+export const MOST_SPRITES = 20_000;
+
 function entitiesIn({ shapes }: DisplayList): number {
   return shapes.reduce((sum, { population }) => sum + (population?.count ?? 0), 0);
 }

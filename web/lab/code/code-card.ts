@@ -1,6 +1,7 @@
 // The card with the editor: its tabs, what the compiler said, and the program's input and output.
-import { html, nothing, type TemplateResult } from 'lit';
+
 import { live } from 'lit/directives/live.js';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { Diagnostic } from '../../engine/types.ts';
 import { iconButton } from '../../player/icons.ts';
 import { sentence } from '../../player/transport.ts';

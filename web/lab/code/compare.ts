@@ -1,5 +1,5 @@
 // The dialog that sets up Compare: what differs between the runs, and its values.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { comparedNames, comparisonOf } from '../../engine/compared-data.ts';
 import { InputError } from '../../engine/errors.ts';
 import { MOST_VARIANTS, parseCompare } from '../../engine/scenario.ts';

@@ -2,7 +2,7 @@
 import { comparedNames, comparisonOf, nameIn } from '../../engine/compared-data.ts';
 import { InputError } from '../../engine/errors.ts';
 import type { Session } from '../../engine/session.ts';
-import { isCompiled } from '../../program/compiled.ts';
+import { isCompiled } from '../../program/is-compiled.ts';
 import { otherPrograms } from '../../program/mains.ts';
 import { freeName, type NamedText } from '../compared-files.ts';
 import { isProgramText } from '../files.ts';

@@ -1,5 +1,5 @@
 // The program's files as tabs, and the dialogs that add and rename them.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { InputError, quoted } from '../../engine/errors.ts';
 import { iconButton } from '../../player/icons.ts';
 import { Dialog } from '../dialog.ts';

@@ -1,5 +1,5 @@
 // "What misses most": the profile by variable or by field.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { Profile, ProfilePart } from '../../engine/types.ts';
 import { valueIn } from '../../render/arrangement.ts';
 import { typedIn } from '../fields.ts';

@@ -2,7 +2,8 @@
 import { comparedNames, nameOfData, withFirstAsData } from '../../engine/compared-data.ts';
 import type { Session } from '../../engine/session.ts';
 import type { ParamValue, Scenario } from '../../engine/types.ts';
-import { checkProgramFile, isCompiled, settingsOf, sourcesOf } from '../../program/compiled.ts';
+import { checkProgramFile, settingsOf, sourcesOf } from '../../program/compiled.ts';
+import { isCompiled } from '../../program/is-compiled.ts';
 import { otherPrograms } from '../../program/mains.ts';
 import { BUILD_PARAMS, mainFileOf, orderFor, type Sources } from '../../program/order.ts';
 import { Recent } from '../../program/recent.ts';

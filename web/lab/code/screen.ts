@@ -1,5 +1,5 @@
 // Your code: the lab while its scene is `program`.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { canMeasure } from '../../measure/panel.ts';
 import { captions, readout } from '../../player/captions.ts';
 import { notices, speedMenu, stepCount, transportButtons } from '../../player/transport.ts';

@@ -1,7 +1,8 @@
 // The menu of examples and drafts, and the settings behind their disclosure.
-import { html, nothing, type TemplateResult } from 'lit';
+
 import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { presetScenario } from '../../engine/scenario.ts';
 import type { Preset } from '../../engine/types.ts';
 import { checkbox, menu, type Option, typedIn } from '../fields.ts';

@@ -1,5 +1,5 @@
 // The binary and the sources that go with a trace, and the whole of its list.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { InputError } from '../../engine/errors.ts';
 import { inSlices } from '../../engine/task.ts';
 import { save } from '../../export/save.ts';

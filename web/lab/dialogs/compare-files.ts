@@ -1,5 +1,5 @@
 // Choosing the data files that run side by side.
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { MOST_VARIANTS } from '../../engine/scenario.ts';
 import { iconButton } from '../../player/icons.ts';
 import { compareFiles, type NamedText, shownFiles, withFiles } from '../compared-files.ts';

@@ -1,6 +1,7 @@
 // Opening data. What is refused stays here, beside the params that say how to read it.
-import { html, nothing, type TemplateResult } from 'lit';
+
 import { live } from 'lit/directives/live.js';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { isBinary } from '../../binary/kinds.ts';
 import { magicOf } from '../../binary/read.ts';
 import { messageOf } from '../../engine/errors.ts';

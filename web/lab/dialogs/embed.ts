@@ -1,4 +1,4 @@
-import { html, nothing } from 'lit';
+import { html, nothing } from 'lit/html.js';
 import { InputError, messageOf } from '../../engine/errors.ts';
 import { EXTRAS, type Extra } from '../../engine/extras.ts';
 import { exportFile } from '../../export/in-browser.ts';

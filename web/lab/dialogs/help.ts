@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit/html.js';
 import { GLOSSARY } from '../../engine/glossary.ts';
 import { Dialog } from '../dialog.ts';
 import type { Lab } from '../lab.ts';

@@ -1,4 +1,4 @@
-import { html } from 'lit';
+import { html } from 'lit/html.js';
 import { Dialog } from '../dialog.ts';
 import { typedIn } from '../fields.ts';
 import type { Lab } from '../lab.ts';

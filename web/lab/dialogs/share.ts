@@ -1,4 +1,4 @@
-import { html, nothing } from 'lit';
+import { html, nothing } from 'lit/html.js';
 import { writeAddress } from '../../player/address.ts';
 import { Dialog } from '../dialog.ts';
 import { snippet } from '../fields.ts';

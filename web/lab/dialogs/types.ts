@@ -1,6 +1,7 @@
 // Every type of the binary, the headers or the program on screen. Each opens in the scene struct.
-import { html, nothing, type TemplateResult } from 'lit';
+
 import { styleMap } from 'lit/directives/style-map.js';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { Scenario, TypeLayout } from '../../engine/types.ts';
 import { type AllTypes, allTypes } from '../../layouts/all-types.ts';
 import { programTypes } from '../../layouts/program-types.ts';

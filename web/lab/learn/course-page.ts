@@ -1,19 +1,19 @@
 // The lessons in order, with the reader's progress; practice; and a way to open one's own.
-import { html, nothing, type TemplateResult } from 'lit';
-import type { Outline } from '../../lesson/course.ts';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
+import type { Listing } from '../../lesson/course.ts';
 import { TOPICS } from '../../lesson/practice.ts';
 import { pageHost } from '../../player/page-host.ts';
 import { latestLesson, progressIn } from './progress.ts';
 
-const isFinished = ({ id, beats }: Outline): boolean => progressIn(id).furthest >= beats.length;
+const isFinished = ({ id, beats }: Listing): boolean => progressIn(id).furthest >= beats.length;
 
 /** A finished lesson starts again. */
-function addressOf(lesson: Outline): string {
+function addressOf(lesson: Listing): string {
   const { beat } = progressIn(lesson.id);
   return `#lesson=${lesson.id}&beat=${beat > 0 && beat < lesson.beats.length ? beat : 1}`;
 }
 
-function card(lesson: Outline, index: number, dark: boolean): TemplateResult {
+function card(lesson: Listing, index: number, dark: boolean): TemplateResult {
   const { id, title, summary, beats } = lesson;
   const reached = Math.min(progressIn(id).furthest, beats.length);
   const state = isFinished(lesson)
@@ -32,7 +32,7 @@ function card(lesson: Outline, index: number, dark: boolean): TemplateResult {
 }
 
 export function coursePage(
-  course: Outline[],
+  course: Listing[],
   dark: boolean,
   openFile: (file: File) => void,
 ): TemplateResult {

@@ -1,9 +1,9 @@
 // Learn: the course page, and the page around a lesson.
-import { html, type TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit/html.js';
 import { InputError, unknownWord } from '../../engine/errors.ts';
+import { course } from '../../learn/course.ts';
 import type { Onward } from '../../learn/navigation.ts';
 import {
-  course,
   fromAddress,
   fromCourse,
   fromPractice,
@@ -11,14 +11,13 @@ import {
   type Opened,
 } from '../../learn/sources.ts';
 import { LessonView } from '../../learn/view.ts';
-import type { Outline } from '../../lesson/course.ts';
+import type { Listing } from '../../lesson/course.ts';
 import { notices } from '../../player/transport.ts';
 import { textOf } from '../files.ts';
 import { doors, themeButton } from '../header.ts';
 import type { Lab } from '../lab.ts';
 import { COURSE, type LearnScreen } from '../learn-screen.ts';
 import { recall, remember } from '../preferences.ts';
-import { coursePage } from './course-page.ts';
 import styles from './learn.css?inline';
 import { noteProgress } from './progress.ts';
 
@@ -33,7 +32,8 @@ class Screen implements LearnScreen {
   private readonly host = Object.assign(document.createElement('div'), {
     className: 'lesson-host',
   });
-  private outlines: Outline[] = [];
+  private outlines: Listing[] = [];
+  private coursePage: typeof import('./course-page.ts').coursePage | undefined;
   /** The address of the lesson on screen, without its beat, and the text of an own one. */
   private place = { address: '', text: '' };
   /** Whether the next beat comes from the address, and so is no new entry in the history. */
@@ -64,7 +64,10 @@ class Screen implements LearnScreen {
     this.closeView();
     if (place.address === '') {
       this.lab.layOut();
-      this.outlines = await course().catch((error: unknown) => {
+      [this.outlines, { coursePage: this.coursePage }] = await Promise.all([
+        course(),
+        import('./course-page.ts'),
+      ]).catch((error: unknown) => {
         this.lab.player.report(error);
         throw error;
       });
@@ -106,7 +109,7 @@ class Screen implements LearnScreen {
     return html`<div class="lab learn ${isLesson ? 'in-lesson' : ''} ${lab.ui.dropping ? 'dropping' : ''}">
       <header>${doors(lab)}<a class="door" href="article.html">Article</a>${themeButton(lab)}</header>
       <main>
-        ${isLesson || view ? this.host : coursePage(this.outlines, lab.stage.theme.dark, openFile)}
+        ${isLesson || view ? this.host : this.coursePage?.(this.outlines, lab.stage.theme.dark, openFile)}
         ${notices(lab.controls)}
       </main>
     </div>`;

@@ -1,5 +1,5 @@
 // A program's rows as two charts of bars: measured times beside simulated misses.
-import { html, nothing, svg, type TemplateResult } from 'lit';
+import { html, nothing, svg, type TemplateResult } from 'lit/html.js';
 import { rounded } from '../results.ts';
 import { type Row, timeOf } from './rows.ts';
 

@@ -2,7 +2,7 @@
 // arguments and standard input, and no files.
 import { ConsoleStdout, File, OpenFile, WASI } from '@bjorn3/browser_wasi_shim';
 import { InputError, messageOf } from '../../engine/errors.ts';
-import { inertImports } from '../../engine/instance.ts';
+import { inertImports } from '../../engine/scene-module.ts';
 import { partsOf } from '../../program/compiled.ts';
 import type { Clock } from '../timing.ts';
 

@@ -1,5 +1,5 @@
 // Measuring a user's program: each variant is built at -O2, timed untraced, and then traced.
-import { html, type TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit/html.js';
 import { messageOf } from '../../engine/errors.ts';
 import { prepareData } from '../../engine/preparation.ts';
 import type { Session } from '../../engine/session.ts';
