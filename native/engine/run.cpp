@@ -129,7 +129,10 @@ std::uint32_t Run::unit_of(std::uint32_t step) const {
 void Run::restore(const Keyframes::Keyframe& keyframe) {
   arena.restore(keyframe.arena);
   tracer_.state = keyframe.tracer;
+  // A unit that was given up has left these as they were.
   tracer_.recording = false;
+  tracer_.stop_at = 0;
+  tracer_.watch = nullptr;
   next_unit_ = keyframe.unit;
   between_units_ = true;
   showing_ = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "memory/breath.hpp"
 #include "memory/failure.hpp"
 
 namespace cachewalk {
@@ -18,10 +19,21 @@ std::uint32_t gap_before(std::uint32_t block, std::uint32_t alignment) {
   return gap == 0 || gap >= smallest_block ? gap : gap + alignment;
 }
 
+// Copying a large heap takes long, and must not be left half done.
+template <class Copy>
+void in_pieces(std::size_t bytes, Copy copy) {
+  constexpr std::size_t piece = std::size_t{4} << 20;
+  for (std::size_t from = 0; from < bytes; from += piece) {
+    if (from > 0) take_breath(false);
+    copy(from, std::min(from + piece, bytes));
+  }
+}
+
 }  // namespace
 
 void* Heap::allocate(std::uint64_t bytes, std::uint32_t alignment, std::uint16_t label) {
   if (bytes > capacity_) out_of_room();
+  breathe(4);
   const auto asked = static_cast<std::uint32_t>(bytes) + header_size;
   const std::uint32_t block = take(std::max((asked + 7) & ~7U, smallest_block), alignment);
   header(block).label = label;
@@ -91,10 +103,19 @@ void Heap::give_back(std::uint32_t block, std::uint32_t size) {
   *link = block;
 }
 
-Heap::Image Heap::save() const { return {books_, {memory_, memory_ + books_.high_water}}; }
+Heap::Image Heap::save() const {
+  Image image{books_, {}};
+  image.bytes.reserve(books_.high_water);
+  in_pieces(books_.high_water, [&](std::size_t from, std::size_t to) {
+    image.bytes.insert(image.bytes.end(), memory_ + from, memory_ + to);
+  });
+  return image;
+}
 
 void Heap::restore(const Image& image) {
-  std::memcpy(memory_, image.bytes.data(), image.bytes.size());
+  in_pieces(image.bytes.size(), [&](std::size_t from, std::size_t to) {
+    std::memcpy(memory_ + from, image.bytes.data() + from, to - from);
+  });
   // Fresh memory has to look the same on every replay.
   if (books_.high_water > image.bytes.size()) {
     std::memset(memory_ + image.bytes.size(), 0, books_.high_water - image.bytes.size());

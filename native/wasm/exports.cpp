@@ -6,17 +6,23 @@
 #include <unistd.h>
 
 #include <array>
+#include <csetjmp>
 #include <cstddef>
 #include <optional>
 #include <string>
 
 #include "engine/op_text.hpp"
 #include "engine/run.hpp"
+#include "memory/breath.hpp"
 #include "panes/panes.hpp"
 #include "panes/reports.hpp"
 #include "panes/targets.hpp"
 
 using namespace cachewalk;
+
+// web/engine/pausing.ts. The second returns whether the work has been cancelled meanwhile.
+extern "C" EM_IMPORT(cw_is_overdue) bool cw_is_overdue();
+extern "C" EM_IMPORT(cw_pause) bool cw_pause();
 
 namespace {
 
@@ -29,7 +35,7 @@ enum Slot : std::uint8_t {
   layout_slot,
   addition_slot
 };
-enum Status : std::int8_t { failed = -1, arena_full = -2 };
+enum Status : std::int8_t { failed = -1, arena_full = -2, given_up = -3 };
 enum class Query : std::uint8_t {
   description,
   tour,
@@ -85,6 +91,21 @@ int guarded(const std::function<int()>& body) {
   if (!failure) return status;
   answer(failure->message);
   return failure->arena_full ? arena_full : failed;
+}
+
+std::jmp_buf giving_up;
+
+// For a call that the page may pause. If it is given up, the run stands nowhere in particular.
+int at_length(const std::function<int()>& body) {
+  on_breath = [](bool may_give_up) {
+    if (cw_is_overdue() && cw_pause() && may_give_up) std::longjmp(giving_up, 1);
+  };
+  const int status = guarded([&]() -> int {
+    if (setjmp(giving_up) != 0) return given_up;
+    return body();
+  });
+  on_breath = nullptr;
+  return status;
 }
 
 std::string tour_json() {
@@ -200,7 +221,7 @@ EMSCRIPTEN_KEEPALIVE const void* cw_reply() { return &reply; }
 
 // The argument slot holds the start of the data as it was given.
 EMSCRIPTEN_KEEPALIVE int cw_load(double seed, std::size_t budget, bool has_data, bool traced) {
-  return guarded([&] {
+  return at_length([&] {
     RunSettings settings{slots[params_slot],
                          slots[cache_slot],
                          std::nullopt,
@@ -217,7 +238,7 @@ EMSCRIPTEN_KEEPALIVE int cw_load(double seed, std::size_t budget, bool has_data,
 
 // Returns the thousandths of the data that are read. Call it after cw_load, until that is all.
 EMSCRIPTEN_KEEPALIVE int cw_read_on() {
-  return guarded([] {
+  return at_length([] {
     const double share = live().read_on();
     if (share == 1) std::string().swap(slots[data_slot]);
     return static_cast<int>(share * 1000);
@@ -241,12 +262,12 @@ EMSCRIPTEN_KEEPALIVE int cw_add_ticks(std::uint32_t more) {
 
 // These two return 0 when they are done, and else one more than the unit they have reached.
 EMSCRIPTEN_KEEPALIVE int cw_advance(std::uint32_t work) {
-  return guarded(
+  return at_length(
       [&] { return live().advance(work) ? 0 : static_cast<int>(live().next_unit()) + 1; });
 }
 
 EMSCRIPTEN_KEEPALIVE int cw_seek(std::uint32_t step, std::uint32_t work) {
-  return guarded(
+  return at_length(
       [&] { return live().seek(step, work) ? 0 : static_cast<int>(live().next_unit()) + 1; });
 }
 
@@ -258,7 +279,7 @@ EMSCRIPTEN_KEEPALIVE void cw_begin_search(Watch::Kind kind, std::uint32_t number
 }
 
 EMSCRIPTEN_KEEPALIVE int cw_search() {
-  return guarded([] {
+  return at_length([] {
     live().search(watch, search);
     Json json;
     json.object().field("done", search.done).field("found", search.found);

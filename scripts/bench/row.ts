@@ -15,6 +15,8 @@ export interface Row {
   builds: string[];
   /** Targets of the host's build: `SCENE-kernels`. */
   nativeBuilds?: string[];
+  /** Whether it needs all of dist/. */
+  needsPages?: boolean;
   /** Debian's packages of the peers' headers. */
   packages?: string[];
   run(): Promise<Outcome>;

@@ -11,6 +11,7 @@ import { buildNative, buildWasm } from '../building/cmake.ts';
 import { gatherPublicFiles } from '../building/public-files.ts';
 import { root, SetupError, say } from '../shell.ts';
 import { debianPackages, isDebian } from '../toolchain/debian.ts';
+import buildAll from './build.ts';
 
 type Report = { name: string; met: boolean } & Outcome & Pick<Row, 'about' | 'target'>;
 
@@ -37,7 +38,7 @@ async function build(rows: Row[]): Promise<void> {
   ];
   if (isDebian()) await debianPackages(needed((row) => row.packages));
   await buildWasm(needed((row) => row.builds));
-  await gatherPublicFiles();
+  await (rows.some((row) => row.needsPages) ? buildAll() : gatherPublicFiles());
   const native = needed((row) => row.nativeBuilds);
   if (native.length > 0) await buildNative(native);
 }

@@ -2,9 +2,10 @@
 import { type DisplayList, readDisplayList } from './display-list.ts';
 import { InputError } from './errors.ts';
 import { EXTRAS, type Extra } from './extras.ts';
+import { Pausing } from './pausing.ts';
 import { Incomplete, inertImports, type SceneModule } from './scene-module.ts';
 import { writeTable } from './table.ts';
-import { inSlices, partOf, type Task } from './task.ts';
+import { inSlices, partOf, Slices, type Task } from './task.ts';
 import type {
   CacheCounts,
   Json,
@@ -169,6 +170,7 @@ interface Exports extends WebAssembly.Exports {
 }
 
 const Slot = { params: 0, cache: 1, data: 2, argument: 3, compare: 4, layout: 5, addition: 6 };
+const Status = { arenaFull: -2, givenUp: -3 };
 const QUERIES = [
   ...['description', 'tour', 'outline', 'moment', 'state', 'place', 'inspection', 'reaction'],
   ...['document', 'parsedOps', 'joinedOps', 'opWord', 'profile', 'chapters', 'mainFile', 'target'],
@@ -186,6 +188,7 @@ export class Instance {
   private constructor(
     readonly wasm: Exports,
     private readonly module: SceneModule,
+    private readonly pausing: Pausing,
   ) {
     this.joined = !module.isInParts;
   }
@@ -195,8 +198,10 @@ export class Instance {
       instance.spoiled = true;
       throw new Incomplete('the scene has not come whole yet');
     });
+    const pausing = new Pausing();
+    imports.env = { ...imports.env, ...pausing.imports };
     const { exports } = await WebAssembly.instantiate(module.first, imports);
-    const instance = new Instance(exports as Exports, module);
+    const instance = new Instance(exports as Exports, module, pausing);
     if (module.isComplete) await instance.complete();
     if (!instance.wasm.cw_reserve(arenaBytes))
       throw new InputError('there is not enough memory for this run');
@@ -235,9 +240,10 @@ export class Instance {
     this.putParams(params, settings.compare);
     this.put(Slot.cache, cache);
     this.put(Slot.argument, settings.givenData ?? '');
-    this.call(() => this.wasm.cw_load(seed, keyframeBudget, +(data !== undefined), +traced));
-    await inSlices(partOf(task, 1, 2), () => {
-      const share = this.call(() => this.wasm.cw_read_on()) / 1000;
+    const args = [seed, keyframeBudget, +(data !== undefined), +traced];
+    await this.callAtLength(this.wasm.cw_load, args, new Slices(partOf(task, 1, 2)));
+    await inSlices(partOf(task, 1, 2), async (slices) => {
+      const share = (await this.callAtLength(this.wasm.cw_read_on, [], slices)) / 1000;
       return share < 1 ? share : undefined;
     });
   }
@@ -274,13 +280,13 @@ export class Instance {
   }
 
   /** Does about `work` accesses' worth, and returns the unit reached, or undefined when done. */
-  advance(work: number): number | undefined {
-    const reached = this.call(() => this.wasm.cw_advance(work));
+  async advance(work: number, slices?: Slices): Promise<number | undefined> {
+    const reached = await this.callAtLength(this.wasm.cw_advance, [work], slices);
     return reached === 0 ? undefined : reached - 1;
   }
 
-  seek(step: number, work: number): number | undefined {
-    const reached = this.call(() => this.wasm.cw_seek(step, work));
+  async seek(step: number, work: number, slices?: Slices): Promise<number | undefined> {
+    const reached = await this.callAtLength(this.wasm.cw_seek, [step, work], slices);
     return reached === 0 ? undefined : reached - 1;
   }
 
@@ -293,8 +299,8 @@ export class Instance {
   }
 
   /** Looks a little further, and leaves the run at no step in particular. */
-  search(): { done: boolean; found: number; reached: number } {
-    this.call(() => this.wasm.cw_search());
+  async search(slices?: Slices): Promise<{ done: boolean; found: number; reached: number }> {
+    await this.callAtLength(this.wasm.cw_search, [], slices);
     return JSON.parse(this.replyText());
   }
 
@@ -397,16 +403,36 @@ export class Instance {
   }
 
   private call(body: () => number): number {
-    let status: number;
     try {
-      status = body();
+      return this.checked(body());
     } catch (error) {
-      // A failed allocation aborts, which is the only trap that valid code can reach.
-      const full = error instanceof WebAssembly.RuntimeError && this.memoryBytes > 2 ** 30;
-      throw full ? new OutOfMemory('the run needs more memory than there is') : error;
+      throw this.explained(error);
     }
+  }
+
+  /** For a call that may pause in the middle of a unit. */
+  private async callAtLength(
+    call: (...args: number[]) => number,
+    args: number[],
+    slices: Slices | undefined,
+  ): Promise<number> {
+    try {
+      return this.checked(await this.pausing.call(call, args, slices));
+    } catch (error) {
+      throw this.explained(error);
+    }
+  }
+
+  private checked(status: number): number {
     if (status >= 0) return status;
-    throw new (status === -2 ? ArenaFull : InputError)(this.replyText());
+    if (status === Status.givenUp) throw new DOMException('cancelled', 'AbortError');
+    throw new (status === Status.arenaFull ? ArenaFull : InputError)(this.replyText());
+  }
+
+  private explained(error: unknown): unknown {
+    // A failed allocation aborts, which is the only trap that valid code can reach.
+    const full = error instanceof WebAssembly.RuntimeError && this.memoryBytes > 2 ** 30;
+    return full ? new OutOfMemory('the run needs more memory than there is') : error;
   }
 
   private reply(): [number, number] {

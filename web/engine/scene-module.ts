@@ -1,7 +1,6 @@
 // A scene's compiled code. That of a core scene comes in two parts, which scripts/building/parts.ts
 // makes: what its first picture needs, and the rest.
 import { InputError } from './errors.ts';
-import type { Host } from './host.ts';
 
 /** A call has needed the rest before it came, and was abandoned half-way. */
 export class Incomplete extends Error {}
@@ -36,7 +35,7 @@ export class SceneModule {
 
   constructor(
     readonly first: WebAssembly.Module,
-    private readonly host: Pick<Host, 'bytes'>,
+    private readonly host: { bytes(path: string): Promise<BufferSource> },
     private readonly scene: string,
   ) {
     this.pairing = WebAssembly.Module.imports(first).find(standsIn)?.module.split('.')[0];

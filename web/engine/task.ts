@@ -2,8 +2,8 @@
 
 export interface Task {
   signal?: AbortSignal | undefined;
-  /** Runs to its end without giving the page a turn. */
-  unbroken?: boolean;
+  /** How long it may keep the page waiting at a time, if that is longer than usual. */
+  sliceMs?: number | undefined;
   /**
    * Called only once the work has proved long, with a share from 0 to 1, and with words for
    * work that is not running a scene, such as "Compiling…".
@@ -32,15 +32,55 @@ function breathe(): Promise<void> {
   });
 }
 
-/** Calls `more` until it returns undefined in place of the share that is done. */
-export async function inSlices(task: Task, more: () => number | undefined): Promise<void> {
-  let deadline = performance.now() + SLICE_MS;
-  for (let share = more(); share !== undefined; share = more()) {
-    if (task.unbroken || performance.now() < deadline) continue;
-    task.onProgress?.(Math.min(share, 1));
+export class Slices {
+  /** Of the work, so far. */
+  share = 0;
+  private deadline = 0;
+
+  constructor(private readonly task: Task) {
+    this.begin();
+  }
+
+  get isDue(): boolean {
+    return performance.now() >= this.deadline;
+  }
+
+  /** For work that had better come to the end of a unit first. */
+  get isOverdue(): boolean {
+    return performance.now() >= this.deadline + SLICE_MS;
+  }
+
+  get isCancelled(): boolean {
+    return this.task.signal?.aborted ?? false;
+  }
+
+  async rest(): Promise<void> {
+    this.task.onProgress?.(Math.min(this.share, 1));
     await breathe();
+    this.begin();
+  }
+
+  private begin(): void {
+    this.deadline = performance.now() + (this.task.sliceMs ?? SLICE_MS);
+  }
+}
+
+type Share = number | undefined;
+
+/** Calls `more` until it returns undefined in place of the share that is done. */
+export async function inSlices(
+  task: Task,
+  more: (slices: Slices) => Share | Promise<Share>,
+): Promise<void> {
+  const slices = new Slices(task);
+  for (;;) {
+    const result = more(slices);
+    const share = typeof result === 'object' ? await result : result;
+    if (share === undefined) return;
+    if (!slices.isDue) continue;
+    slices.share = share;
+    await slices.rest();
     task.signal?.throwIfAborted();
-    deadline = performance.now() + SLICE_MS;
   }
 }
 

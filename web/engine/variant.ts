@@ -41,7 +41,8 @@ export class Variant {
   unitEnds: Uint32Array = new Uint32Array();
   private misses: { byUnit: Uint32Array; byStep: Uint32Array } | undefined;
   private arena = 0;
-  private loaded = false;
+  /** One that was cancelled leaves the arena unfit for another. */
+  private loading: 'not begun' | 'begun' | 'done' = 'not begun';
 
   constructor(
     /** Such as `probing=linear`; empty without Compare. */
@@ -75,8 +76,8 @@ export class Variant {
   seek(step: number, task: Task): Promise<void> {
     const target = firstAtLeast(this.unitEnds, step);
     let from: number | undefined;
-    return inSlices(task, () => {
-      const unit = this.instance.seek(step, WORK_AT_A_TIME);
+    return inSlices(task, async (slices) => {
+      const unit = await this.instance.seek(step, WORK_AT_A_TIME, slices);
       from ??= unit;
       return unit === undefined || from === undefined ? undefined : (unit - from) / (target - from);
     });
@@ -92,8 +93,8 @@ export class Variant {
   ): Promise<number | undefined> {
     let result = { done: false, found: 0, reached: from };
     this.instance.beginSearch(watch, from, forwards, count);
-    await inSlices(task, () => {
-      result = this.instance.search();
+    await inSlices(task, async (slices) => {
+      result = await this.instance.search(slices);
       const share = (result.reached - from) / ((forwards ? this.steps : 0) - from);
       return result.done ? undefined : Math.max(0, share);
     });
@@ -124,7 +125,7 @@ export class Variant {
   async complete(): Promise<boolean> {
     await this.instance.complete();
     if (this.instance.spoiled) await this.restart(this.arena);
-    return !this.loaded;
+    return this.loading !== 'done';
   }
 
   private cutShort(): boolean {
@@ -140,22 +141,28 @@ export class Variant {
   private async restart(arena: number): Promise<void> {
     this.instance = await Instance.create(this.module, ARENA_SIZES[arena] ?? 0);
     this.arena = arena;
-    this.loaded = false;
+    this.loading = 'not begun';
   }
 
   private async runOps(ops: string, task: Task): Promise<void> {
-    if (!this.loaded) await this.instance.load(this.settings, task).catch(throwAtItsLine);
-    this.loaded = true;
+    if (this.loading === 'begun') await this.restart(this.arena);
+    if (this.loading === 'not begun') {
+      this.loading = 'begun';
+      await this.instance.load(this.settings, task).catch(throwAtItsLine);
+    }
+    this.loading = 'done';
     const units = this.instance.edit(ops);
     task.onStoppable?.(() => this.cutShort());
-    await inSlices(task, () => {
-      const unit = this.instance.advance(WORK_AT_A_TIME);
+    const isProgram = this.instance.mainFile() !== '';
+    await inSlices(task, async (slices) => {
+      // A program's units are short, and it can be cut short only between two.
+      const unit = await this.instance.advance(WORK_AT_A_TIME, isProgram ? undefined : slices);
       return unit === undefined ? undefined : unit / units;
     }).finally(() => task.onStoppable?.(undefined));
     this.ops = this.instance.outline();
     this.unitEnds = this.instance.series('unitEnds');
     this.misses = undefined;
-    this.isProgram = this.instance.mainFile() !== '';
+    this.isProgram = isProgram;
     const marks = this.isProgram ? readTable(this.instance.sourceText('#marks')) : [];
     this.marks = marks.map(([name = '', step]) => ({ name, step: Number(step) }));
   }

@@ -1,6 +1,5 @@
 // Every format, made in a page. The lab calls this, and the command line through render.html.
 import type { DisplayList } from '../engine/display-list.ts';
-import { InputError } from '../engine/errors.ts';
 import { isProgram } from '../engine/preparation.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';

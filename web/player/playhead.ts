@@ -24,8 +24,8 @@ export interface Pointed {
 type Work = (run: Run, task: Task) => Promise<void>;
 
 interface MoveOptions {
-  /** It never gives the page a turn. */
-  unbroken?: boolean;
+  /** Part of play. It gives the page a turn only if it has to, so that play can be read. */
+  playing?: boolean;
   /** See `Queue.add`. */
   series?: unknown;
 }
@@ -36,6 +36,7 @@ export function samePlace(one: Pointed | undefined, other: Pointed | undefined):
 }
 
 export const TRANSITION_MS = 320;
+const PLAY_SLICE_MS = 80;
 const SCRUB = 'scrub';
 
 export class Playhead {
@@ -199,7 +200,7 @@ export class Playhead {
     void this.move('step', 0, (run, task) => run.seek(step, task), { series: SCRUB });
   }
 
-  /** Moves forwards; a simulation grows past its end. It never yields, so play can always be read. */
+  /** Moves forwards; a simulation grows past its end. */
   advance(steps: number, transition = TRANSITION_MS): Promise<void> {
     const work: Work = async (run, task) => {
       const { session } = run;
@@ -207,7 +208,7 @@ export class Playhead {
       if (beyond > 0 && this.endless) await session.setOps(session.withMoreTicks(beyond), task);
       else await run.seek(session.step + steps, task);
     };
-    return this.move('step', transition, work, { unbroken: true });
+    return this.move('step', transition, work, { playing: true });
   }
 
   /**
@@ -219,7 +220,7 @@ export class Playhead {
       const text = this.endless && session.step === session.steps ? ops() : '';
       if (text !== '') await session.setOps(session.withOps(text), task);
     };
-    void this.move('step', 0, work, { unbroken: true });
+    void this.move('step', 0, work, { playing: true });
   }
 
   /** Goes to the nearest step, before or after this one, that meets the watch; says if none does. */
@@ -259,14 +260,15 @@ export class Playhead {
     change: Change,
     transition: number,
     work: Work,
-    { unbroken = false, series }: MoveOptions = {},
+    { playing = false, series }: MoveOptions = {},
   ): Promise<void> {
     return this.queue.add(async (task) => {
       const run = this.loaded();
       if (run.session.isPartial) await this.complete(task);
-      this.leave(!unbroken && (this.watched || change === 'scenario'));
+      this.leave(this.watched || (playing ? this.workTime > PLAY_SLICE_MS / 2 : change === 'scenario'));
+      const sliceMs = playing ? PLAY_SLICE_MS : undefined;
       const started = performance.now();
-      await work(run, { ...task, unbroken }).catch((error: unknown) => this.comeBack(error, task));
+      await work(run, { ...task, sliceMs }).catch((error: unknown) => this.comeBack(error, task));
       this.workTime = performance.now() - started;
       this.arrive(change, transition);
     }, series);

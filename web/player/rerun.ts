@@ -79,7 +79,7 @@ async function placeInProgram({ session, choice, first, last }: Run): Promise<Pl
   if (step === last || step === first) return step === last ? 'end' : 'start';
   const running = variants.findIndex((each) => timeline.stepOf(each, step) < each.steps);
   // This run is still on screen, so the page gets no turn until it is back at its step.
-  const task = { unbroken: true };
+  const task = { sliceMs: Number.POSITIVE_INFINITY };
   const bookmark = await bookmarkIn(session, task, Math.max(0, running));
   await session.seek(step, task);
   return bookmark;
