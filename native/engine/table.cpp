@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "memory/breath.hpp"
 #include "memory/failure.hpp"
 
 namespace cachewalk {
 
 bool TableReader::next() {
+  breathe(16);
   std::string_view row;
   while (row.empty() || row.starts_with("#cachewalk")) {
     if (rest_.empty()) return false;

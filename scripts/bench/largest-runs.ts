@@ -68,7 +68,7 @@ export const LARGEST_RUNS: Record<string, Record<string, LargeRun>> = {
         ops: 'insert random 1000000',
       },
     },
-    words: { scenario: { scene: 'robin-hood', ops: '' }, file: { ...words, ops: 'find random 9' } },
+    words: { scenario: { scene: 'robin-hood', ops: '' }, file: { ...words, ops: 'find word' } },
   },
   colony: {
     random: {

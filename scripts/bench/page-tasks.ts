@@ -34,7 +34,9 @@ export const longestTask: Timer = async (page, activity) => {
   const tasks = events.filter((each) => each.name === 'RunTask' && pages.has(threadOf(each)));
   if (tasks.length === 0) throw new SetupError('The trace has no tasks of the page.');
   const key = clock.kind === 'cpu' ? 'tdur' : 'dur';
-  return Math.round(tasks.reduce((most, task) => Math.max(most, task[key] ?? 0), 0) / 1000);
+  return Math.round(
+    tasks.reduce((most, task) => Math.max(most, task[key] ?? task.dur ?? 0), 0) / 1000,
+  );
 };
 
 async function drop(page: Page, name: string): Promise<void> {

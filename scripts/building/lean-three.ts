@@ -16,7 +16,10 @@ const STAND_INS: [path: RegExp, code: string][] = [
     (name) => classOf(name, ''),
   ),
   classOf('WebGLShadowMap', 'enabled = false; render() {}'),
-  classOf('WebXRManager', 'enabled = false; isPresenting = false; addEventListener() {}'),
+  classOf(
+    'WebXRManager',
+    'enabled = false; isPresenting = false; addEventListener() {} getEnvironmentBlendMode() {}',
+  ),
 ];
 
 export const leanThree: Plugin = {

@@ -11,5 +11,3 @@ export interface BinaryJob {
   files: BinaryFile[];
   wanted: 'types' | 'symbols';
 }
-
-export type Answer = { share: number } | { table: string } | { refusal: string };

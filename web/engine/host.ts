@@ -2,7 +2,9 @@
 import type { BinaryJob } from '../binary/protocol.ts';
 import type { StartThread } from '../program/protocol.ts';
 import { unknownWord } from './errors.ts';
+import type { PlainText, PreparedData } from './prepared.ts';
 import { SceneModule } from './scene-module.ts';
+import type { Task } from './task.ts';
 
 export interface Host {
   /** The ids of the scenes that there are modules for. */
@@ -13,6 +15,8 @@ export interface Host {
   url?(path: string): string;
   /** Starts the worker that compiles programs. */
   startCompiler?: StartThread;
+  /** Reads it where that holds no page up. Undefined if there is no such place. */
+  readLongText?(job: PlainText, task: Task): Promise<PreparedData | undefined>;
   /** Reads debug information, where that holds no page up. */
   readBinaries?(
     job: BinaryJob,

@@ -3,23 +3,11 @@ import type { Compilation, Reader, Reading } from '../input/reader.ts';
 import { isCompiled } from '../program/is-compiled.ts';
 import { InputError } from './errors.ts';
 import type { Host } from './host.ts';
+import { PLAIN_INPUTS, type PreparedData, tableFor, withPlainLineEnds } from './prepared.ts';
 import { checkVersion } from './scenario.ts';
 import { writeTable } from './table.ts';
 import type { Task } from './task.ts';
-import type { Diagnostic, SceneDescription } from './types.ts';
-
-export interface PreparedData {
-  /** Itself valid as a scenario's `data`, and then read without a reader. */
-  text: string;
-  /** The same in pieces, if it would take long to copy them into one. */
-  parts?: string[];
-  /** What the reader decided or left out, for the user to see. */
-  notes: string[];
-  /** The params that the result depends on. */
-  params: readonly string[];
-  /** A compiler's warnings. */
-  diagnostics?: Diagnostic[];
-}
+import type { SceneDescription } from './types.ts';
 
 /** What a scenario gives besides its data. */
 export interface Accompaniment {
@@ -36,6 +24,8 @@ export const isProgram = ({ input }: SceneDescription): boolean => input === 'pr
 /** The types of a binary or of a compiled program, which the scene struct takes besides headers. */
 export const hasRecordedTypes = (data: string): boolean =>
   /^\uFEFF?#cachewalk (types|program) /.test(data);
+
+const LONGEST_IN_PAGE = 100_000;
 
 type AnyReader = Reader<Reading | Compilation>;
 
@@ -83,12 +73,14 @@ export async function prepareData(
     checkVersion(version, 'data');
     if (!isProgram(description)) return { text, notes: [], params: [] };
   }
+  const plain = text.length > LONGEST_IN_PAGE && PLAIN_INPUTS.find((each) => each === input);
+  const elsewhere = plain && (await host.readLongText?.({ input: plain, text, params }, task));
+  if (elsewhere) return elsewhere;
   const reader = await readerOf(isRecorded ? 'types' : input);
   const context = { params, given, files, host, task, bytes: (path: string) => host.bytes(path) };
-  const read = await reader.read(text.replace(/\r\n?/g, '\n'), context);
+  const read = await reader.read(withPlainLineEnds(text), context);
   if ('text' in read) return { ...read, params: reader.params };
-  const table = `#cachewalk ${input} 1\n${writeTable(read.rows)}`;
-  return { text: table, notes: read.notes, params: reader.params };
+  return { text: tableFor(input, read.rows), notes: read.notes, params: reader.params };
 }
 
 function fingerprint(text: string): string {

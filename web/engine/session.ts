@@ -13,7 +13,8 @@ import { InputError, quoted } from './errors.ts';
 import { firstPartOf, type Host, sceneModule } from './host.ts';
 import { Instance, type Watch } from './instance.ts';
 import { locate } from './position.ts';
-import { isProgram, layOut, type PreparedData, prepareData } from './preparation.ts';
+import { isProgram, layOut, prepareData } from './preparation.ts';
+import type { PreparedData } from './prepared.ts';
 import { checkScenario } from './scenario.ts';
 import { tourLayoutOf } from './scene-module.ts';
 import { checkTargets } from './stray-targets.ts';
@@ -124,6 +125,11 @@ export class Session {
   /** One that was opened early is, until `complete`. */
   get isPartial(): boolean {
     return this.variants.some(({ instance }) => instance.isPartial);
+  }
+
+  /** Whether it has outgrown its first arena, so that a snapshot may take long. */
+  get isLarge(): boolean {
+    return this.variants.some(({ arena }) => arena > 0);
   }
 
   get isTour(): boolean {

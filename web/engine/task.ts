@@ -18,10 +18,10 @@ export interface Task {
 
 /** About a millisecond of the engine's time. */
 export const WORK_AT_A_TIME = 20_000;
-const SLICE_MS = 24;
+export const SLICE_MS = 24;
 
 // Timers are clamped to 4 ms, and to a second in a background tab; messages are not.
-function breathe(): Promise<void> {
+export function breathe(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {
@@ -63,6 +63,11 @@ export class Slices {
   private begin(): void {
     this.deadline = performance.now() + (this.task.sliceMs ?? SLICE_MS);
   }
+}
+
+/** Gives the page a turn if it has waited since that time for longer than a slice. */
+export async function restIfLong(since: number): Promise<void> {
+  if (performance.now() - since > SLICE_MS) await breathe();
 }
 
 type Share = number | undefined;

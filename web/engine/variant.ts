@@ -40,7 +40,8 @@ export class Variant {
   /** The steps up to the end of each unit. */
   unitEnds: Uint32Array = new Uint32Array();
   private misses: { byUnit: Uint32Array; byStep: Uint32Array } | undefined;
-  private arena = 0;
+  /** The index of its size. */
+  arena = 0;
   /** One that was cancelled leaves the arena unfit for another. */
   private loading: 'not begun' | 'begun' | 'done' = 'not begun';
 

@@ -2,7 +2,8 @@
 import { InputError } from '../engine/errors.ts';
 import { type Host, sceneModule } from '../engine/host.ts';
 import { ArenaFull, Instance } from '../engine/instance.ts';
-import { isProgram, type PreparedData, prepareData } from '../engine/preparation.ts';
+import { isProgram, prepareData } from '../engine/preparation.ts';
+import type { PreparedData } from '../engine/prepared.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
 import { FIRST_ARENA } from '../engine/variant.ts';

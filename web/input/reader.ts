@@ -4,9 +4,15 @@ import type { Row } from '../engine/table.ts';
 import type { Task } from '../engine/task.ts';
 import type { Diagnostic } from '../engine/types.ts';
 
-export interface ReadContext {
+/** All that the readers of keys, points and graphs need, so that a worker can run them. */
+export interface PlainContext {
   /** Every param of the run, checked, with the defaults filled in. */
   params: Record<string, string>;
+  /** For a slow parser to work in slices, show progress and be cancelled. */
+  task: Task;
+}
+
+export interface ReadContext extends PlainContext {
   /** The names of those that the scenario itself sets. */
   given: readonly string[];
   /** The scenario's further texts. */
@@ -14,8 +20,6 @@ export interface ReadContext {
   host: Host;
   /** A file of the build, for a parser that has a .wasm of its own. */
   bytes(path: string): Promise<Uint8Array<ArrayBuffer>>;
-  /** For a slow parser to work in slices, show progress and be cancelled. */
-  task: Task;
 }
 
 export interface Reading {
@@ -32,11 +36,13 @@ export interface Compilation {
   diagnostics?: Diagnostic[];
 }
 
-export interface Reader<Result = Reading> {
+export interface Reader<Result = Reading, Context = ReadContext> {
   /** The params that `read` looks at. */
   params: readonly string[];
   /** `text` has no byte-order mark, and \n for line ends. Throws InputError, naming the line. */
-  read(text: string, context: ReadContext): Result | Promise<Result>;
+  read(text: string, context: Context): Result | Promise<Result>;
   /** Answers the scene's layout request. */
   layOut?(request: string): Row[] | Promise<Row[]>;
 }
+
+export type PlainReader = Reader<Reading, PlainContext>;

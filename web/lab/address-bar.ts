@@ -2,6 +2,7 @@
 // replaces the current one.
 import { InputError, isAbort } from '../engine/errors.ts';
 import { hasRecordedTypes } from '../engine/preparation.ts';
+import { breathe } from '../engine/task.ts';
 import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { LOOK_ATTRIBUTES } from '../figure/attributes.ts';
 import { fetchBeatAhead } from '../learn/course.ts';
@@ -159,6 +160,8 @@ export class AddressBar {
     const isTooLarge = whole && (whole.data?.length ?? 0) > LONGEST_KEPT;
     const fields = (isTooLarge && this.withOneType(whole)) || whole;
     this.writing = this.writing.then(async () => {
+      // The browser takes long to store much, and the page may just have drawn a large run.
+      if ((fields?.data?.length ?? 0) > LONGEST_IN_PLAY) await breathe();
       const link = fields && (await writeAddress(fields));
       if (!fields || this.reading > 0 || !this.lab.scenario) return;
       const size = Object.values(fields).reduce((sum, value) => sum + value.length, 0);

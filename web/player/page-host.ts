@@ -1,6 +1,7 @@
 // The build's files, as a page gets them.
 import { InputError, NotFetched } from '../engine/errors.ts';
 import { firstPartOf, type Host } from '../engine/host.ts';
+import type { PreparedData } from '../engine/prepared.ts';
 
 /**
  * Each served file's address, written in by scripts/building/bundle.ts in the form that bundlers
@@ -36,8 +37,19 @@ export const pageHost: Host = {
   url,
   startCompiler: async (receive) =>
     (await import('../program/page-thread.ts')).startPageThread(url('compiler/'), receive),
-  readBinaries: async (...order) =>
-    (await import('../binary/page-thread.ts')).tableFromWorker(url('binaries/worker.js'), ...order),
+  async readBinaries(...order) {
+    const worker = { address: url('binaries/worker.js'), name: 'the reader of binaries' };
+    return (await import('../worker/job.ts')).runJob(worker, ...order);
+  },
+  // A page's policy may forbid the worker, and the text is then read in the page.
+  async readLongText(job, { onProgress = () => {}, signal }) {
+    if (!filesAddress?.startsWith(`${origin}/`)) return undefined;
+    const { runJob, WorkerStopped } = await import('../worker/job.ts');
+    const worker = { address: url('readers/worker.js'), name: 'the reader' };
+    return runJob<PreparedData>(worker, job, onProgress, signal).catch((error: unknown) =>
+      error instanceof WorkerStopped ? undefined : Promise.reject(error),
+    );
+  },
 };
 
 /** Fetches a scene beside the scripts that will run it. A failure shows when it is opened. */

@@ -47,6 +47,7 @@ export class Pane implements Surface {
   private size = { width: 0, height: 0 };
   private shown: DisplayList | undefined;
   private request = 0;
+  private refinement = 0;
   private lit = false;
   private readonly budget = new DrawingBudget();
 
@@ -101,6 +102,7 @@ export class Pane implements Surface {
 
   close(): void {
     this.resizes.disconnect();
+    cancelAnimationFrame(this.refinement);
     cancelAnimationFrame(this.request);
     this.canvas.width = this.canvas.height = 0;
   }
@@ -150,15 +152,19 @@ export class Pane implements Surface {
     if (onlyIfLit && !this.lit && added.length === 0) return;
     this.lit = added.length > 0;
     if (this.band) added.push({ ...BAND, ...this.band });
-    const { playing, lag } = controls.playback;
-    const thinning = Math.max(playing ? this.budget.thinningFor(shown) : 1, leastThinning(shown));
+    const { lag } = controls.playback;
+    const least = leastThinning(shown);
+    const thinning = Math.max(this.budget.thinningFor(shown), least);
     const list = withThinningNote({ ...shown, shapes: shown.shapes.concat(added) }, thinning);
     const paint = { theme, ratio: devicePixelRatio * this.magnification, lag, thinning };
     const started = performance.now();
     canvas.style.width = `${list.width}px`;
     canvas.style.height = `${list.height}px`;
     paintCanvas(canvas, list, paint, controls.hasCalls);
-    this.budget.record(list, thinning, performance.now() - started);
+    cancelAnimationFrame(this.refinement);
+    // Only the renderer's times count.
+    if (least === 1 && this.budget.record(list, thinning, performance.now() - started))
+      this.refinement = requestAnimationFrame(() => this.paint());
   }
 
   /** Above 1 where the page scales the pane, as slides do. */

@@ -6,7 +6,7 @@ import type { ByteRange, Moment, Watch } from '../engine/instance.ts';
 import { positionOf } from '../engine/position.ts';
 import { Incomplete } from '../engine/scene-module.ts';
 import type { Session } from '../engine/session.ts';
-import type { Task } from '../engine/task.ts';
+import { restIfLong, SLICE_MS, type Task } from '../engine/task.ts';
 import type { Scenario, Snapshot } from '../engine/types.ts';
 import type { Variant } from '../engine/variant.ts';
 import type { Offer } from './notice.ts';
@@ -246,8 +246,10 @@ export class Playhead {
   protected replaceRun(work: (task: Task) => Promise<Run | undefined>): Promise<void> {
     return this.queue.add(async (task) => {
       if (this.session?.isPartial) await this.complete(task);
+      const started = performance.now();
       const run = await work(task).catch((error: unknown) => this.comeBack(error, task));
       if (!run) return;
+      if (run.session.isLarge) await restIfLong(started);
       if (run.session !== this.session) this.pin = this.hover = undefined;
       this.run = run;
       if (run.session.isPartial) this.held = run.session.snapshot();
@@ -265,17 +267,24 @@ export class Playhead {
     return this.queue.add(async (task) => {
       const run = this.loaded();
       if (run.session.isPartial) await this.complete(task);
-      this.leave(this.watched || (playing ? this.workTime > PLAY_SLICE_MS / 2 : change === 'scenario'));
-      const sliceMs = playing ? PLAY_SLICE_MS : undefined;
+      const { isLarge, description } = run.session;
+      const isSlow = description.simulation && this.workTime > SLICE_MS;
+      const left = performance.now();
+      this.leave(playing ? isSlow : change === 'scenario' && !isLarge);
+      const mayRest = !playing || this.held !== undefined;
+      if (mayRest) await restIfLong(left);
       const started = performance.now();
+      const sliceMs = mayRest ? undefined : PLAY_SLICE_MS;
       await work(run, { ...task, sliceMs }).catch((error: unknown) => this.comeBack(error, task));
       this.workTime = performance.now() - started;
+      if (mayRest) await restIfLong(started);
       this.arrive(change, transition);
     }, series);
   }
 
   protected leave(withSnapshot: boolean): void {
-    if (!this.moving) this.held = withSnapshot ? this.session?.snapshot() : undefined;
+    if (!this.moving)
+      this.held = withSnapshot || this.watched ? this.session?.snapshot() : undefined;
     this.moving = true;
   }
 

@@ -1,7 +1,7 @@
 // The .cwp file that `cachewalk compile` writes: a build for each compared setting.
 import { InputError } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
-import type { PreparedData } from '../engine/preparation.ts';
+import type { PreparedData } from '../engine/prepared.ts';
 import { parseCompare } from '../engine/scenario.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';

@@ -28,23 +28,22 @@ export function withThinningNote(list: DisplayList, thinning: number): DisplayLi
   return { ...list, shapes: [...list.shapes, note] };
 }
 
-const ALWAYS_DRAWN = 100_000;
-const SLOW_MS = 120;
+const ALWAYS_DRAWN = 101_000;
+const SLOW_MS = 90;
 
-/** Learns how many entities this browser can draw in a frame and still answer the controls. */
+/** Learns how many entities this browser can draw at a time and still answer the controls. */
 export class DrawingBudget {
-  private most = Number.POSITIVE_INFINITY;
-  private slowFrames = 0;
+  private most = ALWAYS_DRAWN;
 
   thinningFor(list: DisplayList): number {
     return thinningOf(list, this.most);
   }
 
-  /** One slow frame may only have compiled a shader. */
-  record(list: DisplayList, thinning: number, ms: number): void {
+  /** Returns whether there is time to draw more of this list. */
+  record(list: DisplayList, thinning: number, ms: number): boolean {
     const drawn = entitiesIn(list) / thinning;
-    this.slowFrames = ms > SLOW_MS ? this.slowFrames + 1 : 0;
-    if (this.slowFrames > 1) this.most = Math.max(ALWAYS_DRAWN, (drawn * SLOW_MS) / 2 / ms);
-    else if (thinning > 1 && ms < SLOW_MS / 6) this.most *= 2;
+    if (ms > SLOW_MS) this.most = Math.max(ALWAYS_DRAWN, (drawn * SLOW_MS) / 2 / ms);
+    else if (thinning > 1 && ms < SLOW_MS / 3) this.most *= 2;
+    return this.thinningFor(list) < thinning;
   }
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/simulation.hpp"
+#include "memory/breath.hpp"
 #include "scenes/boids/flock_view.hpp"
 
 namespace cachewalk::boids {
@@ -58,6 +59,14 @@ template <class Entry>
 
 // Ticks and searches share it, since each probe costs the module a copy of every search.
 using WatchedProbe = Filtered<OwnerProbe, is_shown>;
+
+// An untraced tick of a large flock is long, and no access counts towards the page's next turn.
+[[gnu::always_inline]] inline bool is_untraced_step(const StepCall& step) {
+  if (step.is("steer")) breathe(32);
+  return is_step_of_tick<false>(step);
+}
+
+using UnwatchedProbe = Filtered<ArenaProbe, is_untraced_step>;
 
 // A box to search the quadtree with, which notes the cells that the search enters.
 struct NotingBox {

@@ -187,7 +187,7 @@ class BoidsScene final : public Scene {
     audience = {.cache = ticks_.begin(op)};
     const auto fly = [](auto& flock) {
       if (audience.cache) return tick_by_method(flock, WatchedProbe{});
-      tick_by_method(flock, UntracedTick{});
+      tick_by_method(flock, UnwatchedProbe{});
       ArenaProbe::worked(flock.last_tick.candidates / 8);
     };
     std::visit(fly, flock_);

@@ -9,7 +9,8 @@ import type { Row } from '../row.ts';
 const FREEZE_MS = 200;
 
 export default {
-  about: 'the longest task of the lab’s thread / 200 ms; loading, seeking and playing the largest runs',
+  about:
+    'the longest task of the lab’s thread / 200 ms; loading, seeking and playing the largest runs',
   target: { atMost: 1 },
   builds: [],
   needsPages: true,

@@ -2,7 +2,7 @@
 import { InputError, quoted } from '../../engine/errors.ts';
 import { refuseForeign } from '../foreign.ts';
 import { checkRows } from '../limits.ts';
-import type { ReadContext } from '../reader.ts';
+import type { PlainContext } from '../reader.ts';
 import { type GraphBuilder, MOST_EDGES, MOST_NODES } from './builder.ts';
 import { GRAPH_ADVICE } from './edge-signs.ts';
 import { readMakeRules } from './make-rules.ts';
@@ -26,7 +26,7 @@ export async function readHeadless(
   text: string,
   head: string,
   graph: GraphBuilder,
-  { params, task }: ReadContext,
+  { params, task }: PlainContext,
 ): Promise<void> {
   const columns = params.columns?.trim() ?? '';
   const [firstLine = ''] = head.split('\n');

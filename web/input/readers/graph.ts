@@ -5,7 +5,7 @@ import { GraphBuilder, MOST_EDGES } from '../graph/builder.ts';
 import { readFrameGraph } from '../graph/frame-graph.ts';
 import { isObject, parseJson } from '../json.ts';
 import { checkCount } from '../limits.ts';
-import type { ReadContext, Reader } from '../reader.ts';
+import type { PlainContext, PlainReader } from '../reader.ts';
 
 const LARGEST = 64_000_000;
 const LARGEST_JSON = 8_000_000;
@@ -47,7 +47,7 @@ async function readJson(text: string, graph: GraphBuilder): Promise<void> {
   else readFrameGraph(json, graph);
 }
 
-async function readInto(graph: GraphBuilder, text: string, context: ReadContext): Promise<void> {
+async function readInto(graph: GraphBuilder, text: string, context: PlainContext): Promise<void> {
   let start = 0;
   for (const [comment] of text.matchAll(COMMENT)) start += comment.length;
   const head = text.slice(start, start + 4000);
@@ -64,7 +64,7 @@ async function readInto(graph: GraphBuilder, text: string, context: ReadContext)
   return (await import('../graph/headless.ts')).readHeadless(text, head, graph, context);
 }
 
-const reader: Reader = {
+const reader: PlainReader = {
   params: ['columns', 'undirected'],
   async read(text, context) {
     if (text.length > LARGEST) throw new InputError('data: a graph is limited to 64 MB');

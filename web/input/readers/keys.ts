@@ -11,7 +11,7 @@ import {
 } from '../delimited.ts';
 import { checkNames, refuseForeign } from '../foreign.ts';
 import { checkRows } from '../limits.ts';
-import type { Reader } from '../reader.ts';
+import type { PlainReader } from '../reader.ts';
 
 const MOST_KEYS = 1_000_000;
 const LONGEST_KEY = 200;
@@ -117,7 +117,7 @@ function findKeys(all: Line[], wanted: string, notes: string[]): { lines: Line[]
   return { lines, column };
 }
 
-const reader: Reader = {
+const reader: PlainReader = {
   params: ['column'],
   async read(text, { params, task }) {
     checkRows(text, MOST_KEYS);

@@ -23,7 +23,7 @@ import {
 } from '../point-columns.ts';
 import { pointFormatOf } from '../points/signs.ts';
 import { MOST_ITEMS, POINTS_ADVICE, type PointTable } from '../points/table.ts';
-import type { Reader } from '../reader.ts';
+import type { PlainReader } from '../reader.ts';
 
 const MOST_COLUMNS = 16_384;
 const FURTHEST = 1e15;
@@ -118,7 +118,7 @@ function rowReader(header: string[], columns: Columns, style: NumberStyle): (lin
   };
 }
 
-const reader: Reader = {
+const reader: PlainReader = {
   params: ['columns', 'dimensions'],
   async read(text, { params, task }) {
     const dimensions = Number(params.dimensions ?? 2);

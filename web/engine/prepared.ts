@@ -1,0 +1,31 @@
+// Users' data as C++ reads it, and what a page's worker needs to make it.
+import type { Row } from './table.ts';
+import { writeTable } from './table.ts';
+import type { Diagnostic } from './types.ts';
+
+export interface PreparedData {
+  /** Itself valid as a scenario's `data`, and then read without a reader. */
+  text: string;
+  /** The same in pieces, if it would take long to copy them into one. */
+  parts?: string[];
+  /** What the reader decided or left out, for the user to see. */
+  notes: string[];
+  /** The params that the result depends on. */
+  params: readonly string[];
+  /** A compiler's warnings. */
+  diagnostics?: Diagnostic[];
+}
+
+/** The inputs that need nothing but their text and params, and can be long. */
+export const PLAIN_INPUTS = ['keys', 'points', 'graph'] as const;
+
+export interface PlainText {
+  input: (typeof PLAIN_INPUTS)[number];
+  text: string;
+  params: Record<string, string>;
+}
+
+export const withPlainLineEnds = (text: string): string => text.replace(/\r\n?/g, '\n');
+
+export const tableFor = (input: string, rows: Iterable<Row>): string =>
+  `#cachewalk ${input} 1\n${writeTable(rows)}`;

@@ -1,0 +1,58 @@
+// One job in a worker of its own: the page's side, and the worker's.
+import { InputError, messageOf } from '../engine/errors.ts';
+
+type Answer<Result> = { share: number } | { result: Result } | { refusal: string };
+
+type Progress = (share: number) => void;
+
+/** The worker could not be loaded, or has crashed. */
+export class WorkerStopped extends InputError {}
+
+const PROGRESS_MS = 150;
+
+/** A worker has to come from the page's origin. One from a blob does, and can import any other. */
+export function workerFrom(address: string): Worker {
+  if (new URL(address).origin === self.origin) return new Worker(address, { type: 'module' });
+  const script = new Blob([`import ${JSON.stringify(address)};`], { type: 'text/javascript' });
+  return new Worker(URL.createObjectURL(script), { type: 'module' });
+}
+
+/** Cancelling ends the worker, and so does its answer, which gives its memory back. */
+export function runJob<Result>(
+  { address, name }: { address: string; name: string },
+  job: unknown,
+  onProgress: Progress,
+  signal: AbortSignal | undefined,
+): Promise<Result> {
+  signal?.throwIfAborted();
+  const worker = workerFrom(address);
+  // Parts of a job take seconds with no report.
+  let share = 0;
+  const ticking = setInterval(() => onProgress(share), PROGRESS_MS);
+  return new Promise<Result>((resolve, reject) => {
+    signal?.addEventListener('abort', () => reject(signal.reason));
+    worker.onerror = ({ message }) =>
+      reject(new WorkerStopped(`${name} stopped: ${message ?? 'it could not be loaded'}`));
+    worker.onmessage = ({ data }: MessageEvent<Answer<Result>>) => {
+      if ('share' in data) share = data.share;
+      else if ('result' in data) resolve(data.result);
+      else reject(new InputError(data.refusal));
+    };
+    worker.postMessage(job);
+  }).finally(() => {
+    clearInterval(ticking);
+    worker.terminate();
+  });
+}
+
+export function takeJobs<Job, Result>(
+  work: (job: Job, onProgress: Progress) => Promise<Result>,
+): void {
+  const answer = (message: Answer<Result>): void => self.postMessage(message);
+  self.onmessage = ({ data }: MessageEvent<Job>) => {
+    work(data, (share) => answer({ share })).then(
+      (result) => answer({ result }),
+      (error: unknown) => answer({ refusal: messageOf(error) }),
+    );
+  };
+}
