@@ -10,9 +10,9 @@ target_compile_options(threaded-kernel-entry PUBLIC -pthread)
 # A worker cannot start while its parent is busy, so ThreadPool's three are started in advance.
 target_link_options(threaded-kernel-entry INTERFACE -O3 -pthread --no-entry -sPTHREAD_POOL_SIZE=3
                     -sALLOW_MEMORY_GROWTH -Wno-pthreads-mem-growth -sMAXIMUM_MEMORY=1GB
-                    -sSTACK_SIZE=512KB -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+                    -sINITIAL_MEMORY=8MB -sSTACK_SIZE=512KB -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
                     -sEXPORTED_RUNTIME_METHODS=PThread,wasmMemory
-                    -sINCOMING_MODULE_JS_API=wasmBinary)
+                    -sINCOMING_MODULE_JS_API=wasmBinary,wasmMemory)
 
 file(GLOB THREADED_SOURCES CONFIGURE_DEPENDS *_threads.cpp)
 foreach(source ${THREADED_SOURCES})

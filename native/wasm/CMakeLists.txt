@@ -41,10 +41,11 @@ function(add_module id folder)
   add_executable(${id} ${ARGN})
   target_link_libraries(${id} PRIVATE engine)
   target_precompile_headers(${id} REUSE_FROM engine)
-  # Static data and the stack have to end below the arena, which starts at 1 MiB.
+  # Static data and the stack have to end below the arena, which starts at 1 MiB. The memory is
+  # imported so that a figure can give it a lower maximum.
   target_link_options(${id} PRIVATE -Os --no-entry -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm
                       -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sMAXIMUM_MEMORY=2GB
-                      -sSTACK_SIZE=512KB -sFILESYSTEM=0)
+                      -sSTACK_SIZE=512KB -sFILESYSTEM=0 -sIMPORTED_MEMORY -Wl,--export-memory)
   set_target_properties(${id} PROPERTIES SUFFIX .wasm
                         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/${folder})
 endfunction()

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <csetjmp>
 #include <cstddef>
 #include <optional>
@@ -207,6 +208,9 @@ EMSCRIPTEN_KEEPALIVE int cw_reserve(std::size_t bytes) {
   arena_memory = {std::bit_cast<std::uint8_t*>(static_cast<std::uintptr_t>(arena_address)), bytes};
   return 1;
 }
+
+// After a trap: whether the memory could not grow.
+EMSCRIPTEN_KEEPALIVE bool cw_was_refused() { return errno == ENOMEM; }
 
 // A long text is written piece by piece, into `room` that is taken once.
 EMSCRIPTEN_KEEPALIVE char* cw_slot(std::size_t slot, std::size_t size, std::size_t room) {

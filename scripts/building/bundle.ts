@@ -150,6 +150,7 @@ export async function bundleStandalone(): Promise<void> {
 export const WORKERS = [
   ['compiler', 'web/program/page-worker.ts'],
   ['binaries', 'web/binary/page-worker.ts'],
+  ['readers', 'web/input/page-worker.ts'],
 ] as const;
 
 export async function bundleWorkers(): Promise<void> {

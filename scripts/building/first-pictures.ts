@@ -23,6 +23,7 @@ function show(session: Session): void {
     const { access } = instance.moment();
     if (access) instance.place({ address: BigInt(access.address), size: access.size });
     variant.missesUpTo(0);
+    instance.wasm.cw_was_refused();
     for (const width of WIDTHS) {
       for (const height of HEIGHTS) {
         instance.draw('structure', { width, height });
@@ -43,7 +44,7 @@ export async function showFirstPictures(host: Host, scene: string): Promise<Sess
   }
   const sessions: Session[] = [];
   for (const [scenario, places] of scenarios) {
-    const session = await Session.open(host, scenario);
+    const session = await Session.open(host, scenario, { frugal: true });
     for (let place = places; place >= 0; place--) {
       await session.seek(Math.round((session.steps * place) / places));
       show(session);

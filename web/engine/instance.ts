@@ -3,6 +3,7 @@ import { type DisplayList, readDisplayList } from './display-list.ts';
 import { InputError } from './errors.ts';
 import { EXTRAS, type Extra } from './extras.ts';
 import { Pausing } from './pausing.ts';
+import { AMPLE_ROOMS, OutOfMemory } from './room.ts';
 import { Incomplete, inertImports, type SceneModule } from './scene-module.ts';
 import { writeTable } from './table.ts';
 import { inSlices, partOf, Slices, type Task } from './task.ts';
@@ -144,14 +145,13 @@ export interface Chapter {
 }
 
 export class ArenaFull extends InputError {}
-/** The instance stopped in the middle of an allocation, and cannot be used again. */
-export class OutOfMemory extends InputError {}
 
 interface Exports extends WebAssembly.Exports {
   memory: WebAssembly.Memory;
   _initialize(): void;
   cw_reserve(bytes: number): number;
   cw_slot(slot: number, size: number, room: number): number;
+  cw_was_refused(): number;
   cw_arguments(): number;
   cw_reply(): number;
   cw_load(seed: number, budget: number, hasData: number, traced: number): number;
@@ -193,8 +193,12 @@ export class Instance {
     this.joined = !module.isInParts;
   }
 
-  static async create(module: SceneModule, arenaBytes: number): Promise<Instance> {
-    const imports = inertImports(module.first, () => {
+  static async create(
+    module: SceneModule,
+    arena = AMPLE_ROOMS[0].arena,
+    maximum?: number,
+  ): Promise<Instance> {
+    const imports = inertImports(module.first, maximum, () => {
       instance.spoiled = true;
       throw new Incomplete('the scene has not come whole yet');
     });
@@ -203,8 +207,7 @@ export class Instance {
     const { exports } = await WebAssembly.instantiate(module.first, imports);
     const instance = new Instance(exports as Exports, module, pausing);
     if (module.isComplete) await instance.complete();
-    if (!instance.wasm.cw_reserve(arenaBytes))
-      throw new InputError('there is not enough memory for this run');
+    if (!instance.wasm.cw_reserve(arena)) throw new OutOfMemory();
     instance.wasm._initialize();
     return instance;
   }
@@ -431,8 +434,8 @@ export class Instance {
 
   private explained(error: unknown): unknown {
     // A failed allocation aborts, which is the only trap that valid code can reach.
-    const full = error instanceof WebAssembly.RuntimeError && this.memoryBytes > 2 ** 30;
-    return full ? new OutOfMemory('the run needs more memory than there is') : error;
+    const full = error instanceof WebAssembly.RuntimeError && this.wasm.cw_was_refused();
+    return full ? new OutOfMemory() : error;
   }
 
   private reply(): [number, number] {

@@ -1,6 +1,7 @@
 // A scene's compiled code. That of a core scene comes in two parts, which scripts/building/parts.ts
 // makes: what its first picture needs, and the rest.
 import { InputError } from './errors.ts';
+import { memoryUpTo } from './room.ts';
 
 /** A call has needed the rest before it came, and was abandoned half-way. */
 export class Incomplete extends Error {}
@@ -16,12 +17,14 @@ const standsIn = ({ name }: WebAssembly.ModuleImportDescriptor): boolean => /^\d
 /** The modules print nothing and open nothing; libc merely refers to a few system calls. */
 export function inertImports(
   module: WebAssembly.Module,
+  mostMemory?: number,
   missing = (): number => 0,
 ): Record<string, WebAssembly.ModuleImports> {
   const imports: Record<string, WebAssembly.ModuleImports> = {};
   for (const each of WebAssembly.Module.imports(module)) {
     const from = imports[each.module] ?? {};
-    from[each.name] = standsIn(each) ? missing : () => 0;
+    if (each.kind === 'memory') from[each.name] = memoryUpTo(mostMemory);
+    else from[each.name] = standsIn(each) ? missing : () => 0;
     imports[each.module] = from;
   }
   return imports;

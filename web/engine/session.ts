@@ -15,13 +15,14 @@ import { Instance, type Watch } from './instance.ts';
 import { locate } from './position.ts';
 import { isProgram, layOut, prepareData } from './preparation.ts';
 import type { PreparedData } from './prepared.ts';
+import { AMPLE_ROOMS, frugalRooms } from './room.ts';
 import { checkScenario } from './scenario.ts';
 import { tourLayoutOf } from './scene-module.ts';
 import { checkTargets } from './stray-targets.ts';
 import { partOf, type Task } from './task.ts';
 import { Timeline } from './timeline.ts';
 import type { Diagnostic, Position, Scenario, SceneDescription, Snapshot } from './types.ts';
-import { FIRST_ARENA, Variant } from './variant.ts';
+import { Variant } from './variant.ts';
 import { variantInputs } from './variant-input.ts';
 
 export interface OpenOptions extends Task {
@@ -31,6 +32,8 @@ export interface OpenOptions extends Task {
   traced?: boolean;
   /** Does not wait for the rest of a module in parts, so that any call may throw Incomplete. */
   early?: boolean;
+  /** Reserves little more memory than the run uses, at the price of starting again more often. */
+  frugal?: boolean;
 }
 
 const KEYFRAME_BUDGET = 384 * 2 ** 20;
@@ -70,7 +73,11 @@ export class Session {
   static async open(host: Host, input: unknown, options: OpenOptions = {}): Promise<Session> {
     const { at: _at, ...scenario } = withFirstAsData(checkScenario(input));
     const module = await (options.early ? firstPartOf : sceneModule)(host, scenario.scene);
-    const first = await Instance.create(module, FIRST_ARENA);
+    const { keyframeBudget: budget = KEYFRAME_BUDGET, frugal } = options;
+    const rooms = frugal ? frugalRooms(budget + 4 * (scenario.data?.length ?? 0)) : AMPLE_ROOMS;
+    const create = (): Promise<Instance> =>
+      Instance.create(module, rooms[0].arena, rooms[0].maximum);
+    const first = await create();
     const description = first.description();
     if (description.input === '' && (scenario.files || comparedNames(scenario).length > 0))
       throw new InputError(`the scene ${description.id} takes no data, and no further files`);
@@ -78,12 +85,12 @@ export class Session {
     const tour = first.tour(inputs[0].settings.params, inputs[0].settings.compare);
     const touring = scenario.ops === undefined && scenario.data === undefined;
     const sample = touring || description.needsData ? tour.data : undefined;
-    const keyframeBudget = (options.keyframeBudget ?? KEYFRAME_BUDGET) / inputs.length;
+    const keyframeBudget = budget / inputs.length;
 
     const variants: Variant[] = [];
     const readings: PreparedData[] = [];
     for (const { label, settings, data = sample, rest } of inputs) {
-      const instance = variants.length === 0 ? first : await Instance.create(module, FIRST_ARENA);
+      const instance = variants.length === 0 ? first : await create();
       const { params } = instance.tour(settings.params);
       const shared = comparedName(label) === undefined ? readings[0] : undefined;
       const differs = shared?.params.some((name) => params[name] !== tour.params[name]) ?? true;
@@ -99,7 +106,7 @@ export class Session {
         keyframeBudget,
         traced: options.traced ?? true,
       };
-      variants.push(new Variant(label, module, instance, load));
+      variants.push(new Variant(label, module, instance, load, rooms));
     }
     const running = {
       ops: touring ? tour.ops : (scenario.ops ?? ''),
@@ -127,9 +134,8 @@ export class Session {
     return this.variants.some(({ instance }) => instance.isPartial);
   }
 
-  /** Whether it has outgrown its first arena, so that a snapshot may take long. */
   get isLarge(): boolean {
-    return this.variants.some(({ arena }) => arena > 0);
+    return this.variants.some(({ isLarge }) => isLarge);
   }
 
   get isTour(): boolean {

@@ -5,18 +5,13 @@ import {
   type Chapter,
   Instance,
   type LoadSettings,
-  OutOfMemory,
   type PlannedOp,
   type Watch,
 } from './instance.ts';
+import { AMPLE_ROOMS, OutOfMemory, type Rooms } from './room.ts';
 import type { SceneModule } from './scene-module.ts';
 import { readTable } from './table.ts';
 import { inSlices, type Task, WORK_AT_A_TIME } from './task.ts';
-
-// The arena cannot grow in place, as malloc's heap lies above it. A run that outgrows it starts
-// again in a larger one; its addresses stay the same. Pages that are never touched cost nothing.
-const ARENA_SIZES = [12, 192, 1152].map((mebibytes) => mebibytes * 2 ** 20);
-export const FIRST_ARENA = ARENA_SIZES[0] ?? 0;
 
 /** The index of the first of the ascending `ends` that is at least `value`. */
 export function firstAtLeast(ends: ArrayLike<number>, value: number): number {
@@ -40,9 +35,9 @@ export class Variant {
   /** The steps up to the end of each unit. */
   unitEnds: Uint32Array = new Uint32Array();
   private misses: { byUnit: Uint32Array; byStep: Uint32Array } | undefined;
-  /** The index of its size. */
-  arena = 0;
-  /** One that was cancelled leaves the arena unfit for another. */
+  /** Among `rooms`. */
+  private room = 0;
+  /** One that has only begun, or a trap, leaves the instance unfit for another. */
   private loading: 'not begun' | 'begun' | 'done' = 'not begun';
 
   constructor(
@@ -51,7 +46,13 @@ export class Variant {
     readonly module: SceneModule,
     public instance: Instance,
     private readonly settings: LoadSettings,
+    private readonly rooms: Rooms = AMPLE_ROOMS,
   ) {}
+
+  /** Then a snapshot may take long. */
+  get isLarge(): boolean {
+    return (this.rooms[this.room]?.arena ?? 0) > AMPLE_ROOMS[0].arena;
+  }
 
   get steps(): number {
     return this.unitEnds.at(-1) ?? 0;
@@ -67,9 +68,11 @@ export class Variant {
       await this.runOps(ops, task);
     } catch (error) {
       const trapped = error instanceof WebAssembly.RuntimeError || error instanceof OutOfMemory;
-      if (trapped) await this.restart(this.arena);
-      if (!(error instanceof ArenaFull) || this.arena + 1 === ARENA_SIZES.length) throw error;
-      await this.restart(this.arena + 1);
+      const [room, next] = [this.rooms[this.room], this.rooms[this.room + 1]];
+      const mayGetMore = error instanceof OutOfMemory && next?.maximum !== room?.maximum;
+      if (trapped) this.loading = 'begun';
+      if (!next || !(error instanceof ArenaFull || mayGetMore)) throw error;
+      await this.restart(this.room + 1);
       await this.setOps(ops, task);
     }
   }
@@ -119,13 +122,13 @@ export class Variant {
   /** For a run that has to end where another variant was cut short. Set the ops afterwards. */
   async limitTo(cut: Record<string, string>): Promise<void> {
     this.settings.params = { ...this.settings.params, ...cut };
-    await this.restart(this.arena);
+    await this.restart(this.room);
   }
 
   /** Gives the instance the rest of its module. Returns whether the ops have to be set again. */
   async complete(): Promise<boolean> {
     await this.instance.complete();
-    if (this.instance.spoiled) await this.restart(this.arena);
+    if (this.instance.spoiled) await this.restart(this.room);
     return this.loading !== 'done';
   }
 
@@ -139,14 +142,15 @@ export class Variant {
     return cut !== undefined;
   }
 
-  private async restart(arena: number): Promise<void> {
-    this.instance = await Instance.create(this.module, ARENA_SIZES[arena] ?? 0);
-    this.arena = arena;
+  private async restart(room: number): Promise<void> {
+    const { arena, maximum } = this.rooms[room] ?? this.rooms[0];
+    this.instance = await Instance.create(this.module, arena, maximum);
+    this.room = room;
     this.loading = 'not begun';
   }
 
   private async runOps(ops: string, task: Task): Promise<void> {
-    if (this.loading === 'begun') await this.restart(this.arena);
+    if (this.loading === 'begun') await this.restart(this.room);
     if (this.loading === 'not begun') {
       this.loading = 'begun';
       await this.instance.load(this.settings, task).catch(throwAtItsLine);

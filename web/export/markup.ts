@@ -27,11 +27,24 @@ export function attributeText(value: string): string {
     .replaceAll('&#34;', '&quot;');
 }
 
-export function elementMarkup(attributes: Fields, fallback: string): string {
+/** More than this makes an article's source unwieldy. */
+export const LONGEST_INLINE_PICTURE = 60_000;
+
+/** Escapes only what an address, an attribute or a template would misread, so that it packs well. */
+export function svgAddress(svg: string): string {
+  const escaped = encodeURIComponent(svg.trim());
+  return `data:image/svg+xml,${escaped.replace(/%(20|2C|2F|3A|3D)/g, (code) => decodeURIComponent(code))}`;
+}
+
+/** What is inside the element is shown where no script runs: the picture, or else its words. */
+export function elementMarkup(attributes: Fields, alt: string, picture?: string): string {
   const written = Object.entries(attributes).map(([name, value]) =>
     value === '' && name !== 'ops' && name !== 'data' ? name : `${name}="${attributeText(value)}"`,
   );
-  return `<cachewalk-figure ${written.join(' ')}>\n  <p>${attributeText(fallback)}</p>\n</cachewalk-figure>`;
+  const fallback = picture
+    ? `<img alt="${attributeText(alt)}" width="100%" src="${attributeText(picture)}" />`
+    : `<p>${attributeText(alt)}</p>`;
+  return `<cachewalk-figure ${written.join(' ')}>\n  ${fallback}\n</cachewalk-figure>`;
 }
 
 function dataAddress(bytes: Uint8Array): string {
@@ -69,9 +82,11 @@ export async function standalonePage(
   const look = Object.entries({ from, to, theme, speed, sliders, ...shown })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => [name, String(value)]);
+  const still = svgAddress(await svgPicture(host, session, options));
   const figure = elementMarkup(
     { ...fieldsOf(scenario), ...Object.fromEntries(look) },
     options.alt ?? describeStep(session),
+    still.length <= LONGEST_INLINE_PICTURE ? still : undefined,
   );
   const script = new TextDecoder().decode(await host.bytes('standalone.js'));
   const { title, lesson } = session.description;

@@ -6,7 +6,6 @@ import { isProgram, prepareData } from '../engine/preparation.ts';
 import type { PreparedData } from '../engine/prepared.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
-import { FIRST_ARENA } from '../engine/variant.ts';
 import { throwAtItsLine } from '../program/compile-error.ts';
 
 export async function compileProgram(
@@ -14,7 +13,7 @@ export async function compileProgram(
   { scene, params = {}, data, files }: Scenario,
   task: Task = {},
 ): Promise<PreparedData> {
-  const instance = await Instance.create(await sceneModule(host, scene), FIRST_ARENA);
+  const instance = await Instance.create(await sceneModule(host, scene));
   const description = instance.description();
   if (!isProgram(description)) throw new InputError(`the scene ${scene} has nothing to compile`);
   const tour = instance.tour(params);

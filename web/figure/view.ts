@@ -16,7 +16,7 @@ import {
   watchPageTheme,
 } from '../player/page-theme.ts';
 import playerStyles from '../player/player.css?inline';
-import { Player } from '../player/player.ts';
+import { AS_GUEST, Player } from '../player/player.ts';
 import type { Version } from '../player/run.ts';
 import { Stage } from '../player/stage.ts';
 import { notices } from '../player/transport.ts';
@@ -37,13 +37,12 @@ export interface Remembered {
   snapshot: Snapshot | undefined;
 }
 
-const KEYFRAME_BUDGET = 48 * 2 ** 20;
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(playerStyles + figureStyles + sliderStyles);
 
 export class FigureView {
   opened: Promise<void> = Promise.resolve();
-  private readonly player = new Player(pageHost, { keyframeBudget: KEYFRAME_BUDGET, early: true });
+  private readonly player = new Player(pageHost, AS_GUEST);
   private readonly controls = new Controls(this.player);
   private readonly stage = new Stage(this.controls, true, () => this.layOut());
   private readonly frame = document.createElement('div');

@@ -22,13 +22,14 @@ export async function embeddingOf(
   look: Fields,
   base: string,
   alt: string,
+  picture: string | undefined,
 ): Promise<Embedding> {
   const folder = base === '' || base.endsWith('/') ? base : `${base}/`;
   const needsFile = SCENARIO_PARTS.some((name) => (stored[name]?.length ?? 0) > LONGEST_INLINE);
   const { compare, at } = stored;
   const inFile = { src: `${stored.scene}.json`, ...(compare && { compare }), ...(at && { at }) };
   const script = `<script type="module" src="${attributeText(folder)}cachewalk.js"></script>`;
-  const element = `${script}\n${elementMarkup({ ...(needsFile ? inFile : stored), ...look }, alt)}`;
+  const element = `${script}\n${elementMarkup({ ...(needsFile ? inFile : stored), ...look }, alt, picture)}`;
 
   const all = { ...stored, ...look };
   const [framed, linked] = await Promise.all([

@@ -6,7 +6,6 @@ import { hasRecordedTypes } from '../engine/preparation.ts';
 import { writeTable } from '../engine/table.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
-import { FIRST_ARENA } from '../engine/variant.ts';
 import { type Survey, surveyOf } from './survey.ts';
 import { TypeTable } from './type-table.ts';
 
@@ -21,7 +20,7 @@ export async function allTypes(
   withFields: boolean,
   task: Task = {},
 ): Promise<AllTypes> {
-  const instance = await Instance.create(await sceneModule(host, 'struct'), FIRST_ARENA);
+  const instance = await Instance.create(await sceneModule(host, 'struct'));
   const { params } = instance.tour(own);
   const text = data.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   if (hasRecordedTypes(text)) {

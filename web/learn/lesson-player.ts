@@ -10,10 +10,9 @@ import { afterPainting } from '../player/after-painting.ts';
 import { Controls } from '../player/controls.ts';
 import { pageHost } from '../player/page-host.ts';
 import { motionIsReduced } from '../player/page-theme.ts';
-import { Player } from '../player/player.ts';
+import { AS_GUEST, Player } from '../player/player.ts';
 import { lessonPaceAt } from './pace.ts';
 
-const KEYFRAME_BUDGET = 48 * 2 ** 20;
 /** A clicker presses each button of an exercise at most this often before it goes on. */
 const CLICKER_ROUNDS = 3;
 
@@ -34,7 +33,7 @@ export interface Showing {
 }
 
 export class LessonPlayer {
-  readonly player = new Player(pageHost, { keyframeBudget: KEYFRAME_BUDGET, early: true });
+  readonly player = new Player(pageHost, AS_GUEST);
   readonly controls = new Controls(this.player);
   lesson: Lesson | undefined;
   /** The beat that was asked for last. It may still be loading. */

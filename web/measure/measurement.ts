@@ -3,7 +3,7 @@
 import { messageOf } from '../engine/errors.ts';
 import { type Host, sceneModule } from '../engine/host.ts';
 import { Instance } from '../engine/instance.ts';
-import { FIRST_ARENA, Variant } from '../engine/variant.ts';
+import { Variant } from '../engine/variant.ts';
 import { type Kernel, type KernelLoader, WasmKernel } from './kernel.ts';
 import { type Series, type Simulation, simulationOf, sizesOf, type Workload } from './plan.ts';
 import { type Sampled, sample, tickOf } from './sampling.ts';
@@ -56,7 +56,7 @@ async function simulate(
   const module = await sceneModule(host, setting.scene);
   const { seed, cache } = setting;
   const load = { params, cache, seed, data: undefined, keyframeBudget: 0, traced: true };
-  const run = new Variant('', module, await Instance.create(module, FIRST_ARENA), load);
+  const run = new Variant('', module, await Instance.create(module), load);
   await run.setOps(ops, {});
   await run.seek(run.steps, {});
   return run.instance.moment().cache.levels[0].misses;

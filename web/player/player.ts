@@ -31,6 +31,9 @@ export interface Opening extends Range {
   undoable?: boolean;
 }
 
+/** For the player of a figure or a lesson, which is a guest on its page. */
+export const AS_GUEST: OpenOptions = { keyframeBudget: 48 * 2 ** 20, early: true, frugal: true };
+
 export class Player extends Playhead {
   readonly versions = new Versions();
   notice: Notice | undefined;

@@ -1,8 +1,9 @@
 import { html, nothing } from 'lit/html.js';
 import { InputError, messageOf } from '../../engine/errors.ts';
 import { EXTRAS, type Extra } from '../../engine/extras.ts';
-import { exportFile } from '../../export/in-browser.ts';
-import { rangeOf } from '../../export/request.ts';
+import type { Session } from '../../engine/session.ts';
+import { exportFile, pictureAddress } from '../../export/in-browser.ts';
+import { openAt, type PictureOptions, rangeOf } from '../../export/request.ts';
 import '../../figure/element.ts';
 import { save } from '../../export/save.ts';
 import { describeStep } from '../../export/sheet.ts';
@@ -22,6 +23,8 @@ import { recall, remember } from '../preferences.ts';
 import { SliderChoices } from '../slider-choices.ts';
 
 const LOOPBACK = /^https?:\/\/(localhost|127\.|\[::1\])/;
+const FALLBACKS = ['picture', 'picture file', 'text'] as const;
+const FALLBACK_WIDTH = 720;
 const NO_CODE: Embedding = { element: '', needsFile: false, iframe: '', markdown: '' };
 
 export default async function embedDialog({ player, stage, panes: chosen }: Lab): Promise<void> {
@@ -40,6 +43,7 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
     to: '',
     autoplay: false,
     loop: false,
+    fallback: 'picture' as (typeof FALLBACKS)[number],
     base: recall('served-from') ?? filesAddress ?? '',
   };
   const alt = describeStep(session);
@@ -64,6 +68,19 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
       ...(form.loop && { loop: '' }),
     };
   };
+  const pictureOptions = (dark: boolean): PictureOptions => {
+    const { panes, hide, view } = look();
+    return { panes, hide, view, alt, theme: dark ? 'dark' : 'light' };
+  };
+  /** A session of its own, since drawing would take the lab's pictures from under it. */
+  let still: Promise<Session> | undefined;
+  const fallback = async (): Promise<string | undefined> => {
+    if (form.fallback === 'text') return undefined;
+    if (form.fallback === 'picture file') return `${scenario.scene}.png`;
+    still ??= openAt(player.host, stored);
+    const options = pictureOptions(form.theme === 'dark');
+    return pictureAddress(await still, { ...options, width: FALLBACK_WIDTH });
+  };
   const write = async (): Promise<Embedding> => {
     const wanted = look();
     if (!wanted.panes) throw new InputError('choose at least one pane');
@@ -73,7 +90,14 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
     for (const name of preview.getAttributeNames())
       if (!(name in attributes)) preview.removeAttribute(name);
     for (const [name, value] of Object.entries(attributes)) preview.setAttribute(name, value);
-    return embeddingOf(fieldsOf(stored), fieldsOf(scenario), wanted, form.base, alt);
+    return embeddingOf(
+      fieldsOf(stored),
+      fieldsOf(scenario),
+      wanted,
+      form.base,
+      alt,
+      await fallback(),
+    );
   };
   /** Code that would open as an error is withheld. One change is worked out at a time. */
   const change = (parts: Partial<typeof form> = {}): void => {
@@ -100,9 +124,7 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
   const savePicture = (): Promise<void> =>
     dialog.attempt(async () => {
       const dark = form.theme === 'auto' ? stage.theme.dark : form.theme === 'dark';
-      const { panes, hide, view } = look();
-      const options = { panes, hide, view, alt, theme: dark ? 'dark' : 'light' } as const;
-      save(`${scenario.scene}.png`, await exportFile(scenario, 'png', options));
+      save(`${scenario.scene}.png`, await exportFile(scenario, 'png', pictureOptions(dark)));
     });
 
   change();
@@ -126,6 +148,7 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
       </div>
       <div class="choices">
         <h3>Files</h3>${textField('served from', form.base, (base) => change({ base }), true)}
+        ${menu('without script', [...FALLBACKS], form.fallback, (fallback) => change({ fallback }))}
       </div>
       ${
         LOOPBACK.test(form.base)
@@ -144,7 +167,7 @@ export default async function embedDialog({ player, stage, panes: chosen }: Lab)
       }
       ${code.iframe === undefined ? html`<p>This run is too large for an iframe’s address.</p>` : codeFor('Iframe', 'iframe', 2)}
       ${codeFor('Markdown', 'markdown', 2)}
-      <div><button type="button" ?disabled=${fault} @click=${savePicture}>Save ${stored.scene}.png for the Markdown</button></div>
+      <div><button type="button" ?disabled=${fault} @click=${savePicture}>Save ${stored.scene}.png for the Markdown${form.fallback === 'picture file' ? ' and the element' : ''}</button></div>
       <h3>Preview</h3>
       ${preview}`,
   );

@@ -34,12 +34,23 @@ export class ThreadedKernel extends WasmKernel {
   }
 }
 
+const PAGE = 2 ** 16;
+/** In pages, as the modules are linked. */
+const [INITIAL, MAXIMUM] = [128, 16_384];
+const BYTES_FOR_EACH = 160;
+
+/** A shared memory is reserved whole, and a phone refuses a large one. */
+function memoryFor(size: number): WebAssembly.Memory {
+  const maximum = Math.min(MAXIMUM, INITIAL + Math.ceil((size * BYTES_FOR_EACH) / PAGE));
+  return new WebAssembly.Memory({ initial: INITIAL, maximum, shared: true });
+}
+
 /** Each thread's worker loads the script again, so it needs an address. */
-async function start(host: Host, stem: string): Promise<Runtime> {
+async function start(host: Host, stem: string, size: number): Promise<Runtime> {
   const script = host.url?.(`${stem}.mjs`);
   if (!script) throw new Error('Threads need a script from a server or a disk.');
   const { default: factory }: { default: Factory } = await import(/* @vite-ignore */ script);
-  return factory({ wasmBinary: await host.bytes(`${stem}.wasm`) });
+  return factory({ wasmBinary: await host.bytes(`${stem}.wasm`), wasmMemory: memoryFor(size) });
 }
 
 function obstacle(): string | undefined {
@@ -59,7 +70,7 @@ export default {
   async open(host, scene, choice): Promise<ThreadedKernel> {
     const reason = obstacle();
     if (reason) throw new Error(reason);
-    const runtime = await start(host, `kernels/${scene}-threads`);
+    const runtime = await start(host, `kernels/${scene}-threads`, choice.size);
     try {
       return new ThreadedKernel(runtime, choice);
     } catch (error) {

@@ -1,7 +1,7 @@
 // The worker that times a program, or runs the same build in the scene to count its misses.
 import { sceneModule } from '../../engine/host.ts';
 import { Instance } from '../../engine/instance.ts';
-import { FIRST_ARENA, Variant } from '../../engine/variant.ts';
+import { Variant } from '../../engine/variant.ts';
 import { moduleOf } from '../../program/compiled.ts';
 import { hostAt, takeOrder } from '../worker-side.ts';
 import { type Timing, timeProgram } from './timing.ts';
@@ -31,7 +31,7 @@ async function simulate(order: Order, onProgress: (share: number) => void): Prom
   const { filesUrl, compiled, params, cache, seed } = order;
   const module = await sceneModule(hostAt(filesUrl, 'program'), 'program');
   const load = { params, cache, seed, data: compiled, keyframeBudget: 0, traced: true };
-  const run = new Variant('', module, await Instance.create(module, FIRST_ARENA), load);
+  const run = new Variant('', module, await Instance.create(module), load);
   await run.setOps('', { onProgress });
   await run.seek(run.steps, {});
   const { status, fault } = run.instance.state().state as Omit<Simulated, 'misses'>;
