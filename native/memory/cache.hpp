@@ -43,39 +43,35 @@ class Cache {
     return write && !plain_stores_ ? store(address, size) : bring_and_use(address, size, write);
   }
 
-  // A single unclassed LRU level with no other option has a short way for an access within 64
-  // aligned bytes, which is what lets a tick of 100,000 entities be traced.
+  // LRU with plain stores and no prefetcher has a short way for an access within 64 aligned bytes.
+  // It gives no Outcome, and is what lets a tick of 100,000 entities be traced.
   [[nodiscard]] bool is_quick(std::uint64_t address, std::uint64_t size) const {
     return size - 1 < quick_bytes_ - (static_cast<std::uint32_t>(address) & quick_mask_);
   }
-  // The way that holds the line, if that is known without a search.
-  Way* quick_hit(std::uint64_t address) {
-    return levels_.front().hinted(levels_.front().line_of(address));
-  }
-  // The way that holds the line, fetched if need be. Adds a miss to `misses`.
-  [[gnu::always_inline]] Way& quick_fetch(std::uint64_t address, std::uint32_t& misses) {
+  // The way that holds the line, now noted as used; or null, and then `quick_miss` has to follow.
+  [[gnu::always_inline]] Way* quick_hit(std::uint64_t address) {
     CacheLevel& first = levels_.front();
     const std::uint64_t line = first.line_of(address);
-    Way& way = first.find_or_oldest(line);
-    if (way.line != line) {
-      first.replace(way, line);
-      ++first.counts.misses;
-      ++first.counts.classes[static_cast<std::size_t>(MissClass::unclassed)];
-      ++lines_fetched_;
-      ++misses;
-    }
-    first.hint(way);
+    Way* const way = first.find(line);
+    if (way == nullptr) return nullptr;
+    first.refresh(*way);
+    if (classify_) first.classifier.touch_again(line, way->node);
     return way;
   }
+  Way& quick_miss(std::uint64_t address);
   // Completes the access, given the way from either of those.
   [[gnu::always_inline]] void quick_use(Way& way, std::uint64_t address, std::uint32_t size,
                                         bool write) {
-    CacheLevel& first = levels_.front();
-    ++first.counts.accesses;
-    first.stamp(way);
+    ++levels_.front().counts.accesses;
     way.dirty |= write;
     mark_word(way, static_cast<std::uint32_t>(address) & (line_size_ - 1), size);
   }
+
+  // Quick accesses to one place in each of `count` columns, of which the first `written` write.
+  // `stride` is a multiple of the line's size. Returns how many missed.
+  std::uint32_t sweep(std::uint64_t address, std::uint32_t size, std::uint32_t stride,
+                      std::uint32_t count, std::uint32_t written);
+  static constexpr std::uint32_t most_columns = 16;
 
   // Drops the line that holds `address` from every level, as another core's write would.
   void invalidate(std::uint64_t address);
@@ -112,9 +108,23 @@ class Cache {
     std::uint64_t last_use = 0;
   };
 
-  // The bytes must lie in one word of the way's map.
+  // What the latest sweep left.
+  struct Swept {
+    std::uint64_t address = 0;
+    std::uint64_t clock = no_line;  // the first level's; this is no time, so no sweep goes on
+    std::uint64_t taken = 0;        // the bytes that some column has used, or would not count
+    std::uint32_t stride = 0;
+    std::uint32_t count = 0;
+    std::uint32_t written = 0;
+    std::array<WayLink, most_columns> ways{};
+  };
+
+  // For these two, the bytes must lie in one word of a way's map.
+  static std::uint64_t bits_of(std::uint32_t offset, std::uint32_t count) {
+    return (~std::uint64_t{0} >> (64 - count)) << (offset % 64);
+  }
   void mark_word(Way& way, std::uint32_t offset, std::uint32_t count) {
-    const std::uint64_t bits = (~std::uint64_t{0} >> (64 - count)) << (offset % 64);
+    const std::uint64_t bits = bits_of(offset, count);
     std::uint64_t& word = way.used[offset / 64];
     if (way.counted) bytes_used_ += static_cast<std::uint64_t>(std::popcount(bits & ~word));
     word |= bits;
@@ -143,7 +153,10 @@ class Cache {
   Outcome store_past_first(std::uint64_t address);
   Way& miss(std::uint64_t line, MissClass why, Outcome& outcome);
   Way& fetch(std::uint64_t line, bool demanded, Outcome& outcome);
-  Way& install(std::size_t depth, std::uint64_t address, Victim& victim);
+  void follow_miss(Way& way, std::uint64_t evicted, bool was_dirty);
+  std::uint32_t sweep_anew(std::uint32_t word, std::uint64_t bits);
+  std::size_t fetch_below(std::uint64_t line, bool demanded);
+  void write_back(std::size_t depth, std::uint64_t line);
   void follow_stride(std::uint64_t line);
 
   std::vector<CacheLevel> levels_;
@@ -154,9 +167,11 @@ class Cache {
   bool write_through_;
   bool write_allocate_;
   bool plain_stores_;  // write-back and write-allocate
+  bool is_bare_;       // one level, whose misses are not classed
   bool flushed_ = false;
   std::uint32_t quick_bytes_ = 0;  // the lesser of a line and 64, if there is a short way
   std::uint32_t quick_mask_ = 0;
+  Swept swept_;
   std::array<Stream, 16> streams_{};
   std::uint64_t stream_clock_ = 0;
   std::uint64_t lines_fetched_ = 0;

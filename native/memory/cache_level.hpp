@@ -1,14 +1,17 @@
 // One set-associative level of the cache model. It holds no data, only which lines are present.
+//
+// No access searches a set: a hash table finds a line's way, and a ring keeps each set in order.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "memory/line_hash.hpp"
 #include "memory/miss_classifier.hpp"
 
 namespace cachewalk {
@@ -41,6 +44,9 @@ struct LevelCounts {
   }
 };
 
+// Where a way lies, in bytes from its level's first. Unlike a pointer, it holds in a copy too.
+using WayLink = std::uint32_t;
+
 struct Way {
   std::uint64_t line = no_line;  // the address divided by the line size
   std::uint64_t last_use = 0;
@@ -49,7 +55,13 @@ struct Way {
   bool dirty = false;
   bool counted = false;  // fetched since the counters were last reset
   bool prefetched = false;
-  bool tree_bit = false;  // way i holds node i of its set's pseudo-LRU tree
+  bool tree_bit = false;   // way i holds node i of its set's pseudo-LRU tree
+  std::uint32_t node = 0;  // where the miss classifier last had its line
+  std::uint32_t set = 0;
+  WayLink chained = 0;  // the next whose line has the same hash
+  // Its set's ring, in which the oldest follows the newest. Empty ways are the oldest of all.
+  WayLink newer = 0;
+  WayLink older = 0;
 
   [[nodiscard]] bool valid() const { return line != no_line; }
   [[nodiscard]] bool is_used(std::uint32_t byte) const {
@@ -65,6 +77,7 @@ struct Way {
 // What a way held before it was filled.
 struct Victim {
   std::uint64_t line = no_line;
+  std::uint64_t last_use = 0;
   bool dirty = false;
 };
 
@@ -72,73 +85,55 @@ class CacheLevel {
  public:
   CacheLevel(const LevelSpec& spec, Policy policy);
 
-  // The way that holds `line`, if the hint knows it. This saves most hits the search of their set.
-  Way* hinted(std::uint64_t line) {
-    Way* const way = &ways_[hint_for(line)];
-    return way->line == line ? way : nullptr;
-  }
-  // The way that holds `line`, now noted as used, or null.
-  Way* use(std::uint64_t line) {
-    Way* way = hinted(line);
-    if (way == nullptr) {
-      way = find(line);
-      if (way == nullptr) return nullptr;
-      hint(*way);
-    }
-    note_use(*way);
-    return way;
-  }
-  // All that a use means to a policy other than pseudo-LRU.
-  void stamp(Way& way) { way.last_use = ++clock_; }
-  // In one pass: the way that holds `line`, or else the one that LRU would give it.
-  [[gnu::always_inline]] Way& find_or_oldest(std::uint64_t line) {
-    Way* const set = ways_of(line);
-    std::uint64_t least = no_line;
-#pragma GCC unroll 4
-    for (std::uint32_t i = 0; i < spec_.ways; ++i) {
-      if (set[i].line == line) return set[i];
-      least = std::min(least, rank(set[i].last_use, i));
-    }
-    return set[least % most_ways];
-  }
-  // Brings `line` in, in place of the policy's choice or of `way`.
-  Way& fill(std::uint64_t line, Victim& victim);
-  [[gnu::always_inline]] Victim replace(Way& way, std::uint64_t line) {
-    const Victim victim{way.line, way.dirty};
-    counts.evictions += way.valid() ? 1 : 0;
-    counts.write_backs += way.dirty ? 1 : 0;
-    way.line = line;
-    way.arrival = clock_ + 1;
-    way.used = {};
-    way.dirty = way.prefetched = false;
-    way.counted = true;
-    return victim;
-  }
-  void hint(const Way& way) {
-    hint_for(way.line) = static_cast<std::uint32_t>(&way - ways_.data());
-  }
-  void flush();
-  void reset_counts();
-
-  [[nodiscard]] Way* find(std::uint64_t line) {
-    const std::uint32_t first = first_way_[set_of(line)];
-    for (Way& way : std::span(ways_.data() + first, spec_.ways)) {
-      if (way.line == line) return &way;
+  // The way that holds `line`, or null.
+  [[nodiscard, gnu::always_inline]] Way* find(std::uint64_t line) {
+    Way* way = &at(chain_of(line));
+    if (way->line == line) return way;
+    while (way->chained != 0) {
+      way = &at(way->chained);
+      if (way->line == line) return way;
     }
     return nullptr;
   }
-  [[nodiscard]] const Way* find(std::uint64_t line) const {
-    return const_cast<CacheLevel*>(this)->find(line);
+  [[nodiscard]] const Way* find(std::uint64_t line) const;
+  // The same, now noted as used.
+  Way* use(std::uint64_t line);
+  // Brings `line` in, in place of the policy's choice.
+  Way& fill(std::uint64_t line, Victim& victim);
+  // Empties the way that holds `line`, if one does.
+  void drop(std::uint64_t line);
+  void flush();
+  void reset_counts();
+
+  // These two are `use` and `fill` for LRU.
+  [[gnu::always_inline]] void refresh(Way& way) {
+    way.last_use = ++clock_;
+    make_newest(way);
+  }
+  [[gnu::always_inline]] Way& fill_oldest(std::uint64_t line, Victim& victim) {
+    Set& set = filled_set(line);
+    Way& way = at(set.oldest);
+    set.oldest = way.newer;
+    victim = replace(way, line);
+    return way;
+  }
+
+  [[nodiscard]] Way& at(WayLink link) { return at(ways_.data(), link); }
+  [[nodiscard]] WayLink link_to(const Way& way) const {
+    return static_cast<WayLink>(reinterpret_cast<const std::byte*>(&way) -
+                                reinterpret_cast<const std::byte*>(ways_.data()));
   }
   [[nodiscard]] std::uint64_t line_of(std::uint64_t address) const { return address >> shift_; }
   [[nodiscard]] std::uint32_t set_of(std::uint64_t line) const {
-    return static_cast<std::uint32_t>(masked_ ? line & (sets_ - 1) : line % sets_);
+    return static_cast<std::uint32_t>(masked_ ? line & (set_count_ - 1) : line % set_count_);
   }
   [[nodiscard]] std::span<const Way> set(std::uint32_t index) const {
-    return {ways_.data() + first_way_[index], spec_.ways};
+    return {ways_.data() + sets_[index].first, spec_.ways};
   }
   // Every way of every set that was ever filled, in no useful order.
   [[nodiscard]] std::span<const Way> ways() const { return ways_; }
+  // No way was used later than this, and each use raises it.
+  [[nodiscard]] std::uint64_t clock() const { return clock_; }
   [[nodiscard]] const LevelSpec& spec() const { return spec_; }
   [[nodiscard]] std::size_t footprint() const;
 
@@ -146,40 +141,79 @@ class CacheLevel {
   MissClassifier classifier;
 
  private:
-  std::uint32_t& hint_for(std::uint64_t line) {
-    return hints_[(static_cast<std::uint32_t>(line) * 0x9e3779b1U) >> 24];
+  // A set gets its ways when it is first filled, which keeps the keyframes of a large, mostly idle
+  // level small. Until then it shares the empty ways at index 0.
+  struct Set {
+    std::uint32_t first = 0;
+    WayLink oldest = 0;
+  };
+
+  static Way& at(Way* ways, WayLink link) {
+    return *reinterpret_cast<Way*>(reinterpret_cast<std::byte*>(ways) + link);
   }
-  void note_use(Way& way) {
-    stamp(way);
-    if (policy_ == Policy::plru) point_tree_away(way);
+  WayLink& chain_of(std::uint64_t line) { return chains_[line_hash(line) & chain_mask_]; }
+  [[gnu::always_inline]] void chain(Way& way, std::uint64_t line) {
+    way.chained = std::exchange(chain_of(line), link_to(way));
   }
+  [[gnu::always_inline]] void unchain(const Way& way) {
+    WayLink* link = &chain_of(way.line);
+    while (&at(*link) != &way) link = &at(*link).chained;
+    *link = way.chained;
+  }
+  [[gnu::always_inline]] void make_newest(Way& way) {
+    Set& set = sets_[way.set];
+    if (way.newer == set.oldest) return;
+    const WayLink link = link_to(way);
+    const WayLink newer = way.newer;
+    const WayLink older = way.older;
+    const WayLink oldest = link == set.oldest ? newer : set.oldest;
+    Way* const ways = ways_.data();
+    set.oldest = oldest;
+    at(ways, older).newer = newer;
+    at(ways, newer).older = older;
+    const WayLink newest = std::exchange(at(ways, oldest).older, link);
+    at(ways, newest).newer = link;
+    way.older = newest;
+    way.newer = oldest;
+  }
+  [[gnu::always_inline]] Victim replace(Way& way, std::uint64_t line) {
+    const Victim victim{way.line, way.last_use, way.dirty};
+    if (way.valid()) {
+      unchain(way);
+      ++counts.evictions;
+      counts.write_backs += victim.dirty ? 1 : 0;
+    }
+    chain(way, line);
+    way.line = line;
+    way.arrival = way.last_use = ++clock_;
+    way.used = {};
+    way.dirty = way.prefetched = false;
+    way.counted = true;
+    return victim;
+  }
+  [[gnu::always_inline]] Set& filled_set(std::uint64_t line) {
+    const std::uint32_t index = set_of(line);
+    Set& set = sets_[index];
+    if (set.oldest == 0) [[unlikely]]
+      add_set(index);
+    return set;
+  }
+  void add_set(std::uint32_t index);
   void point_tree_away(const Way& way);
-  // The least of these is the oldest way, found with no branch to mispredict. An empty way's times
-  // are 0, so it goes first.
-  static std::uint64_t rank(std::uint64_t time, std::uint32_t way) {
-    return time * most_ways + way;
-  }
-  [[gnu::always_inline]] Way* ways_of(std::uint64_t line) {
-    std::uint32_t& first = first_way_[set_of(line)];
-    if (first == 0) first = add_set();
-    return ways_.data() + first;
-  }
-  Way& choose_victim(Way* set);
-  std::uint32_t add_set();
+  Way& choose_victim(const Set& set);
 
   LevelSpec spec_;
   Policy policy_;
-  std::uint32_t sets_;
+  std::uint32_t set_count_;
   int shift_;
   bool masked_;
   std::uint64_t clock_ = 0;
   std::uint64_t dice_ = 1;
-  // A set gets its ways when it is first filled, which keeps the keyframes of a large, mostly idle
-  // level small. Until then it shares the empty ways at index 0.
-  std::vector<std::uint32_t> first_way_;
+  std::vector<Set> sets_;
   std::vector<Way> ways_;
-  // Where a line was last seen, by a hash of it.
-  std::array<std::uint32_t, 256> hints_{};
+  // The first way for each hash of a line. It grows with `ways_`.
+  std::vector<WayLink> chains_ = std::vector<WayLink>(2);
+  std::uint32_t chain_mask_ = 1;
 };
 
 }  // namespace cachewalk

@@ -1,83 +1,102 @@
 #include "memory/miss_classifier.hpp"
 
+#include <utility>
+
 #include "memory/failure.hpp"
+#include "memory/line_hash.hpp"
 
 namespace cachewalk {
 namespace {
 
 // About 100 MB of bookkeeping, for 32 GiB of 64-byte lines if they lie together.
 constexpr std::size_t most_stretches = 1 << 20;
+// Most chains are empty, so that the processor foresees how a search will go.
+constexpr std::size_t chains_a_node = 4;
 
 }  // namespace
 
-MissClass MissClassifier::touch(std::uint64_t line, bool admits) {
-  if (nodes_[0].older != 0 && nodes_[nodes_[0].older].line == line) return MissClass::conflict;
-  std::uint32_t node = chain_of(line);
-  while (node != 0 && nodes_[node].line != line) node = nodes_[node].chained;
-  MissClass verdict = MissClass::conflict;
-  if (node != 0) {
-    unlink(node);
-  } else {
-    verdict = first_sight(line, admits) ? MissClass::compulsory : MissClass::capacity;
-    if (!admits) return verdict;
-    node = admit(line);
-  }
-  const std::uint32_t newest = nodes_[0].older;
-  nodes_[node].older = newest;
-  nodes_[node].newer = 0;
-  nodes_[newest].newer = node;
-  nodes_[0].older = node;
-  return verdict;
+[[gnu::always_inline]] inline std::uint32_t& MissClassifier::chain_of(std::uint64_t line) {
+  return chains_[line_hash(line) & (chains_.size() - 1)];
 }
 
-std::uint32_t& MissClassifier::chain_of(std::uint64_t line) {
-  return chains_[((line * 0x9e3779b97f4a7c15ULL) >> 32) & (chains_.size() - 1)];
+[[gnu::always_inline]] inline void MissClassifier::chain(std::uint32_t node) {
+  nodes_[node].chained = std::exchange(chain_of(nodes_[node].line), node);
 }
 
-void MissClassifier::unlink(std::uint32_t node) {
-  nodes_[nodes_[node].older].newer = nodes_[node].newer;
-  nodes_[nodes_[node].newer].older = nodes_[node].older;
-}
-
-// Returns a node for `line` that is in its hash chain but not yet in the ring.
-std::uint32_t MissClassifier::admit(std::uint64_t line) {
-  const auto chain = [this](std::uint32_t node) {
-    std::uint32_t& head = chain_of(nodes_[node].line);
-    nodes_[node].chained = head;
-    head = node;
-  };
-  auto node = static_cast<std::uint32_t>(nodes_.size());
-  if (node > capacity_) {
-    node = nodes_[0].newer;
-    unlink(node);
-    std::uint32_t* link = &chain_of(nodes_[node].line);
-    while (*link != node) link = &nodes_[*link].chained;
-    *link = nodes_[node].chained;
-  } else {
-    if (std::size_t{node} * 2 > chains_.size()) {
-      chains_.assign(chains_.size() * 2, 0);
-      for (std::uint32_t each = 1; each < node; ++each) chain(each);
-    }
-    nodes_.emplace_back();
-  }
-  nodes_[node].line = line;
-  chain(node);
+// Both of these return a node that is neither in a chain nor in the ring.
+[[gnu::always_inline]] inline std::uint32_t MissClassifier::drop_oldest() {
+  const std::uint32_t node = nodes_[0].newer;
+  unlink(nodes_.data(), node);
+  std::uint32_t* link = &chain_of(nodes_[node].line);
+  while (*link != node) link = &nodes_[*link].chained;
+  *link = nodes_[node].chained;
   return node;
 }
 
-bool MissClassifier::first_sight(std::uint64_t line, bool remember) {
-  std::uint64_t& word = seen_[line / 512][line / 64 % 8];
-  if (seen_.size() > most_stretches) {
+[[gnu::cold, gnu::noinline]] std::uint32_t MissClassifier::add_node() {
+  const auto node = static_cast<std::uint32_t>(nodes_.size());
+  if (std::size_t{node} * chains_a_node > chains_.size()) {
+    chains_.assign(chains_.size() * 2, 0);
+    for (std::uint32_t each = 1; each < node; ++each) chain(each);
+  }
+  nodes_.emplace_back();
+  return node;
+}
+
+// The slot that holds the stretch, or else the empty one that would.
+[[gnu::always_inline]] inline std::uint32_t& MissClassifier::slot_of(std::uint64_t stretch) {
+  std::size_t at =
+      static_cast<std::size_t>((stretch * 0x9e3779b97f4a7c15ULL) >> 32) & (slots_.size() - 1);
+  while (slots_[at] != 0 && stretches_[slots_[at]].number != stretch) {
+    at = (at + 1) & (slots_.size() - 1);
+  }
+  return slots_[at];
+}
+
+[[gnu::cold, gnu::noinline]] std::uint32_t MissClassifier::add_stretch(std::uint64_t stretch) {
+  const auto added = static_cast<std::uint32_t>(stretches_.size());
+  if (added > most_stretches) {
     fail("the addresses are too scattered to class the misses. Add +unclassed to the cache");
   }
+  stretches_.push_back({stretch});
+  const bool grows = std::size_t{added} * 4 > slots_.size();
+  if (grows) slots_.assign(slots_.size() * 2, 0);
+  for (std::uint32_t each = grows ? 1 : added; each <= added; ++each) {
+    slot_of(stretches_[each].number) = each;
+  }
+  return added;
+}
+
+[[gnu::always_inline]] inline bool MissClassifier::first_sight(std::uint64_t line, bool remember) {
+  std::uint32_t stretch = slot_of(line / 512);
+  if (stretch == 0) stretch = add_stretch(line / 512);
+  std::uint64_t& word = stretches_[stretch].seen[line / 64 % 8];
   const std::uint64_t bit = std::uint64_t{1} << (line % 64);
   const bool first = (word & bit) == 0;
   if (remember) word |= bit;
   return first;
 }
 
+MissClass MissClassifier::touch(std::uint64_t line, bool admits) {
+  std::uint32_t node = chain_of(line);
+  while (node != 0 && nodes_[node].line != line) node = nodes_[node].chained;
+  MissClass verdict = MissClass::conflict;
+  if (node != 0) {
+    unlink(nodes_.data(), node);
+  } else {
+    verdict = first_sight(line, admits) ? MissClass::compulsory : MissClass::capacity;
+    if (!admits) return verdict;
+    node = nodes_.size() > capacity_ ? drop_oldest() : add_node();
+    nodes_[node].line = line;
+    chain(node);
+  }
+  link_as_newest(nodes_.data(), node);
+  return verdict;
+}
+
 std::size_t MissClassifier::footprint() const {
-  return nodes_.size() * sizeof(Node) + chains_.size() * 4 + seen_.size() * 96;
+  return nodes_.size() * sizeof(Node) + stretches_.size() * sizeof(Stretch) +
+         (chains_.size() + slots_.size()) * 4;
 }
 
 }  // namespace cachewalk

@@ -6,7 +6,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
 namespace cachewalk {
@@ -19,26 +18,61 @@ class MissClassifier {
 
   // Call for every access, hit or miss. One that `admits` no line only refreshes one that is held.
   MissClass touch(std::uint64_t line, bool admits = true);
+  // The same, with no search if `node` is still what `newest` was after that line's last touch.
+  [[gnu::always_inline]] void touch_again(std::uint64_t line, std::uint32_t& node) {
+    Node* const nodes = nodes_.data();
+    if (nodes[node].line != line) [[unlikely]] {
+      touch(line);
+      node = newest();
+    } else if (nodes[0].older != node) {
+      unlink(nodes, node);
+      link_as_newest(nodes, node);
+    }
+  }
+  [[nodiscard]] std::uint32_t newest() const { return nodes_[0].older; }
   [[nodiscard]] std::size_t footprint() const;
 
  private:
   // A ring in order of use through node 0, and hash chains through `chained`.
   struct Node {
-    std::uint64_t line = 0;
+    std::uint64_t line = ~std::uint64_t{0};
     std::uint32_t newer = 0;
     std::uint32_t older = 0;
     std::uint32_t chained = 0;
   };
+  // Which of 512 lines in a row were ever asked for.
+  struct Stretch {
+    std::uint64_t number = 0;
+    std::array<std::uint64_t, 8> seen{};
+  };
 
+  [[gnu::always_inline]] static void unlink(Node* nodes, std::uint32_t node) {
+    const std::uint32_t older = nodes[node].older;
+    const std::uint32_t newer = nodes[node].newer;
+    nodes[older].newer = newer;
+    nodes[newer].older = older;
+  }
+  [[gnu::always_inline]] static void link_as_newest(Node* nodes, std::uint32_t node) {
+    const std::uint32_t newest = nodes[0].older;
+    nodes[node].older = newest;
+    nodes[node].newer = 0;
+    nodes[newest].newer = node;
+    nodes[0].older = node;
+  }
   std::uint32_t& chain_of(std::uint64_t line);
-  std::uint32_t admit(std::uint64_t line);
-  void unlink(std::uint32_t node);
+  std::uint32_t drop_oldest();
+  std::uint32_t add_node();
+  void chain(std::uint32_t node);
+  std::uint32_t& slot_of(std::uint64_t stretch);
+  std::uint32_t add_stretch(std::uint64_t stretch);
   bool first_sight(std::uint64_t line, bool remember);
 
   std::uint32_t capacity_;
   std::vector<Node> nodes_ = std::vector<Node>(1);
   std::vector<std::uint32_t> chains_ = std::vector<std::uint32_t>(16);
-  std::unordered_map<std::uint64_t, std::array<std::uint64_t, 8>> seen_;  // 512 lines an entry
+  // The first stands for none. `slots_` is a hash table of the others, with linear probing.
+  std::vector<Stretch> stretches_ = std::vector<Stretch>(1);
+  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(16);
 };
 
 }  // namespace cachewalk

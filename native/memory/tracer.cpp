@@ -39,22 +39,19 @@ bool meets(const Watch& watch, const Access& access, const CacheLevel& level) {
 
 }  // namespace
 
-// A hit is settled here, with no further call. All else is kept apart, so that it needs no frame.
-[[gnu::always_inline]] inline void Tracer::route(std::uint64_t address, std::uint64_t size,
-                                                 bool write) {
+void Tracer::access(std::uint64_t address, std::uint64_t size, bool write) {
   if (muted) return;
   if (!is_unobserved() || !state.cache.is_quick(address, size)) {
     return access_lines(address, size, write);
   }
   ++state.work;
   const auto bytes = static_cast<std::uint32_t>(size);
-  Way* const way = state.cache.quick_hit(address);
-  way != nullptr ? state.cache.quick_use(*way, address, bytes, write)
-                 : search(address, bytes, write);
-}
-
-void Tracer::access(std::uint64_t address, std::uint64_t size, bool write) {
-  route(address, size, write);
+  Way* way = state.cache.quick_hit(address);
+  if (way == nullptr) {
+    way = &state.cache.quick_miss(address);
+    count_misses(1);
+  }
+  state.cache.quick_use(*way, address, bytes, write);
 }
 
 void Tracer::write_unmodelled(std::uint64_t address, std::uint64_t size) {
@@ -64,7 +61,7 @@ void Tracer::write_unmodelled(std::uint64_t address, std::uint64_t size) {
 
 void TracingProbe::touch(const void* place, std::size_t size, bool write) {
   if (!arena.shown.holds(place)) return;
-  tracer->route(arena_address + arena.shown.offset_of(place), size, write);
+  tracer->access(arena_address + arena.shown.offset_of(place), size, write);
 }
 
 void TracingProbe::across(const void* place, std::size_t size, std::size_t stride,
@@ -72,23 +69,19 @@ void TracingProbe::across(const void* place, std::size_t size, std::size_t strid
   if (!arena.shown.holds(place) || tracer->muted) return;
   std::uint64_t address = arena_address + arena.shown.offset_of(place);
   Cache& cache = tracer->state.cache;
-  // Only at a stride of whole 64s do all have the short way if the first has.
-  if (stride % 64 != 0 || !tracer->is_unobserved() || !cache.is_quick(address, size)) {
+  // Only at a stride of whole lines do all have the short way if the first has.
+  if ((stride & (cache.line_size() - 1)) != 0 || count > Cache::most_columns ||
+      !tracer->is_unobserved() || !cache.is_quick(address, size)) {
     for (std::size_t i = 0; i < count; ++i, address += stride) {
       tracer->access(address, size, i < written);
     }
     return;
   }
   tracer->state.work += count;
-  for (std::size_t i = 0; i < count; ++i, address += stride) {
-    Way* const way = cache.quick_hit(address);
-    cache.quick_use(way != nullptr ? *way : cache.quick_fetch(address, tracer->state.misses),
-                    address, static_cast<std::uint32_t>(size), i < written);
-  }
-}
-
-[[gnu::noinline]] void Tracer::search(std::uint64_t address, std::uint32_t size, bool write) {
-  state.cache.quick_use(state.cache.quick_fetch(address, state.misses), address, size, write);
+  const auto narrow = [](std::size_t number) { return static_cast<std::uint32_t>(number); };
+  const std::uint32_t misses =
+      cache.sweep(address, narrow(size), narrow(stride), narrow(count), narrow(written));
+  if (misses > 0) tracer->count_misses(misses);
 }
 
 [[gnu::noinline]] void Tracer::access_lines(std::uint64_t address, std::uint64_t size, bool write) {
@@ -97,7 +90,7 @@ void TracingProbe::across(const void* place, std::size_t size, std::size_t strid
     const std::uint32_t room = line - (static_cast<std::uint32_t>(address) & (line - 1));
     const std::uint32_t part = size < room ? static_cast<std::uint32_t>(size) : room;
     const Outcome outcome = state.cache.access(address, part, write);
-    state.misses += outcome.hit() ? 0 : 1;
+    if (!outcome.hit()) count_misses(1);
     ++state.work;
     if (!is_unobserved()) observe({address, part, write, outcome});
     address += part;

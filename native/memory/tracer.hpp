@@ -41,6 +41,8 @@ class Tracer {
   explicit Tracer(const CacheSpec& spec) : state{Cache(spec)} {}
 
   void access(std::uint64_t address, std::uint64_t size, bool write);
+  // Every miss passes here.
+  void count_misses(std::uint32_t count) { state.misses += count; }
   // For a write that the cache does not see, so that a watch on those bytes does.
   void write_unmodelled(std::uint64_t address, std::uint64_t size);
   void step(Event event, const std::array<std::uint64_t, Step::most_values>& values);
@@ -68,10 +70,6 @@ class Tracer {
   static constexpr std::size_t logged_steps = 1 << 14;
 
  private:
-  friend struct TracingProbe;
-
-  void route(std::uint64_t address, std::uint64_t size, bool write);
-  void search(std::uint64_t address, std::uint32_t size, bool write);
   void access_lines(std::uint64_t address, std::uint64_t size, bool write);
   void observe(const Access& access);
 

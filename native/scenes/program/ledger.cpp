@@ -87,8 +87,7 @@ bool Ledger::count(std::uint32_t address, std::uint32_t size, bool write,
   if (used == 0) return missed;
 
   const CacheLevel& level = state.cache.first();
-  const Way* way = state.cache.quick_hit(address);
-  if (way == nullptr) way = level.find(level.line_of(address));
+  const Way* way = level.find(level.line_of(address));
   const auto slot = static_cast<std::size_t>(way == nullptr ? 0 : way - level.ways().data());
   if (slot >= fetchers_.size()) fetchers_.resize(level.ways().size());
   if (missed) {

@@ -33,7 +33,7 @@ async function ticker(op: 'trace' | 'tick 1'): Promise<Contender> {
 
 export default {
   about: 'a traced soa tick with one cache level, misses not classed / untraced; 100,000 particles',
-  target: { atMost: 25 },
+  target: { atMost: 10 },
   builds: ['particles', 'particles-kernels'],
   async run() {
     const [traced, untraced] = [await ticker('trace'), await ticker('tick 1')];

@@ -4,6 +4,8 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "engine/cache_spec.hpp"
 #include "memory/failure.hpp"
@@ -216,36 +218,95 @@ TEST(Cache, RefusesToClassAddressesTooScatteredToRemember) {
   EXPECT_NE(failure->message.find("+unclassed"), std::string::npos);
 }
 
+// All that a pane can show of a cache: its counts, and each way with its place in the order of use.
+auto contents(const Cache& cache) {
+  std::vector<std::uint64_t> all{cache.bytes_used(), cache.bytes_fetched(), cache.memory_writes()};
+  for (const CacheLevel& level : cache.levels()) {
+    const LevelCounts& counts = level.counts;
+    all.insert(all.end(), {counts.accesses, counts.misses, counts.evictions, counts.write_backs});
+    all.insert(all.end(), counts.classes.begin(), counts.classes.end());
+    std::vector<const Way*> ways;
+    for (const Way& way : level.ways()) ways.push_back(&way);
+    std::ranges::stable_sort(ways, {}, &Way::last_use);
+    for (const Way* const way : ways) {
+      all.insert(all.end(), {level.link_to(*way), way->line, way->dirty, way->counted});
+      all.insert(all.end(), way->used.begin(), way->used.end());
+    }
+  }
+  return all;
+}
+
+void compare_short_way_with_full(const CacheSpec& spec, Random& random) {
+  const Traced traced(spec);
+  Tracer full(spec);
+  const Watch idle{.name = "nothing"};
+  full.watch = &idle;  // what is observed takes the full way
+  const Cache& cache = traced.own.state.cache;
+  ASSERT_TRUE(cache.is_quick(0, 4));
+  const auto* const columns = ArenaProbe::allocate<std::uint8_t>(32768, "columns", 256);
+  std::uint32_t offset = 0;
+  std::uint32_t stride = 0;
+  std::uint32_t count = 0;
+  std::uint32_t written = 0;
+  for (int i = 0; i < 3000; ++i) {
+    // Mostly a sweep goes on from the one before, and sometimes one thing about it changes.
+    const std::uint32_t change = random.below(40);
+    if (change < 3) offset = random.below(spec.levels[0].size * 2);
+    if (change == 3) offset -= offset % 16;
+    if (change == 4) stride = random.below(200);
+    if (change == 5 || change == 6) stride = cache.line_size() * random.below(5);
+    if (change == 7) count = random.below(2U << random.below(5)) % 20;
+    if (change == 8) written = random.below(count + 1);
+    const std::uint64_t address = address_of(columns + offset);
+    const std::uint32_t size = random.below(change == 9 ? 200 : 6);
+    for (Tracer* each : {tracer, &full}) {
+      if (change >= 9 && change < 14) each->access(address + (i % 7) * 64, size, i % 3 == 0);
+      if (change == 14) each->state.cache.invalidate(address);
+      if (change == 15) each->state.cache.copy_back(address);
+      if (change == 16 && i % 4 == 0) each->state.cache.reset_counts();
+      if (change == 17 && i % 4 == 0) each->state.cache.flush();
+      if (change == 18) each->state.cache = Cache(std::as_const(each->state.cache));
+    }
+    TracingProbe::across(columns + offset, size, stride, count, written);
+    for (std::uint64_t column = 0; column < count; ++column) {
+      full.access(address + column * stride, size, column < written);
+    }
+    offset += size;
+    ASSERT_EQ(traced.own.state.misses, full.state.misses) << "sweep " << i;
+    if (i % 8 != 0) continue;
+    ASSERT_EQ(contents(cache), contents(full.state.cache)) << "sweep " << i;
+  }
+  EXPECT_EQ(traced.own.state.work, full.state.work);
+}
+
 TEST(Tracer, TheShortWayAgreesWithTheFullOne) {
   Random random(6);
-  for (const std::string levels : {"64,1,8", "512,2,64", "480,3,32", "2K,8,64", "1280,5,256"}) {
-    const Traced traced(parse_cache_spec(levels + "+unclassed"));
-    Tracer full(parse_cache_spec(levels));
-    const Cache& cache = traced.own.state.cache;
-    ASSERT_TRUE(cache.is_quick(0, 4) && !full.state.cache.is_quick(0, 4));
-    const auto* const columns = ArenaProbe::allocate<std::uint8_t>(8192, "columns");
-    for (int i = 0; i < 4000; ++i) {
-      const std::uint64_t address = random.below(cache.first().spec().size * 2);
-      const std::uint32_t size = random.below(1U << random.below(8));
-      for (Tracer* each : {tracer, &full}) {
-        each->access(address, size, i % 3 == 0);
-        if (i == 1000) each->state.cache.reset_counts();
-        if (i == 2000) each->state.cache.flush();
-        if (i % 50 == 0) each->state.cache.invalidate(address);
-      }
-      const std::uint32_t stride = i % 2 == 0 ? 64 * random.below(9) : random.below(200);
-      TracingProbe::across(columns + address, size, stride, 5, 2);
-      for (std::uint64_t column = 0; column < 5; ++column) {
-        full.access(address_of(columns + address) + column * stride, size, column < 2);
-      }
-      ASSERT_EQ(traced.own.state.misses, full.state.misses) << levels << ", access " << i;
+  for (const std::string levels : {"64,1,8", "512,2,64", "480,3,32", "2K,8,64", "1280,5,256",
+                                   "256,2,16/1K,4,32", "128,2,16/384,3,32/2K,8,128"}) {
+    for (const char* option : {"", "+unclassed"}) {
+      SCOPED_TRACE(levels + option);
+      compare_short_way_with_full(parse_cache_spec(levels + option), random);
     }
-    LevelCounts expected = full.state.cache.first().counts;
-    expected.classes = {expected.misses};
-    EXPECT_EQ(fields(cache.first().counts), fields(expected));
-    EXPECT_EQ(cache.bytes_used(), full.state.cache.bytes_used());
-    EXPECT_EQ(cache.bytes_fetched(), full.state.cache.bytes_fetched());
-    EXPECT_EQ(traced.own.state.work, full.state.work);
+  }
+}
+
+TEST(Cache, AFillTakesTheLowestEmptyWayOrElseTheOldest) {
+  Random random(7);
+  for (const auto& [policy, time] : {std::pair{"lru", &Way::last_use}, {"fifo", &Way::arrival}}) {
+    Cache cache = cache_of(std::string("384,6,64+") + policy);
+    play(cache, "a");
+    for (int i = 0; i < 2000; ++i) {
+      const std::uint64_t line = random.below(10);
+      if (random.below(3) == 0) {
+        cache.invalidate(line * 64);
+        continue;
+      }
+      const std::span<const Way> set = cache.first().set(0);
+      auto expected = std::ranges::find(set, line, &Way::line);
+      if (expected == set.end()) expected = std::ranges::min_element(set, {}, time);
+      cache.access(line * 64, 4, false);
+      ASSERT_EQ(cache.first().find(line), &*expected) << policy << ", access " << i;
+    }
   }
 }
 
