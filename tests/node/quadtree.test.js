@@ -166,6 +166,81 @@ test('the same walk misses less in a pool than on the heap', async () => {
   assert.ok(pool.cache.levels[0].misses < heap.cache.levels[0].misses);
 });
 
+test("a bulk build of the user's data equals brute force, and takes later changes", async () => {
+  for (let seed = 0; seed < 6; seed++) {
+    const random = seeded(seed);
+    const along = (make) => Array.from({ length: 2 }, make);
+    const boxAt = () => [
+      ...along(() => random(17) * 6.25),
+      ...along(() => (random(4) ? 0 : random(20))),
+    ];
+    const items = new Map(Array.from({ length: 200 }, (_, id) => [id, boxAt()]));
+    const data = `x,y,w,h\n${[...items.values()].join('\n')}`;
+    const ops = [];
+    const expected = [];
+    for (let id = 200; id < 240; id++) {
+      const [x, y] = along(() => random(70));
+      const inRange = ([, [left, low, w, h]]) =>
+        left <= x + 35 && left + w >= x && low <= y + 35 && low + h >= y;
+      expected.push([...items].filter(inRange).map(([each]) => each));
+      const moved = random(id);
+      items.delete(moved);
+      items.set(id, boxAt());
+      ops.push(`query ${x} ${y} ${x + 35} ${y + 35}; mark q${id}; remove ${moved}`);
+      ops.push(`insert ${items.get(id).join(' ')}`);
+    }
+    const storage = seed % 2 ? 'heap' : 'pool';
+    const params = { build: 'bulk', storage, capacity: 1 + random(6), maxDepth: 2 + random(9) };
+    const session = await open({ scene, params, data, ops: ops.join('\n') });
+    for (const [index, ids] of [...expected.entries()].reverse()) {
+      await session.seek(`q${200 + index}`);
+      assert.deepEqual(session.snapshot().state.result, ids, `seed ${seed}, query ${index}`);
+    }
+    assert.ok(expected.flat().length > 500);
+  }
+});
+
+test('a bulk build gives the tree that inserts give, and the same query misses less', async () => {
+  const ops = `scatter 2500; insert 150 150; remove random 900; scatter 1200; remove random 50
+    flush; reset-counters; query random 50; query 20 20 70 70`;
+  for (const params of [{}, { storage: 'heap' }, { dimensions: 3, shapes: 'mixed' }]) {
+    const { variants } = await snapshotOf({ scene, params, ops, compare: 'build=inserts,bulk' });
+    const [inserts, bulk] = variants;
+    assert.deepEqual(bulk.state, inserts.state);
+    assert.ok(bulk.cache.levels[0].misses < inserts.cache.levels[0].misses, JSON.stringify(params));
+  }
+});
+
+test('each step of a bulk build shows every item once, going backwards too', async () => {
+  const params = { build: 'bulk', shapes: 'mixed' };
+  const ops = 'insert 5 5; insert 9 9; remove 0; mark before; scatter 60';
+  const session = await open({ scene, params, ops });
+  const events = new Set();
+  const ids = Array.from({ length: 61 }, (_, index) => `remove ${index + 1}`).sort();
+  for (let step = session.steps; step > (await session.resolve('before')); step--) {
+    await session.seek(step);
+    events.add(session.snapshot().event);
+    // Without details, the space is drawn alone.
+    const { shapes } = session.engine.draw('structure', { ...VIEW, withoutDetails: true });
+    const shown = shapes.map(({ op }) => op).filter((op) => op?.startsWith('remove'));
+    assert.deepEqual(shown.sort(), ids, `step ${step}`);
+  }
+  assert.deepEqual([...events].sort(), ['built', 'divide', 'gather', 'pack']);
+});
+
+test('items on one spot can be removed after a bulk build has moved them', async () => {
+  const data = `x,y\n${'5,5\n'.repeat(400)}`;
+  for (const storage of ['pool', 'heap']) {
+    const ops = 'remove 399 300 200; scatter 1; remove 400 398 299 201; query 5 5 5 5';
+    const { result } = await stateOf({ scene, params: { storage, build: 'bulk' }, data, ops });
+    const gone = [399, 300, 200, 398, 299, 201];
+    assert.deepEqual(
+      result,
+      [...Array(400).keys()].filter((id) => !gone.includes(id)),
+    );
+  }
+});
+
 const middleOf = ({ x, y, w, h }) => [x + w / 2, y + h / 2];
 
 for (const dimensions of [2, 3]) {
@@ -218,6 +293,8 @@ test('a mistake in an op is named', async () => {
   await assertRefused({ scene, ops: 'insert 1e16 0' }, /1e16/);
   await assertRefused({ scene, ops: 'cull 0 0 0 180 10' }, /FOV/);
   await assertRefused({ scene, ops: 'insert random 1e12' }, /500,000/);
+  const params = { build: 'bulk' };
+  await assertRefused({ scene, params, ops: 'insert 1 1; scatter 500000' }, /500,000/);
 });
 
 test('removing items from one spot takes a bounded search each, and removes the right ones', async () => {

@@ -64,6 +64,7 @@ std::string change_caption(const TreeView& tree, const Step& step, const SeenNod
   const std::string item = subject_of(tree);
   const std::string cell = cell_name(tree, node);
   const std::string capacity = grouped(tree.limits.capacity);
+  const std::string items = bold(counted(node.count, "item"));
   const auto part = step.value<std::uint32_t>(2);
   if (step.is("descend")) {
     return cat(item, " has ", sides_of(tree, node.cell, part), ", so ",
@@ -85,9 +86,24 @@ std::string change_caption(const TreeView& tree, const Step& step, const SeenNod
                crowded ? ": more than its capacity of " : " and has room for ", capacity, ".");
   }
   if (step.is("split")) {
-    return cat(capital(cell), " holds ", bold(counted(node.count, "item")), " and has room for ",
-               capacity, ", so it splits into ", tree.dimensions == 3 ? "eight" : "four",
-               " equal cells.");
+    return cat(capital(cell), " holds ", items, " and has room for ", capacity,
+               ", so it splits into ", tree.dimensions == 3 ? "eight" : "four", " equal cells.");
+  }
+  if (step.is("gather")) {
+    return cat("The tree starts again from a batch of ", items,
+               ". Each is grey until it is stored.");
+  }
+  if (step.is("divide")) {
+    const std::uint32_t own = step.value(1);
+    return cat(capital(cell), " holds ", items, " and has room for ", capacity,
+               ", so it splits, and they are sorted by child.",
+               own == 0 ? "" : cat(" It keeps ", counted(own, "item"), " that no child can hold."));
+  }
+  if (step.is("pack")) {
+    return cat(capital(cell),
+               node.count > tree.limits.capacity ? " is at the depth limit" : " needs no split",
+               ", so its ", items,
+               node.count == 1 ? " is stored next." : " are stored next, one after another.");
   }
   if (step.is("depth-limit")) {
     return cat(capital(cell), " is at the depth limit of ", bold(node.depth), ", so it keeps all ",
@@ -96,7 +112,7 @@ std::string change_caption(const TreeView& tree, const Step& step, const SeenNod
   }
   if (step.is("remove")) return cat(item, " is unlinked from the list of ", cell, ".");
   if (step.is("merge")) {
-    return cat(capital(cell), " is down to ", bold(counted(node.count, "item")),
+    return cat(capital(cell), " is down to ", items,
                ", which one leaf can hold. It takes them back and frees its children.");
   }
   if (!step.is("grow")) return {};
@@ -180,6 +196,9 @@ std::string caption_of(const TreeView& tree, const Step& step) {
   if (step.is("scatter")) {
     return cat(bold(counted(step.value(0), "more item")), " went in, one by one. The tree has ",
                counted(tree.nodes.size(), "node"), ", and is deepest where items are closest.");
+  }
+  if (step.is("built")) {
+    return "This is the tree that inserts would give, but its items were stored cell by cell.";
   }
   if (tree.current == no_index) return {};
   const SeenNode& node = tree.nodes[tree.current];

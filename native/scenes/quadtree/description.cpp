@@ -48,6 +48,11 @@ std::vector<Preset> presets() {
        "query 30 30 90 90; say \"The same walk. In the pool four siblings share one cache line; on "
        "the heap each node is larger, and lies where there was room.\"",
        "storage=pool,heap"},
+      {"bulk", "A bulk build", "capacity=8",
+       "scatter 200; flush; reset-counters; mark built; query 46 44 92 95; say \"The same tree and "
+       "the same tests. Inserts leave a leaf's items far apart; a bulk build puts them side by "
+       "side, so they share cache lines.\"",
+       "build=inserts,bulk"},
       {"one-spot", "Why depth needs a limit", "capacity=2 maxDepth=4",
        "insert 66 41; insert 66 41; mark full; insert 66 41; query 66 41 66 41; say \"No line can "
        "part items on one spot. Only the depth limit ended the splitting.\""},
@@ -88,6 +93,8 @@ Description describe_scene(std::vector<OpForm> ops) {
               Param::choice("spread", "clustered|even", "Where random items fall.").live(),
               Param::choice("shapes", "points|boxes|mixed", "What random items and clicks add.")
                   .live(),
+              Param::choice("build", "inserts|bulk",
+                            "Data and scatter add items one by one, or build the tree from all."),
               Param::text("columns", "",
                           "The data's columns, by name or by number from 1: lon,lat or x,y,w,h.")
                   .of_data(),
@@ -108,13 +115,14 @@ Description describe_scene(std::vector<OpForm> ops) {
           {
               {"One test", "anything maxDepth=1..64"},
               {"Drag the eye|Eight children",
-               "cache seed capacity=1..64 storage maxDepth=1..64 spread shapes columns"},
+               "cache seed capacity=1..64 storage maxDepth=1..64 spread shapes columns build"},
               {"The cells are|Box 1|With two items",
-               "cache seed storage maxDepth=4..64 spread shapes columns"},
-              {"No line can|Small leaves", "cache seed storage spread shapes columns"},
+               "cache seed storage maxDepth=4..64 spread shapes columns build"},
+              {"No line can|Small leaves", "cache seed storage spread shapes columns build"},
               {"Only the cells|A tree that",
-               "cache seed capacity=1..8 storage maxDepth=4..64 spread columns"},
+               "cache seed capacity=1..8 storage maxDepth=4..64 spread columns build"},
               {"The same walk", "line=64..256 seed spread columns"},
+              {"The same tree", "line=64..256 seed capacity=4..64 spread shapes columns"},
           },
   };
 }

@@ -35,6 +35,9 @@ class Predecessors {
     return near ? first : store.item(before).next;
   }
 
+  // For when every item has moved.
+  void forget() { before_.clear(); }
+
  private:
   static constexpr int longest_search = 64;  // that the tree makes itself
 

@@ -39,15 +39,16 @@ class QuadtreeScene final : public Scene {
   static Description description() {
     using Self = QuadtreeScene;
     return describe_scene({
-        op("load").units(&Self::items_in_data, &Self::load),
+        op("load").units(&Self::items_in_data, &Self::load).with_spare_units(),
         op("insert X Y [W H]",
            "Adds a point, or a box from X to X + W. In 3D: insert X Y Z [W H D].",
            "insert 40 40 22 14")
             .parsed(&Self::shape_given, &Self::insert),
         op("insert random N", "Adds N items, drawn from the seed.", "insert random 5")
             .times(most_items, &Self::insert_random),
-        op("scatter N", "The same, but a thousand items to a step.", "scatter 100")
-            .units(&Self::batches_in, &Self::scatter),
+        op("scatter N", "The same, but a thousand items to a step, or in bulk.", "scatter 100")
+            .units(&Self::batches_in, &Self::scatter)
+            .with_spare_units(),
         op("remove ID…", "Removes items. Ids count from 0 as items arrive.", "remove 2 4")
             .each(whole(0, 4e9), &Self::remove),
         op("remove random N", "Removes N items, picked by the seed.", "remove random 8")
@@ -69,6 +70,7 @@ class QuadtreeScene final : public Scene {
   explicit QuadtreeScene(const Setup& setup)
       : dimensions_(setup.params.text("dimensions") == "2" ? 2 : 3),
         limits_{setup.params.integer("capacity"), setup.params.integer("maxDepth")},
+        in_bulk_(setup.params.text("build") == "bulk"),
         data_(read_data(setup.data, dimensions_)),
         scatter_(setup.seed, data_.world, dimensions_),
         tree_(WatchedTree::make(dimensions_, setup.params.text("storage") == "heap", data_.world,
@@ -134,7 +136,9 @@ class QuadtreeScene final : public Scene {
   }
 
   void load(const Op& /*op*/, std::uint32_t unit) {
-    if (unit == 0) expect(static_cast<std::uint32_t>(data_.shapes.size()));
+    const auto more = static_cast<std::uint32_t>(data_.shapes.size());
+    if (unit == 0) expect(more);
+    if (in_bulk_) return build_in_bulk(unit, more, more, data_.shapes.data());
     insert(data_.shapes[unit]);
   }
   void insert(const Box& shape) { add(shape, true); }
@@ -144,6 +148,7 @@ class QuadtreeScene final : public Scene {
   }
   void scatter(const Op& op, std::uint32_t unit) {
     if (unit == 0) expect(op.count(most_items));
+    if (in_bulk_) return build_in_bulk(unit, batches_in(op), op.count(most_items), nullptr);
     const std::uint32_t done = std::min(op.count(most_items), (unit + 1) * scatter_unit);
     for (std::uint32_t i = unit * scatter_unit; i < done; ++i) add(scatter_.item(), false);
     TracingProbe::unmarked_step("scatter", done);
@@ -161,12 +166,37 @@ class QuadtreeScene final : public Scene {
 
   void expect(std::uint32_t more) { tree_->expect(more, limits_.capacity); }
 
-  void add(const Box& shape, bool stepped) {
-    if (count_ == most_items) fail("the tree is limited to 500,000 items");
+  void admit(std::uint32_t more) {
+    if (count_ + more > most_items) fail("the tree is limited to 500,000 items");
     search_.fresh = false;
+    count_ += more;
+  }
+
+  // From the items that the tree holds and `more`, which are random unless they are `given`. The
+  // first half of the units share the gathering, and the second half the storing.
+  void build_in_bulk(std::uint64_t unit, std::uint64_t units, std::uint32_t more,
+                     const Box* given) {
+    if (unit == 0) {
+      admit(more);
+      subject_ = {};
+      tree_->gather(tickets_, count_);
+    }
+    const std::uint64_t half = units / 2;
+    if (unit <= half) {
+      const std::uint64_t end = more * (unit + 1) / (half + 1);
+      for (std::uint64_t i = more * unit / (half + 1); i < end; ++i) {
+        tree_->stage(given != nullptr ? given[i] : scatter_.item(), tickets_.size());
+        tickets_.push_back(0);
+      }
+    }
+    if (unit >= half) tree_->build(tickets_, count_ * (unit - half + 1) / (units - half));
+    if (unit + 1 == units) TracingProbe::unmarked_step("built");
+  }
+
+  void add(const Box& shape, bool stepped) {
+    admit(1);
     subject_ = {shape, static_cast<std::uint32_t>(tickets_.size())};
     tickets_.push_back(tree_->insert(shape, subject_.id, stepped));
-    ++count_;
   }
 
   void remove(std::uint32_t id) {
@@ -243,6 +273,7 @@ class QuadtreeScene final : public Scene {
 
   int dimensions_;
   TreeLimits limits_;
+  bool in_bulk_;
   Data data_;
   Scatter scatter_;
   WatchedTree* tree_;

@@ -4,8 +4,9 @@
 #include <bit>
 #include <optional>
 
-#include "memory/step_filter.hpp"
+#include "memory/tracer.hpp"
 #include "scenes/quadtree/predecessors.hpp"
+#include "structures/spatial/quadtree_bulk.hpp"
 #include "structures/spatial/quadtree_types.hpp"
 
 namespace cachewalk::tree_scene {
@@ -13,15 +14,31 @@ namespace {
 
 // Each call sets this before it runs, so it is no part of a keyframe.
 bool tree_is_stepped = true;
-bool is_stepped(const StepCall& /*step*/) { return tree_is_stepped; }
-using TreeProbe = Filtered<TracingProbe, is_stepped>;
+
+// What is `noinline` in this file would otherwise be downloaded for each of the four trees.
+struct TreeProbe : TracingProbe {
+  [[gnu::noinline]] static void step(const Event& event, const void* node, std::uint32_t id = 0,
+                                     std::uint32_t part = 0) {
+    if (tree_is_stepped) TracingProbe::step(event, node, id, part);
+  }
+};
 
 template <int To, int From>
-Bounds<double, To> with_axes(const Bounds<double, From>& box) {
+[[gnu::noinline]] Bounds<double, To> with_axes(const Bounds<double, From>& box) {
   Bounds<double, To> same{};
   std::copy_n(box.min, std::min(To, From), same.min);
   std::copy_n(box.max, std::min(To, From), same.max);
   return same;
+}
+
+[[gnu::noinline]] void show_cell(TreeView& view, const SeenNode& node) {
+  view.nodes.push_back(node);
+}
+
+template <int Dimensions>
+[[gnu::noinline]] void show_item(TreeView& view, const Bounds<double, Dimensions>& shape,
+                                 std::uint32_t id, Fate fate) {
+  view.items.push_back({with_axes<3>(shape), &shape, id, fate});  // an item starts with its shape
 }
 
 template <int Dimensions>
@@ -64,12 +81,32 @@ class RealTree final : public WatchedTree {
 
   Ticket insert(const Box& shape, std::uint32_t id, bool stepped) override {
     tree_is_stepped = stepped;
-    const auto item = tree_.insert(with_axes<Dimensions>(shape), id);
-    if constexpr (pooled) {
-      return item;
-    } else {
-      return std::bit_cast<Ticket>(item);
+    return ticket_of(tree_.insert(with_axes<Dimensions>(shape), id));
+  }
+
+  void gather(const NoteVector<Ticket>& tickets, std::uint32_t total) override {
+    bulk_.batch.reserve(total);
+    for (std::uint32_t id = 0; id < tickets.size(); ++id) {
+      if (tickets[id] != no_ticket) bulk_.add(TreeProbe::load(item_of(tickets[id]).shape), id);
     }
+    predecessors_.forget();
+    stored_ = 0;
+  }
+
+  void stage(const Box& shape, std::uint32_t id) override {
+    bulk_.add(with_axes<Dimensions>(shape), id);
+  }
+
+  void build(NoteVector<Ticket>& tickets, std::uint32_t goal) override {
+    tree_is_stepped = true;
+    if (stored_ == 0) bulk_.start(tree_);
+    while (stored_ < goal) {
+      bulk_.advance(tree_, [&](std::uint32_t id, typename Tree::ItemRef item) {
+        tickets[id] = ticket_of(item);
+        ++stored_;
+      });
+    }
+    if (bulk_.waiting == 0) bulk_.finish();
   }
 
   // Evenly spread items need about `parts` nodes for each leaf's worth.
@@ -95,11 +132,7 @@ class RealTree final : public WatchedTree {
   }
 
   [[nodiscard]] Box shape_of(Ticket ticket) const override {
-    if constexpr (pooled) {
-      return with_axes<3>(tree_.store.item(static_cast<std::uint32_t>(ticket)).shape);
-    } else {
-      return with_axes<3>(std::bit_cast<typename Tree::ItemRef>(ticket)->shape);
-    }
+    return with_axes<3>(item_of(ticket).shape);
   }
 
   [[nodiscard]] std::pair<bool, std::uint32_t> inspect(const Element& element) const override {
@@ -109,6 +142,7 @@ class RealTree final : public WatchedTree {
       const auto index = static_cast<std::uint32_t>(element.index);
       const auto& nodes = tree_.store.nodes;
       if (item != nullptr) {
+        if (item - index != tree_.store.items.data()) return {false, no_index};  // a bulk build's
         spare = index >= tree_.store.items.size();
       } else if (element.as<PoolNode>() != nullptr) {
         spare = index >= nodes.size() || (index > 0 && index < Store::siblings) ||
@@ -122,14 +156,35 @@ class RealTree final : public WatchedTree {
     const bool muted = std::exchange(tracer->muted, true);  // looking is no part of the run
     view.node_bytes = sizeof(typename Store::Node);
     view.item_bytes = sizeof(typename Store::Item);
-    view.nodes.push_back({.cell = with_axes<3>(tree_.world())});
+    show_cell(view, {.cell = with_axes<3>(tree_.world())});
     if (with_items) view.items.reserve(tree_.size());
     if constexpr (pooled) view.nodes.reserve(tree_.store.nodes.size());
     show_node(view, with_items, tree_.store.root(), 0);
+    for (int job = 0; with_items && job < bulk_.waiting; ++job) {
+      for (const auto& entry : std::span(bulk_.jobs[job].items, bulk_.jobs[job].count)) {
+        show_item(view, entry.shape, entry.id, Fate::untested);
+      }
+    }
     tracer->muted = muted;
   }
 
  private:
+  static Ticket ticket_of(typename Tree::ItemRef item) {
+    if constexpr (pooled) {
+      return item;
+    } else {
+      return std::bit_cast<Ticket>(item);
+    }
+  }
+
+  [[nodiscard]] const typename Store::Item& item_of(Ticket ticket) const {
+    if constexpr (pooled) {
+      return tree_.store.item(static_cast<std::uint32_t>(ticket));
+    } else {
+      return *std::bit_cast<typename Tree::ItemRef>(ticket);
+    }
+  }
+
   void show_node(TreeView& view, bool with_items, typename Tree::NodeRef ref,
                  std::uint32_t index) const {
     const Store& store = tree_.store;
@@ -140,7 +195,7 @@ class RealTree final : public WatchedTree {
     view.depth = std::max<std::uint32_t>(view.depth, seen.depth);
     for (auto at = store.node(ref).first; with_items && at != Store::no_item; ++seen.own) {
       const auto& item = store.item(at);
-      view.items.push_back({with_axes<3>(item.shape), &item, item.id, Fate::stored});
+      show_item(view, item.shape, item.id, Fate::stored);
       at = item.next;
     }
     if (store.is_leaf(ref)) return;
@@ -148,11 +203,11 @@ class RealTree final : public WatchedTree {
     seen.children = first;
     const SeenNode parent = seen;
     for (int part = 0; part < Tree::parts; ++part) {
-      view.nodes.push_back({.cell = parent.cell.part(part),
-                            .path = parent.path * 9 + part + 1,
-                            .parent = index,
-                            .depth = static_cast<std::uint8_t>(parent.depth + 1),
-                            .part = static_cast<std::uint8_t>(part)});
+      show_cell(view, {.cell = parent.cell.part(part),
+                       .path = parent.path * 9 + part + 1,
+                       .parent = index,
+                       .depth = static_cast<std::uint8_t>(parent.depth + 1),
+                       .part = static_cast<std::uint8_t>(part)});
     }
     for (int part = 0; part < Tree::parts; ++part) {
       show_node(view, with_items, store.child(ref, part), first + part);
@@ -161,6 +216,8 @@ class RealTree final : public WatchedTree {
 
   Tree tree_;
   Predecessors<Store> predecessors_;
+  BulkBuild<Tree, TreeProbe> bulk_;
+  std::uint32_t stored_ = 0;  // by the latest bulk build
 };
 
 template <class Real>

@@ -20,6 +20,11 @@ class WatchedTree {
   // Spares a pool most of its doublings.
   virtual void expect(std::uint32_t more, std::uint32_t capacity) = 0;
   virtual Ticket insert(const Box& shape, std::uint32_t id, bool stepped) = 0;
+  // A bulk build: `gather` takes the items of the tickets and makes room for more, `stage` adds
+  // those, and `build` goes on until `goal` items, at least one, are stored under new tickets.
+  virtual void gather(const NoteVector<Ticket>& tickets, std::uint32_t total) = 0;
+  virtual void stage(const Box& shape, std::uint32_t id) = 0;
+  virtual void build(NoteVector<Ticket>& tickets, std::uint32_t goal) = 0;
   virtual void remove(const Box& shape, std::uint32_t id) = 0;
   virtual void search(Search& log) const = 0;
   [[nodiscard]] virtual Box shape_of(Ticket ticket) const = 0;

@@ -36,25 +36,26 @@ struct Bounds {
     return (min[axis] + max[axis]) / 2;
   }
 
-  // These two use | and not ||: a branch for each edge would be mispredicted.
+  // These two count edges: a branch for each would be mispredicted, and
+  // compilers turn even | into branches.
   template <class Shape>
   [[nodiscard]] bool touches(const Shape& shape) const {
-    bool apart = false;
+    int apart = 0;
     for (int axis = 0; axis < Dimensions; ++axis) {
-      apart |= shape.high(axis) < min[axis];
-      apart |= shape.low(axis) > max[axis];
+      apart += shape.high(axis) < min[axis];
+      apart += shape.low(axis) > max[axis];
     }
-    return !apart;
+    return apart == 0;
   }
 
   template <class Shape>
   [[nodiscard]] bool contains(const Shape& shape) const {
-    bool sticks_out = false;
+    int sticks_out = 0;
     for (int axis = 0; axis < Dimensions; ++axis) {
-      sticks_out |= shape.low(axis) < min[axis];
-      sticks_out |= shape.high(axis) > max[axis];
+      sticks_out += shape.low(axis) < min[axis];
+      sticks_out += shape.high(axis) > max[axis];
     }
-    return !sticks_out;
+    return sticks_out == 0;
   }
 
   [[nodiscard]] Overlap overlap(const Bounds& box) const {

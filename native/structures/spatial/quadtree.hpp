@@ -27,6 +27,7 @@ template <class Shape, class Probe,
           template <class, class StorageProbe> class Storage = NodePool>
 class Quadtree {
  public:
+  using ItemShape = Shape;
   using Cell = Bounds<typename Shape::Real, Shape::dimensions>;
   using Store = Storage<Shape, Probe>;
   using NodeRef = typename Store::NodeRef;
@@ -81,6 +82,9 @@ class Quadtree {
   Store store;
 
  private:
+  template <class Tree, class BuildProbe>
+  friend class BulkBuild;  // in quadtree_bulk.hpp
+
   // Cells are worked out on the way down, which keeps the nodes small.
   struct Place {
     NodeRef ref;
@@ -115,7 +119,8 @@ class Quadtree {
   }
 
   template <class Region, class Visit>
-  void search(const Place& at, const Region& region, Visit& visit) const {
+  [[gnu::always_inline]] void search(const Place& at, const Region& region,
+                                     Visit& visit) const {
     const Overlap overlap = region.overlap(at.cell);
     if (overlap == Overlap::none) {
       probe.step("reject", &node(at));
@@ -126,6 +131,13 @@ class Quadtree {
       probe.step("accept", &node(at));
       return;
     }
+    open(at, region, visit);
+  }
+
+  // The region is a copy, which `visit` cannot change. So it can stay in
+  // registers while the items are tested.
+  template <class Region, class Visit>
+  void open(const Place& at, const Region region, Visit& visit) const {
     ItemRef next = probe.load(node(at).first);
     probe.step("open", &node(at));  // mark: region.overlap
     while (next != Store::no_item) {

@@ -9,6 +9,7 @@
 
 #include "structures/basics/random.hpp"
 #include "structures/spatial/frustum.hpp"
+#include "structures/spatial/quadtree_bulk.hpp"
 #include "structures/spatial/quadtree_types.hpp"  // probe only
 #include "traced.hpp"                             // probe only
 
@@ -75,8 +76,24 @@ Camera random_camera(Random& random, int dimensions) {
   return camera;
 }
 
+// Returns the items in the order in which they were stored.
+template <class Tree, class Items>
+std::vector<typename Tree::ItemRef> build_in_bulk(Tree& tree, const Items& items) {
+  BulkBuild<Tree, NullProbe> bulk;
+  for (const auto& [id, shape] : items) bulk.add(shape, id);
+  bulk.start(tree);
+  std::vector<typename Tree::ItemRef> stored;
+  const auto note = [&](std::uint32_t id, auto item) {
+    EXPECT_EQ(tree.store.item(item).id, id);
+    stored.push_back(item);
+  };
+  while (bulk.advance(tree, note)) {
+  }
+  return stored;
+}
+
 template <class Tree>
-void agrees_with_brute_force(std::uint64_t seed) {
+void agrees_with_brute_force(std::uint64_t seed, bool with_bulk_builds = false) {
   using Cell = typename Tree::Cell;
   Random random(seed);
   const TreeLimits limits{1 + random.below(5), random.below(7)};
@@ -94,6 +111,11 @@ void agrees_with_brute_force(std::uint64_t seed) {
       items.erase(victim);
     }
     if (id % 8 != 0) continue;
+    if (with_bulk_builds && id % 24 == 0) {
+      const int nodes = check(tree, limits);
+      ASSERT_EQ(build_in_bulk(tree, items).size(), items.size());
+      ASSERT_EQ(check(tree, limits), nodes);
+    }
     check(tree, limits);
     const Cell range = random_box<Cell>(random, 40, 24);
     const Frustum<Cell::dimensions> frustum(random_camera(random, Cell::dimensions));
@@ -121,6 +143,45 @@ TEST(Quadtree, QueriesAndCullingEqualBruteForceThroughInsertsRemovalsAndGrowth) 
     agrees_with_brute_force<Quadtree<Box, NullProbe, HeapNodes>>(seed);
     agrees_with_brute_force<Quadtree<Bounds<double, 3>, NullProbe>>(seed);
   }
+}
+
+TEST(Quadtree, ABulkBuildEqualsBruteForceAndTakesLaterChanges) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    agrees_with_brute_force<Quadtree<Box, NullProbe>>(seed, true);
+    agrees_with_brute_force<Quadtree<Box, NullProbe, HeapNodes>>(seed, true);
+    agrees_with_brute_force<Quadtree<Bounds<double, 3>, NullProbe>>(seed, true);
+  }
+}
+
+TEST(Quadtree, ABulkBuildLeavesEachNodesItemsSideBySide) {
+  Random random(5);
+  std::map<std::uint32_t, Box> items;
+  for (std::uint32_t id = 0; id < 400; ++id) items[id] = random_box<Box>(random, 24, id % 3);
+  Quadtree<Box, NullProbe> tree({{0, 0}, {32, 32}}, {});
+  build_in_bulk(tree, items);
+  std::size_t neighbours = 0;
+  std::size_t lists = 0;
+  for (const PoolNode& node : tree.store.nodes) lists += node.first != no_pool_item ? 1 : 0;
+  for (std::uint32_t at = 0; at < 400; ++at)
+    neighbours += tree.store.item(at).next == at + 1 ? 1 : 0;
+  EXPECT_GT(lists, 50U);
+  EXPECT_EQ(neighbours, 400 - lists);
+}
+
+TEST(Quadtree, ABulkBuildTakesNoItemsOrAWaitingSiblingAtEveryDepth) {
+  using Cube = Bounds<double, 3>;
+  const TreeLimits limits{1, 64};
+  Cube cell{{0, 0, 0}, {1, 1, 1}};
+  Quadtree<Cube, NullProbe> tree(cell, limits);
+  std::map<std::uint32_t, Cube> items;
+  for (int depth = 0; depth < 66; ++depth, cell = cell.part(0)) {
+    for (int part = 1; part < 8; ++part) items.emplace(items.size(), cell.part(part).part(7));
+  }
+  build_in_bulk(tree, items);
+  EXPECT_EQ(check(tree, limits), 1 + 8 * 64);
+  items.clear();
+  build_in_bulk(tree, items);
+  EXPECT_EQ(check(tree, limits), 1);
 }
 
 TEST(Quadtree, ItemsOnOneSpotStopAtTheDepthLimit) {
