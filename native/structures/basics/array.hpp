@@ -45,6 +45,14 @@ class Array {
     Probe::store(data_[size_++], value);
   }
 
+  // For a condition that the processor cannot predict: there is no branch,
+  // as an unwanted value is stored too, in `bin`. Reserve the room first.
+  void push_back_if(bool wanted, T value, T& bin) {
+    const std::uint32_t size = size_;
+    Probe::store(*(wanted ? data_ + size : &bin), value);
+    size_ = size + (wanted ? 1 : 0);
+  }
+
   void resize(std::uint32_t size, T value = {}) {
     if (size > capacity_) reserve(std::max(size, capacity_ * 2));
     for (auto i = size_; i < size; ++i) Probe::store(data_[i], value);

@@ -54,10 +54,10 @@ class KahnSort {
       const std::uint32_t left = probe.load(in_degree[target]) - 1;
       probe.store(in_degree[target], left);
       probe.count(GraphCounter::edges_followed);
-      probe.step("remove-edge", node, target, i, left);  // mark: left = ...
-      if (left > 0) continue;
-      order.push_back(target);
-      probe.step("ready", node, target, i);
+      probe.step("remove-edge", node, target, i, left);  // mark: t left ...
+      order.push_back_if(left == 0, target, bin_);
+      // mark: push_back_if
+      if (left == 0) probe.step("ready", node, target, i);
     }
     return true;
   }
@@ -120,6 +120,7 @@ class KahnSort {
   }
 
   static constexpr Probe probe{};
+  NodeId bin_ = 0;  // takes the targets that are not ready yet
   Array<NodeId, Probe> waits_for_{"waits_for"};
 };
 
