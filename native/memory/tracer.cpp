@@ -92,6 +92,7 @@ void TracingProbe::across(const void* place, std::size_t size, std::size_t strid
     const Outcome outcome = state.cache.access(address, part, write);
     if (!outcome.hit()) count_misses(1);
     ++state.work;
+    breathe();
     if (!is_unobserved()) observe({address, part, write, outcome});
     address += part;
     size -= part;

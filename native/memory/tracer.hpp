@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "memory/arena.hpp"
+#include "memory/breath.hpp"
 #include "memory/cache.hpp"
 #include "memory/probe.hpp"
 #include "memory/step.hpp"
@@ -42,7 +43,10 @@ class Tracer {
 
   void access(std::uint64_t address, std::uint64_t size, bool write);
   // Every miss passes here.
-  void count_misses(std::uint32_t count) { state.misses += count; }
+  void count_misses(std::uint32_t count) {
+    state.misses += count;
+    breathe(static_cast<std::int32_t>(4 * count));
+  }
   // For a write that the cache does not see, so that a watch on those bytes does.
   void write_unmodelled(std::uint64_t address, std::uint64_t size);
   void step(Event event, const std::array<std::uint64_t, Step::most_values>& values);

@@ -11,7 +11,7 @@ import {
 import { AMPLE_ROOMS, OutOfMemory, type Rooms } from './room.ts';
 import type { SceneModule } from './scene-module.ts';
 import { readTable } from './table.ts';
-import { inSlices, type Task, WORK_AT_A_TIME } from './task.ts';
+import { inSlices, type Slices, type Task, WORK_AT_A_TIME } from './task.ts';
 
 /** The index of the first of the ascending `ends` that is at least `value`. */
 export function firstAtLeast(ends: ArrayLike<number>, value: number): number {
@@ -81,7 +81,7 @@ export class Variant {
     const target = firstAtLeast(this.unitEnds, step);
     let from: number | undefined;
     return inSlices(task, async (slices) => {
-      const unit = await this.instance.seek(step, WORK_AT_A_TIME, slices);
+      const unit = await this.instance.seek(step, WORK_AT_A_TIME, this.pausable(slices));
       from ??= unit;
       return unit === undefined || from === undefined ? undefined : (unit - from) / (target - from);
     });
@@ -98,7 +98,7 @@ export class Variant {
     let result = { done: false, found: 0, reached: from };
     this.instance.beginSearch(watch, from, forwards, count);
     await inSlices(task, async (slices) => {
-      result = await this.instance.search(slices);
+      result = await this.instance.search(this.pausable(slices));
       const share = (result.reached - from) / ((forwards ? this.steps : 0) - from);
       return result.done ? undefined : Math.max(0, share);
     });
@@ -132,6 +132,11 @@ export class Variant {
     return this.loading !== 'done';
   }
 
+  /** A program's units are short, and it can be cut short only between two. */
+  private pausable(slices: Slices): Slices | undefined {
+    return this.isProgram ? undefined : slices;
+  }
+
   private cutShort(): boolean {
     const cut = this.instance.cutShort();
     const { params } = this.settings;
@@ -158,16 +163,14 @@ export class Variant {
     this.loading = 'done';
     const units = this.instance.edit(ops);
     task.onStoppable?.(() => this.cutShort());
-    const isProgram = this.instance.mainFile() !== '';
+    this.isProgram = this.instance.mainFile() !== '';
     await inSlices(task, async (slices) => {
-      // A program's units are short, and it can be cut short only between two.
-      const unit = await this.instance.advance(WORK_AT_A_TIME, isProgram ? undefined : slices);
+      const unit = await this.instance.advance(WORK_AT_A_TIME, this.pausable(slices));
       return unit === undefined ? undefined : unit / units;
     }).finally(() => task.onStoppable?.(undefined));
     this.ops = this.instance.outline();
     this.unitEnds = this.instance.series('unitEnds');
     this.misses = undefined;
-    this.isProgram = isProgram;
     const marks = this.isProgram ? readTable(this.instance.sourceText('#marks')) : [];
     this.marks = marks.map(([name = '', step]) => ({ name, step: Number(step) }));
   }

@@ -44,9 +44,13 @@ template <class Entry>
   list.push_back(entry);
 }
 
+// A tick of a large flock is long even if nothing misses, so each boid counts towards a breath.
+constexpr std::int32_t work_of_a_boid = 64;
+
 // In a walk a boid is one step, however many candidates it tries. The steps of its search go to a
 // look or a survey.
 [[gnu::always_inline]] inline bool is_shown(const StepCall& step) {
+  if (step.is("steer")) breathe(work_of_a_boid);
   if (step.is("tick") || step.is("steer")) return is_step_of_tick<true>(step);
   Survey* const survey = audience.survey;
   if (survey == nullptr) return is_candidate_step(step) ? audience.each_candidate : audience.looks;
@@ -60,9 +64,8 @@ template <class Entry>
 // Ticks and searches share it, since each probe costs the module a copy of every search.
 using WatchedProbe = Filtered<OwnerProbe, is_shown>;
 
-// An untraced tick of a large flock is long, and no access counts towards the page's next turn.
 [[gnu::always_inline]] inline bool is_untraced_step(const StepCall& step) {
-  if (step.is("steer")) breathe(32);
+  if (step.is("steer")) breathe(work_of_a_boid);
   return is_step_of_tick<false>(step);
 }
 
