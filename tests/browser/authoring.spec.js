@@ -8,6 +8,7 @@ import {
   expectPainted,
   figureSnapshot,
   paneOf,
+  pixelsOf,
   snapshot,
   test,
 } from './support.js';
@@ -56,9 +57,37 @@ test('Embed’s element and iframe show the same run, without a parser', async (
   expect(await figureSnapshot(page.frameLocator('iframe').locator('cachewalk-figure'))).toEqual(
     shown,
   );
-  await expect(page.locator('img')).toHaveCount(0);
+  await expect(page.locator('img:not(cachewalk-figure > img)')).toHaveCount(0);
   expect(requests.filter((url) => /graph|dagre|dot/i.test(new URL(url).pathname))).toEqual([]);
 });
+
+for (const [hash, type] of [
+  [RUN, 'svg+xml'],
+  ['scene=particles&at=end', 'webp'],
+]) {
+  test(`without script, Embed's element shows its picture as ${type}`, async ({ page, openLab, host, browser }) => {
+    await openLab(hash);
+    const { caption } = await snapshot(page);
+    await button(page, 'Embed').click();
+    await page.getByRole('dialog').getByLabel('served from').fill('cw');
+    const code = page.getByRole('textbox', { name: 'Element' });
+    await expect(code).toHaveValue(/src="cw\//);
+    const element = await code.inputValue();
+    expect(element).toContain(`src="data:image/${type}`);
+    expect(element.length).toBeLessThan(65_000);
+
+    const reader = await browser.newPage({ javaScriptEnabled: false });
+    await reader.goto(`${await host({ '/post.html': `<meta charset="utf-8">${element}` })}/post.html`);
+    const picture = reader.getByRole('img', { name: caption });
+    expect(colourfulness(await pixelsOf(picture))).toBeGreaterThan(0.003);
+    await reader.close();
+
+    await page.getByRole('dialog').getByLabel('without script').selectOption('picture file');
+    await expect(code).toHaveValue(/<img [^>]* src="[\w-]+\.png"/);
+    await page.getByRole('dialog').getByLabel('without script').selectOption('text');
+    await expect(code).toHaveValue(/<p>.+<\/p>/);
+  });
+}
 
 test('pictures carry their alt text, and a saved scenario opens again', async ({
   page,

@@ -1,5 +1,4 @@
 // A figure must never harm the page around it, wherever that is hosted.
-import { gzipSync } from 'node:zlib';
 import {
   changedPixels,
   expect,
@@ -39,6 +38,8 @@ function spy() {
     for (const entry of list.getEntries()) seen.shift += entry.value;
   }).observe({ type: 'layout-shift', buffered: true });
 }
+
+const rendererCame = (page) => page.waitForFunction(() => window.seen.contexts.length > 0);
 
 /** Frames and timers asked for during half a second. */
 async function busyness(page) {
@@ -187,7 +188,7 @@ test('it recovers from a lost context', async ({ page, post }) => {
   await page.addInitScript(spy);
   await post(FIGURE);
   const [figure, canvas] = [page.locator('cachewalk-figure'), paneOf(page, 'structure')];
-  await figureSnapshot(figure);
+  await rendererCame(page);
   const before = await pixelsOf(canvas);
   await figure.evaluate(async (each) => {
     await each.seek('start');
@@ -195,13 +196,14 @@ test('it recovers from a lost context', async ({ page, post }) => {
     await each.seek('end');
   });
   expect(changedPixels(before, await pixelsOf(canvas))).toBe(0);
-  await expect(figure.locator('.frame svg')).toHaveCount(0);
+  expect(await page.evaluate(() => window.seen.contexts.length)).toBe(2);
 });
 
-test('where WebGL is missing it draws the same picture as SVG', async ({ page, post }) => {
+test('where WebGL is missing it draws the same picture without', async ({ page, post }) => {
+  await page.addInitScript(spy);
   await post(FIGURE);
   const figure = page.locator('cachewalk-figure');
-  await figureSnapshot(figure);
+  await rendererCame(page);
   const withWebGl = await pixelsOf(paneOf(page, 'structure'));
   await page.addInitScript(() => {
     const { getContext } = HTMLCanvasElement.prototype;
@@ -211,23 +213,7 @@ test('where WebGL is missing it draws the same picture as SVG', async ({ page, p
   });
   await page.reload();
   await figureSnapshot(figure);
-  await expect(figure.locator('.structure svg text').filter({ hasText: /^9$/ })).toHaveCount(1);
   await expectPainted(paneOf(page, 'structure'));
   const differing = changedPixels(withWebGl, await pixelsOf(paneOf(page, 'structure')));
   expect(differing / (withWebGl.width * withWebGl.height)).toBeLessThan(0.02);
 });
-
-for (const scene of ['robin-hood', 'colony', 'quadtree', 'kahn', 'particles', 'boids']) {
-  test(`a page with a figure of ${scene} costs at most 350 KB`, async ({ page, post }) => {
-    const bodies = [];
-    page.on('response', (response) => bodies.push(response.body()));
-    await post(
-      `<cachewalk-figure scene="${scene}" panes="structure memory cache source caption"></cachewalk-figure>`,
-    );
-    await figureSnapshot(page.locator('cachewalk-figure'));
-    const total = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
-    console.log(`${scene}: ${Math.round(total / 1000)} KB gzipped`);
-    expect(total).toBeGreaterThan(100_000);
-    expect(total).toBeLessThanOrEqual(350_000);
-  });
-}

@@ -225,10 +225,10 @@ test('a wrong address says what is wrong, and a lost connection can be tried aga
 }) => {
   await openLab('lesson=cash');
   await expect(page.getByRole('alert')).toContainText('Did you mean "cache"');
-  await page.route('**/lessons/kahn.md', (route) => route.abort(), { times: 1 });
+  await page.route('**/lessons/kahn.json', (route) => route.abort(), { times: 1 });
   await page.route('**/wasm/kahn.wasm', (route) => route.abort(), { times: 1 });
   await openLab('lesson=kahn&beat=99');
-  for (const lost of ['kahn.md', 'kahn.wasm']) {
+  for (const lost of ['kahn.json', 'kahn.wasm']) {
     await expect(page.getByRole('alert')).toContainText(lost);
     await button(page, 'Try again').click();
   }
