@@ -11,20 +11,23 @@ namespace {
 
 constexpr std::uint32_t edges_per_node = 5;
 
-// With `from_edges`, a run starts from the bare edge list and allocates all that it needs, as a
-// library that is handed pairs must. Otherwise it only sorts.
+// `whole` starts from the bare edge list and allocates all that it needs, as a library that is
+// handed pairs must. `rebuild` starts there too, but keeps its arrays from run to run.
+enum class Work : std::uint8_t { whole, rebuild, sort };
+
 template <template <class> class Sorter, template <class> class Storage>
 class SortKernel final : public Kernel {
  public:
-  SortKernel(const KernelSetup& setup, bool from_edges)
-      : nodes_(setup.size), from_edges_(from_edges), edges_(setup.size * edges_per_node) {
+  SortKernel(const KernelSetup& setup, Work work)
+      : nodes_(setup.size), work_(work), edges_(setup.size * edges_per_node) {
     Random random(setup.seed);
     for (Edge& edge : edges_) edge = random_edge(random, nodes_);
-    if (!from_edges) graph_.build(nodes_, edges_);
+    if (work == Work::sort) graph_.build(nodes_, edges_);
   }
 
   void run() override {
-    if (!from_edges_) return sort(graph_);
+    if (work_ == Work::rebuild) graph_.build(nodes_, edges_);
+    if (work_ != Work::whole) return sort(graph_);
     Storage<NullProbe> fresh;
     fresh.build(nodes_, edges_);
     sorter_ = {};
@@ -52,7 +55,7 @@ class SortKernel final : public Kernel {
   }
 
   NodeId nodes_;
-  bool from_edges_;
+  Work work_;
   std::vector<Edge> edges_;
   Storage<NullProbe> graph_;
   Sorter<NullProbe> sorter_;
@@ -61,12 +64,13 @@ class SortKernel final : public Kernel {
 }  // namespace
 
 std::vector<KernelEntry> linked_kernels() {
-  return {kernel<SortKernel<KahnSort, CompressedRows>, true>("kahn/rows/whole"),
-          kernel<SortKernel<KahnSort, AdjacencyLists>, true>("kahn/lists/whole"),
-          kernel<SortKernel<KahnSort, CompressedRows>, false>("kahn/rows"),
-          kernel<SortKernel<KahnSort, AdjacencyLists>, false>("kahn/lists"),
-          kernel<SortKernel<DepthFirstSort, CompressedRows>, false>("dfs/rows"),
-          kernel<SortKernel<DepthFirstSort, AdjacencyLists>, false>("dfs/lists")};
+  return {kernel<SortKernel<KahnSort, CompressedRows>, Work::whole>("kahn/rows/whole"),
+          kernel<SortKernel<KahnSort, CompressedRows>, Work::rebuild>("kahn/rows/rebuild"),
+          kernel<SortKernel<KahnSort, AdjacencyLists>, Work::whole>("kahn/lists/whole"),
+          kernel<SortKernel<KahnSort, CompressedRows>, Work::sort>("kahn/rows"),
+          kernel<SortKernel<KahnSort, AdjacencyLists>, Work::sort>("kahn/lists"),
+          kernel<SortKernel<DepthFirstSort, CompressedRows>, Work::sort>("dfs/rows"),
+          kernel<SortKernel<DepthFirstSort, AdjacencyLists>, Work::sort>("dfs/lists")};
 }
 
 }  // namespace cachewalk
