@@ -41,7 +41,7 @@ if(EMSCRIPTEN)
   # their own. A link to one that is not installed yet works as soon as it is.
   set(PEER_HEADERS ${CMAKE_BINARY_DIR}/peer-headers)
   file(MAKE_DIRECTORY ${PEER_HEADERS})
-  foreach(header tsl plf_colony.h)
+  foreach(header tsl plf_colony.h boost)
     foreach(prefix /opt/homebrew /usr/local /usr)
       if(EXISTS ${prefix}/include/${header} OR prefix STREQUAL /usr)
         file(CREATE_LINK ${prefix}/include/${header} ${PEER_HEADERS}/${header} SYMBOLIC)
@@ -57,6 +57,11 @@ if(EMSCRIPTEN)
     add_kernels(${source} peer peers EXCLUDE_FROM_ALL)
     target_include_directories(${target} SYSTEM PRIVATE ${PEER_HEADERS})
   endforeach()
+  # This offers SSE2's intrinsics as wasm SIMD, which Boost has no other way to use. The macros
+  # follow from it, and are spelt out for clang-tidy. Boost inserts twice as fast once it is all
+  # inlined, which the usual threshold stops short of.
+  target_compile_options(flat-map-peer PRIVATE -msse2 -D__SSE__=1 -D__SSE2__=1
+                         "SHELL:-mllvm -inline-threshold=2000")
 else()
   foreach(source ${KERNEL_SOURCES})
     add_kernels(${source} kernels kernels EXCLUDE_FROM_ALL)

@@ -76,13 +76,20 @@ class TableKernel final : public Kernel {
   std::uint64_t sum_ = 0;
 };
 
+struct TableNames {
+  const char* insert = "insert";
+  const char* hit = "hit";
+  const char* miss = "miss";
+  const char* erase = "erase";
+};
+
 // The four kernels of the benchmark, at up to half load: the peer's default.
 template <class Table>
-std::vector<KernelEntry> table_benchmark() {
-  return {kernel<TableKernel<Table, TableWork::insert>, 50U>("insert"),
-          kernel<TableKernel<Table, TableWork::hit>, 50U>("hit"),
-          kernel<TableKernel<Table, TableWork::miss>, 50U>("miss"),
-          kernel<TableKernel<Table, TableWork::erase>, 50U>("erase")};
+std::vector<KernelEntry> table_benchmark(const TableNames& names = {}) {
+  return {kernel<TableKernel<Table, TableWork::insert>, 50U>(names.insert),
+          kernel<TableKernel<Table, TableWork::hit>, 50U>(names.hit),
+          kernel<TableKernel<Table, TableWork::miss>, 50U>(names.miss),
+          kernel<TableKernel<Table, TableWork::erase>, 50U>(names.erase)};
 }
 
 }  // namespace cachewalk

@@ -40,7 +40,12 @@ export function wasmKernel(scene: string, name: string, size: number): Promise<K
   return fromModule(`kernels/${scene}.wasm`, name, size);
 }
 
-/** The same, in a process of its own. */
+/** From native/bench/STEM_peer.cpp. */
+export function peerKernel(stem: string, name: string, size: number): Promise<KernelContender> {
+  return fromModule(`peers/${stem}.wasm`, name, size);
+}
+
+/** A kernel of native/bench/SCENE_kernels.cpp, built natively and in a process of its own. */
 export function nativeKernel(scene: string, name: string, size: number): Contender {
   const program = join(root, 'build/native/kernels', scene);
   const child = spawn(program, [name, `${size}`, `${SEED}`], { stdio: ['pipe', 'pipe', 2] });
@@ -87,7 +92,7 @@ export async function againstPeer(
   const outcomes: Record<string, Outcome> = {};
   for (const name of names) {
     const ours = await wasmKernel(scene, name, size);
-    const peer = await fromModule(`peers/${scene}.wasm`, name, size);
+    const peer = await peerKernel(scene, name, size);
     const times = await race({ ours, peer }, options);
     outcomes[name] = { ratio: times.ours / times.peer, details: times };
   }
