@@ -40,24 +40,38 @@ function mirror(): string {
   throw new SetupError('Found no Debian mirror under /etc/apt to take source packages from.');
 }
 
-/** Unpacks a Debian 13 source package into `folder`, leaving the machine's apt set-up alone. */
-export async function debianSource(name: string, folder: string): Promise<void> {
-  const work = `${folder}.apt`;
+/** Makes `work` anew, and returns the options with which apt keeps its lists and cache there. */
+function aptStateIn(work: string): string[] {
   rmSync(work, { recursive: true, force: true });
   for (const part of ['parts', 'lists/partial', 'cache/archives/partial']) {
     mkdirSync(join(work, part), { recursive: true });
   }
+  return ['-o', `Dir::State::Lists=${work}/lists`, '-o', `Dir::Cache=${work}/cache`];
+}
+
+/** Unpacks one of this Debian's binary packages into `folder`, without installing anything. */
+export async function debianFiles(name: string, folder: string): Promise<void> {
+  const work = `${folder}.apt`;
+  const options = aptStateIn(work);
+  const inWork = { cwd: work, quiet: true };
+  await run('apt-get', [...options, 'update'], inWork);
+  await run('apt-get', [...options, 'download', name], inWork);
+  const archives = readdirSync(work).filter((file) => file.endsWith('.deb'));
+  await run('dpkg-deb', ['--extract', ...archives, folder], inWork);
+  rmSync(work, { recursive: true });
+}
+
+/** Unpacks a Debian 13 source package into `folder`, leaving the machine's apt set-up alone. */
+export async function debianSource(name: string, folder: string): Promise<void> {
+  const work = `${folder}.apt`;
+  const state = aptStateIn(work);
   const keyring = '/usr/share/keyrings/debian-archive-keyring.gpg';
   writeFileSync(
     join(work, 'parts', 'source.list'),
     `deb-src [signed-by=${keyring}] ${mirror()} trixie main\n`,
   );
-  const options = [
-    'Dir::Etc::SourceList=/dev/null',
-    `Dir::Etc::SourceParts=${work}/parts`,
-    `Dir::State::Lists=${work}/lists`,
-    `Dir::Cache=${work}/cache`,
-  ].flatMap((option) => ['-o', option]);
+  const sources = ['Dir::Etc::SourceList=/dev/null', `Dir::Etc::SourceParts=${work}/parts`];
+  const options = [...state, ...sources.flatMap((option) => ['-o', option])];
   const inWork = { cwd: work, quiet: true };
   await run('apt-get', [...options, 'update'], inWork);
   await run('apt-get', [...options, 'source', '--download-only', name], inWork);
