@@ -66,10 +66,11 @@ struct Bounds {
   // A quarter, or in 3D an eighth. Bit 0 of `which` picks the upper half
   // along x, bit 1 along y and bit 2 along z.
   [[nodiscard]] Bounds part(int which) const {
-    Bounds half = *this;
+    Bounds half{};
     for (int axis = 0; axis < Dimensions; ++axis) {
       const bool upper = (which >> axis & 1) != 0;
-      (upper ? half.min : half.max)[axis] = middle(axis);
+      half.min[axis] = upper ? middle(axis) : min[axis];
+      half.max[axis] = upper ? max[axis] : middle(axis);
     }
     return half;
   }

@@ -66,14 +66,16 @@ class BulkBuild {
   bool advance(Tree& tree, Stored stored) {
     if (waiting == 0) return false;
     const Job job = jobs[--waiting];
+    // A leaf's are sorted too: a query's hits then come in runs, which the
+    // processor predicts better.
+    std::uint32_t starts[parts + 2] = {};
+    sort_by_part<Probe>(job.at.cell, job.items, job.spare, job.count, starts);
     const TreeLimits limits = tree.limits_;
     if (job.count <= limits.capacity || job.at.depth == limits.max_depth) {
-      keep(tree, job.at.ref, job.items, job.count, stored);
+      keep(tree, job.at.ref, job.spare, job.count, stored);
       probe.step("pack", &tree.node(job.at));
       return true;
     }
-    std::uint32_t starts[parts + 2] = {};
-    sort_by_part<Probe>(job.at.cell, job.items, job.spare, job.count, starts);
     keep(tree, job.at.ref, job.spare, starts[1], stored);
     tree.store.add_children(job.at.ref);
     // The last to be scheduled is the first to be built.
@@ -82,7 +84,7 @@ class BulkBuild {
       schedule(tree, {tree.child(job.at, part), job.spare + from,
                       job.items + from, starts[part + 2] - from});
     }
-    // mark: sort_by_part ...
+    // mark: starts[1], stored ...
     probe.step("divide", &tree.node(job.at), starts[1]);
     return true;
   }
