@@ -1,12 +1,18 @@
-// kdbush and flatbush over the quadtree kernel's points, each at several sizes of node.
+// kdbush and flatbush over the quadtree kernel's points.
 import Flatbush from 'flatbush';
 import KDBush from 'kdbush';
 
 /** Takes four numbers for each range, and returns the sum of id + 1 over all that they hold. */
 type Search = (ranges: Float64Array) => number;
 
-/** Takes x and y for each point. */
-type Build = (places: Float64Array) => Search;
+interface Input {
+  library: 'kdbush' | 'flatbush';
+  nodeSize: number;
+  work: 'build' | 'query';
+  /** x and y for each point. */
+  places: Float64Array;
+  ranges: Float64Array;
+}
 
 function kdbush(places: Float64Array, nodeSize: number): Search {
   const index = new KDBush(places.length / 2, nodeSize);
@@ -48,14 +54,12 @@ function flatbush(places: Float64Array, nodeSize: number): Search {
   };
 }
 
-/** The defaults are 64 for kdbush and 16 for flatbush. */
-export const BUSHES: Record<string, Build> = Object.fromEntries([
-  ...[8, 16, 32, 64].map((size): [string, Build] => [
-    `kdbush ${size}`,
-    (places) => kdbush(places, size),
-  ]),
-  ...[8, 16, 32, 64].map((size): [string, Build] => [
-    `flatbush ${size}`,
-    (places) => flatbush(places, size),
-  ]),
-]);
+export default function bush({ library, nodeSize, work, places, ranges }: Input) {
+  const build = { kdbush, flatbush }[library];
+  let search = build(places, nodeSize);
+  const run = (): void => {
+    if (work === 'build') search = build(places, nodeSize);
+    else search(ranges);
+  };
+  return { run, result: () => search(ranges) };
+}

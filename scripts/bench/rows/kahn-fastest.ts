@@ -1,7 +1,7 @@
 import { SetupError } from '../../shell.ts';
-import { script, wasmKernel } from '../contenders.ts';
+import { wasmKernel } from '../contenders.ts';
+import { isolatedScript } from '../isolated.ts';
 import { checkOrder } from '../orders.ts';
-import { rowSort } from '../peers/row-sort.ts';
 import { race } from '../race.ts';
 import type { Row } from '../row.ts';
 
@@ -16,18 +16,13 @@ export default {
   async run() {
     const ours = await wasmKernel('kahn', 'kahn/rows/rebuild', NODES);
     const ends = new Int32Array(ours.kernel.bytes(0));
-    const sort = rowSort(NODES, ends);
-    let order: Int32Array = new Int32Array();
-    const run = (): void => {
-      order = sort();
-    };
+    const js = await isolatedScript('row-sort', { nodes: NODES, ends });
     // Both keep the edges' order within a row, so they find the very same order.
-    const check = (): void => {
-      checkOrder('JavaScript', order, NODES, ends);
-      const own = new Int32Array(ours.kernel.bytes(1));
-      if (own.join() !== order.join()) throw new SetupError('The two orders differ.');
+    const check = (results: Record<'ours' | 'js', unknown>): void => {
+      const order = new Int32Array(ours.kernel.bytes(1));
+      checkOrder('our sort', order, NODES, ends);
+      if (String(results.js) !== String(order)) throw new SetupError('The two orders differ.');
     };
-    const js = script({ run, result: () => order });
     const times = await race({ ours, js }, { runs: 3, samples: 25, check });
     return { ratio: times.js / times.ours, details: times };
   },

@@ -1,22 +1,22 @@
-import { script, wasmKernel } from '../contenders.ts';
-import { BUSHES } from '../peers/bushes.ts';
+import { wasmKernel } from '../contenders.ts';
+import { isolatedScript } from '../isolated.ts';
 import { type Contender, race, worstOf } from '../race.ts';
 import type { Outcome, Row } from '../row.ts';
 
 const POINTS = 100_000;
+/** The defaults are 64 for kdbush and 16 for flatbush. */
+const NODE_SIZES = [8, 16, 32, 64];
 
 async function against(spread: string, work: string): Promise<Outcome> {
   const ours = await wasmKernel('quadtree', `bulk/${spread}/${work}`, POINTS);
   const places = new Float64Array(ours.kernel.bytes(0));
   const ranges = new Float64Array(ours.kernel.bytes(1));
   const peers: Record<string, Contender> = {};
-  for (const [name, build] of Object.entries(BUSHES)) {
-    let search = build(places);
-    const run = (): void => {
-      if (work === 'build') search = build(places);
-      else search(ranges);
-    };
-    peers[name] = script({ run, result: () => search(ranges) });
+  for (const library of ['kdbush', 'flatbush']) {
+    for (const nodeSize of NODE_SIZES) {
+      const input = { library, nodeSize, work, places, ranges };
+      peers[`${library} ${nodeSize}`] = await isolatedScript('bushes', input);
+    }
   }
   const times = await race({ ours, ...peers }, { samples: 15 });
   const { ours: own, ...theirs } = times;
