@@ -19,7 +19,7 @@ target_compile_options(libdwarf PRIVATE -O2 -w)
 file(GLOB DEBUG_INFO_SOURCES CONFIGURE_DEPENDS *.cpp)
 add_executable(debug-info ${DEBUG_INFO_SOURCES}
                ../engine/table.cpp ../engine/text.cpp ../machine/byte_reader.cpp
-               ../memory/failure.cpp)
+               ../memory/breath.cpp ../memory/failure.cpp)
 target_compile_options(debug-info PRIVATE -O2 -sSUPPORT_LONGJMP=wasm ${WARNINGS})
 target_link_libraries(debug-info PRIVATE libdwarf)
 target_link_options(debug-info PRIVATE -O2 --no-entry -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm

@@ -11,7 +11,7 @@ target_include_directories(imgui SYSTEM PUBLIC ${IMGUI_DIR} ${IMGUI_DIR}/backend
 target_compile_options(imgui PRIVATE -w)
 
 add_executable(inspector entry.cpp fonts.cpp inspection.cpp panels.cpp style.cpp
-               ../engine/table.cpp ../engine/text.cpp ../memory/failure.cpp)
+               ../engine/table.cpp ../engine/text.cpp ../memory/breath.cpp ../memory/failure.cpp)
 target_compile_options(inspector PRIVATE ${WARNINGS})
 target_link_libraries(inspector PRIVATE imgui)
 target_link_options(inspector PRIVATE -Os --no-entry -sUSE_SDL=2 -sSUPPORT_LONGJMP=wasm

@@ -31,6 +31,8 @@ compile_for_size(-Oz draw/* engine/cache_spec engine/description engine/examples
     scenes/program/changes scenes/program/endings scenes/program/predicates scenes/program/terms
     scenes/program/viewpoint scenes/program/*directions scenes/program/narration
     scenes/program/outline)
+compile_for_size(-Oz engine/json engine/keyframes engine/real_text engine/words memory/arena
+    memory/failure memory/type)
 compile_for_size(-Oz scenes/trace/lists scenes/trace/log_captions scenes/trace/placement
     scenes/trace/rankings scenes/trace/scene scenes/trace/standings)
 # These loop over every item, and are a third slower unless their smallest functions are inlined.

@@ -65,7 +65,12 @@ for (const [hash, type] of [
   [RUN, 'svg+xml'],
   ['scene=particles&at=end', 'webp'],
 ]) {
-  test(`without script, Embed's element shows its picture as ${type}`, async ({ page, openLab, host, browser }) => {
+  test(`without script, Embed's element shows its picture as ${type}`, async ({
+    page,
+    openLab,
+    host,
+    browser,
+  }) => {
     await openLab(hash);
     const { caption } = await snapshot(page);
     await button(page, 'Embed').click();
@@ -77,7 +82,9 @@ for (const [hash, type] of [
     expect(element.length).toBeLessThan(65_000);
 
     const reader = await browser.newPage({ javaScriptEnabled: false });
-    await reader.goto(`${await host({ '/post.html': `<meta charset="utf-8">${element}` })}/post.html`);
+    await reader.goto(
+      `${await host({ '/post.html': `<meta charset="utf-8">${element}` })}/post.html`,
+    );
     const picture = reader.getByRole('img', { name: caption });
     expect(colourfulness(await pixelsOf(picture))).toBeGreaterThan(0.003);
     await reader.close();

@@ -38,12 +38,17 @@ async function fetchedUntil(page, ready) {
     return performance.getEntriesByType('resource').map(({ name }) => new URL(name).pathname);
   }, ready);
   const ours = paths.filter((path) => path !== '/blog/icon.svg');
-  const sizes = ours.map((path) => gzipSync(readFileSync(join(dist, path.replace('/blog/cw', '')))));
+  const sizes = ours.map((path) =>
+    gzipSync(readFileSync(join(dist, path.replace('/blog/cw', '')))),
+  );
   return sizes.reduce((sum, { length }) => sum + length, 0);
 }
 
 for (const scene of CORE_SCENES) {
-  test(`a figure of ${scene} shows its picture after 170 KB, and costs 350 KB in all`, async ({ page, post }) => {
+  test(`a figure of ${scene} shows its picture after 170 KB, and costs 350 KB in all`, async ({
+    page,
+    post,
+  }) => {
     const release = await holdBack(page);
     await post(`<cachewalk-figure scene="${scene}"></cachewalk-figure>`);
     const first = await fetchedUntil(page, 'cachewalk-figure');
@@ -64,7 +69,10 @@ for (const scene of CORE_SCENES) {
   });
 }
 
-test('the first lesson shows its picture after 250 KB, its font included', async ({ page, labUrl }) => {
+test('the first lesson shows its picture after 250 KB, its font included', async ({
+  page,
+  labUrl,
+}) => {
   await holdBack(page);
   await page.goto(`${labUrl}index.html`);
   await expectPainted(paneOf(page, 'structure'));
@@ -96,19 +104,22 @@ for (const [element, scene] of [
   });
 }
 
-test('a step and a slider that come before the rest take effect after it', async ({ page, post }) => {
+test('a step and a slider that come before the rest take effect after it', async ({
+  page,
+  post,
+}) => {
   const release = await holdBack(page);
   await post(`<cachewalk-figure ${TABLE} sliders="hash"></cachewalk-figure>`);
   const before = await figureSnapshot(figureOf(page));
   await button(page, 'Step back').click();
-  await page.getByLabel('hash').selectOption('mixed');
+  await page.getByRole('combobox', { name: 'hash' }).selectOption('mixed');
   await paneOf(page, 'memory').hover();
   await page.setViewportSize({ width: 380, height: 700 });
   expect(await figureOf(page).evaluate((each) => each.snapshot())).toEqual(before);
   release();
   const hash = async () => (await figureSnapshot(figureOf(page))).hash;
   await expect.poll(hash).not.toBe(before.hash);
-  await expect(page.getByLabel('hash')).toHaveValue('mixed');
+  await expect(page.getByRole('combobox', { name: 'hash' })).toHaveValue('mixed');
   await expect(button(page, 'Reset')).toBeVisible();
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
@@ -135,7 +146,11 @@ test('a pane that needs the rest is waited for, also off screen', async ({ page,
   expect(painted).not.toBe('');
 });
 
-test('if the rest fails to come, the figure says so and tries again', async ({ page, post, errors }) => {
+test('if the rest fails to come, the figure says so and tries again', async ({
+  page,
+  post,
+  errors,
+}) => {
   let isOffline = true;
   await page.route(/wasm\/rest/, (route) => (isOffline ? route.abort() : route.continue()));
   await post(`<cachewalk-figure scene="colony" panes="structure cache"></cachewalk-figure>`);

@@ -5,9 +5,14 @@ import { button, enter, expect, snapshot, test } from './support.js';
 const KEYS = Array.from({ length: 30_000 }, (_, index) => `${index * 7}`).join('\n');
 const load = (page, scenario) => page.evaluate((each) => window.cachewalk.load(each), scenario);
 
-test('Cancel answers in the middle of one long tick, and the run is as it was', async ({ page, openLab }) => {
+test('Cancel answers in the middle of one long tick, and the run is as it was', async ({
+  page,
+  openLab,
+}) => {
   const params = 'count=10000 search=brute simd=false';
-  await openLab(new URLSearchParams({ scene: 'boids', params, ops: '', cache: '1K,2,16' }).toString());
+  await openLab(
+    new URLSearchParams({ scene: 'boids', params, ops: '', cache: '1K,2,16' }).toString(),
+  );
   const before = await snapshot(page);
   await enter(page, 'trace');
   await button(page, 'Cancel').click();
@@ -16,7 +21,10 @@ test('Cancel answers in the middle of one long tick, and the run is as it was', 
   expect(await snapshot(page)).toEqual(before);
 });
 
-test('a run that has paused inside its units ends as it does in Node', async ({ page, openLab }) => {
+test('a run that has paused inside its units ends as it does in Node', async ({
+  page,
+  openLab,
+}) => {
   const scenario = { scene: 'particles', params: 'count=300000 layout=oop', ops: 'walk; tick 1' };
   await openLab('scene=colony');
   await load(page, scenario);
@@ -24,7 +32,10 @@ test('a run that has paused inside its units ends as it does in Node', async ({ 
   expect(await snapshot(page)).toEqual(await snapshotOf(scenario, 250_000));
 });
 
-test('a long text is read in a worker, and a fault in it keeps its line', async ({ page, openLab }) => {
+test('a long text is read in a worker, and a fault in it keeps its line', async ({
+  page,
+  openLab,
+}) => {
   await openLab('scene=colony');
   const started = page.waitForEvent('worker');
   const scenario = { scene: 'colony', data: KEYS.replaceAll('\n', '\r\n') };
@@ -37,7 +48,11 @@ test('a long text is read in a worker, and a fault in it keeps its line', async 
   await expect(load(page, faulty)).rejects.toThrow(message);
 });
 
-test('where its worker cannot start, the page reads the text itself', async ({ page, openLab, errors }) => {
+test('where its worker cannot start, the page reads the text itself', async ({
+  page,
+  openLab,
+  errors,
+}) => {
   await page.route('**/readers/worker.js', (route) => route.abort());
   await openLab('scene=colony');
   const scenario = { scene: 'colony', data: KEYS };

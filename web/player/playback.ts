@@ -93,7 +93,7 @@ export class Playback {
 
   private async frame(): Promise<void> {
     const { player } = this;
-    await player.rested();
+    await player.completed();
     const { session } = player;
     const now = performance.now();
     const elapsed = Math.min(now - this.lastTime, 250) * this.speed;

@@ -35,6 +35,9 @@ export function samePlace(one: Pointed | undefined, other: Pointed | undefined):
   return one?.variant === other?.variant && a?.address === b?.address && a?.size === b?.size;
 }
 
+const momentsOf = (session: Session | undefined): Moment[] =>
+  session?.variants.map(({ instance }) => instance.moment()) ?? [];
+
 export const TRANSITION_MS = 320;
 const PLAY_SLICE_MS = 80;
 const SCRUB = 'scrub';
@@ -71,6 +74,8 @@ export class Playhead {
   /** The step on screen, kept during a move for a program that may ask. It can be large. */
   private held: Snapshot | undefined;
   private watched = false;
+  /** The move's work is done, though it has not been shown yet. */
+  private standing = false;
 
   constructor(readonly host: Host) {}
 
@@ -148,7 +153,13 @@ export class Playhead {
 
   /** The same, and the scene has come whole, so that the engine can be asked anything. */
   async completed(): Promise<void> {
-    await (this.session?.isPartial ? this.queue.add((task) => this.complete(task)) : this.rested());
+    if (!this.session?.isPartial) return this.rested();
+    // It is awaited outside the queue, so that whoever waits for the first picture need not wait.
+    await this.session.variants[0].module.complete().catch((error: unknown) => {
+      this.report(error);
+      throw error;
+    });
+    await this.queue.add((task) => this.complete(task));
   }
 
   /**
@@ -182,7 +193,7 @@ export class Playhead {
   snapshot(): Snapshot {
     if (!this.session) throw new Error(this.error ?? 'nothing is loaded yet; await `ready` first');
     this.watched = true;
-    const snapshot = this.moving ? this.held : this.session.snapshot();
+    const snapshot = this.moving && !this.standing ? this.held : this.session.snapshot();
     if (snapshot) return snapshot;
     throw new Error('the run is on its way to another step; await that first');
   }
@@ -249,11 +260,11 @@ export class Playhead {
       const started = performance.now();
       const run = await work(task).catch((error: unknown) => this.comeBack(error, task));
       if (!run) return;
-      if (run.session.isLarge) await restIfLong(started);
+      const moments = await this.momentsAtLeisure(run.session, started);
       if (run.session !== this.session) this.pin = this.hover = undefined;
       this.run = run;
       if (run.session.isPartial) this.held = run.session.snapshot();
-      this.arrive('scenario', 0);
+      this.arrive('scenario', 0, moments);
       if (this.moving) await this.complete(task);
     });
   }
@@ -277,8 +288,7 @@ export class Playhead {
       const sliceMs = mayRest ? undefined : PLAY_SLICE_MS;
       await work(run, { ...task, sliceMs }).catch((error: unknown) => this.comeBack(error, task));
       this.workTime = performance.now() - started;
-      if (mayRest) await restIfLong(started);
-      this.arrive(change, transition);
+      this.arrive(change, transition, await this.momentsAtLeisure(run.session, started));
     }, series);
   }
 
@@ -303,8 +313,22 @@ export class Playhead {
     throw error;
   }
 
-  private arrive(change: Change, transition: number): void {
-    this.moments = this.session?.variants.map(({ instance }) => instance.moment()) ?? [];
+  /** For a run that has worked since that time, and is about to be drawn. */
+  private async momentsAtLeisure(session: Session, since: number): Promise<Moment[]> {
+    this.standing = session === this.session;
+    try {
+      await restIfLong(since);
+      const asked = performance.now();
+      const moments = momentsOf(session);
+      await restIfLong(asked);
+      return moments;
+    } finally {
+      this.standing = false;
+    }
+  }
+
+  private arrive(change: Change, transition: number, moments = momentsOf(this.session)): void {
+    this.moments = moments;
     [this.moving, this.progress, this.transition] = [false, undefined, transition];
     if (change === 'scenario') this.error = this.remedy = undefined;
     this.notify(change);

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { DisplayList } from '../engine/display-list.ts';
 import type { Extra } from '../engine/extras.ts';
-import type { DrawnPane } from '../engine/instance.ts';
+import { DRAWN_PANES, type DrawnPane } from '../engine/instance.ts';
 import type { Session } from '../engine/session.ts';
 import type { Framing } from '../render/framing.ts';
 import { loadGpu } from '../render/gpu-loader.ts';
@@ -151,7 +151,8 @@ export class Stage implements Surroundings {
   }
 
   private draw(action: (pane: Pane) => void): void {
-    for (const pane of [...this.panes.values()].flat()) action(pane);
+    // The structure goes first, since another pane may have to wait for the rest of the scene.
+    for (const pane of DRAWN_PANES.flatMap((kind) => this.panes.get(kind) ?? [])) action(pane);
     if (this.source.element.isConnected) this.source.refresh();
   }
 
