@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { nodeHost } from '../../web/engine/node-host.ts';
+import { isRecord } from '../../web/engine/scenario.ts';
 import type { Listing } from '../../web/lesson/course.ts';
 import type { Lesson } from '../../web/lesson/lesson.ts';
 import { Mistake } from '../../web/lesson/mistake.ts';
@@ -37,6 +38,12 @@ export function lessonFiles(): LessonFile[] {
   });
 }
 
+/** A scenario's key that is undefined clears its preset's, and JSON would leave it out. */
+function keepingEmptyKeys(key: string, value: unknown): unknown {
+  if (key !== 'scenario' || !isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, each ?? null]));
+}
+
 /** By the path at which each is served. */
 export function courseTexts(): [string, string][] {
   const files = lessonFiles();
@@ -47,7 +54,7 @@ export function courseTexts(): [string, string][] {
     ['lessons.json', JSON.stringify(list)],
     ...files.flatMap(({ id, text, lesson }): [string, string][] => [
       [`lessons/${id}.md`, text],
-      [`lessons/${id}.json`, JSON.stringify(lesson)],
+      [`lessons/${id}.json`, JSON.stringify(lesson, keepingEmptyKeys)],
     ]),
   ];
 }

@@ -4,11 +4,13 @@ import { describe, test } from 'node:test';
 import { lessonFiles } from '../../scripts/building/lessons.ts';
 import { DRAWN_PANES } from '../../web/engine/instance.ts';
 import { nodeHost, sceneDescriptions } from '../../web/engine/node-host.ts';
+import { checkScenario } from '../../web/engine/scenario.ts';
 import { barValues } from '../../web/lesson/bars.ts';
 import { checkBeat, checkLesson } from '../../web/lesson/check.ts';
+import { courseLesson, courseOf } from '../../web/lesson/course.ts';
 import { proseIn } from '../../web/lesson/lesson.ts';
 import { leavesOf } from '../../web/lesson/prose.ts';
-import { openFigure } from '../../web/lesson/working.ts';
+import { openFigure, scenarioOf } from '../../web/lesson/working.ts';
 import { layoutProblems } from './layout-check.js';
 
 const files = lessonFiles();
@@ -132,3 +134,13 @@ for (const { id, lesson } of files) {
     });
   });
 }
+
+test('each lesson is served with the scenarios of its file, keys that clear a preset’s too', async () => {
+  const course = await courseOf(nodeHost);
+  const scenariosIn = ({ beats }) =>
+    Promise.all(beats.map(({ figure }) => scenarioOf(nodeHost, figure).then(checkScenario)));
+  for (const { id, lesson } of files) {
+    const served = await courseLesson(nodeHost, id, course);
+    assert.deepEqual(await scenariosIn(served), await scenariosIn(lesson), id);
+  }
+});

@@ -23,7 +23,7 @@ function limitMemory(context, change) {
 }
 
 test('every tour is the same in a figure’s memory as in the lab’s', async () => {
-  for (const { id: scene } of sceneDescriptions().filter(({ id }) => id !== 'program')) {
+  for (const { id: scene } of sceneDescriptions()) {
     const [frugal, ample] = [await open({ scene }, FRUGAL), await open({ scene })];
     assert.deepEqual(frugal.snapshot(), ample.snapshot());
   }

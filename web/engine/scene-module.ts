@@ -64,7 +64,7 @@ export class SceneModule {
   /** The rest puts its functions into the table of this instance of the first part. */
   async join(exports: WebAssembly.Exports): Promise<void> {
     await this.complete();
-    if (this.rest) await WebAssembly.instantiate(this.rest, { [this.pairing ?? '']: exports });
+    if (this.rest) new WebAssembly.Instance(this.rest, { [this.pairing ?? '']: exports });
   }
 
   private async fetchRest(): Promise<WebAssembly.Module> {

@@ -222,7 +222,7 @@ export class Player extends Playhead {
     const { scenario, choice, step } = version;
     if (!run?.canBecome(version))
       return Run.resume(await this.opener()(scenario, task), choice, step, task);
-    this.leave(!run.session.isLarge);
+    this.leave(true);
     // Once its ops are replaced the session cannot stay as it was, so the rest is not cancelled.
     await run.session.setOps(scenario.ops ?? '', task);
     return Run.resume(run.session, choice, step, { onProgress: task.onProgress });

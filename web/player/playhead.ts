@@ -12,6 +12,7 @@ import type { Variant } from '../engine/variant.ts';
 import type { Offer } from './notice.ts';
 import { Queue } from './queue.ts';
 import { type Destination, type Run, stepOf } from './run.ts';
+import { Snapshots } from './snapshots.ts';
 
 /** `scenario` is a change that Back should undo; playing on is only a `step`. */
 export type Change = 'scenario' | 'step' | 'pin' | 'hover' | 'status' | 'error';
@@ -71,9 +72,7 @@ export class Playhead {
       this.report(isAbort(error) ? undefined : error);
     },
   });
-  /** The step on screen, kept during a move for a program that may ask. It can be large. */
-  private held: Snapshot | undefined;
-  private watched = false;
+  private readonly snapshots = new Snapshots();
   /** The move's work is done, though it has not been shown yet. */
   private standing = false;
 
@@ -192,10 +191,9 @@ export class Playhead {
 
   snapshot(): Snapshot {
     if (!this.session) throw new Error(this.error ?? 'nothing is loaded yet; await `ready` first');
-    this.watched = true;
-    const snapshot = this.moving && !this.standing ? this.held : this.session.snapshot();
-    if (snapshot) return snapshot;
-    throw new Error('the run is on its way to another step; await that first');
+    return this.moving && !this.standing
+      ? this.snapshots.during()
+      : this.snapshots.take(this.session);
   }
 
   /** `where` is asked when its turn comes, so that quick key presses add up. */
@@ -263,7 +261,7 @@ export class Playhead {
       const moments = await this.momentsAtLeisure(run.session, started);
       if (run.session !== this.session) this.pin = this.hover = undefined;
       this.run = run;
-      if (run.session.isPartial) this.held = run.session.snapshot();
+      if (run.session.isPartial) this.snapshots.held = run.session.snapshot();
       this.arrive('scenario', 0, moments);
       if (this.moving) await this.complete(task);
     });
@@ -278,11 +276,11 @@ export class Playhead {
     return this.queue.add(async (task) => {
       const run = this.loaded();
       if (run.session.isPartial) await this.complete(task);
-      const { isLarge, description } = run.session;
+      const { description } = run.session;
       const isSlow = description.simulation && this.workTime > SLICE_MS;
       const left = performance.now();
-      this.leave(playing ? isSlow : change === 'scenario' && !isLarge);
-      const mayRest = !playing || this.held !== undefined;
+      this.leave(playing ? isSlow : change === 'scenario');
+      const mayRest = !playing || this.snapshots.held !== undefined;
       if (mayRest) await restIfLong(left);
       const started = performance.now();
       const sliceMs = mayRest ? undefined : PLAY_SLICE_MS;
@@ -293,8 +291,7 @@ export class Playhead {
   }
 
   protected leave(withSnapshot: boolean): void {
-    if (!this.moving)
-      this.held = withSnapshot || this.watched ? this.session?.snapshot() : undefined;
+    if (!this.moving) this.snapshots.hold(this.session, withSnapshot);
     this.moving = true;
   }
 
@@ -329,6 +326,7 @@ export class Playhead {
 
   private arrive(change: Change, transition: number, moments = momentsOf(this.session)): void {
     this.moments = moments;
+    this.snapshots.moved();
     [this.moving, this.progress, this.transition] = [false, undefined, transition];
     if (change === 'scenario') this.error = this.remedy = undefined;
     this.notify(change);
