@@ -13,10 +13,6 @@ constexpr std::uint32_t below_stack = 1 << 30;
 // So many of the innermost calls, and the outermost, are looked through for dangling pointers.
 constexpr std::size_t calls_searched = 3;
 
-void add_wear(std::uint8_t& wear, bool missed) {
-  wear = static_cast<std::uint8_t>(std::min(std::max<int>(wear, 1) + (missed ? 1 : 0), 255));
-}
-
 }  // namespace
 
 bool Machine::is_in_own_code() const {
@@ -75,27 +71,24 @@ std::uint8_t* Machine::reach(std::uint32_t address, std::uint32_t size, bool wri
     if (place.bytes == nullptr) return nullptr;
   }
   if (write) prepare_write(address, size);
-  if (place.wear == nullptr || own_line_ == 0) return place.bytes;
-  if (size > 8 || (address ^ (address + size - 1)) >= surroundings_->line_size) {
-    report(place, address, 0, size, write);
+  if (!place.is_cached || own_line_ == 0) return place.bytes;
+  if (size > 8 || (address ^ (address + size - 1)) >= line_size_) {
+    report(place, address, size, write);
   } else {
-    add_wear(*place.wear, observer_->touched(address, size, write, place));
+    note({address, address - place.start, place.tag, own_line_,
+          Touch::Kind::of(size, write, false)});
   }
   return place.bytes;
 }
 
-// Reports `size` bytes from byte `from` of a place, a cache line at a time.
-void Machine::report(const Place& place, std::uint32_t address, std::uint32_t from,
-                     std::uint32_t size, bool write) {
-  if (place.wear == nullptr || own_line_ == 0) return;
-  const std::uint32_t line = surroundings_->line_size;
-  for (std::uint32_t at = address + from, end = at + size; at < end;) {
-    const std::uint32_t part = std::min(end - at, line - at % line);
-    const bool missed = observer_->touched(at, part, write, place);
-    for (std::uint32_t word = at / 4; word * 4 < at + part; ++word) {
-      add_wear(place.wear[word - address / 4], missed && word == at / 4);
-    }
-    at += part;
+// Reports bytes of a place, a cache line at a time.
+void Machine::report(const Place& place, std::uint32_t address, std::uint32_t size, bool write) {
+  if (!place.is_cached || own_line_ == 0) return;
+  for (const std::uint32_t end = address + size; address < end;) {
+    const std::uint32_t part = std::min(end - address, line_size_ - address % line_size_);
+    note(
+        {address, address - place.start, place.tag, own_line_, Touch::Kind::of(part, write, true)});
+    address += part;
   }
 }
 
@@ -107,13 +100,13 @@ bool Machine::copy(std::uint32_t to, std::uint32_t from, std::uint32_t size) {
   if (target.bytes == nullptr) return false;
   const Place source = memory.find(from, 1);
   prepare_write(to, size);
-  const std::uint32_t line = surroundings_->line_size;
+  const std::uint32_t line = line_size_;
   for (std::uint32_t read = 0, written = 0; written < size;) {
     const bool reads = read < std::min(size, written + line - (to + written) % line);
     std::uint32_t& done = reads ? read : written;
     const std::uint32_t address = reads ? from : to;
     const std::uint32_t part = std::min(size - done, line - (address + done) % line);
-    report(reads ? source : target, address, done, part, !reads);
+    report(reads ? source : target, address + done, part, !reads);
     done += part;
   }
   std::memmove(target.bytes, source.bytes, size);
@@ -152,6 +145,7 @@ void Machine::release_freed() {
 }
 
 std::uint32_t Machine::allocate(std::uint64_t size, std::uint32_t alignment) {
+  tell_backlog();
   if (memory.holds_freed()) release_freed();
   Allocation* const block = memory.allocate(size, alignment);
   if (block == nullptr) {
@@ -176,6 +170,7 @@ Allocation* Machine::block_to_free(std::uint32_t address) {
 }
 
 void Machine::free(Allocation& block) {
+  tell_backlog();
   memory.free(block, own_line_);
   observer_->freed(block);
 }

@@ -36,30 +36,47 @@ AddressSpace::AddressSpace(const Module& module, std::span<const Area> globals)
   for (std::uint32_t address = data_begin; address < data_end_; address += 16) {
     while (index < globals.size() && globals[index].address + globals[index].size <= address)
       ++index;
-    owner(address) = index;
+    owner(address) = index + 1;
   }
+  // A global that overlaps an earlier one, or that lies elsewhere, is left to `find`.
+  std::uint64_t end = data_begin;
+  for (const Area& global : globals) {
+    const bool is_apart = global.address >= end;
+    end = std::max(end, std::uint64_t{global.address} + global.size);
+    blocks_.push_back({global});
+    if (is_apart && end <= data_end_) blocks_.back().live_size = global.size;
+  }
+  add_block();
   grow_stack(stack_top - first_stack);
 }
 
-Place AddressSpace::find_outside_heap(std::uint32_t address, std::uint32_t size) {
+std::uint32_t AddressSpace::add_block() {
+  blocks_.emplace_back();
+  block_count_ = static_cast<std::uint32_t>(blocks_.size());
+  return block_count_ - 1;
+}
+
+Place AddressSpace::find(std::uint32_t address, std::uint32_t size) {
+  std::uint32_t guess = 0;
+  if (const Area* const area = quick_area(address, size, guess)) {
+    return {host(address), true, area->address, area->tag};
+  }
   if (address >= data_begin && address < data_end_) {
     if (size > data_end_ - address) return {};
-    Place place{host(address), &wear_[word(address)], address};
-    std::uint32_t index = owner(address);
+    std::uint32_t index = owner(address) - 1;
     for (; index < globals_.size() && globals_[index].address <= address; ++index) {
       const Area& global = globals_[index];
       if (address - global.address >= global.size) continue;
-      return {place.bytes, place.wear, global.address, global.tag};
+      return {host(address), true, global.address, global.tag};
     }
-    return place;
+    return {host(address), true, address};
   }
   if (!is_on_stack(address) || size > stack_top - address) return {};
   if (address < stack_low_) grow_stack(address);
   const std::uint32_t at = address - stack_low_;
   if (marks_[at] >= in_array) {
     const auto array = std::ranges::lower_bound(arrays_, address, std::greater(), &Area::address);
-    if (array != arrays_.end())
-      return {stack_ + at, stack_wear_ + at / 4, array->address, array->tag};
+    if (array != arrays_.end()) return {stack_ + at, true, array->address, array->tag};
   }
   return {stack_ + at};
 }
@@ -132,6 +149,7 @@ std::uint32_t AddressSpace::take(std::uint32_t size, std::uint32_t alignment) {
     owners_.resize(extent / 16);
     wear_.resize(extent / 4);
     heap_size_ = data_begin + extent - heap_begin_;
+    extent_ = extent;
   }
   return static_cast<std::uint32_t>(arena_address) + offset;
 }
@@ -151,20 +169,18 @@ Allocation* AddressSpace::allocate(std::uint64_t size, std::uint32_t alignment) 
   for (const std::uint32_t& earlier : granules) {
     if (earlier != 0) forget(earlier);
   }
-  if (spare_blocks_.empty()) {
-    spare_blocks_.push_back(static_cast<std::uint32_t>(blocks_.size()));
-    blocks_.emplace_back();
-  }
+  if (spare_blocks_.empty()) spare_blocks_.push_back(add_block());
   const std::uint32_t index = spare_blocks_.back();
   spare_blocks_.pop_back();
   std::ranges::fill(granules, index);
   std::fill_n(&wear_[word(address)], granules.size() * 4, 0);
   ++live_blocks_;
-  return &(blocks_[index] = {{address, bytes}, ++serial_});
+  return &(blocks_[index] = {{address, bytes}, ++serial_, 0, 0, bytes});
 }
 
 void AddressSpace::free(Allocation& block, std::uint32_t line) {
   block.is_freed = true;
+  block.live_size = 0;
   block.freed_line = line;
   --live_blocks_;
   if (held_count_ == held_.size()) {

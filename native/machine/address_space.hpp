@@ -25,13 +25,14 @@ struct Allocation : Area {
   std::uint32_t serial = 0;
   std::uint32_t line = 0;  // these two are as in Site
   std::uint32_t freed_line = 0;
+  std::uint32_t live_size = 0;  // 0 once it is freed
   bool is_freed = false;
 };
 
 // Where some bytes are.
 struct Place {
   std::uint8_t* bytes = nullptr;  // null if they are not the program's to use
-  std::uint8_t* wear = nullptr;   // of their first word; null for bytes that bypass the cache
+  bool is_cached = false;         // the stack bypasses the cache, apart from its arrays
   std::uint32_t start = 0;        // of the area or block around them
   std::uint32_t tag = 0;          // 0 among the globals that have no name
 };
@@ -53,14 +54,26 @@ class AddressSpace {
     return stack_ + at;
   }
   void slow_all_writes(bool all) { least_slow_write_ = all ? 0 : in_array; }
-  // The stack grows to hold them, if it may.
-  [[gnu::always_inline]] Place find(std::uint32_t address, std::uint32_t size) {
-    if (address - heap_begin_ >= heap_size_) return find_outside_heap(address, size);
-    Allocation& block = blocks_[owner(address)];
-    const std::uint32_t offset = address - block.address;
-    if (offset >= block.size || size > block.size - offset || block.is_freed) return {};
-    return {host(address), &wear_[word(address)], block.address, block.tag};
+  // The live block or the global that holds all of these bytes, if one look finds it. `guess` may
+  // be anything, and becomes what would find the same one sooner.
+  [[gnu::always_inline]] const Allocation* quick_area(std::uint32_t address, std::uint32_t size,
+                                                      std::uint32_t& guess) {
+    const auto holds = [&](const Allocation& block) {
+      return std::uint64_t{address - block.address} + size <= block.live_size;
+    };
+    const Allocation* block = blocks_.data() + guess;
+    if (guess < block_count_ && holds(*block)) return block;
+    if (address - data_begin >= extent_) return nullptr;
+    guess = owner(address);
+    block = &blocks_[guess];
+    return holds(*block) ? block : nullptr;
   }
+  // Only for the globals and the heap.
+  static std::uint8_t* host(std::uint32_t address) {
+    return arena.shown.memory() + (address - static_cast<std::uint32_t>(arena_address));
+  }
+  // The stack grows to hold them, if it may.
+  Place find(std::uint32_t address, std::uint32_t size);
 
   // Null at the limit of memory.
   Allocation* allocate(std::uint64_t size, std::uint32_t alignment);
@@ -94,6 +107,11 @@ class AddressSpace {
   [[nodiscard]] bool is_written(std::uint32_t address, std::uint32_t size) const;
   // 0 for a word that the cache has not seen, and else one more than its misses, up to 255.
   [[nodiscard]] std::uint8_t wear_at(std::uint64_t address) const;
+  // That of the word around a byte that the cache sees.
+  std::uint8_t& wear_of(std::uint32_t address) {
+    return address < stack_top - most_stack ? wear_[word(address)]
+                                            : stack_wear_[(address - stack_low_) / 4];
+  }
   // Makes it 0 for all words, and returns how many they are.
   std::size_t forget_wear();
 
@@ -102,13 +120,10 @@ class AddressSpace {
   }
 
  private:
-  static std::uint8_t* host(std::uint32_t address) {
-    return arena.shown.memory() + (address - static_cast<std::uint32_t>(arena_address));
-  }
   static std::uint32_t word(std::uint32_t address) { return (address - data_begin) / 4; }
   std::uint32_t& owner(std::uint32_t address) { return owners_[(address - data_begin) / 16]; }
-  Place find_outside_heap(std::uint32_t address, std::uint32_t size);
   std::uint32_t take(std::uint32_t size, std::uint32_t alignment);
+  std::uint32_t add_block();
   void forget(std::uint32_t block);
   void grow_stack(std::uint32_t address);
 
@@ -125,10 +140,13 @@ class AddressSpace {
   std::uint32_t data_end_;
   std::uint32_t heap_begin_ = 0;
   std::uint32_t heap_size_ = 0;
+  std::uint32_t extent_ = 0;  // of the globals and the heap together
   // For each 16 bytes, their block; or among the globals, the first that does not end before them.
   NoteVector<std::uint32_t> owners_;
   NoteVector<std::uint8_t> wear_;
-  NoteVector<Allocation> blocks_;  // the first stands for none
+  // The first stands for none. The globals follow, and one more empty one, and then the heap's.
+  NoteVector<Allocation> blocks_;
+  std::uint32_t block_count_ = 0;  // its size, kept apart for speed
   NoteVector<std::uint32_t> spare_blocks_;
   std::array<std::uint32_t, 32> held_{};  // addresses, oldest first
   std::uint32_t held_count_ = 0;

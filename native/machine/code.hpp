@@ -49,7 +49,8 @@ struct Instruction {
   std::uint16_t a = 0;
   std::uint16_t b = 0;
   std::uint32_t x = 0;
-  std::uint32_t y = 0;
+  // A load or a store keeps here its guess of the block, on which no result depends.
+  mutable std::uint32_t y = 0;
 };
 
 // Memory with a name: a global, or an array in a frame. `tag` is the observer's to choose.
@@ -65,7 +66,10 @@ struct Site {
   std::uint32_t own_line = 0;   // the same for the user's own line, if it lies within one
   std::uint32_t depth = 0;      // of calls within its function: 1, and more where they are inlined
   bool only_for_calls = false;  // a closing brace, which is worth a step if it runs destructors
-  bool is_announced = false;    // the observer is told when it begins
+  bool is_announced = false;    // the observer is told at once when it begins and ends
+
+  // Only such a site's steps can be quiet.
+  [[nodiscard]] bool is_ordinary() const { return own_line != 0 && !is_announced; }
 };
 
 struct FrameLayout {

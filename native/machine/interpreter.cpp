@@ -26,6 +26,60 @@ namespace cachewalk::machine {
   return true;
 }
 
+[[gnu::always_inline]] inline bool Machine::reach_quickly(u32 address, u32 size, bool write,
+                                                          u32 base, u32& guess) {
+  const Area* const area = memory.quick_area(address, size, guess);
+  if (area == nullptr) return false;
+  const u32 start = area->address;
+  const u32 line = own_line_;
+  if (line == 0 || (write && watched_)) return false;
+  if (base < start && base >= memory.data_end()) return false;  // it may have strayed
+  if (write && next_touch_ != step_touches_) {
+    Touch& latest = next_touch_[-1];
+    if (latest.address == address && latest.line == line &&
+        latest.kind.is(Touch::Kind::of(size, false, size > 8))) {
+      latest.kind.write = true;
+      latest.kind.times = 2;
+      return true;
+    }
+  }
+  if (size > 1 && (address ^ (address + size - 1)) >= line_size_) return false;
+  note({address, address - start, area->tag, line, Touch::Kind::of(size, write, size > 8)});
+  return true;
+}
+
+[[gnu::always_inline]] inline bool Machine::end_line_quietly(ShownCall& shown, u64 may_end) {
+  const u32 depth = depth_;
+  if (depth - quiet_depths_.least >= quiet_depths_.count || executed_ >= may_end) return false;
+  u32& runs = runs_[own_line_];
+  if ((runs & (runs + 1)) == 0) return false;
+  ++runs;
+  const u32 count = ++quiet_steps_.count;
+  if (depth > 1) quiet_steps_.last_inner = count;
+  quiet_steps_.site = shown.site;
+  quiet_steps_.depth = depth;
+  step_touches_ = next_touch_;
+  shown.has_stepped = true;
+  shown.loop = 0;
+  return true;
+}
+
+[[gnu::always_inline]] inline bool Machine::begin_line_quietly(const Instruction& instruction,
+                                                               u64 may_end) {
+  ShownCall& shown = shown_.back();
+  const u32 number = instruction.x;
+  if (shown.site == number) return true;
+  const Site& site = sites_[number];
+  if (!site.is_ordinary() || (site.line != line_ && !end_line_quietly(shown, may_end)))
+    return false;
+  shown.site = number;
+  shown.address = instruction.y;
+  line_ = site.line;
+  own_line_ = site.own_line;
+  depth_ = shown.depth_outside + site.depth;
+  return true;
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses,bugprone-branch-clone,bugprone-signed-char-misuse)
 #define RESULT(Type, second, result)              \
   {                                               \
@@ -77,12 +131,17 @@ namespace cachewalk::machine {
     if (!fits<Whole>(from_slot<Real>(slots[now.a]))) return trap(Cause::overflow); \
     [[fallthrough]];                                                               \
     FUNCTION(op_saturate + number, Real, saturated<Whole>(a))
-#define ACCESS(size, write)                                \
-  const auto base = from_slot<u32>(slots[now.a]);          \
-  std::uint8_t* bytes = memory.quick(base + now.x, write); \
-  if (bytes == nullptr) {                                  \
-    bytes = reach(base + now.x, size, write, base);        \
-    if (bytes == nullptr) return;                          \
+#define ACCESS(size, write)                                 \
+  const auto base = from_slot<u32>(slots[now.a]);           \
+  const u32 address = base + now.x;                         \
+  std::uint8_t* bytes = memory.quick(address, write);       \
+  if (bytes == nullptr) {                                   \
+    if (reach_quickly(address, size, write, base, now.y)) { \
+      bytes = AddressSpace::host(address);                  \
+    } else {                                                \
+      bytes = reach(address, size, write, base);            \
+      if (bytes == nullptr) return;                         \
+    }                                                       \
   }
 #define LOAD(opcode, Type)                    \
   case opcode: {                              \
@@ -99,18 +158,13 @@ namespace cachewalk::machine {
     continue;                                \
   }
 
-void Machine::run(u32 least, u32 most, bool watched) {
+void Machine::interpret(u64 may_end, u64 must_end) {
   using Cause = Fault::Cause;
-  if (status_ != Status::running) return;
-  watched_ = watched;
-  memory.slow_all_writes(watched);
   const Instruction* const code = image_->code.instructions.data();
   const Instruction* next = code + calls_.back().next;
   u64* slots = slots_.data() + calls_.back().first_slot;
   // Instructions are counted a straight stretch at a time.
   const Instruction* stretch = next;
-  const u64 may_end = executed_ + least;
-  const u64 must_end = executed_ + most;
 
   const auto trap = [this](Cause cause) { stop_for({cause}); };
   const auto number = [&](std::uint32_t slot) { return from_slot<u32>(slots[slot]); };
@@ -212,6 +266,7 @@ void Machine::run(u32 least, u32 most, bool watched) {
         if (!run_simd(now, slots, *this)) return;
         continue;
       case op_service:
+        tell_backlog();
         run_service(now.x, slots, *this);
         if (status_ != Status::running) return;
         continue;
@@ -222,14 +277,31 @@ void Machine::run(u32 least, u32 most, bool watched) {
         if (!open_frame(number(now.a))) return;
         continue;
       case op_line:
+        if (begin_line_quietly(now, may_end)) continue;
         if (begin_line(now) && executed_ >= may_end) return pause();
         continue;
-      case op_loop:
-        if (pass_loop(now) && executed_ >= may_end) return pause();
+      case op_loop: {
+        // A loop that lies on one line takes a step for each time round.
+        ShownCall& shown = shown_.back();
+        bool has_stepped = false;
+        if (shown.loop >= now.y && shown.site != 0) {
+          shown.address = now.y;
+          has_stepped = !end_line_quietly(shown, may_end) && end_round(now);
+        }
+        shown.loop = now.y;
+        if (has_stepped && executed_ >= may_end) return pause();
         continue;
-      case op_leave:
-        leave(now.y, slots[now.a]);
+      }
+      case op_leave: {
+        ShownCall& shown = shown_.back();
+        result_ = slots[now.a];
+        // The observer hears of each return to the outermost call.
+        if (shown.site != 0 && (depth_ <= 2 || !end_line_quietly(shown, may_end))) {
+          end_line(Observer::Ending::returning, now.y, 0);
+        }
+        leave();
         continue;
+      }
       default:
         return trap(Cause::unreachable);
     }

@@ -5,6 +5,7 @@
 // but its own memory. Its clock and its random source are virtual.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -13,6 +14,7 @@
 
 #include "machine/address_space.hpp"
 #include "machine/code.hpp"
+#include "machine/observer.hpp"
 
 namespace cachewalk::machine {
 
@@ -69,28 +71,6 @@ struct Surroundings {
   std::uint32_t line_size = 64;  // a long copy is reported a cache line at a time
 };
 
-class Observer {
- public:
-  enum class Ending : std::uint8_t { line, opening, returning };
-
-  // The innermost call that is shown has finished with its line, and `next` is the site that
-  // follows. Returns whether that was a step, and may not return at all.
-  virtual bool line_ended(Ending ending, std::uint32_t next) = 0;
-  // Only for a site that `is_announced`. `before` is the same call's last, or 0.
-  virtual void line_began(std::uint32_t before, std::uint32_t site) = 0;
-  // An access to the heap, a global or a local array. Returns whether it missed.
-  virtual bool touched(std::uint32_t address, std::uint32_t size, bool write,
-                       const Place& place) = 0;
-  // Before every write, but only in a run that is `watched`.
-  virtual void will_write(std::uint32_t address, std::uint32_t size) = 0;
-  // The observer sets its tag.
-  virtual void allocated(Allocation& block) = 0;
-  virtual void freed(const Allocation& block) = 0;
-
- protected:
-  ~Observer() = default;
-};
-
 struct Call {
   std::uint32_t routine = 0;
   std::uint32_t next = 0;  // the instruction to go on with
@@ -128,6 +108,10 @@ class Machine {
   // Runs until the first step ends after `least` instructions, or else for about `most`.
   void run(std::uint32_t least, std::uint32_t most, bool watched);
 
+  // Until the run pauses, lets steps at these depths be quiet. Even so, the observer hears of those
+  // that may end the run, those of an announced site, and a line's 1st, 2nd, 4th, 8th… run.
+  void allow_quiet_steps(QuietDepths depths);
+
   // These end the run.
   void exit(std::int32_t code);
   void stop_at(Limit limit, std::uint64_t amount = 0);
@@ -163,6 +147,8 @@ class Machine {
   }
   // The innermost line of the user's own, as Site numbers them; 0 before and after all of them.
   [[nodiscard]] std::uint32_t own_line() const { return own_line_; }
+  // How many times that line has ended.
+  [[nodiscard]] std::uint32_t runs_of_own_line() const { return runs_[own_line_]; }
   [[nodiscard]] std::uint32_t depth() const { return depth_; }
   // Null if its function has no such local.
   [[nodiscard]] const std::uint64_t* local(const ShownCall& shown, std::uint32_t index) const;
@@ -173,36 +159,61 @@ class Machine {
   Traffic traffic;
 
  private:
+  void interpret(std::uint64_t may_end, std::uint64_t must_end);
+  // These do the usual case with no call, or else nothing.
+  bool reach_quickly(std::uint32_t address, std::uint32_t size, bool write, std::uint32_t base,
+                     std::uint32_t& guess);
+  bool end_line_quietly(ShownCall& shown, std::uint64_t may_end);
+  bool begin_line_quietly(const Instruction& instruction, std::uint64_t may_end);
+  void note(const Touch& touch) {
+    Touch* const place = next_touch_++;
+    *place = touch;
+    if (place + 1 == touches_.data() + touches_.size()) [[unlikely]]
+      tell_backlog();
+  }
+  void tell_backlog();
+
   bool push_call(std::uint32_t routine, std::uint32_t first_slot);
   // These return whether a step ended.
   bool begin_line(const Instruction& instruction);
-  bool pass_loop(const Instruction& instruction);
+  bool end_round(const Instruction& instruction);
   bool end_line(Observer::Ending ending, std::uint32_t address, std::uint32_t next);
   void enter();
   bool open_frame(std::uint32_t base);
-  void leave(std::uint32_t address, std::uint64_t result);
+  void leave();
   void find_line();
 
   [[nodiscard]] bool is_in_own_code() const;
   Place find_or_fault(std::uint32_t address, std::uint32_t size, bool write, std::uint32_t base);
   void blame(std::uint32_t address, std::uint32_t size, bool write, std::uint32_t base);
   void prepare_write(std::uint32_t address, std::uint32_t size);
-  void report(const Place& place, std::uint32_t address, std::uint32_t from, std::uint32_t size,
-              bool write);
+  void report(const Place& place, std::uint32_t address, std::uint32_t size, bool write);
   void release_freed();
 
   const Image* image_;
+  const Site* sites_;
   const Surroundings* surroundings_;
   Observer* observer_;
   NoteVector<std::uint64_t> slots_;
   NoteVector<std::uint64_t> globals_;
   NoteVector<Call> calls_;
   NoteVector<ShownCall> shown_;
+  NoteVector<std::uint32_t> runs_;  // by own line
+  std::uint32_t line_ = 0;          // of the innermost shown call's site
   std::uint32_t own_line_ = 0;
   std::uint32_t depth_ = 0;
   std::uint64_t result_ = 0;
   std::uint64_t executed_ = 0;
   bool watched_ = false;
+  std::uint32_t line_size_;
+
+  // The backlog is empty between runs, so no keyframe needs the touches themselves.
+  static inline std::array<Touch, most_touches> touches_;
+  Touch* next_touch_ = touches_.data();
+  Touch* step_touches_ = touches_.data();  // the first after the latest quiet step
+  QuietSteps quiet_steps_;
+  QuietDepths allowed_depths_;
+  QuietDepths quiet_depths_;  // the same, or none if the current site cannot end quietly
 
   Status status_ = Status::running;
   std::int32_t exit_code_ = 0;

@@ -98,8 +98,7 @@ std::uint32_t Cache::sweep_anew(std::uint32_t word, std::uint64_t bits) {
       if (!is_bare_) follow_miss(*way, victim.line, victim.dirty);
     } else {
       --misses;
-      first.refresh(*way);
-      if (classify_) first.classifier.touch_again(line, way->node);
+      refresh(first, *way, line);
       const std::uint64_t taken = way->counted ? way->used[word] : ~std::uint64_t{0};
       bytes_used_ -= static_cast<std::uint64_t>(std::popcount(bits & taken));
       swept_.taken |= taken;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -50,13 +51,7 @@ class Cache {
   }
   // The way that holds the line, now noted as used; or null, and then `quick_miss` has to follow.
   [[gnu::always_inline]] Way* quick_hit(std::uint64_t address) {
-    CacheLevel& first = levels_.front();
-    const std::uint64_t line = first.line_of(address);
-    Way* const way = first.find(line);
-    if (way == nullptr) return nullptr;
-    first.refresh(*way);
-    if (classify_) first.classifier.touch_again(line, way->node);
-    return way;
+    return quick_hit(levels_.front(), address);
   }
   Way& quick_miss(std::uint64_t address);
   // Completes the access, given the way from either of those.
@@ -65,6 +60,44 @@ class Cache {
     ++levels_.front().counts.accesses;
     way.dirty |= write;
     mark_word(way, static_cast<std::uint32_t>(address) & (line_size_ - 1), size);
+  }
+
+  // Whether every access that lies within a line is quick.
+  [[nodiscard]] bool takes_series() const { return quick_bytes_ == line_size_; }
+  // Does a series of those, which is not empty and stands for so many `accesses`. Each has an
+  // `address`, and a `kind` with `size` and `write`. `missed(access)` gives a new line's `fetcher`,
+  // and `used(fetcher, count)` hears of the bytes that `bytes_used` gains.
+  template <class Access>
+  [[gnu::always_inline]] void quick_series(std::span<const Access> series, std::uint32_t accesses,
+                                           auto missed, auto used) {
+    CacheLevel& first = levels_.front();
+    first.counts.accesses += accesses;
+    const std::uint32_t mask = quick_mask_;
+    const Access* const last = &series.back();
+    // Each way is looked up one access early, so that the wait for it overlaps the work before.
+    Way* next_way = first.find(first.line_of(series.front().address));
+    for (const Access& access : series) {
+      const std::uint64_t next_line = first.line_of(std::min(&access + 1, last)->address);
+      Way* way = next_way;
+      std::uint32_t fetcher = 0;
+      if (way != nullptr) {
+        next_way = first.find(next_line);
+        fetcher = way->fetcher;
+        refresh(first, *way, way->line);
+      } else {
+        way = &quick_miss(access.address);
+        next_way = first.find(next_line);
+        way->fetcher = fetcher = missed(access);
+      }
+      way->dirty |= access.kind.write;
+      const std::uint64_t fresh =
+          bits_of(access.address & mask, access.kind.size()) & ~way->used[0];
+      way->used[0] |= fresh;
+      if (!way->counted) continue;
+      const auto count = static_cast<std::uint32_t>(std::popcount(fresh));
+      bytes_used_ += count;
+      used(fetcher, count);
+    }
   }
 
   // Quick accesses to one place in each of `count` columns, of which the first `written` write.
@@ -82,6 +115,8 @@ class Cache {
 
   [[nodiscard]] const std::vector<CacheLevel>& levels() const { return levels_; }
   [[nodiscard]] const CacheLevel& first() const { return levels_.front(); }
+  // The first level's way that holds the address, or null.
+  Way* way_of(std::uint64_t address) { return levels_.front().find(first().line_of(address)); }
   // A flush forgets which lines were used, so a compulsory miss is then the first use since.
   [[nodiscard]] bool was_flushed() const { return flushed_; }
   [[nodiscard]] std::uint32_t line_size() const { return line_size_; }
@@ -119,6 +154,21 @@ class Cache {
     std::array<WayLink, most_columns> ways{};
   };
 
+  [[gnu::always_inline]] Way* quick_hit(CacheLevel& first, std::uint64_t address) const {
+    const std::uint64_t line = first.line_of(address);
+    Way* const way = first.find(line);
+    if (way == nullptr) return nullptr;
+    refresh(first, *way, line);
+    return way;
+  }
+  [[gnu::always_inline]] void refresh(CacheLevel& first, Way& way, std::uint64_t line) const {
+    const std::uint32_t node = way.node;
+    first.refresh(way);
+    if (classify_ && !first.classifier.touch_again(line, node)) [[unlikely]] {
+      first.classifier.touch(line);
+      way.node = first.classifier.newest();
+    }
+  }
   // For these two, the bytes must lie in one word of a way's map.
   static std::uint64_t bits_of(std::uint32_t offset, std::uint32_t count) {
     return (~std::uint64_t{0} >> (64 - count)) << (offset % 64);

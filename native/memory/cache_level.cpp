@@ -5,8 +5,8 @@
 namespace cachewalk {
 namespace {
 
-// At least. Most chains are empty, so that the processor foresees how a search will go.
-constexpr std::size_t chains_a_way = 3;
+// At least so many. Most chains are empty, so that the processor foresees how a search will go.
+constexpr std::size_t chains_a_way = 7;
 
 }  // namespace
 
@@ -23,7 +23,7 @@ CacheLevel::CacheLevel(const LevelSpec& spec, Policy policy)
 void CacheLevel::add_set(std::uint32_t index) {
   const auto first = static_cast<std::uint32_t>(ways_.size());
   ways_.resize(first + spec_.ways);
-  sets_[index] = {first, link_to(ways_[first])};
+  sets_[index] = {first, link_to(ways_[first]), link_to(ways_.back())};
   Way* older = &ways_.back();
   for (Way& way : std::span(ways_).subspan(first)) {
     way.set = index;
@@ -35,7 +35,7 @@ void CacheLevel::add_set(std::uint32_t index) {
   chains_.assign(std::bit_ceil(ways_.size() * chains_a_way), 0);
   chain_mask_ = static_cast<std::uint32_t>(chains_.size() - 1);
   for (Way& way : ways_) {
-    if (way.valid()) chain(way, way.line);
+    if (way.valid()) way.chained = std::exchange(chain_of(way.line), link_to(way));
   }
 }
 
@@ -56,7 +56,7 @@ Way& CacheLevel::fill(std::uint64_t line, Victim& victim) {
   Set& set = filled_set(line);
   Way* way = &at(set.oldest);
   if (policy_ == Policy::lru || policy_ == Policy::fifo || !way->valid()) {
-    set.oldest = way->newer;
+    set.turn(*way);
   } else {
     way = &choose_victim(set);
   }
@@ -77,6 +77,7 @@ void CacheLevel::drop(std::uint64_t line) {
     if (each.valid()) continue;
     make_newest(each);
     set.oldest = link_to(each);
+    set.newest = each.older;
   }
 }
 

@@ -55,8 +55,9 @@ struct Way {
   bool dirty = false;
   bool counted = false;  // fetched since the counters were last reset
   bool prefetched = false;
-  bool tree_bit = false;   // way i holds node i of its set's pseudo-LRU tree
-  std::uint32_t node = 0;  // where the miss classifier last had its line
+  bool tree_bit = false;      // way i holds node i of its set's pseudo-LRU tree
+  std::uint32_t node = 0;     // where the miss classifier last had its line
+  std::uint32_t fetcher = 0;  // for a scene that counts by object: whose access brought the line
   std::uint32_t set = 0;
   WayLink chained = 0;  // the next whose line has the same hash
   // Its set's ring, in which the oldest follows the newest. Empty ways are the oldest of all.
@@ -107,13 +108,13 @@ class CacheLevel {
 
   // These two are `use` and `fill` for LRU.
   [[gnu::always_inline]] void refresh(Way& way) {
-    way.last_use = ++clock_;
     make_newest(way);
+    way.last_use = ++clock_;
   }
   [[gnu::always_inline]] Way& fill_oldest(std::uint64_t line, Victim& victim) {
     Set& set = filled_set(line);
     Way& way = at(set.oldest);
-    set.oldest = way.newer;
+    set.turn(way);
     victim = replace(way, line);
     return way;
   }
@@ -146,44 +147,50 @@ class CacheLevel {
   struct Set {
     std::uint32_t first = 0;
     WayLink oldest = 0;
+    WayLink newest = 0;
+
+    // Makes the oldest the newest.
+    void turn(const Way& way) { newest = std::exchange(oldest, way.newer); }
   };
 
   static Way& at(Way* ways, WayLink link) {
     return *reinterpret_cast<Way*>(reinterpret_cast<std::byte*>(ways) + link);
   }
   WayLink& chain_of(std::uint64_t line) { return chains_[line_hash(line) & chain_mask_]; }
-  [[gnu::always_inline]] void chain(Way& way, std::uint64_t line) {
-    way.chained = std::exchange(chain_of(line), link_to(way));
-  }
   [[gnu::always_inline]] void unchain(const Way& way) {
     WayLink* link = &chain_of(way.line);
     while (&at(*link) != &way) link = &at(*link).chained;
     *link = way.chained;
   }
+  // It has no branch to mispredict, and its loads all come before its stores.
   [[gnu::always_inline]] void make_newest(Way& way) {
+    Way* const ways = ways_.data();
     Set& set = sets_[way.set];
-    if (way.newer == set.oldest) return;
     const WayLink link = link_to(way);
     const WayLink newer = way.newer;
     const WayLink older = way.older;
+    // Of the others.
     const WayLink oldest = link == set.oldest ? newer : set.oldest;
-    Way* const ways = ways_.data();
-    set.oldest = oldest;
+    const WayLink newest = link == set.newest ? older : set.newest;
     at(ways, older).newer = newer;
     at(ways, newer).older = older;
-    const WayLink newest = std::exchange(at(ways, oldest).older, link);
+    at(ways, oldest).older = link;
     at(ways, newest).newer = link;
     way.older = newest;
     way.newer = oldest;
+    set.oldest = oldest;
+    set.newest = link;
   }
   [[gnu::always_inline]] Victim replace(Way& way, std::uint64_t line) {
     const Victim victim{way.line, way.last_use, way.dirty};
+    WayLink& head = chain_of(line);
+    const WayLink link = link_to(way);
     if (way.valid()) {
       unchain(way);
       ++counts.evictions;
       counts.write_backs += victim.dirty ? 1 : 0;
     }
-    chain(way, line);
+    way.chained = std::exchange(head, link);
     way.line = line;
     way.arrival = way.last_use = ++clock_;
     way.used = {};

@@ -11,46 +11,46 @@ namespace {
 // About 100 MB of bookkeeping, for 32 GiB of 64-byte lines if they lie together.
 constexpr std::size_t most_stretches = 1 << 20;
 // Most chains are empty, so that the processor foresees how a search will go.
-constexpr std::size_t chains_a_node = 4;
+constexpr std::size_t chains_a_node = 8;
 
 }  // namespace
 
 [[gnu::always_inline]] inline std::uint32_t& MissClassifier::chain_of(std::uint64_t line) {
-  return chains_[line_hash(line) & (chains_.size() - 1)];
-}
-
-[[gnu::always_inline]] inline void MissClassifier::chain(std::uint32_t node) {
-  nodes_[node].chained = std::exchange(chain_of(nodes_[node].line), node);
+  return chains_[line_hash(line) & chain_mask_];
 }
 
 // Both of these return a node that is neither in a chain nor in the ring.
 [[gnu::always_inline]] inline std::uint32_t MissClassifier::drop_oldest() {
-  const std::uint32_t node = nodes_[0].newer;
+  const std::uint32_t node = at(0).newer;
   unlink(nodes_.data(), node);
-  std::uint32_t* link = &chain_of(nodes_[node].line);
-  while (*link != node) link = &nodes_[*link].chained;
-  *link = nodes_[node].chained;
+  std::uint32_t* link = &chain_of(at(node).line);
+  while (*link != node) link = &at(*link).chained;
+  *link = at(node).chained;
   return node;
 }
 
 [[gnu::cold, gnu::noinline]] std::uint32_t MissClassifier::add_node() {
-  const auto node = static_cast<std::uint32_t>(nodes_.size());
-  if (std::size_t{node} * chains_a_node > chains_.size()) {
+  const auto node = static_cast<std::uint32_t>(nodes_.size() * sizeof(Node));
+  if (nodes_.size() * chains_a_node > chains_.size()) {
     chains_.assign(chains_.size() * 2, 0);
-    for (std::uint32_t each = 1; each < node; ++each) chain(each);
+    chain_mask_ = chain_mask_ * 2 + 1;
+    for (std::uint32_t each = sizeof(Node); each < node; each += sizeof(Node)) {
+      at(each).chained = std::exchange(chain_of(at(each).line), each);
+    }
   }
+  --room_;
   nodes_.emplace_back();
   return node;
 }
 
 // The slot that holds the stretch, or else the empty one that would.
 [[gnu::always_inline]] inline std::uint32_t& MissClassifier::slot_of(std::uint64_t stretch) {
-  std::size_t at =
+  std::size_t place =
       static_cast<std::size_t>((stretch * 0x9e3779b97f4a7c15ULL) >> 32) & (slots_.size() - 1);
-  while (slots_[at] != 0 && stretches_[slots_[at]].number != stretch) {
-    at = (at + 1) & (slots_.size() - 1);
+  while (slots_[place] != 0 && stretches_[slots_[place]].number != stretch) {
+    place = (place + 1) & (slots_.size() - 1);
   }
-  return slots_[at];
+  return slots_[place];
 }
 
 [[gnu::cold, gnu::noinline]] std::uint32_t MissClassifier::add_stretch(std::uint64_t stretch) {
@@ -79,18 +79,18 @@ constexpr std::size_t chains_a_node = 4;
 
 MissClass MissClassifier::touch(std::uint64_t line, bool admits) {
   std::uint32_t node = chain_of(line);
-  while (node != 0 && nodes_[node].line != line) node = nodes_[node].chained;
+  while (node != 0 && at(node).line != line) node = at(node).chained;
   MissClass verdict = MissClass::conflict;
   if (node != 0) {
     unlink(nodes_.data(), node);
   } else {
     verdict = first_sight(line, admits) ? MissClass::compulsory : MissClass::capacity;
     if (!admits) return verdict;
-    node = nodes_.size() > capacity_ ? drop_oldest() : add_node();
-    nodes_[node].line = line;
-    chain(node);
+    node = room_ == 0 ? drop_oldest() : add_node();
+    at(node).line = line;
+    at(node).chained = std::exchange(chain_of(line), node);
   }
-  link_as_newest(nodes_.data(), node);
+  link_after(nodes_.data(), node, newest());
   return verdict;
 }
 

@@ -123,10 +123,15 @@ bool Tracer::touched(std::uint64_t address) const {
   return ((touched_[static_cast<std::size_t>(byte / 8)] >> (byte % 8)) & 1) != 0;
 }
 
+void Tracer::count_steps(std::uint32_t count, Event last) {
+  state.steps += count;
+  if (state.steps > most_steps) fail("a run is limited to 1,000,000,000 steps");
+  state.work += count;
+  if (*last.file != '\0') state.mark = last;
+}
+
 void Tracer::step(Event event, const std::array<std::uint64_t, Step::most_values>& values) {
-  if (++state.steps > most_steps) fail("a run is limited to 1,000,000,000 steps");
-  ++state.work;
-  if (*event.file != '\0') state.mark = event;
+  count_steps(1, event);
   if (miss_log != nullptr && miss_log->size() == state.steps && state.steps < logged_steps) {
     miss_log->push_back(state.misses);
   }

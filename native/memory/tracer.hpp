@@ -46,6 +46,11 @@ class Tracer {
   // For a write that the cache does not see, so that a watch on those bytes does.
   void write_unmodelled(std::uint64_t address, std::uint64_t size);
   void step(Event event, const std::array<std::uint64_t, Step::most_values>& values);
+  // While nothing needs more of a step than its number, many can be taken at once.
+  [[nodiscard]] bool only_counts_steps() const {
+    return is_unobserved() && (miss_log == nullptr || state.steps >= logged_steps);
+  }
+  void count_steps(std::uint32_t count, Event last);
 
   // While recording, `current` is the latest step, and `touched` says what the unit has touched.
   void start_recording();

@@ -33,6 +33,7 @@ void Process::line_began(std::uint32_t before, std::uint32_t site) {
     if (is_cued(cue, before) || (is_passing && cue->kind == Cue::Kind::mark)) continue;
     if (cue->kind == Cue::Kind::skip && passing_.cue == nullptr) {
       passing_ = {cue, machine_.shown_calls().size(), site, before == 0};
+      machine_.allow_quiet_steps({});
     } else if (cue->is_action() && !cue->is_trailing) {
       act(*cue, tracer->state.steps + 1);
     }

@@ -350,7 +350,7 @@ Directions::Directions(Program& program)
       }
       if (holds()) by_site_[site].push_back(&cue);
     }
-    program.source_map.sites[site].is_announced = !by_site_[site].empty();
+    program.source_map.sites[site].is_announced |= !by_site_[site].empty();
   }
 }
 

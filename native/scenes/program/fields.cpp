@@ -10,7 +10,6 @@
 namespace cachewalk::program_scene {
 namespace {
 
-constexpr std::uint32_t largest_tabled = 1024;
 constexpr std::size_t most_names = 1024;
 
 std::map<const Type*, FieldMap>& known_maps() {
@@ -44,7 +43,7 @@ void FieldMap::fill(const Type& type) {
 
 void FieldMap::fill_object(const Type& type) {
   size_ = type.size;
-  for (std::uint32_t offset = 0; offset < size_ && size_ <= largest_tabled; ++offset) {
+  for (std::uint32_t offset = 0; offset < size_ && size_ <= FieldTable::largest; ++offset) {
     const std::string name = field_name_at(type, offset);
     const auto known = std::ranges::find(names_, name);
     by_offset_.push_back(static_cast<std::uint16_t>(known - names_.begin()));
@@ -63,6 +62,11 @@ void FieldMap::fill_object(const Type& type) {
       names_.insert(names_.end(), inner->names_.begin(), inner->names_.end());
     }
   }
+}
+
+FieldTable FieldMap::table() const {
+  const bool repeats = begin_ == 0 && extent_ == endless && !by_offset_.empty();
+  return repeats ? FieldTable(by_offset_) : FieldTable();
 }
 
 std::uint32_t FieldMap::search(std::uint32_t offset) const {

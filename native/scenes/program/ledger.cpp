@@ -1,6 +1,7 @@
 #include "scenes/program/ledger.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "memory/tracer.hpp"
@@ -25,10 +26,21 @@ bool is_census_run(std::uint32_t run) {
   return std::has_single_bit(run) && (run <= 2 || std::countr_zero(run) % 3 == 0);
 }
 
+// Every word of a part gets wear, and otherwise only the first.
+[[gnu::always_inline]] inline void add_wear(const machine::Touch& touch,
+                                            machine::AddressSpace& memory) {
+  std::uint8_t* wear = &memory.wear_of(touch.address);
+  if (*wear == 0) *wear = 1;
+  if (!touch.kind.is_part) return;
+#pragma GCC unroll 1
+  for (std::uint32_t more = (touch.address % 4 + touch.kind.last) / 4; more > 0; --more) {
+    if (*++wear == 0) *wear = 1;
+  }
+}
+
 }  // namespace
 
-Ledger::Ledger(const Program& program)
-    : program_(&program), lines_(program.lines.size()), runs_(program.lines.size()) {
+Ledger::Ledger(const Program& program) : program_(&program), lines_(program.lines.size()) {
   open({});
   for (const std::uint32_t variable : program.cached) {
     open({variable, program.declarations[variable].type});
@@ -57,45 +69,100 @@ void Ledger::set_type(Account& account, const Type* type) {
   account.type = type;
   account.fields = type == nullptr ? nullptr : FieldMap::of(*type);
   if (account.fields == nullptr) return;
+  account.table = account.fields->table();
   account.first_field = static_cast<std::uint32_t>(counts_.size());
   counts_.resize(counts_.size() + account.fields->names().size());
 }
 
-bool Ledger::count(std::uint32_t address, std::uint32_t size, bool write,
-                   const machine::Place& place, std::uint32_t line) {
+// That of the counts which it belongs to.
+[[gnu::always_inline]] inline std::uint32_t Ledger::index_of(const machine::Touch& touch) const {
+  const Account& account = accounts_[touch.tag];
+  if (account.fields == nullptr || touch.kind.last >= largest_field) return account.whole;
+  return account.first_field + (account.table.exists() ? account.table.field_at(touch.offset)
+                                                       : account.fields->field_at(touch.offset));
+}
+
+[[gnu::always_inline]] inline void Ledger::count_miss(const machine::Touch& touch,
+                                                      std::uint32_t index,
+                                                      machine::AddressSpace& memory) {
+  Counts& counts = counts_[index];
+  Counts& line = lines_[touch.line];
+  Account& account = accounts_[touch.tag];
+  std::uint8_t& wear = memory.wear_of(touch.address);
+  const std::uint32_t step = tracer->state.steps + 1;
+  ++counts.misses;
+  ++line.misses;
+  account.step_misses = account.missed_at == step ? account.step_misses + 1 : 1;
+  account.missed_at = step;
+  wear += wear < 255 ? 1 : 0;
+}
+
+void Ledger::send(const machine::Touch& touch, bool write, std::uint32_t index,
+                  machine::AddressSpace& memory) {
   Tracer::State& state = tracer->state;
   const std::uint32_t misses_before = state.misses;
   const std::uint64_t used_before = state.cache.bytes_used();
-  tracer->access(address, size, write);
-
-  Account& account = accounts_[place.tag];
-  const std::uint32_t index =
-      account.fields == nullptr || size > largest_field
-          ? account.whole
-          : account.first_field + account.fields->field_at(address - place.start);
-  ++counts_[index].accesses;
-  ++lines_[line].accesses;
+  tracer->access(touch.address, touch.kind.size(), write);
   const bool missed = state.misses != misses_before;
   const std::uint64_t used = state.cache.bytes_used() - used_before;
-  if (missed) {
-    ++counts_[index].misses;
-    ++lines_[line].misses;
-    account.step_misses = account.missed_at == state.steps + 1 ? account.step_misses + 1 : 1;
-    account.missed_at = state.steps + 1;
-  }
+  if (missed) count_miss(touch, index, memory);
   // A miss that uses nothing is a store that brought no line in.
-  if (used == 0) return missed;
+  if (used == 0) return;
 
-  const CacheLevel& level = state.cache.first();
-  const Way* way = level.find(level.line_of(address));
-  const auto slot = static_cast<std::size_t>(way == nullptr ? 0 : way - level.ways().data());
-  if (slot >= fetchers_.size()) fetchers_.resize(level.ways().size());
+  Way* const way = state.cache.way_of(touch.address);
   if (missed) {
-    fetchers_[slot] = index;
+    if (way != nullptr) way->fetcher = index;
     ++counts_[index].fetches;
+    counts_[index].bytes_used += used;
+  } else if (way != nullptr && !way->prefetched) {
+    counts_[way->fetcher].bytes_used += used;
   }
-  if (missed || (way != nullptr && !way->prefetched)) counts_[fetchers_[slot]].bytes_used += used;
-  return missed;
+}
+
+// Each job has a loop of its own, in which no store's address waits for a long chain of loads. A
+// processor that does not speculate past stores would hold up all later loads meanwhile.
+std::uint32_t Ledger::count(std::span<const machine::Touch> touches,
+                            machine::AddressSpace& memory) {
+  static std::array<std::uint32_t, machine::most_touches> indices;
+  std::uint32_t accesses = 0;
+  std::uint32_t* index = indices.data();
+  for (const machine::Touch& touch : touches) {
+    *index++ = index_of(touch);
+    add_wear(touch, memory);
+  }
+  Counts* const counts = counts_.data();
+  Counts* const lines = lines_.data();
+  index = indices.data();
+#pragma GCC unroll 2
+  for (const machine::Touch& touch : touches) {
+    const std::uint32_t times = touch.kind.times;
+    Counts& line = lines[touch.line];
+    counts[*index++].accesses += times;
+    line.accesses += times;
+    accesses += times;
+  }
+
+  Cache& cache = tracer->state.cache;
+  if (!tracer->is_unobserved() || tracer->muted || !cache.takes_series()) {
+    for (std::size_t i = 0; i < touches.size(); ++i) {
+      if (touches[i].kind.times == 2) send(touches[i], false, indices[i], memory);
+      send(touches[i], touches[i].kind.write, indices[i], memory);
+    }
+    return accesses;
+  }
+  tracer->state.work += accesses;
+  const auto missed = [&](const machine::Touch& touch) {
+    const std::uint32_t fetcher = indices[static_cast<std::size_t>(&touch - touches.data())];
+    count_miss(touch, fetcher, memory);
+    ++counts[fetcher].fetches;
+    tracer->count_misses(1);
+    return fetcher;
+  };
+  cache.quick_series(touches, accesses, missed,
+                     [counts](std::uint32_t fetcher, std::uint32_t bytes) {
+                       counts[fetcher].bytes_used += bytes;
+                     });
+  return accesses;
 }
 
 std::uint32_t Ledger::account_for(const machine::Machine& machine) {
@@ -141,7 +208,7 @@ void Ledger::reset_counts() {
 }
 
 void Ledger::note_step(const World& world, machine::Machine& machine) {
-  const bool is_due = is_census_run(++runs_[machine.own_line()]) || censuses_due_ > 0;
+  const bool is_due = is_census_run(machine.runs_of_own_line()) || is_census_due();
   if (!is_due) return;
   censuses_due_ -= censuses_due_ > 0 ? 1 : 0;
   if (world.live_blocks() > 0) take_census(world, machine);

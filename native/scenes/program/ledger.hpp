@@ -36,6 +36,7 @@ struct Account {
   const FieldMap* fields = nullptr;
   std::uint32_t whole = 0;        // its counts that are of no one field
   std::uint32_t first_field = 0;  // and those by field
+  FieldTable table;               // a short way to `fields`, if it has one
   std::uint32_t step_misses = 0;  // in the step `missed_at`
   std::uint32_t missed_at = 0;
 
@@ -53,14 +54,15 @@ class Ledger {
   // Account 0 is for the library's own globals. Those of Program::cached follow.
   explicit Ledger(const Program& program);
 
-  // Sends an access through the cache, and returns whether it missed. It lies within one line.
-  bool count(std::uint32_t address, std::uint32_t size, bool write, const machine::Place& place,
-             std::uint32_t line);
+  // Sends them through the cache, and adds to the wear of their words. Returns how many
+  // accesses they are.
+  std::uint32_t count(std::span<const machine::Touch> touches, machine::AddressSpace& memory);
   // The account for a block that is being allocated.
   std::uint32_t account_for(const machine::Machine& machine);
   void reset_counts();
-  // At the end of each step.
+  // At the end of each step that is not quiet. While a census is due, none may be.
   void note_step(const World& world, machine::Machine& machine);
+  [[nodiscard]] bool is_census_due() const { return censuses_due_ > 0; }
 
   [[nodiscard]] std::span<const Account> accounts() const { return accounts_; }
   [[nodiscard]] std::span<const Counts> counts() const { return counts_; }
@@ -70,6 +72,10 @@ class Ledger {
   [[nodiscard]] const Type* type_of(const machine::Allocation& block) const;
 
  private:
+  [[nodiscard]] std::uint32_t index_of(const machine::Touch& touch) const;
+  void count_miss(const machine::Touch& touch, std::uint32_t index, machine::AddressSpace& memory);
+  void send(const machine::Touch& touch, bool write, std::uint32_t index,
+            machine::AddressSpace& memory);
   std::uint32_t open(Account account);
   std::uint32_t open_once(std::uint64_t key, const Account& account);
   void set_type(Account& account, const Type* type);
@@ -82,8 +88,6 @@ class Ledger {
   NoteVector<Account> accounts_;
   NoteVector<Counts> counts_;
   NoteVector<Counts> lines_;
-  NoteVector<std::uint32_t> runs_;      // by line
-  NoteVector<std::uint32_t> fetchers_;  // for each way of the cache, the counts that filled it
   NoteMap<std::uint64_t, std::uint32_t> by_callers_;
   std::uint64_t latest_callers_ = 0;  // of the newest block
   std::uint32_t censuses_ = 0;

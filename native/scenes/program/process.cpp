@@ -11,6 +11,10 @@ constexpr std::uint32_t most_at_a_time = 2'000'000;
 constexpr std::uint32_t last_step = 990'000'000;
 constexpr std::size_t most_excursions = 200;
 
+Event event_at(const char* name, SourceLine line) {
+  return {name, line.file != nullptr ? line.file->name.c_str() : "", line.number};
+}
+
 }  // namespace
 
 void Deeds::Blocks::add(const machine::Allocation& block) {
@@ -31,9 +35,12 @@ Process::Process(const Program& program, const Directions& directions,
 bool Process::run_on(std::uint64_t most_instructions) {
   using machine::Status;
   const std::uint64_t before = machine_.executed();
+  const std::uint64_t work = tracer->state.work;
   if (tracer->recording) journal_->begin(tracer->stop_at);
   machine_.run(least_at_a_time, most_at_a_time, !tracer->is_unobserved());
   TracingProbe::worked((machine_.executed() - before) / 4);
+  // A program's accesses and steps come in batches, and so cost less than a structure's.
+  tracer->state.work = work + (tracer->state.work - work) / 4;
   if (machine_.status() == Status::running) {
     deeds_.is_long = machine_.executed() - before >= most_at_a_time;
     if (machine_.executed() < most_instructions && tracer->state.steps < last_step) return false;
@@ -51,13 +58,16 @@ bool Process::run_on(std::uint64_t most_instructions) {
 
 void Process::take_step(const char* event, SourceLine line) {
   tracer->state.depth = depth();
-  TracingProbe::step(
-      Event(event, line.file != nullptr ? line.file->name.c_str() : "", line.number));
+  TracingProbe::step(event_at(event, line));
+  begin_deeds(depth());
+}
+
+void Process::begin_deeds(std::uint32_t depth) {
   const machine::Traffic& traffic = machine_.traffic;
   deeds_.allocated.count = deeds_.freed.count = 0;
   deeds_.allocated.bytes = deeds_.freed.bytes = 0;
   deeds_.is_long = false;
-  deeds_.depth = depth();
+  deeds_.depth = depth;
   deeds_.accesses = accesses_;
   deeds_.misses = tracer->state.misses;
   deeds_.output = static_cast<std::uint32_t>(traffic.output.size());
@@ -85,7 +95,30 @@ bool Process::line_ended(Ending ending, std::uint32_t next) {
   }
   if (!has_stepped && depth() <= 2 && ending == Ending::returning) is_on_excursion_ = false;
   if (place.is_announced) end_directed_line(site, tracer->state.steps + (has_stepped ? 0 : 1));
+  machine_.allow_quiet_steps(quiet_depths());
   return has_stepped;
+}
+
+// A step can be quiet if nobody looks at it, and it can neither begin nor end a chapter.
+machine::QuietDepths Process::quiet_depths() const {
+  constexpr std::uint32_t all = 1U << 30;
+  if (!tracer->only_counts_steps() || passing_.cue != nullptr || directions_->skips_unsaid ||
+      ledger_.is_census_due()) {
+    return {};
+  }
+  if (excursions_.size() == most_excursions && excursions_.back().function == nullptr) {
+    return {0, all};
+  }
+  return is_on_excursion_ ? machine::QuietDepths{2, all} : machine::QuietDepths{0, 2};
+}
+
+void Process::stepped(const machine::QuietSteps& steps) {
+  if (steps.last_inner > 0) excursions_.back().end = tracer->state.steps + steps.last_inner;
+  is_on_excursion_ = steps.depth >= 2;
+  tracer->state.depth = steps.depth;
+  const SourceLine line = program_->lines[program_->source_map.sites[steps.site].line];
+  tracer->count_steps(steps.count, event_at("line", line));
+  begin_deeds(steps.depth);
 }
 
 void Process::note_excursion(Ending ending) {
@@ -120,10 +153,8 @@ void Process::add_varying_arrays() {
   }
 }
 
-bool Process::touched(std::uint32_t address, std::uint32_t size, bool write,
-                      const machine::Place& place) {
-  ++accesses_;
-  return ledger_.count(address, size, write, place, machine_.own_line());
+void Process::touched(std::span<const machine::Touch> touches) {
+  accesses_ += ledger_.count(touches, machine_.memory);
 }
 
 void Process::will_write(std::uint32_t address, std::uint32_t size) {
@@ -152,6 +183,7 @@ bool Process::was_written(std::uint64_t address, std::uint64_t size) const {
 
 void Process::allocated(machine::Allocation& block) {
   block.tag = ledger_.account_for(machine_);
+  if (ledger_.is_census_due()) machine_.allow_quiet_steps({});
   if (block.line == 0) return;
   ++own_blocks_;
   deeds_.allocated.add(block);

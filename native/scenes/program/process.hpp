@@ -147,13 +147,15 @@ class Process final : public World, machine::Observer {
 
   bool line_ended(Ending ending, std::uint32_t next) override;
   void line_began(std::uint32_t before, std::uint32_t site) override;
-  bool touched(std::uint32_t address, std::uint32_t size, bool write,
-               const machine::Place& place) override;
+  void touched(std::span<const machine::Touch> touches) override;
+  void stepped(const machine::QuietSteps& steps) override;
   void will_write(std::uint32_t address, std::uint32_t size) override;
   void allocated(machine::Allocation& block) override;
   void freed(const machine::Allocation& block) override;
 
   void take_step(const char* event, SourceLine line);
+  void begin_deeds(std::uint32_t depth);
+  [[nodiscard]] machine::QuietDepths quiet_depths() const;
   [[nodiscard]] bool is_cued(const Cue* cue, std::uint32_t site) const;
   [[nodiscard]] bool is_said(std::uint32_t site) const;
   // In a stretch that is passed over, only the last line takes a step.

@@ -135,7 +135,8 @@ class SourceMapper {
     const std::string_view text = row.line.file->line(row.line.number);
     const std::string_view code = trimmed(text.substr(0, text.find("//")));
     map_.sites.push_back({line, own_line(row.line, row.scope), program_.scopes[row.scope].depth,
-                          code == "}" || code == "};" || code == "} else {"});
+                          code == "}" || code == "};" || code == "} else {",
+                          program_.scopes[row.scope].sees_varying_array});
     program_.site_scopes.push_back(row.scope);
     return site = static_cast<std::uint32_t>(map_.sites.size() - 1);
   }
