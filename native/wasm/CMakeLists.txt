@@ -58,8 +58,9 @@ foreach(source ${SCENE_SOURCES})
   add_module(${id} scenes ${sources})
   target_link_libraries(${id} PRIVATE ${layers})
   # scripts/building/parts.ts divides a module by its functions, so those have to stay apart.
+  # The smaller malloc is for their first picture's budget.
   if(id IN_LIST CORE_SCENES)
-    target_link_options(${id} PRIVATE
+    target_link_options(${id} PRIVATE -sMALLOC=emmalloc
                         -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100)
   endif()
 endforeach()
