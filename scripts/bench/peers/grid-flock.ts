@@ -13,7 +13,13 @@ export interface FlockRules {
   cohesion: number;
 }
 
-export class GridFlock {
+export interface Flight {
+  boids: Float32Array;
+  ids: Int32Array;
+  pairs: number;
+}
+
+class GridFlock {
   /** Unordered, in the last tick. */
   pairs = 0;
   private readonly columns: number;
@@ -119,4 +125,9 @@ function clamp(value: number, low: number, high: number): number {
   if (value < low) return low;
   if (value > high) return high;
   return value;
+}
+
+export default function gridFlock({ boids, ids, rules }: Flight & { rules: FlockRules }) {
+  const flock = new GridFlock(boids, ids, rules);
+  return { run: () => flock.tick(), result: (): Flight => ({ boids, ids, pairs: flock.pairs }) };
 }

@@ -1,18 +1,13 @@
 import type { WasmKernel } from '../../../web/measure/kernel.ts';
 import { SetupError } from '../../shell.ts';
 import { script, wasmKernel } from '../contenders.ts';
-import { type FlockRules, GridFlock } from '../peers/grid-flock.ts';
+import { isolatedScript } from '../isolated.ts';
+import type { Flight, FlockRules } from '../peers/grid-flock.ts';
 import { YukaFlock } from '../peers/yuka-flock.ts';
 import { race } from '../race.ts';
 import type { Row } from '../row.ts';
 
 const FASTEST = 'grid/soa/sorted/simd/thin';
-
-interface Flight {
-  boids: Float32Array;
-  ids: Int32Array;
-  pairs: number;
-}
 
 /** What native/bench/flock_kernel.hpp hands out. */
 function flightOf(kernel: WasmKernel): Flight & { rules: FlockRules } {
@@ -48,12 +43,11 @@ function expectSameFlight(ours: Flight, theirs: Flight): void {
 
 async function againstGrid(count: number) {
   const ours = await wasmKernel('boids', FASTEST, count);
-  const { boids, ids, rules } = flightOf(ours.kernel);
-  const flock = new GridFlock(boids, ids, rules);
-  const javascript = script({ run: () => flock.tick(), result: () => flock.pairs });
-  const check = (): void => expectSameFlight(flightOf(ours.kernel), flock);
+  const javascript = await isolatedScript('grid-flock', flightOf(ours.kernel));
+  const check = (results: { javascript: unknown }): void =>
+    expectSameFlight(flightOf(ours.kernel), results.javascript as Flight);
   const times = await race({ ours, javascript }, { check, samples: 15 });
-  return { ...times, neighboursEach: (2 * flock.pairs) / count };
+  return { ...times, neighboursEach: (2 * flightOf(ours.kernel).pairs) / count };
 }
 
 async function againstYuka(count: number) {
