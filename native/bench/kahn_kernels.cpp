@@ -47,7 +47,7 @@ class SortKernel final : public Kernel {
   }
 
  private:
-  void sort(const Storage<NullProbe>& graph) {
+  [[gnu::flatten]] void sort(const Storage<NullProbe>& graph) {
     sorter_.start(graph);
     while (sorter_.advance(graph)) {
     }

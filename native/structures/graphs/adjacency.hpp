@@ -11,6 +11,7 @@
 #include <span>
 
 #include "structures/basics/array.hpp"
+#include "structures/basics/prefetch.hpp"
 
 namespace cachewalk {
 
@@ -84,8 +85,11 @@ class CompressedRows {
     offsets_.clear();
     offsets_.resize(nodes + 1, 0);
     targets_.resize(edges.size());
+    // Local pointers can stay in registers, whatever the loops store.
+    std::uint32_t* const offsets = offsets_.data();
+    NodeId* const targets = targets_.data();
     for (const Edge& edge : edges) {
-      std::uint32_t& count = offsets_[probe.load(edge.from)];
+      std::uint32_t& count = offsets[probe.load(edge.from)];
       probe.store(count, probe.load(count) + 1);
     }
     std::uint32_t total = 0;
@@ -96,11 +100,13 @@ class CompressedRows {
     // Each offset is now its row's end. Filling backwards leaves its start.
     for (std::size_t i = edges.size(); i-- > 0;) {
       const Edge edge = probe.load(edges[i]);
-      std::uint32_t& offset = offsets_[edge.from];
-      probe.store(offset, probe.load(offset) - 1);
-      probe.store(targets_[offset], edge.to);
+      const std::uint32_t place = probe.load(offsets[edge.from]) - 1;
+      probe.store(offsets[edge.from], place);
+      // Stores finish in order, but the misses of several loads overlap.
+      prefetch(targets[place]);
+      probe.store(targets[place], edge.to);
     }
-    probe.step("build", nodes, edges.size());  // mark: targets_[offset]
+    probe.step("build", nodes, edges.size());  // mark: targets[place]
   }
 
   [[nodiscard]] std::span<const NodeId> targets(NodeId node) const {
@@ -112,6 +118,9 @@ class CompressedRows {
   [[nodiscard]] std::span<const NodeId> peek(NodeId node) const {
     const NodeId* const all = targets_.data();
     return {all + offsets_[node], all + offsets_[node + 1]};
+  }
+  void prefetch_targets(NodeId node) const {
+    if (offsets_[node] < targets_.size()) prefetch(targets_[offsets_[node]]);
   }
   [[nodiscard]] NodeId node_count() const { return offsets_.size() - 1; }
   [[nodiscard]] std::size_t bytes() const {
@@ -158,6 +167,9 @@ class AdjacencyLists {
   // probe only: the same, unseen.
   [[nodiscard]] std::span<const NodeId> peek(NodeId node) const {
     return {lists_[node].data, lists_[node].size};
+  }
+  void prefetch_targets(NodeId node) const {
+    if (lists_[node].size > 0) prefetch(lists_[node].data[0]);
   }
   [[nodiscard]] NodeId node_count() const { return lists_.size(); }
   [[nodiscard]] std::size_t bytes() const {

@@ -46,6 +46,7 @@ class KahnSort {
       level_ends.push_back(order.size());
       probe.step("level", level_ends.size() - 1, order.size() - sorted);
     }
+    if (sorted % look_ahead == 0) prefetch_queue(graph);
     const NodeId node = probe.load(order[sorted++]);
     const std::span<const NodeId> targets = graph.targets(node);
     probe.step("pop", node, targets.size());  // mark: order[sorted++]
@@ -90,6 +91,16 @@ class KahnSort {
   Array<NodeId, Probe> cycle{"cycle"};  // from its lowest node
 
  private:
+  static constexpr std::uint32_t look_ahead = 32;
+
+  // The queue says which nodes come next. Asking for their edges together
+  // lets the cache misses overlap.
+  template <class Graph>
+  void prefetch_queue(const Graph& graph) const {
+    const std::uint32_t end = std::min(sorted + look_ahead, order.size());
+    for (auto i = sorted; i < end; ++i) graph.prefetch_targets(order[i]);
+  }
+
   // Not every node that is left lies on a cycle: some only come after one.
   template <class Graph>
   void find_cycle(const Graph& graph) {
