@@ -34,8 +34,9 @@ inline Int4 one_if(Int4 holds) { return -holds; }
 
 template <class Real>
 Real clamped(Real x, float low, float high) {
-  x = select(x < low, Real{} + low, x);
-  return select(x > high, Real{} + high, x);
+  const Real least = Real{} + low, most = Real{} + high;
+  x = select(x < least, least, x);
+  return select(most < x, most, x);
 }
 
 // `holds` is a test of element `i` of an array of Reals. These call `act` with

@@ -119,6 +119,9 @@ class Flock {
 
   [[nodiscard]] std::uint32_t size() const { return count_; }
   [[nodiscard]] const Method& method() const { return method_; }
+  [[nodiscard]] bool has_grid() const {
+    return method_.sorted || method_.search == Search::grid;
+  }
   // In the last tick, the pairs of boids that were within sight.
   [[nodiscard]] std::uint64_t pairs() const { return last_tick.neighbours / 2; }
 
@@ -129,10 +132,6 @@ class Flock {
   Effort last_tick;
 
  private:
-  [[nodiscard]] bool has_grid() const {
-    return method_.sorted || method_.search == Search::grid;
-  }
-
   std::uint32_t count_;
   Method method_;
 };

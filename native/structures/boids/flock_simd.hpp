@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 
 #include "structures/boids/boids.hpp"
 
@@ -40,7 +41,8 @@ struct LookoutOfFour {
     const Int4 near = distance_squared < sight * sight;
     const Vec2<float> velocity = boids.velocity(other, probe);
     const Float4 weight = select(near, splat(1.0F), Float4{});
-    const Vec2<Float4> seen = offset * weight;
+    const Vec2<Float4> seen{select(near, offset.x, Float4{}),
+                            select(near, offset.y, Float4{})};
     tally.offsets += seen;
     tally.crowding += seen * (1.0F / (distance_squared + 1.0F));
     tally.velocities += {velocity.x * weight, velocity.y * weight};
@@ -99,13 +101,51 @@ Decision<Float4> decide_four(const auto& flock, std::uint32_t slot,
   return {four, three_rules(four, seen, flock.rules, probe), seen.effort};
 }
 
+// A column takes all four boids in one store.
+template <class Probe>
+void put_four(BoidColumns<Probe>& next, const BoidColumns<Probe>& now,
+              std::uint32_t slot, const Motion<Float4>& four) {
+  store4(&next.x[slot], four.position.x);
+  store4(&next.y[slot], four.position.y);
+  store4(&next.vx[slot], four.velocity.x);
+  store4(&next.vy[slot], four.velocity.y);
+  std::memcpy(&next.ids[slot], &now.ids[slot], 4 * sizeof(std::uint32_t));
+}
+
+template <class Probe>
+void put_four(BoidRows<Probe>& next, const BoidRows<Probe>& now,
+              std::uint32_t slot, const Motion<Float4>& four) {
+  for (std::uint32_t i = 0; i < 4; ++i) {
+    next.boids[slot + i] = {lane(four.position, i), lane(four.velocity, i),
+                            now.boids[slot + i].id};
+  }
+}
+
+// This is not inlined, which keeps the download small.
+[[gnu::noinline, gnu::flatten]] void move_four(auto& flock, std::uint32_t slot,
+                                               const Motion<Float4>& four,
+                                               const Forces<Float4>& forces) {
+  const Motion<Float4> to = moved(four, forces, flock.rules);
+  put_four(flock.next, flock.now, slot, to);
+  const auto [x, y] = to.position;
+  if (flock.has_grid()) flock.grid.place_four(slot, x, y);
+}
+
+// The bytes that move_four touches, in the order of four single moves.
+[[gnu::noinline]] void report_moves(const auto& flock, std::uint32_t slot,
+                                    auto probe) {
+  for (std::uint32_t i = slot; i < slot + 4; ++i) {
+    static_cast<void>(flock.now.id(i, probe));
+    flock.next.report_put(i, probe);
+    if (flock.has_grid()) probe.write(&flock.grid.cells[i], 4);
+  }
+}
+
 [[gnu::flatten]] Effort steer_four(auto& flock, std::uint32_t slot,
                                    auto probe) {
   const auto [four, forces, effort] = decide_four(flock, slot, probe);
-  const auto [position, velocity] = moved(four, forces, flock.rules);
-  for (std::uint32_t i = 0; i < 4; ++i) {
-    flock.move(slot + i, lane(position, i), lane(velocity, i), probe);
-  }
+  move_four(flock, slot, four, forces);
+  report_moves(flock, slot, probe);
   probe.step("steer", slot, 4);  // mark: = decide_four(
   return effort;
 }

@@ -37,6 +37,9 @@ struct BoidRows {
   void put(std::uint32_t i, const Boid& boid, auto probe) {
     probe.store(boids[i], boid);
   }
+  void report_put(std::uint32_t i, auto probe) const {
+    probe.write(&boids[i], sizeof(Boid));
+  }
 
   Array<Boid, Probe> boids{"boids", 64};
 };
@@ -67,6 +70,13 @@ struct BoidColumns {
     probe.store(vx[i], boid.velocity.x);
     probe.store(vy[i], boid.velocity.y);
     probe.store(ids[i], boid.id);
+  }
+  void report_put(std::uint32_t i, auto probe) const {
+    probe.write(&x[i], sizeof(float));
+    probe.write(&y[i], sizeof(float));
+    probe.write(&vx[i], sizeof(float));
+    probe.write(&vy[i], sizeof(float));
+    probe.write(&ids[i], sizeof(std::uint32_t));
   }
 
   Array<float, Probe> x{"x", 64};

@@ -12,8 +12,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
 #include "structures/basics/array.hpp"
+#include "structures/basics/simd.hpp"
 
 namespace cachewalk {
 
@@ -60,6 +62,13 @@ class UniformGrid {
   template <class CallProbe = Probe>
   void place(std::uint32_t item, float x, float y, CallProbe probe = {}) {
     probe.store(cells[item], cell_at(x, y));
+  }
+  // The same for the four items from `first` on.
+  // probe note: the caller reports the store.
+  void place_four(std::uint32_t first, Float4 x, Float4 y) {
+    const Unsigned4 four = index(y * rows_a_unit_, rows) * columns +
+                           index(x * columns_a_unit_, columns);
+    std::memcpy(&cells[first], &four, sizeof(four));
   }
 
   template <class CallProbe = Probe>
@@ -116,6 +125,12 @@ class UniformGrid {
     const auto last = static_cast<float>(static_cast<std::int32_t>(count - 1));
     const float cell = std::min(std::max(0.0F, at), last);
     return static_cast<std::uint32_t>(static_cast<std::int32_t>(cell));
+  }
+  static Unsigned4 index(Float4 at, std::uint32_t count) {
+    const Float4 last = to_float(splat(static_cast<std::int32_t>(count - 1)));
+    at = select(at > 0, at, Float4{});
+    at = select(last < at, last, at);
+    return reinterpret_cast<Unsigned4>(__builtin_convertvector(at, Int4));
   }
 
   float columns_a_unit_;

@@ -33,6 +33,16 @@ TEST(UniformGrid, ListsItemsByCellAndInOrderWithinOne) {
             (std::vector<std::uint32_t>{0, 2, 3, 3, 4, 4, 5}));
 }
 
+TEST(UniformGrid, PlacesFourItemsInTheCellsThatEachWouldGetAlone) {
+  Grid grid(30, 15, 10, 4);
+  grid.resize(5);
+  // Beyond each edge, on a dividing line and just short of one.
+  const Float4 x{-5, 2.5F, 9.999F, 1e30F};
+  const Float4 y{99, 10, -1e30F, 9.999F};
+  grid.place_four(1, x, y);
+  for (std::uint32_t i = 0; i < 4; ++i) EXPECT_EQ(grid.cells[1 + i], grid.cell_at(x[i], y[i]));
+}
+
 TEST(UniformGrid, TheCellsOverABoxHoldEachOfItsPointsOnce) {
   Random random(1);
   Grid grid(100, 60, 7);
