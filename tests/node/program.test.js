@@ -154,7 +154,8 @@ test('an endless run is stopped where it is, and a fresh one ends there too', as
 test("a run's memory does not grow with its length", async () => {
   const bytesAfter = async (limit) =>
     (await open(inC(LONG, { args: '-1', limit }))).engine.memoryBytes;
-  const [shorter, longer] = [await bytesAfter(40), await bytesAfter(160)];
+  // Both are long enough for the keyframes to fill their budget.
+  const [shorter, longer] = [await bytesAfter(160), await bytesAfter(640)];
   assert.ok(longer < shorter * 1.1, `${shorter} bytes became ${longer}`);
 });
 
