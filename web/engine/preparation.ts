@@ -3,7 +3,13 @@ import type { Compilation, Reader, Reading } from '../input/reader.ts';
 import { isCompiled } from '../program/is-compiled.ts';
 import { InputError } from './errors.ts';
 import type { Host } from './host.ts';
-import { PLAIN_INPUTS, type PreparedData, tableFor, withPlainLineEnds } from './prepared.ts';
+import {
+  PLAIN_INPUTS,
+  type PlainText,
+  type PreparedData,
+  tableFor,
+  withPlainLineEnds,
+} from './prepared.ts';
 import { checkVersion } from './scenario.ts';
 import { writeTable } from './table.ts';
 import type { Task } from './task.ts';
@@ -26,6 +32,8 @@ export const hasRecordedTypes = (data: string): boolean =>
   /^\uFEFF?#cachewalk (types|program) /.test(data);
 
 const LONGEST_IN_PAGE = 100_000;
+/** A graph of about 40 nodes. */
+const LONGEST_LAYOUT_IN_PAGE = 600;
 
 type AnyReader = Reader<Reading | Compilation>;
 
@@ -91,6 +99,7 @@ function fingerprint(text: string): string {
 
 /** The answer to a scene's layout request: one of those in `known`, if it was made for it. */
 export async function layOut(
+  host: Host,
   description: SceneDescription,
   request: string,
   known: string | undefined,
@@ -99,6 +108,9 @@ export async function layOut(
   const heading = `#cachewalk layout ${fingerprint(request)}\n`;
   const stored = known?.split(/^(?=#cachewalk layout )/m).find((each) => each.startsWith(heading));
   if (stored) return stored;
+  const job: PlainText = { input: 'layout', text: request, params: {} };
+  const elsewhere = request.length > LONGEST_LAYOUT_IN_PAGE && (await host.readLongText?.(job, {}));
+  if (elsewhere) return heading + elsewhere.text;
   const rows = await (await readerOf(description.input)).layOut?.(request);
   return heading + writeTable(rows ?? []);
 }

@@ -20,7 +20,8 @@ export interface PreparedData {
 export const PLAIN_INPUTS = ['keys', 'points', 'graph'] as const;
 
 export interface PlainText {
-  input: (typeof PLAIN_INPUTS)[number];
+  /** With `layout`, the text is a request to place a graph's nodes. */
+  input: (typeof PLAIN_INPUTS)[number] | 'layout';
   text: string;
   params: Record<string, string>;
 }

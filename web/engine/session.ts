@@ -36,6 +36,7 @@ export interface OpenOptions extends Task {
   frugal?: boolean;
 }
 
+const HUGE = 192 * 2 ** 20;
 const KEYFRAME_BUDGET = 384 * 2 ** 20;
 /** No example's data is as long as this. */
 const DATA_START = 4096;
@@ -56,6 +57,7 @@ export class Session {
   private layout: string | undefined;
 
   private constructor(
+    private readonly host: Host,
     /** As it was given, with later changes to its ops; without ops or data while it is the tour. */
     public scenario: Scenario,
     readonly description: SceneDescription,
@@ -113,7 +115,7 @@ export class Session {
       data: scenario.data ?? sample,
     };
     const all = variants as [Variant, ...Variant[]];
-    const session = new Session(scenario, description, all, running, readings);
+    const session = new Session(host, scenario, description, all, running, readings);
     if (touring && module.isInParts && description.input === 'graph')
       session.layout ??= new TextDecoder().decode(await host.bytes(tourLayoutOf(description.id)));
     await session.runOps(running.ops, options);
@@ -134,8 +136,13 @@ export class Session {
     return this.variants.some(({ instance }) => instance.isPartial);
   }
 
+  /** Then drawing it may take long, and so may a snapshot that lists its items. */
   get isLarge(): boolean {
-    return this.variants.some(({ isLarge }) => isLarge);
+    return this.variants.some(({ arenaBytes }) => arenaBytes > AMPLE_ROOMS[0].arena);
+  }
+
+  get isHuge(): boolean {
+    return this.variants.some(({ arenaBytes }) => arenaBytes > HUGE);
   }
 
   get isTour(): boolean {
@@ -357,7 +364,9 @@ export class Session {
   private async placeShapes(): Promise<void> {
     const layouts: (string | undefined)[] = [];
     for (const { instance } of this.comparesData ? this.variants : [this.variants[0]])
-      layouts.push(await layOut(this.description, instance.layoutRequest(), this.layout));
+      layouts.push(
+        await layOut(this.host, this.description, instance.layoutRequest(), this.layout),
+      );
     for (const [index, { instance }] of this.variants.entries())
       instance.setLayout(layouts[this.comparesData ? index : 0] ?? '');
     this.layout = [...new Set(layouts)].join('') || undefined;

@@ -49,9 +49,8 @@ export class Variant {
     private readonly rooms: Rooms = AMPLE_ROOMS,
   ) {}
 
-  /** Then a snapshot may take long. */
-  get isLarge(): boolean {
-    return (this.rooms[this.room]?.arena ?? 0) > AMPLE_ROOMS[0].arena;
+  get arenaBytes(): number {
+    return this.rooms[this.room]?.arena ?? 0;
   }
 
   get steps(): number {

@@ -5,6 +5,7 @@ import {
   tableFor,
   withPlainLineEnds,
 } from '../engine/prepared.ts';
+import { writeTable } from '../engine/table.ts';
 import { takeJobs } from '../worker/job.ts';
 import graph from './readers/graph.ts';
 import keys from './readers/keys.ts';
@@ -13,6 +14,8 @@ import points from './readers/points.ts';
 const READERS = { graph, keys, points };
 
 takeJobs<PlainText, PreparedData>(async ({ input, text, params }, onProgress) => {
+  if (input === 'layout')
+    return { text: writeTable((await graph.layOut?.(text)) ?? []), notes: [], params: [] };
   const reader = READERS[input];
   const context = { params, task: { onProgress } };
   const { rows, notes } = await reader.read(withPlainLineEnds(text), context);

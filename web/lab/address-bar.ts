@@ -161,7 +161,8 @@ export class AddressBar {
     const fields = (isTooLarge && this.withOneType(whole)) || whole;
     this.writing = this.writing.then(async () => {
       // The browser takes long to store much, and the page may just have drawn a large run.
-      if ((fields?.data?.length ?? 0) > LONGEST_IN_PLAY) await breathe();
+      const isLong = (fields?.data?.length ?? 0) > LONGEST_IN_PLAY;
+      if (isLong) await breathe();
       const link = fields && (await writeAddress(fields));
       if (!fields || this.reading > 0 || !this.lab.scenario) return;
       const size = Object.values(fields).reduce((sum, value) => sum + value.length, 0);
@@ -173,6 +174,7 @@ export class AddressBar {
         isNew && (hash !== location.hash || state !== null),
         `#scene=${fields.scene}`,
       );
+      if (isLong) await breathe();
     });
     return this.writing;
   }

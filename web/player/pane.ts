@@ -102,12 +102,13 @@ export class Pane implements Surface {
 
   close(): void {
     this.resizes.disconnect();
+    this.list = this.shown = undefined;
     cancelAnimationFrame(this.refinement);
     cancelAnimationFrame(this.request);
     this.canvas.width = this.canvas.height = 0;
   }
 
-  /** Draws the run's present step. The first frame is painted before this returns. */
+  /** Draws the run's present step. */
   refresh(transition = 0): void {
     const { player } = this.around.controls;
     this.size = { width: this.frame.offsetWidth, height: this.frame.offsetHeight };
@@ -136,8 +137,12 @@ export class Pane implements Surface {
       this.paint();
       if (time < 1) this.request = requestAnimationFrame(frame);
     };
-    frame();
-    this.keepActionInSight(list);
+    this.shown = list;
+    player.chores.add(() => {
+      if (list !== this.list) return;
+      frame();
+      this.keepActionInSight(list);
+    });
   }
 
   /** Paints the same list again: between ticks, or with other bytes lit. */

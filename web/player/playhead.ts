@@ -9,6 +9,7 @@ import type { Session } from '../engine/session.ts';
 import { restIfLong, SLICE_MS, type Task } from '../engine/task.ts';
 import type { Scenario, Snapshot } from '../engine/types.ts';
 import type { Variant } from '../engine/variant.ts';
+import { Chores } from './chores.ts';
 import type { Offer } from './notice.ts';
 import { Queue } from './queue.ts';
 import { type Destination, type Run, stepOf } from './run.ts';
@@ -60,6 +61,7 @@ export class Playhead {
   workTime = 0;
   pin: Pointed | undefined;
   hover: Pointed | undefined;
+  readonly chores = new Chores();
   protected run: Run | undefined;
   private readonly listeners = new Set<(change: Change) => void>();
   private readonly queue = new Queue({
@@ -262,7 +264,7 @@ export class Playhead {
       if (run.session !== this.session) this.pin = this.hover = undefined;
       this.run = run;
       if (run.session.isPartial) this.snapshots.held = run.session.snapshot();
-      this.arrive('scenario', 0, moments);
+      await this.arrive('scenario', 0, moments);
       if (this.moving) await this.complete(task);
     });
   }
@@ -286,7 +288,7 @@ export class Playhead {
       const sliceMs = mayRest ? undefined : PLAY_SLICE_MS;
       await work(run, { ...task, sliceMs }).catch((error: unknown) => this.comeBack(error, task));
       this.workTime = performance.now() - started;
-      this.arrive(change, transition, await this.momentsAtLeisure(run.session, started));
+      await this.arrive(change, transition, await this.momentsAtLeisure(run.session, started));
     }, series);
   }
 
@@ -298,14 +300,14 @@ export class Playhead {
   private async complete({ onProgress }: Task): Promise<void> {
     if (!this.session?.isPartial) return;
     await this.session.complete({ onProgress });
-    if (this.moving) this.arrive('pin', 0);
+    if (this.moving) await this.arrive('pin', 0);
   }
 
   /** After a failed move the run stands where it stood, unless a scrub is about to move it. */
   private async comeBack(error: unknown, { onProgress }: Task): Promise<never> {
     if (this.moving && !(isAbort(error) && this.queue.isNext(SCRUB))) {
       await this.session?.seek(this.step, { onProgress });
-      this.arrive('step', 0);
+      await this.arrive('step', 0);
     }
     throw error;
   }
@@ -324,11 +326,16 @@ export class Playhead {
     }
   }
 
-  private arrive(change: Change, transition: number, moments = momentsOf(this.session)): void {
+  private async arrive(
+    change: Change,
+    transition: number,
+    moments = momentsOf(this.session),
+  ): Promise<void> {
     this.moments = moments;
     this.snapshots.moved();
     [this.moving, this.progress, this.transition] = [false, undefined, transition];
     if (change === 'scenario') this.error = this.remedy = undefined;
-    this.notify(change);
+    if (this.session?.isLarge) await this.chores.spread(() => this.notify(change));
+    else this.notify(change);
   }
 }

@@ -31,8 +31,8 @@ export class Snapshots {
 
   /** Without `wanted`, only if a program has asked before. */
   hold(session: Session | undefined, wanted: boolean): void {
-    // A simulation's state is a checksum, however many entities it has.
-    const mayFreeze = session?.isLarge && !session.description.simulation;
+    // A simulation's state is only a checksum.
+    const mayFreeze = session?.description.simulation ? session.isHuge : session?.isLarge;
     const isQuick = !mayFreeze || (this.watched && this.costly?.deref() !== session);
     const takes = session && isQuick && (wanted || this.watched);
     this.held = this.given ?? (takes ? this.timed(session) : undefined);

@@ -151,9 +151,11 @@ export class Stage implements Surroundings {
   }
 
   private draw(action: (pane: Pane) => void): void {
+    const { chores } = this.controls.player;
     // The structure goes first, since another pane may have to wait for the rest of the scene.
-    for (const pane of DRAWN_PANES.flatMap((kind) => this.panes.get(kind) ?? [])) action(pane);
-    if (this.source.element.isConnected) this.source.refresh();
+    for (const pane of DRAWN_PANES.flatMap((kind) => this.panes.get(kind) ?? []))
+      chores.add(() => action(pane));
+    if (this.source.element.isConnected) chores.add(() => this.source.refresh());
   }
 
   private changed(change: Change): void {
@@ -174,8 +176,10 @@ export class Stage implements Surroundings {
     if (moved || change === 'pin' || (this.behind && !playback.ticking)) {
       this.behind = player.moving;
       this.draw((pane) => pane.stepped(moved ? player.transition : 0));
-      const end = performance.now();
-      this.nextFullDraw = end + Math.max(FULL_DRAW_MS, 4 * (end - now));
+      player.chores.add(() => {
+        const end = performance.now();
+        this.nextFullDraw = end + Math.max(FULL_DRAW_MS, 4 * (end - now));
+      });
     } else if (change === 'hover') {
       this.draw((pane) => pane.paint(true));
     }

@@ -1,4 +1,4 @@
-// three.js geometries over memory that we already hold. Nothing is copied on this side of the GPU.
+// three.js geometries over memory that we already hold. Only a thinned population is copied first.
 import {
   BufferAttribute,
   BufferGeometry,
@@ -28,6 +28,15 @@ export function unitSquare(): BufferGeometry {
   return geometry;
 }
 
+/** The `width` numbers at each multiple of `pitch`. */
+function everyNth(all: Float32Array, pitch: number, width: number): Float32Array {
+  const some = new Float32Array(Math.ceil(all.length / pitch) * width);
+  for (let from = 0, to = 0; from < all.length; from += pitch) {
+    for (let part = 0; part < width; part++) some[to++] = all[from + part] ?? 0;
+  }
+  return some;
+}
+
 /** Channels that lie within one record share a buffer, so that an array of structs goes up once. */
 export function populationGeometry(
   { memory, count, channels }: Population,
@@ -43,20 +52,17 @@ export function populationGeometry(
       (each) => each.stride !== stride || each.pointer >= pointer + stride,
     );
     const record = rest.splice(0, end < 0 ? rest.length : Math.max(end, 1));
-    const length = ((count - 1) * stride + (record.at(-1) ?? first).pointer - pointer) / 4 + 1;
-    const buffer = new InterleavedBuffer(
-      new Float32Array(memory.buffer, pointer, length),
-      stride / 4,
-    );
+    const width = ((record.at(-1) ?? first).pointer - pointer) / 4 + 1;
+    const all = new Float32Array(memory.buffer, pointer, ((count - 1) * stride) / 4 + width);
+    const buffer =
+      thinning > 1
+        ? new InterleavedBuffer(everyNth(all, (stride / 4) * thinning, width), width)
+        : new InterleavedBuffer(all, stride / 4);
     for (const each of record) {
       const offset = (each.pointer - pointer) / 4;
       geometry.setAttribute(each.name, new InterleavedBufferAttribute(buffer, 1, offset));
     }
   }
-  geometry.setDrawRange(0, count);
-  if (thinning > 1) {
-    const drawn = new Uint32Array(Math.ceil(count / thinning)).map((_, index) => index * thinning);
-    geometry.setIndex(new BufferAttribute(drawn, 1));
-  }
+  geometry.setDrawRange(0, Math.ceil(count / thinning));
   return geometry;
 }

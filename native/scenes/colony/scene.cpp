@@ -55,6 +55,7 @@ class ColonyScene final : public Scene {
         colony_(limits_of(setup.params), field_),
         random_(setup.seed) {
     for (const std::string& word : read_words(setup.data, "value", most_elements)) {
+      breathe(8);
       data_.push_back(value_of(word));
     }
   }

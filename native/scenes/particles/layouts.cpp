@@ -197,7 +197,8 @@ World* make(const Opening& opening, Options... options) {
 }  // namespace
 
 World* make_world(Layout layout, std::uint64_t seed, std::uint32_t count) {
-  const Opening opening(seed, count);
+  Opening opening(seed, count);
+  opening.on_particle = [] { breathe(8); };
   switch (layout) {
     case Layout::aos:
       return make<TaggedWorld<ArenaProbe>>(opening);

@@ -34,6 +34,16 @@ struct Replay {
   }
 };
 
+constexpr std::uint32_t many_items = 100'000;
+
+// It lies outside the arena, so it holds only while the scene has its number and has done no work.
+struct Viewed {
+  std::uint64_t number = 1;
+  std::uint64_t work = 0;
+  bool with_items = false;
+  TreeView tree;
+} last_viewed;
+
 class QuadtreeScene final : public Scene {
  public:
   static Description description() {
@@ -93,7 +103,7 @@ class QuadtreeScene final : public Scene {
   }
 
   void state(Json& json) const override {
-    const TreeView tree = view(false);
+    const TreeView& tree = view(false);
     std::vector<std::uint32_t> result(search_.found.begin(), search_.found.end());
     std::ranges::sort(result);
     json.field("count", tree.nodes.front().count).list("result", result);
@@ -107,7 +117,7 @@ class QuadtreeScene final : public Scene {
   }
 
   [[nodiscard]] std::vector<Metric> metrics() const override {
-    const TreeView tree = view(false);
+    const TreeView& tree = view(false);
     const auto nodes = static_cast<double>(tree.nodes.size());
     return {{"tests in the last query", static_cast<double>(search_.tests())},
             {"nodes", nodes},
@@ -243,8 +253,22 @@ class QuadtreeScene final : public Scene {
     return id;
   }
 
-  [[nodiscard]] TreeView view(bool with_items) const {
-    TreeView tree{dimensions_, limits_, scatter_.only_boxes(), &search_, &data_.labels};
+  // A step's caption, figures and picture share one, as a large tree takes long to go through.
+  // Such a tree's has its items from the start, so that the picture need not go through it again.
+  [[nodiscard]] TreeView& view(bool with_items) const {
+    Viewed& viewed = last_viewed;
+    const bool is_current = viewing_ == viewed.number && viewed.work == tracer->state.work;
+    with_items = with_items || count_ > many_items;
+    TreeView& tree = viewed.tree;
+    if (is_current && (viewed.with_items || !with_items)) {
+      tree.current = no_index;
+      tree.subject = {};
+      return tree;
+    }
+    viewing_ = ++viewed.number;
+    viewed.work = tracer->state.work;
+    viewed.with_items = with_items;
+    tree = TreeView{dimensions_, limits_, scatter_.only_boxes(), &search_, &data_.labels};
     tree_->show(tree, with_items);
     if (!search_.fresh || !with_items) return tree;
     Replay{tree}.visit(0, Verdict::opened);
@@ -257,8 +281,8 @@ class QuadtreeScene final : public Scene {
   }
 
   // The structure's steps give a node, and most of them an item's id after it.
-  [[nodiscard]] TreeView view_at(const Step& step, bool with_items) const {
-    TreeView tree = view(with_items);
+  [[nodiscard]] const TreeView& view_at(const Step& step, bool with_items) const {
+    TreeView& tree = view(with_items);
     if (step.event.line == 0 || step.is("start")) return tree;
     const auto node = std::ranges::find(tree.nodes, step.value<const void*>(0), &SeenNode::place);
     tree.current = static_cast<std::uint32_t>(node - tree.nodes.begin());
@@ -280,6 +304,7 @@ class QuadtreeScene final : public Scene {
   NoteVector<Ticket> tickets_;        // by id
   NoteVector<std::uint32_t> onward_;  // by id: itself if it is held, or else a later id
   std::uint32_t count_ = 0;
+  mutable std::uint64_t viewing_ = 0;  // the number of its last view, which a keyframe takes back
   StepItem subject_;
   Search search_;
 };

@@ -45,6 +45,7 @@ class Opening {
   }
   // Draws until it finds a survivor, which gives the ages of a steady state.
   [[nodiscard]] Particle particle(std::uint32_t index) const {
+    if (on_particle != nullptr) on_particle();
     const Kind own_kind = kind(index);
     for (Random random = clock.for_birth(own_kind, index);;) {
       const std::uint32_t age = random.below(longest_life);
@@ -59,6 +60,7 @@ class Opening {
   Clock clock;
   std::uint32_t count;
   std::uint32_t rockets;
+  void (*on_particle)() = nullptr;  // since making millions takes long
 
  private:
   std::vector<Course> history_;
