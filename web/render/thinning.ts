@@ -29,21 +29,26 @@ export function withThinningNote(list: DisplayList, thinning: number): DisplayLi
 }
 
 const ALWAYS_DRAWN = 101_000;
+/** Of more than those, in the first frame, which may also have to compile the shaders. */
+const DRAWN_AT_FIRST = 10_000;
 const SLOW_MS = 90;
 
 /** Learns how many entities this browser can draw at a time and still answer the controls. */
 export class DrawingBudget {
   private most = ALWAYS_DRAWN;
+  private hasDrawn = false;
 
   thinningFor(list: DisplayList): number {
-    return thinningOf(list, this.most);
+    const isWary = !this.hasDrawn && entitiesIn(list) > this.most;
+    return thinningOf(list, isWary ? DRAWN_AT_FIRST : this.most);
   }
 
   /** Returns whether there is time to draw more of this list. */
   record(list: DisplayList, thinning: number, ms: number): boolean {
     const drawn = entitiesIn(list) / thinning;
     if (ms > SLOW_MS) this.most = Math.max(ALWAYS_DRAWN, (drawn * SLOW_MS) / 2 / ms);
-    else if (thinning > 1 && ms < SLOW_MS / 3) this.most *= 2;
+    else if (this.hasDrawn && thinning > 1 && ms < SLOW_MS / 3) this.most *= 2;
+    this.hasDrawn = true;
     return this.thinningFor(list) < thinning;
   }
 }

@@ -1,6 +1,7 @@
 #include "scenes/kahn/names.hpp"
 
 #include "engine/text.hpp"
+#include "memory/breath.hpp"
 #include "memory/failure.hpp"
 #include "structures/basics/random.hpp"
 
@@ -22,6 +23,7 @@ std::size_t Names::place_of(std::string_view name, bool by_label) const {
 }
 
 void Names::enter(NodeId node) {
+  breathe(8);
   index_[place_of(id(node), false)] = {node, 1, 0, 0};
   if (label(node) == id(node)) return;
   Entry& entry = index_[place_of(label(node), true)];
