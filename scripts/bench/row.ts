@@ -15,7 +15,7 @@ export interface Row {
   builds: string[];
   /** Targets of the host's build: `SCENE-kernels`. */
   nativeBuilds?: string[];
-  /** Whether it needs all of dist/. */
+  /** Whether it needs all of dist/. Such a row takes minutes, and runs only when it is named. */
   needsPages?: boolean;
   /** Debian's packages of the peers' headers. */
   packages?: string[];

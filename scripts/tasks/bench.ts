@@ -59,7 +59,10 @@ export default async function bench(args: string[]): Promise<void> {
   const { names, json, kind } = readOptions(args);
   clock.kind = kind;
   const rows = new Map<string, Row>();
-  for (const name of names) rows.set(name, (await import(`../bench/rows/${name}.ts`)).default);
+  for (const name of names) {
+    const row: Row = (await import(`../bench/rows/${name}.ts`)).default;
+    if (!row.needsPages || args.some((each) => each.endsWith(name))) rows.set(name, row);
+  }
   await build([...rows.values()]);
   // V8 would start in its baseline compiler, and never replaces a function while it runs.
   setFlagsFromString('--no-liftoff');

@@ -158,6 +158,7 @@ test('if the rest fails to come, the figure says so and tries again', async ({
   await expectPainted(paneOf(page, 'structure'));
   isOffline = false;
   await button(page, 'Try again').click();
+  await figureSnapshot(figureOf(page));
   await expectPainted(paneOf(page, 'cache'));
   await expect(page.getByRole('alert')).toHaveCount(0);
   errors.length = 0;
