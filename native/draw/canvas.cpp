@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "memory/arena.hpp"
+#include "memory/breath.hpp"
 
 namespace cachewalk {
 namespace {
@@ -237,7 +238,16 @@ std::span<Texel> Canvas::raster(Rect rect, std::uint32_t columns, std::uint32_t 
   return texels;
 }
 
-std::span<float> Canvas::floats(std::size_t count) { return floats_.emplace_back(count); }
+std::span<float> Canvas::floats(std::size_t count) {
+  constexpr std::size_t piece = 1 << 20;
+  std::vector<float>& room = floats_.emplace_back();
+  room.reserve(count);
+  while (room.size() < count) {
+    room.resize(std::min(count, room.size() + piece));
+    take_breath(false);
+  }
+  return room;
+}
 
 std::optional<Rect> Canvas::place_of(std::uint64_t address) const {
   const ShapeRecord* best = nullptr;

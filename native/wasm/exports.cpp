@@ -324,6 +324,16 @@ EMSCRIPTEN_KEEPALIVE float cw_text_width(float size, bool mono) {
   return text_width(slots[argument_slot], size, mono);
 }
 
+// Draws the structure for nobody. A huge one's first picture has to wait for fresh pages of memory,
+// and this call, unlike the next, can be paused meanwhile.
+EMSCRIPTEN_KEEPALIVE int cw_rehearse() {
+  return at_length([] {
+    Canvas canvas({.width = 800, .height = 500});
+    draw_pane(Pane::structure, live(), canvas);
+    return 0;
+  });
+}
+
 // Replies with a Canvas::Header, which holds until this pane is drawn again or the run moves.
 EMSCRIPTEN_KEEPALIVE int cw_draw(Pane pane) {
   return guarded([&] {

@@ -166,6 +166,7 @@ interface Exports extends WebAssembly.Exports {
   cw_query(query: number): number;
   cw_series(which: number): number;
   cw_text_width(size: number, mono: number): number;
+  cw_rehearse(): number;
   cw_draw(pane: number): number;
 }
 
@@ -392,6 +393,11 @@ export class Instance {
   textWidth(text: string, size: number, mono = false): number {
     this.put(Slot.argument, text);
     return this.wasm.cw_text_width(size, +mono);
+  }
+
+  /** Makes the first picture of a huge run quicker. */
+  async rehearse(): Promise<void> {
+    await this.callAtLength(this.wasm.cw_rehearse, [], new Slices({}));
   }
 
   draw(pane: DrawnPane, view: View): DisplayList {

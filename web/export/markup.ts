@@ -27,8 +27,8 @@ export function attributeText(value: string): string {
     .replaceAll('&#34;', '&quot;');
 }
 
-/** More than this makes an article's source unwieldy. */
-export const LONGEST_INLINE_PICTURE = 60_000;
+/** SVG packs to about a tenth of this. More would make an article's source unwieldy. */
+export const LONGEST_INLINE_PICTURE = 160_000;
 
 /** Escapes only what an address, an attribute or a template would misread, so that it packs well. */
 export function svgAddress(svg: string): string {

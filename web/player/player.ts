@@ -73,6 +73,7 @@ export class Player extends Playhead {
         const run = await Run.open(session, { ...opening, at: opening.at ?? scenario.at }, task);
         // What this needs has to be there, since a program may ask for it at any time.
         if (session.isPartial) session.snapshot();
+        if (session.isHuge) for (const { instance } of session.variants) await instance.rehearse();
         return run;
       };
       const run = await open(this.options.early ?? false).catch((error: unknown) =>
