@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { DRAWN_PANES } from '../../web/engine/instance.ts';
+import { DRAWN_PANES } from '../../web/engine/boundary.ts';
 import { Session } from '../../web/engine/session.ts';
 import { layoutProblems } from './layout-check.js';
 

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { lessonFiles } from '../../scripts/building/lessons.ts';
-import { DRAWN_PANES } from '../../web/engine/instance.ts';
+import { DRAWN_PANES } from '../../web/engine/boundary.ts';
 import { nodeHost, sceneDescriptions } from '../../web/engine/node-host.ts';
 import { checkScenario } from '../../web/engine/scenario.ts';
 import { barValues } from '../../web/lesson/bars.ts';

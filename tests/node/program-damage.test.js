@@ -1,8 +1,8 @@
 // A damaged compiled program runs, or is refused with a message. FUZZ_ROUNDS makes this longer.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { DRAWN_PANES } from '../../web/engine/boundary.ts';
 import { InputError } from '../../web/engine/errors.ts';
-import { DRAWN_PANES } from '../../web/engine/instance.ts';
 import { sealed } from '../../web/program/checksum.ts';
 import { playNatively } from './native-twin.js';
 import { assertRefused, open, seeded } from './support.js';

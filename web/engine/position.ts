@@ -1,6 +1,7 @@
 // Positions: the ways of naming a step.
+
+import type { Watch } from './boundary.ts';
 import { InputError, quoted, unknownWord } from './errors.ts';
-import type { Watch } from './instance.ts';
 import type { Timeline } from './timeline.ts';
 import type { Position } from './types.ts';
 

@@ -1,5 +1,7 @@
 // An open scenario: its variants, their shared timeline, and the step being shown. It runs alike in
 // a page, a worker and Node. Await each call that moves it before making the next.
+
+import type { Watch } from './boundary.ts';
 import {
   blamedOn,
   comparedName,
@@ -11,7 +13,7 @@ import {
 } from './compared-data.ts';
 import { InputError, quoted } from './errors.ts';
 import { firstPartOf, type Host, sceneModule } from './host.ts';
-import { Instance, type Watch } from './instance.ts';
+import { Instance } from './instance.ts';
 import { locate } from './position.ts';
 import { isProgram, layOut, prepareData } from './preparation.ts';
 import type { PreparedData } from './prepared.ts';

@@ -1,6 +1,7 @@
 // Compare's variants may name their memory differently, so a target has to exist in only one.
+
+import type { PlannedOp } from './boundary.ts';
 import { InputError, quoted } from './errors.ts';
-import type { PlannedOp } from './instance.ts';
 
 /** Refuses a target that names nothing in any variant. `outlines` has the ops of each. */
 export function checkTargets([first = [], ...others]: PlannedOp[][]): void {

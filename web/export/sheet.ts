@@ -1,5 +1,7 @@
 // Several panes of one step, with their titles and the caption, as a single display list. Every
 // exported picture is a sheet.
+
+import type { DrawnPane } from '../engine/boundary.ts';
 import {
   Align,
   type DisplayList,
@@ -10,7 +12,6 @@ import {
 } from '../engine/display-list.ts';
 import type { Extra } from '../engine/extras.ts';
 import type { Host } from '../engine/host.ts';
-import type { DrawnPane } from '../engine/instance.ts';
 import { plainCaption, type Session } from '../engine/session.ts';
 import { LEFT_OUT, type ShownSource, shownSource } from '../engine/source.ts';
 import type { Variant } from '../engine/variant.ts';

@@ -1,7 +1,7 @@
 // The field for ops, with completion, help on the op being typed, and earlier entries under ↑.
 import { html, nothing, type TemplateResult } from 'lit/html.js';
+import type { ParsedOp } from '../engine/boundary.ts';
 import { InputError } from '../engine/errors.ts';
-import type { ParsedOp } from '../engine/instance.ts';
 import type { OpDescription } from '../engine/types.ts';
 import type { Controls } from '../player/controls.ts';
 

@@ -3,7 +3,7 @@
 
 import { live } from 'lit/directives/live.js';
 import { html, nothing, type TemplateResult } from 'lit/html.js';
-import type { ByteRange } from '../engine/instance.ts';
+import type { ByteRange } from '../engine/boundary.ts';
 import type { Session } from '../engine/session.ts';
 import { icon, iconButton } from '../player/icons.ts';
 import { type Pointed, samePlace } from '../player/playhead.ts';

@@ -1,7 +1,8 @@
 // The order in which keys go through the shapes that stand for bytes: by address, a whole before
 // its parts.
+
+import type { ByteRange } from '../engine/boundary.ts';
 import type { DisplayList } from '../engine/display-list.ts';
-import type { ByteRange } from '../engine/instance.ts';
 
 const order = (one: ByteRange, other: ByteRange): number =>
   Number(one.address - other.address) || other.size - one.size;

@@ -1,6 +1,6 @@
 // A beat's figure: its panes, its caption, its bars and the buttons that step through it.
 import { html, nothing, type TemplateResult } from 'lit/html.js';
-import { DRAWN_PANES } from '../engine/instance.ts';
+import { DRAWN_PANES } from '../engine/boundary.ts';
 import { type BarValue, nounFor } from '../lesson/bars.ts';
 import { inWords } from '../lesson/formula.ts';
 import { captions } from '../player/captions.ts';

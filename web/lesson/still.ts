@@ -1,6 +1,7 @@
 // A beat's picture as SVG, for a worksheet and for the course page.
+
+import { DRAWN_PANES } from '../engine/boundary.ts';
 import { Flag } from '../engine/display-list.ts';
-import { DRAWN_PANES } from '../engine/instance.ts';
 import type { Session } from '../engine/session.ts';
 import { valueIn } from '../render/arrangement.ts';
 import { toSvg } from '../render/svg.ts';

@@ -1,6 +1,7 @@
 // A step of a program as a run of a line, which another run of that program may have too.
+
+import type { Moment, Watch } from '../engine/boundary.ts';
 import { InputError } from '../engine/errors.ts';
-import type { Moment, Watch } from '../engine/instance.ts';
 import { locate } from '../engine/position.ts';
 import type { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';

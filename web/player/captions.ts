@@ -1,6 +1,6 @@
 // The words under the picture: each variant's caption, and what lies in the bytes pointed at.
 import { html, nothing, type TemplateResult } from 'lit/html.js';
-import type { ByteRange } from '../engine/instance.ts';
+import type { ByteRange } from '../engine/boundary.ts';
 import type { Controls } from './controls.ts';
 import { iconButton } from './icons.ts';
 

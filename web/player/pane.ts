@@ -1,7 +1,7 @@
 // One drawn pane of one variant: it asks the engine for a list that fits it, and paints that.
 import { html, render, type TemplateResult } from 'lit/html.js';
+import type { DrawnPane, View } from '../engine/boundary.ts';
 import { type DisplayList, Flag, Kind, type Rect, type Shape } from '../engine/display-list.ts';
-import type { DrawnPane, View } from '../engine/instance.ts';
 import type { Variant } from '../engine/variant.ts';
 import { BLANK } from '../render/blank.ts';
 import { leastThinning, paintCanvas } from '../render/canvas.ts';

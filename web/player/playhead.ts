@@ -1,8 +1,9 @@
 // Where a run stands on a page: one move at a time, with progress, errors and the bytes that the
 // reader points at.
+
+import type { ByteRange, Moment, Watch } from '../engine/boundary.ts';
 import { InputError, isAbort, messageOf } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
-import type { ByteRange, Moment, Watch } from '../engine/instance.ts';
 import { positionOf } from '../engine/position.ts';
 import { Incomplete } from '../engine/scene-module.ts';
 import type { Session } from '../engine/session.ts';

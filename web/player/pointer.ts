@@ -1,6 +1,7 @@
 // What the pointer does in a pane: point, pin, click, drag, pan and zoom.
+
+import type { Gesture, View } from '../engine/boundary.ts';
 import { type DisplayList, Flag, type Rect, type Shape } from '../engine/display-list.ts';
-import type { Gesture, View } from '../engine/instance.ts';
 import type { Variant } from '../engine/variant.ts';
 import type { Point } from '../render/outline.ts';
 import { bytesAt, shapesAt } from '../render/picking.ts';

@@ -3,7 +3,7 @@
 
 import { live } from 'lit/directives/live.js';
 import { html, type TemplateResult } from 'lit/html.js';
-import type { Chapter } from '../engine/instance.ts';
+import type { Chapter } from '../engine/boundary.ts';
 import type { Session } from '../engine/session.ts';
 import { colourOf, Role } from '../render/theme.ts';
 import type { Surroundings } from './surroundings.ts';

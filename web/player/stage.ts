@@ -1,8 +1,8 @@
 // The parts of a lab or a figure that hold state of their own, kept in step with the player.
 import { html, nothing, type TemplateResult } from 'lit/html.js';
+import { DRAWN_PANES, type DrawnPane } from '../engine/boundary.ts';
 import type { DisplayList } from '../engine/display-list.ts';
 import type { Extra } from '../engine/extras.ts';
-import { DRAWN_PANES, type DrawnPane } from '../engine/instance.ts';
 import type { Session } from '../engine/session.ts';
 import type { Framing } from '../render/framing.ts';
 import { loadGpu } from '../render/gpu-loader.ts';

@@ -1,5 +1,5 @@
+import type { DrawnPane } from '../engine/boundary.ts';
 import type { Extra } from '../engine/extras.ts';
-import type { DrawnPane } from '../engine/instance.ts';
 import type { Framing } from '../render/framing.ts';
 import type { Theme } from '../render/theme.ts';
 import type { Controls } from './controls.ts';

@@ -1,6 +1,7 @@
 // How panes and variants share a space. The lab, a figure and an exported picture all ask here.
+
+import type { Moment } from '../engine/boundary.ts';
 import { unknownWord } from '../engine/errors.ts';
-import type { Moment } from '../engine/instance.ts';
 
 export const PANES = ['structure', 'memory', 'cache', 'source', 'caption', 'table'] as const;
 export type Pane = (typeof PANES)[number];

@@ -1,7 +1,9 @@
 // How the panes are zoomed and panned, in terms that hold at any size: the attribute `view`.
+
+import type { DrawnPane, View } from '../engine/boundary.ts';
 import type { DisplayList } from '../engine/display-list.ts';
 import { InputError, quoted, unknownWord } from '../engine/errors.ts';
-import type { DrawnPane, Instance, View } from '../engine/instance.ts';
+import type { Instance } from '../engine/instance.ts';
 import type { Point } from './outline.ts';
 
 export interface Framing {

@@ -1,6 +1,7 @@
 // From a point to the shapes and bytes under it, and from bytes back to the shapes that show them.
+
+import type { ByteRange } from '../engine/boundary.ts';
 import { type DisplayList, Flag, Kind, type Rect, type Shape } from '../engine/display-list.ts';
-import type { ByteRange } from '../engine/instance.ts';
 import { BLANK } from './blank.ts';
 import { cornersOf, linePath, type Point } from './outline.ts';
 import { Role } from './theme.ts';

@@ -1,6 +1,7 @@
 // Keeps the editor in step with the program and its run: which file is open, and what is marked.
+
+import type { Moment } from '../../engine/boundary.ts';
 import { comparedName } from '../../engine/compared-data.ts';
-import type { Moment } from '../../engine/instance.ts';
 import type { Diagnostic, SourcePlace } from '../../engine/types.ts';
 import { tabOf } from './compared-programs.ts';
 import { Editor } from './editor.ts';

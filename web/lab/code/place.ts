@@ -1,6 +1,7 @@
 // Finding steps by line: where a new run should open, and where a line runs next.
+
+import type { Moment } from '../../engine/boundary.ts';
 import { InputError } from '../../engine/errors.ts';
-import type { Moment } from '../../engine/instance.ts';
 import type { Session } from '../../engine/session.ts';
 import type { Task } from '../../engine/task.ts';
 import type { SourcePlace } from '../../engine/types.ts';

@@ -1,5 +1,5 @@
 // What the screen shows of a variant at one step. It is far lighter than a snapshot.
-import type { Moment } from '../../engine/instance.ts';
+import type { Moment } from '../../engine/boundary.ts';
 import type { Profile, SourcePlace } from '../../engine/types.ts';
 import type { Variant } from '../../engine/variant.ts';
 
