@@ -3,10 +3,12 @@
 #include <cmath>
 
 #include "engine/text.hpp"
+#include "memory/breath.hpp"
 
 namespace cachewalk {
 
 Json& Json::raw(std::string_view json) {
+  breathe_and_go_on();
   if (comma_due_) out_ += ',';
   out_ += json;
   comma_due_ = true;
@@ -39,7 +41,8 @@ Json& Json::value(std::string_view text) {
   for (const char c : text) {
     if (c == '"' || c == '\\') out_ += '\\';
     if (const auto byte = static_cast<std::uint8_t>(c); byte < 0x20) {
-      out_ += "\\u" + hex(byte, 4).substr(2);
+      out_ += byte < 0x10 ? "\\u000" : "\\u001";
+      out_ += "0123456789abcdef"[byte % 16];
     } else {
       out_ += c;
     }

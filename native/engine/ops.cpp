@@ -4,6 +4,7 @@
 
 #include "engine/params.hpp"
 #include "engine/text.hpp"
+#include "memory/breath.hpp"
 #include "memory/failure.hpp"
 
 namespace cachewalk {
@@ -77,6 +78,7 @@ class Parser {
     std::string out;
     was_quoted_ = false;
     while (!ends_op(at_)) {
+      breathe_and_go_on();
       const std::size_t here = at_;
       if (separator()) {
         at_ = std::max(here, out.empty() && !was_quoted_ ? at_ : here);
@@ -208,6 +210,7 @@ void Op::expect(std::size_t least, std::size_t most) const {
 }
 
 const std::string& Op::word(std::size_t index) const {
+  breathe_and_go_on();
   expect(index + 1, any_number);
   return args[index];
 }

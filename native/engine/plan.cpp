@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "memory/breath.hpp"
+
 namespace cachewalk {
 namespace {
 
@@ -110,6 +112,7 @@ Plan::Plan(const Description& description, const Subject& subject,
   std::vector<std::string> noted;
   const auto failure = attempt([&] {
     for (Op& op : parsed) {
+      breathe_and_go_on(16);
       const auto number = static_cast<std::uint32_t>(ops_.size() + (has_data ? 0 : 1));
       PlannedOp& planned = ops_.emplace_back(PlannedOp{std::move(op), number, units_});
       planned.params = params;

@@ -22,4 +22,7 @@ inline void breathe(std::int32_t work = 1) {
   if (breath_left < 0) take_breath(true);
 }
 
+// For any other work, which may be paused but must not be left half done.
+void breathe_and_go_on(std::int32_t work = 1);
+
 }  // namespace cachewalk

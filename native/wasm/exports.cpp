@@ -34,7 +34,8 @@ enum Slot : std::uint8_t {
   argument_slot,
   compare_slot,
   layout_slot,
-  addition_slot
+  addition_slot,
+  ops_slot
 };
 enum Status : std::int8_t { failed = -1, arena_full = -2, given_up = -3 };
 enum class Query : std::uint8_t {
@@ -67,7 +68,7 @@ static_assert(sizeof(ShapeRecord) == 96 && offsetof(ShapeRecord, flags) == 80);
 static_assert(sizeof(Population) == 136 && offsetof(Canvas::Header, home) == 44);
 
 std::span<std::uint8_t> arena_memory;
-std::array<std::string, 7> slots;
+std::array<std::string, 8> slots;
 Arguments arguments;
 std::string reply_text;
 struct {
@@ -249,17 +250,18 @@ EMSCRIPTEN_KEEPALIVE int cw_read_on() {
   });
 }
 
+// While it is paused, other calls may use the argument slot. So the ops have a slot of their own.
 EMSCRIPTEN_KEEPALIVE int cw_edit() {
-  return guarded([] {
-    live().edit(slots[argument_slot]);
+  return at_length([] {
+    live().edit(slots[ops_slot]);
     return static_cast<int>(live().plan().units());
   });
 }
 
-// The argument slot holds the ops that are running. Replies with their text after `more` ticks.
+// Replies with the text of the ops that are running, after `more` ticks.
 EMSCRIPTEN_KEEPALIVE int cw_add_ticks(std::uint32_t more) {
   return guarded([&] {
-    answer(with_more_ticks(slots[argument_slot], live().plan(), more));
+    answer(with_more_ticks(slots[ops_slot], live().plan(), more));
     return 0;
   });
 }
@@ -308,6 +310,11 @@ EMSCRIPTEN_KEEPALIVE int cw_query(Query query) {
     }
     return 0;
   });
+}
+
+// For a query that takes no arguments, and whose answer grows with the run.
+EMSCRIPTEN_KEEPALIVE int cw_query_at_length(Query query) {
+  return at_length([&] { return cw_query(query); });
 }
 
 // Replies with an array of 32-bit counts: steps by unit, misses by unit, or misses by step.

@@ -1,4 +1,4 @@
-// Uses the lab on a large run, and finds the longest task of the page's thread in each activity.
+// Uses the lab or a figure on a large run, and finds the longest task of the page's thread in each activity.
 import type { Page } from 'playwright-core';
 import type { Members } from '../../web/player/members.ts';
 import { SetupError } from '../shell.ts';
@@ -39,42 +39,60 @@ export const longestTask: Timer = async (page, activity) => {
   );
 };
 
-async function drop(page: Page, name: string): Promise<void> {
-  await page.evaluate(async (name) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([await (await fetch('dropped')).blob()], name));
-    const opened = new Promise((resolve, reject) => {
-      addEventListener('cachewalk-step', resolve);
-      addEventListener('cachewalk-error', (event) => reject((event as CustomEvent).detail.message));
-    });
-    document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
-    await opened;
-  }, name);
+const FIGURE_PAGE = `<!doctype html><script type="module" src="cachewalk.js"></script>
+<cachewalk-figure scene="colony" ops="" panes="structure memory cache source"></cachewalk-figure>
+<script>window.cachewalk = document.querySelector('cachewalk-figure');</script>`;
+
+/** What the page's server must have besides the built site. */
+export function filesFor({ files }: LargeRun): [string, () => string | Promise<Buffer>][] {
+  return [['figure.html', () => FIGURE_PAGE], ...Object.entries(files ?? {})];
 }
 
-/** Milliseconds by activity. `folder` serves the file's text as `dropped`. */
-export async function useLab(
+/** Returns the way to drop them, so that fetching is not timed. */
+async function fetchFiles(page: Page, names: string[]): Promise<() => Promise<unknown>> {
+  const transfer = await page.evaluateHandle(async (names) => {
+    const transfer = new DataTransfer();
+    for (const name of names)
+      transfer.items.add(new File([await (await fetch(name)).blob()], name));
+    return transfer;
+  }, names);
+  return () =>
+    transfer.evaluate(
+      (dataTransfer) =>
+        new Promise<void>((resolve, reject) => {
+          addEventListener('cachewalk-step', () => resolve());
+          addEventListener('cachewalk-error', (event) =>
+            reject((event as CustomEvent).detail.message),
+          );
+          document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+        }),
+    );
+}
+
+/** Milliseconds by activity. */
+export async function useRun(
   page: Page,
   folder: string,
-  { scenario, file }: LargeRun,
+  { scenario, files, ops, inFigure }: LargeRun,
   timed = longestTask,
 ): Promise<Record<string, number>> {
-  await page.goto(`${folder}index.html#scene=colony&ops=`);
+  await page.goto(folder + (inFigure ? 'figure.html' : 'index.html#scene=colony&ops='));
   await page.evaluate(() => cachewalk.ready);
   const open = (): Promise<void> => page.evaluate((each) => cachewalk.load(each), scenario);
-  if (file) await open();
+  if (files) await open();
+  const begin = files ? await fetchFiles(page, Object.keys(files)) : open;
   const load = await timed(page, async () => {
-    await (file ? drop(page, file.name) : open());
-    if (file) await page.evaluate((ops) => cachewalk.run(ops), file.ops);
+    await begin();
+    if (ops) await page.evaluate((ops) => cachewalk.run(ops), ops);
   });
-  const steps = Number(await page.getByRole('slider', { name: 'Timeline' }).getAttribute('max'));
+  const steps = Number(await page.locator('.scrubber').getAttribute('max'));
   const seek = await timed(page, async () => {
     for (const share of [0.3, 0.9, 0.6])
       await page.evaluate((step) => cachewalk.seek(step), Math.round(steps * share));
   });
   const play = await timed(page, async () => {
     for (const from of [Math.round(steps * 0.6), steps]) {
-      await page.evaluate((step) => cachewalk.seek(step).then(cachewalk.play), from);
+      await page.evaluate((step) => cachewalk.seek(step).then(() => cachewalk.play()), from);
       await page.waitForTimeout(PLAY_MS);
       await page.evaluate(() => cachewalk.pause());
     }

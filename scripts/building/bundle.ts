@@ -160,7 +160,12 @@ export async function bundleWorkers(): Promise<void> {
         license: { fileName: `${folder}/THIRD-PARTY-NOTICES.md` },
         rolldownOptions: {
           input,
-          output: { entryFileNames: `${folder}/worker.js`, codeSplitting: false },
+          output: {
+            entryFileNames: `${folder}/worker.js`,
+            chunkFileNames: `${folder}/[name]-[hash].js`,
+            // Only the readers have parts that most jobs do without.
+            codeSplitting: folder === 'readers',
+          },
         },
       },
     });

@@ -1,7 +1,7 @@
 // A golden file tells what each of a scene's examples does: every op, its steps with their events
 // and captions, and what it changed in the state. `npm run golden` writes them.
 import { createHash } from 'node:crypto';
-import { plainCaption } from '../../web/engine/session.ts';
+import { plainCaption } from '../../web/engine/snapshot.ts';
 
 /** Of a longer op, the file holds the first steps and the last three. */
 const MOST_STEPS = { tour: 120, preset: 24, ticks: 6 };

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { plainCaption } from '../../web/engine/session.ts';
+import { plainCaption } from '../../web/engine/snapshot.ts';
 import { open } from './support.js';
 
 const data = readFileSync(new URL('fixtures/captions.cpp', import.meta.url), 'utf8');

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
-import { plainCaption } from '../../web/engine/session.ts';
+import { plainCaption } from '../../web/engine/snapshot.ts';
 import { open, snapshotOf } from './support.js';
 
 function program(name, language) {

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { nodeHost } from '../../web/engine/node-host.ts';
-import { plainCaption } from '../../web/engine/session.ts';
+import { plainCaption } from '../../web/engine/snapshot.ts';
 import { Compiler } from '../../web/program/compiler.ts';
 import { orderFor } from '../../web/program/order.ts';
 import { needs, open } from './support.js';

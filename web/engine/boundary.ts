@@ -1,6 +1,6 @@
 // What goes into a scene's module and comes out of it. instance.ts carries it across.
 import type { Extra } from './extras.ts';
-import type { CacheCounts, ParamValue, SourcePlace } from './types.ts';
+import type { CacheCounts, Json, ParamValue, SourcePlace } from './types.ts';
 
 export const DRAWN_PANES = ['structure', 'memory', 'cache'] as const;
 export type DrawnPane = (typeof DRAWN_PANES)[number];
@@ -84,6 +84,11 @@ export interface Moment {
   /** The text of each note whose target exists. */
   notes: string[];
   keyframeBytes: number;
+}
+
+export interface HashedState {
+  hash: string;
+  state: Record<string, Json>;
 }
 
 export interface Place {

@@ -1,8 +1,8 @@
 // Where the engine's files come from: a server, a disk, or the inside of an exported page.
 import type { BinaryJob } from '../binary/protocol.ts';
 import type { StartThread } from '../program/protocol.ts';
+import type { Errand, JobOf, ResultOf } from './errands.ts';
 import { unknownWord } from './errors.ts';
-import type { PlainText, PreparedData } from './prepared.ts';
 import { SceneModule } from './scene-module.ts';
 import type { Task } from './task.ts';
 
@@ -15,8 +15,12 @@ export interface Host {
   url?(path: string): string;
   /** Starts the worker that compiles programs. */
   startCompiler?: StartThread;
-  /** Reads it where that holds no page up. Undefined if there is no such place. */
-  readLongText?(job: PlainText, task: Task): Promise<PreparedData | undefined>;
+  /** Does it where that holds no page up. Undefined if there is no such place. */
+  inWorker?<Name extends Errand>(
+    errand: Name,
+    job: JobOf<Name>,
+    task: Task,
+  ): Promise<ResultOf<Name> | undefined>;
   /** Reads debug information, where that holds no page up. */
   readBinaries?(
     job: BinaryJob,

@@ -6,6 +6,7 @@ import {
   type DrawnPane,
   GESTURES,
   type Gesture,
+  type HashedState,
   type LoadSettings,
   type Moment,
   type ParsedOp,
@@ -25,7 +26,7 @@ import { AMPLE_ROOMS, OutOfMemory } from './room.ts';
 import { Incomplete, inertImports, type SceneModule } from './scene-module.ts';
 import { writeTable } from './table.ts';
 import { inSlices, partOf, Slices, type Task } from './task.ts';
-import type { Json, ParamValue, Profile, SceneDescription } from './types.ts';
+import type { ParamValue, Profile, SceneDescription } from './types.ts';
 
 export class ArenaFull extends InputError {}
 
@@ -47,13 +48,23 @@ interface Exports extends WebAssembly.Exports {
   cw_search(): number;
   cw_cut_short(): number;
   cw_query(query: number): number;
+  cw_query_at_length(query: number): number;
   cw_series(which: number): number;
   cw_text_width(size: number, mono: number): number;
   cw_rehearse(): number;
   cw_draw(pane: number): number;
 }
 
-const Slot = { params: 0, cache: 1, data: 2, argument: 3, compare: 4, layout: 5, addition: 6 };
+const Slot = {
+  params: 0,
+  cache: 1,
+  data: 2,
+  argument: 3,
+  compare: 4,
+  layout: 5,
+  addition: 6,
+  ops: 7,
+};
 const Status = { arenaFull: -2, givenUp: -3 };
 const QUERIES = [
   ...['description', 'tour', 'outline', 'moment', 'state', 'place', 'inspection', 'reaction'],
@@ -63,6 +74,9 @@ const SERIES = ['unitEnds', 'unitMisses', 'stepMisses'] as const;
 const PIECE = 2 ** 16;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
+
+/** For a call that may pause, but cannot be given up. */
+const toTheEnd = (task: Task): Slices => new Slices({ ...task, signal: undefined });
 
 export class Instance {
   /** Whether a call was abandoned for want of the module's rest. Only a new instance is sound. */
@@ -136,9 +150,9 @@ export class Instance {
   }
 
   /** Returns the number of units. */
-  edit(ops: string): number {
-    this.put(Slot.argument, ops);
-    return this.call(() => this.wasm.cw_edit());
+  edit(ops: string, task: Task = {}): Promise<number> {
+    this.put(Slot.ops, ops);
+    return this.callAtLength(this.wasm.cw_edit, [], toTheEnd(task));
   }
 
   /** Throws an InputError where a quote is never closed. */
@@ -153,9 +167,8 @@ export class Instance {
     return this.text('joinedOps');
   }
 
-  /** `ops` are those of the last `edit`. */
-  withMoreTicks(ops: string, more: number): string {
-    this.put(Slot.argument, ops);
+  /** The ops of the last `edit`, lengthened. */
+  withMoreTicks(more: number): string {
     this.call(() => this.wasm.cw_add_ticks(more));
     return this.replyText();
   }
@@ -208,8 +221,8 @@ export class Instance {
     return text === '' ? undefined : JSON.parse(text);
   }
 
-  outline(): PlannedOp[] {
-    return this.json('outline');
+  async outline(task: Task): Promise<PlannedOp[]> {
+    return (await this.jsonAtLength<PlannedOp[]>('outline', task))();
   }
 
   series(which: (typeof SERIES)[number]): Uint32Array {
@@ -222,8 +235,13 @@ export class Instance {
     return this.json('moment');
   }
 
-  state(): { hash: string; state: Record<string, Json> } {
+  state(): HashedState {
     return this.json('state');
+  }
+
+  /** The same without holding the page up. It is parsed only if someone calls for it. */
+  keepState(task: Task): Promise<() => HashedState> {
+    return this.jsonAtLength('state', task);
   }
 
   place(range: ByteRange): Place {
@@ -347,6 +365,12 @@ export class Instance {
 
   private json<T>(query: (typeof QUERIES)[number]): T {
     return JSON.parse(this.text(query)) as T;
+  }
+
+  private async jsonAtLength<T>(query: 'outline' | 'state', task: Task): Promise<() => T> {
+    await this.callAtLength(this.wasm.cw_query_at_length, [QUERIES.indexOf(query)], toTheEnd(task));
+    const text = this.replyText();
+    return () => JSON.parse(text) as T;
   }
 
   /** Writes `text` from byte `at` of a slot, and returns where it ends. */

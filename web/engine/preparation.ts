@@ -1,15 +1,10 @@
 // Users' data on its way to C++, through the scene's reader, which is loaded only if it is needed.
 import type { Compilation, Reader, Reading } from '../input/reader.ts';
 import { isCompiled } from '../program/is-compiled.ts';
+import { areLong, WORKER_INPUTS } from './errands.ts';
 import { InputError } from './errors.ts';
 import type { Host } from './host.ts';
-import {
-  PLAIN_INPUTS,
-  type PlainText,
-  type PreparedData,
-  tableFor,
-  withPlainLineEnds,
-} from './prepared.ts';
+import { type PreparedData, tableFor, withPlainLineEnds } from './prepared.ts';
 import { checkVersion } from './scenario.ts';
 import { writeTable } from './table.ts';
 import type { Task } from './task.ts';
@@ -31,7 +26,6 @@ export const isProgram = ({ input }: SceneDescription): boolean => input === 'pr
 export const hasRecordedTypes = (data: string): boolean =>
   /^\uFEFF?#cachewalk (types|program) /.test(data);
 
-const LONGEST_IN_PAGE = 100_000;
 /** A graph of about 40 nodes. */
 const LONGEST_LAYOUT_IN_PAGE = 600;
 
@@ -81,8 +75,9 @@ export async function prepareData(
     checkVersion(version, 'data');
     if (!isProgram(description)) return { text, notes: [], params: [] };
   }
-  const plain = text.length > LONGEST_IN_PAGE && PLAIN_INPUTS.find((each) => each === input);
-  const elsewhere = plain && (await host.readLongText?.({ input: plain, text, params }, task));
+  const job = { text, files: input === 'declarations' ? files : {}, params, given };
+  const known = !isRecorded && areLong(job) && WORKER_INPUTS.find((each) => each === input);
+  const elsewhere = known && (await host.inWorker?.('read', { ...job, input: known }, task));
   if (elsewhere) return elsewhere;
   const reader = await readerOf(isRecorded ? 'types' : input);
   const context = { params, given, files, host, task, bytes: (path: string) => host.bytes(path) };
@@ -108,8 +103,8 @@ export async function layOut(
   const heading = `#cachewalk layout ${fingerprint(request)}\n`;
   const stored = known?.split(/^(?=#cachewalk layout )/m).find((each) => each.startsWith(heading));
   if (stored) return stored;
-  const job: PlainText = { input: 'layout', text: request, params: {} };
-  const elsewhere = request.length > LONGEST_LAYOUT_IN_PAGE && (await host.readLongText?.(job, {}));
+  const isLong = request.length > LONGEST_LAYOUT_IN_PAGE;
+  const elsewhere = isLong && (await host.inWorker?.('layOut', { text: request }, {}));
   if (elsewhere) return heading + elsewhere.text;
   const rows = await (await readerOf(description.input)).layOut?.(request);
   return heading + writeTable(rows ?? []);

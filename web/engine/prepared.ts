@@ -1,4 +1,4 @@
-// Users' data as C++ reads it, and what a page's worker needs to make it.
+// Users' data as C++ reads it.
 import type { Row } from './table.ts';
 import { writeTable } from './table.ts';
 import type { Diagnostic } from './types.ts';
@@ -14,16 +14,6 @@ export interface PreparedData {
   params: readonly string[];
   /** A compiler's warnings. */
   diagnostics?: Diagnostic[];
-}
-
-/** The inputs that need nothing but their text and params, and can be long. */
-export const PLAIN_INPUTS = ['keys', 'points', 'graph'] as const;
-
-export interface PlainText {
-  /** With `layout`, the text is a request to place a graph's nodes. */
-  input: (typeof PLAIN_INPUTS)[number] | 'layout';
-  text: string;
-  params: Record<string, string>;
 }
 
 export const withPlainLineEnds = (text: string): string => text.replace(/\r\n?/g, '\n');

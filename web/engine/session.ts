@@ -1,7 +1,7 @@
 // An open scenario: its variants, their shared timeline, and the step being shown. It runs alike in
 // a page, a worker and Node. Await each call that moves it before making the next.
 
-import type { Watch } from './boundary.ts';
+import type { HashedState, Watch } from './boundary.ts';
 import {
   blamedOn,
   comparedName,
@@ -20,8 +20,9 @@ import type { PreparedData } from './prepared.ts';
 import { AMPLE_ROOMS, frugalRooms } from './room.ts';
 import { checkScenario } from './scenario.ts';
 import { tourLayoutOf } from './scene-module.ts';
+import { snapshotOf } from './snapshot.ts';
 import { checkTargets } from './stray-targets.ts';
-import { partOf, type Task } from './task.ts';
+import { partOf, restIfDue, type Task } from './task.ts';
 import { Timeline } from './timeline.ts';
 import type { Diagnostic, Position, Scenario, SceneDescription, Snapshot } from './types.ts';
 import { Variant } from './variant.ts';
@@ -47,10 +48,6 @@ function blaming(label: string): (error: unknown) => never {
   return (error) => {
     throw blamedOn(label, error);
   };
-}
-
-export function plainCaption(caption: string): string {
-  return caption.replaceAll('\x01', '').replaceAll('\x02', '');
 }
 
 export class Session {
@@ -244,7 +241,7 @@ export class Session {
   }
 
   withMoreTicks(more: number): string {
-    return this.engine.withMoreTicks(this.ops, more);
+    return this.engine.withMoreTicks(more);
   }
 
   async resolve(position: Position, task: Task = {}): Promise<number> {
@@ -290,29 +287,14 @@ export class Session {
   }
 
   snapshot(): Snapshot {
-    const of = ({ instance, steps }: Variant): Snapshot => {
-      const { step, event, caption, source, cache } = instance.moment();
-      const { hash, state } = instance.state();
-      const scene = this.description.id;
-      const profile = instance.profile();
-      return {
-        scene,
-        step,
-        steps,
-        event,
-        caption: plainCaption(caption),
-        hash,
-        // The engine says 0 while nothing is marked, but a snapshot always names a line.
-        source: { ...source, line: Math.max(1, source.line) },
-        state,
-        cache,
-        ...(profile && { profile }),
-      };
-    };
-    const snapshot = { ...of(this.variants[0]), step: this.step, steps: this.steps };
-    if (this.variants.length === 1) return snapshot;
-    const variants = this.variants.map((variant) => ({ variant: variant.label, ...of(variant) }));
-    return { ...snapshot, variants };
+    return snapshotOf(this, (variant) => variant.instance.state())();
+  }
+
+  /** The same without holding the page up. What it returns stays true when the run moves on. */
+  async keepSnapshot(task: Task): Promise<() => Snapshot> {
+    const kept = new Map<Variant, () => HashedState>();
+    for (const variant of this.variants) kept.set(variant, await variant.instance.keepState(task));
+    return snapshotOf(this, (variant) => kept.get(variant)?.() as HashedState);
   }
 
   private get comparesData(): boolean {
@@ -356,6 +338,7 @@ export class Session {
       return this.runOps(ops, task);
     }
     checkTargets(this.variants.map(({ ops }) => ops));
+    await restIfDue(task);
     this.timeline = new Timeline(this.variants);
     await this.seek(this.steps, task);
     for (const variant of this.variants) variant.chapters = variant.instance.chapters();

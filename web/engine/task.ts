@@ -4,6 +4,8 @@ export interface Task {
   signal?: AbortSignal | undefined;
   /** How long it may keep the page waiting at a time, if that is longer than usual. */
   sliceMs?: number | undefined;
+  /** When the page last had a turn. Parts of the work share it, so that theirs do not add up. */
+  turn?: { at: number };
   /**
    * Called only once the work has proved long, with a share from 0 to 1, and with words for
    * work that is not running a scene, such as "Compiling…".
@@ -35,10 +37,10 @@ export function breathe(): Promise<void> {
 export class Slices {
   /** Of the work, so far. */
   share = 0;
-  private deadline = 0;
+  private readonly turn: { at: number };
 
   constructor(private readonly task: Task) {
-    this.begin();
+    this.turn = task.turn ?? { at: performance.now() };
   }
 
   get isDue(): boolean {
@@ -57,12 +59,18 @@ export class Slices {
   async rest(): Promise<void> {
     this.task.onProgress?.(Math.min(this.share, 1));
     await breathe();
-    this.begin();
+    this.turn.at = performance.now();
   }
 
-  private begin(): void {
-    this.deadline = performance.now() + (this.task.sliceMs ?? SLICE_MS);
+  private get deadline(): number {
+    return this.turn.at + (this.task.sliceMs ?? SLICE_MS);
   }
+}
+
+/** Between two pieces of a task that cannot be sliced. */
+export async function restIfDue(task: Task): Promise<void> {
+  const slices = new Slices({ ...task, onProgress: undefined });
+  if (slices.isDue) await slices.rest();
 }
 
 /** Gives the page a turn if it has waited since that time for longer than a slice. */

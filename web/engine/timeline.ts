@@ -55,11 +55,7 @@ export class Timeline {
     let firstUnit = 0;
     for (const [op, { number, name, text, mark }] of first.ops.entries()) {
       const count = units[op] ?? 0;
-      for (let unit = 0; !alone && unit < count; unit++) {
-        let longest = 0;
-        for (const own of this.own) longest = Math.max(longest, unitOf(own, op, unit).steps);
-        this.unitEnds[firstUnit + unit] = this.before(firstUnit + unit) + longest;
-      }
+      if (!alone) this.fill(op, firstUnit, count);
       const [start, end] = [this.before(firstUnit), this.before(firstUnit + count)];
       this.ops.push({ number, name, text, mark, start, end, firstUnit, units: count });
       firstUnit += count;
@@ -136,6 +132,23 @@ export class Timeline {
       else high = middle;
     }
     return low;
+  }
+
+  /** There can be ten million units, so this makes no objects. */
+  private fill(op: number, firstUnit: number, count: number): void {
+    const { unitEnds } = this;
+    for (const { ops, ends } of this.own) {
+      const { firstUnit: from = 0, units = 0 } = ops[op] ?? {};
+      for (let unit = 0, start = ends[from - 1] ?? 0; unit < units; unit++) {
+        const end = ends[from + unit] ?? 0;
+        unitEnds[firstUnit + unit] = Math.max(unitEnds[firstUnit + unit] ?? 0, end - start);
+        start = end;
+      }
+    }
+    for (let unit = firstUnit, end = this.before(unit); unit < firstUnit + count; unit++) {
+      end += unitEnds[unit] ?? 0;
+      unitEnds[unit] = end;
+    }
   }
 
   private before(unit: number): number {

@@ -154,14 +154,14 @@ export class Variant {
       await this.instance.load(this.settings, task).catch(throwAtItsLine);
     }
     this.loading = 'done';
-    const units = this.instance.edit(ops);
+    const units = await this.instance.edit(ops, task);
     task.onStoppable?.(() => this.cutShort());
     this.isProgram = this.instance.mainFile() !== '';
     await inSlices(task, async (slices) => {
       const unit = await this.instance.advance(WORK_AT_A_TIME, this.pausable(slices));
       return unit === undefined ? undefined : unit / units;
     }).finally(() => task.onStoppable?.(undefined));
-    this.ops = this.instance.outline();
+    this.ops = await this.instance.outline(task);
     this.unitEnds = this.instance.series('unitEnds');
     this.misses = undefined;
     const marks = this.isProgram ? readTable(this.instance.sourceText('#marks')) : [];

@@ -12,7 +12,8 @@ import {
 } from '../engine/display-list.ts';
 import type { Extra } from '../engine/extras.ts';
 import type { Host } from '../engine/host.ts';
-import { plainCaption, type Session } from '../engine/session.ts';
+import type { Session } from '../engine/session.ts';
+import { plainCaption } from '../engine/snapshot.ts';
 import { LEFT_OUT, type ShownSource, shownSource } from '../engine/source.ts';
 import type { Variant } from '../engine/variant.ts';
 import { comparisonRows, type Pane, variantColumns } from '../render/arrangement.ts';

@@ -2,9 +2,10 @@
 import { isBinary } from '../binary/kinds.ts';
 import { comparedNames } from '../engine/compared-data.ts';
 import { InputError, NotFetched } from '../engine/errors.ts';
+import { fetchBytes } from '../engine/fetch-bytes.ts';
 import type { Scenario } from '../engine/types.ts';
 import { decodeText } from '../input/decode.ts';
-import { fetchBytes, pageHost } from '../player/page-host.ts';
+import { pageHost } from '../player/page-host.ts';
 import { checkProgramFile } from '../program/compiled.ts';
 
 type Texts = Pick<Scenario, 'data' | 'files'>;

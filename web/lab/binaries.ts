@@ -22,9 +22,9 @@ export async function takeBinaries(lab: Lab, dropped: Dropped): Promise<boolean>
     ({ isDirectory, name }) => isDirectory && /\.dSYM$/i.test(name),
   );
   const files = bundle ? await filesInBundle(bundle) : dropped.files;
+  if (files.length === 0) return false;
   // A folder cannot be read.
-  const kinds = await Promise.all(files.map((file) => magicOf(file).then(isBinary, () => false)));
-  if (files.length === 0 || kinds.includes(false)) return false;
+  for (const file of files) if (!(await magicOf(file).then(isBinary, () => false))) return false;
   lab.controls.playback.pause();
   player.report(undefined);
   const binaries = files.map((file) => ({ name: file.name, bytes: file }));

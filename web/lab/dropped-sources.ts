@@ -7,6 +7,8 @@ import { type Found, filesUnder } from './dropped-folders.ts';
 import { textOf } from './files.ts';
 
 const MOST_FILES = 2000;
+/** Beginning to read one holds the page for about half a millisecond. */
+const FILES_AT_A_TIME = 40;
 
 export async function sourcesIn({ files, entries }: Dropped): Promise<Source[]> {
   let found = files.map((file): Found => [file.webkitRelativePath || file.name, file]);
@@ -24,5 +26,8 @@ export async function sourcesIn({ files, entries }: Dropped): Promise<Source[]> 
     path,
     (await textOf(file)).replace(/\r\n?/g, '\n'),
   ];
-  return (await Promise.all(found.map(read))).sort(([a], [b]) => (a < b ? -1 : 1));
+  const sources: Source[] = [];
+  for (let at = 0; at < found.length; at += FILES_AT_A_TIME)
+    sources.push(...(await Promise.all(found.slice(at, at + FILES_AT_A_TIME).map(read))));
+  return sources.sort(([a], [b]) => (a < b ? -1 : 1));
 }

@@ -5,7 +5,13 @@ import { html, type TemplateResult } from 'lit/html.js';
 
 export type Option = [value: string, text: string];
 
+const MOST_LINES_SHOWN = 8000;
+
 export const typedIn = (event: Event): string => (event.target as HTMLInputElement).value;
+
+/** Browsers take seconds to lay out a text area of a megabyte. */
+export const isTooLongToShow = (text: string): boolean =>
+  text.length >= 200_000 || text.split('\n', MOST_LINES_SHOWN).length === MOST_LINES_SHOWN;
 
 export function menu<T extends string>(
   label: string,

@@ -14,6 +14,8 @@ import { bareCode } from '../program/includes.ts';
 import { type Lab, PROGRAM } from './lab.ts';
 
 const LONGEST_PROGRAM = 16_000_000;
+/** In bytes. A larger file is decoded in a worker. */
+const LARGEST_IN_PAGE = 32_000_000;
 
 let lastOpened: { name: string | undefined; text: string } | undefined;
 
@@ -30,7 +32,11 @@ export async function textOf(file: File): Promise<string> {
   if (isBinary(await magicOf(file)))
     return readBinaries(pageHost, [{ name: file.name, bytes: file }], 'types');
   checkFileSize(file.size, file.name);
-  const text = decodeText(new Uint8Array(await file.arrayBuffer()), file.name);
+  const elsewhere =
+    file.size > LARGEST_IN_PAGE && (await pageHost.inWorker?.('decode', { file }, {}));
+  const text = elsewhere
+    ? elsewhere.text
+    : decodeText(new Uint8Array(await file.arrayBuffer()), file.name);
   checkProgramFile(text, file.name);
   return text;
 }

@@ -1,4 +1,5 @@
 // The layouts of all the types in a scenario of the scene struct.
+import { areLong } from '../engine/errands.ts';
 import { InputError } from '../engine/errors.ts';
 import { type Host, sceneModule } from '../engine/host.ts';
 import { Instance } from '../engine/instance.ts';
@@ -6,13 +7,9 @@ import { hasRecordedTypes } from '../engine/preparation.ts';
 import { writeTable } from '../engine/table.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
-import { type Survey, surveyOf } from './survey.ts';
+import type { AllTypes } from './protocol.ts';
+import { surveyOf } from './survey.ts';
 import { TypeTable } from './type-table.ts';
-
-export interface AllTypes extends Survey {
-  /** What the reader decided or left out. */
-  notes: string[];
-}
 
 export async function allTypes(
   host: Host,
@@ -32,6 +29,9 @@ export async function allTypes(
   }
   if (text.startsWith('#cachewalk '))
     throw new InputError('this holds no list of types. Give the binary or the header itself.');
+  const job = { text, files, params: own, withFields };
+  const elsewhere = areLong(job) && (await host.inWorker?.('listTypes', job, task));
+  if (elsewhere) return elsewhere;
   const { surveyRows } = await import('../input/readers/declarations.ts');
   const bytes: Host['bytes'] = (path) => host.bytes(path);
   const context = { params, given: Object.keys(own), files, host, task, bytes };

@@ -4,18 +4,7 @@ import { type Host, sceneModule } from '../engine/host.ts';
 import { inertImports } from '../engine/scene-module.ts';
 import { inSlices, type Task } from '../engine/task.ts';
 import type { TypeLayout } from '../engine/types.ts';
-
-export interface Refused {
-  name: string;
-  error: string;
-}
-
-export interface Survey {
-  /** Those that reordering saves most of come first. */
-  layouts: TypeLayout[];
-  /** The types that have no layout. */
-  refused: Refused[];
-}
+import type { Refused, Survey } from './protocol.ts';
 
 export interface SurveyOptions {
   /** The index of the target, for declarations. */

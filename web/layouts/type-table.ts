@@ -1,11 +1,13 @@
 // The table of a binary's types, which docs/binaries.md describes: finding one, and cutting it out.
+import { areLong } from '../engine/errands.ts';
 import { InputError, quoted } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
 import { readTable } from '../engine/table.ts';
 import { inSlices, type Task } from '../engine/task.ts';
 import { isCompiled } from '../program/is-compiled.ts';
 import { programTypes } from './program-types.ts';
-import { type Survey, surveyOf } from './survey.ts';
+import type { Survey } from './protocol.ts';
+import { surveyOf } from './survey.ts';
 
 const OPENING = '\nclass\t';
 const MOST_OFFERED = 12;
@@ -34,6 +36,8 @@ export class TypeTable {
   }
 
   async survey(host: Host, task: Task): Promise<Survey> {
+    const job = { text: this.text, files: {}, params: {}, withFields: false };
+    if (areLong(job)) this.ranked ??= await host.inWorker?.('listTypes', job, task);
     this.ranked ??= await surveyOf(host, this.text, {}, task);
     return this.ranked;
   }

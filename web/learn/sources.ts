@@ -1,9 +1,10 @@
 // The lessons that a page can open: one of the course, someone's own, or practice.
 import { InputError } from '../engine/errors.ts';
+import { fetchBytes } from '../engine/fetch-bytes.ts';
 import { courseLesson } from '../lesson/course.ts';
 import type { Lesson } from '../lesson/lesson.ts';
 import { Mistake } from '../lesson/mistake.ts';
-import { fetchBytes, pageHost } from '../player/page-host.ts';
+import { pageHost } from '../player/page-host.ts';
 import { course } from './course.ts';
 
 /** With a mistake that is more than stale, it cannot be played. */

@@ -2,7 +2,8 @@
 // several. Operators have spaces around them, since names may hold hyphens.
 import { InputError, quoted, unknownWord } from '../engine/errors.ts';
 import { isRecord } from '../engine/scenario.ts';
-import { plainCaption, type Session } from '../engine/session.ts';
+import type { Session } from '../engine/session.ts';
+import { plainCaption } from '../engine/snapshot.ts';
 import { valueAt } from '../engine/state-paths.ts';
 import type { Variant } from '../engine/variant.ts';
 import { valueIn } from '../render/arrangement.ts';

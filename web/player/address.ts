@@ -34,11 +34,12 @@ export function scenarioIn(fields: Fields): Scenario {
 }
 
 function readable(fields: Fields): string {
-  const written = (value: string): string =>
-    encodeURIComponent(value.replace(/\p{Surrogate}/gu, '\ufffd'))
-      .replace(/[()'!*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)
-      .replace(/%(3D|2C|3A|3B|2F)/g, (code) => decodeURIComponent(code))
-      .replaceAll('%20', '+');
+  const written = (value: string): string => {
+    let text = encodeURIComponent(value.replace(/\p{Surrogate}/gu, '\ufffd'));
+    for (const mark of "()'!*") text = text.replaceAll(mark, `%${mark.charCodeAt(0).toString(16)}`);
+    for (const mark of '=,:;/') text = text.replaceAll(encodeURIComponent(mark), mark);
+    return text.replaceAll('%20', '+');
+  };
   return Object.entries(fields)
     .map(([name, value]) => `${name}=${written(value)}`)
     .join('&');
@@ -74,17 +75,30 @@ async function inflate(packed: string): Promise<string> {
   return new Blob(parts).text();
 }
 
+/** The long fields that were packed last. Stepping changes only the short ones. */
+let latest: { long: string[]; packed: Promise<string | undefined> } | undefined;
+
+async function pack(fields: Fields): Promise<string | undefined> {
+  const text = readable(fields);
+  return text.length <= MOST_INFLATED ? deflate(text) : undefined;
+}
+
 /** Undefined if it is too long for a link. */
 export async function writeAddress(fields: Fields): Promise<string | undefined> {
-  if (Object.values(fields).some((value) => value.length > MOST_INFLATED / 4)) return undefined;
-  const plain = readable(fields);
-  if (plain.length <= LONGEST_READABLE) return plain;
+  const all = Object.entries(fields);
+  const longest = Math.max(...all.map(([, value]) => value.length));
+  if (longest > MOST_INFLATED / 4) return undefined;
+  const plain = longest <= LONGEST_READABLE && readable(fields);
+  if (plain !== false && plain.length <= LONGEST_READABLE) return plain;
   const isLong = ([name, value]: [string, string]): boolean =>
     ['data', 'files', 'ops', 'layout'].includes(name) || value.length > LONGEST_READABLE;
-  const short = Object.fromEntries(Object.entries(fields).filter((field) => !isLong(field)));
-  const text = readable(Object.fromEntries(Object.entries(fields).filter(isLong)));
-  const packed = readable({ version: String(VERSION), ...short, z: await deflate(text) });
-  return packed.length <= LONGEST_LINK && text.length <= MOST_INFLATED ? packed : undefined;
+  const short = Object.fromEntries(all.filter((field) => !isLong(field)));
+  const long = all.filter(isLong).flat();
+  if (latest?.long.length !== long.length || latest.long.some((each, at) => each !== long[at]))
+    latest = { long, packed: pack(Object.fromEntries(all.filter(isLong))) };
+  const z = await latest.packed;
+  const link = z && readable({ version: String(VERSION), ...short, z });
+  return link && link.length <= LONGEST_LINK ? link : undefined;
 }
 
 /** `known` are the names that it may hold besides a scenario's. */

@@ -1,4 +1,4 @@
-import { plainCaption } from '../engine/session.ts';
+import { plainCaption } from '../engine/snapshot.ts';
 import type { ErrorDetail, StepDetail } from './members.ts';
 import type { Player } from './player.ts';
 

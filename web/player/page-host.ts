@@ -1,22 +1,13 @@
 // The build's files, as a page gets them.
-import { InputError, NotFetched } from '../engine/errors.ts';
+import { InputError } from '../engine/errors.ts';
+import { fetchBytes } from '../engine/fetch-bytes.ts';
 import { firstPartOf, type Host } from '../engine/host.ts';
-import type { PreparedData } from '../engine/prepared.ts';
 
 /**
  * Each served file's address, written in by scripts/building/bundle.ts in the form that bundlers
  * follow, so that a site which imports the element takes the files along.
  */
 declare const CACHEWALK_FILES: Record<string, string>;
-
-export async function fetchBytes(address: string, name: string): Promise<Uint8Array<ArrayBuffer>> {
-  const unanswered = (): never => {
-    throw new NotFetched(name);
-  };
-  const response = await fetch(address).catch(unanswered);
-  if (!response.ok) throw new NotFetched(name, response.status);
-  return new Uint8Array(await response.arrayBuffer().catch(unanswered));
-}
 
 const files = CACHEWALK_FILES;
 
@@ -41,15 +32,10 @@ export const pageHost: Host = {
     const worker = { address: url('binaries/worker.js'), name: 'the reader of binaries' };
     return (await import('../worker/job.ts')).runJob(worker, ...order);
   },
-  // A page's policy may forbid the worker, and the text is then read in the page.
-  async readLongText(job, { onProgress = () => {}, signal }) {
-    if (!filesAddress?.startsWith(`${origin}/`)) return undefined;
-    const { runJob, WorkerStopped } = await import('../worker/job.ts');
-    const worker = { address: url('readers/worker.js'), name: 'the reader' };
-    return runJob<PreparedData>(worker, job, onProgress, signal).catch((error: unknown) =>
-      error instanceof WorkerStopped ? undefined : Promise.reject(error),
-    );
-  },
+  inWorker: (errand, job, task) =>
+    import('../input/errand.ts').then(({ runErrand }) =>
+      runErrand(filesAddress, errand, job, task),
+    ),
 };
 
 /** Fetches a scene beside the scripts that will run it. A failure shows when it is opened. */

@@ -134,10 +134,15 @@ export class Player extends Playhead {
 
   /** For a program: runs ops after the current op, in place of what followed, and stands at their end. */
   runOps(ops: string): Promise<void> {
-    return this.move('scenario', 0, async (run, task) => {
-      const { session } = run;
-      await this.edit(run, session.withOps(ops, session.opsSoFar()), 0, task);
-    });
+    return this.move(
+      'scenario',
+      0,
+      async (run, task) => {
+        const { session } = run;
+        await this.edit(run, session.withOps(ops, session.opsSoFar()), 0, task);
+      },
+      { ofProgram: true },
+    );
   }
 
   /** The same for a reader, who is told what they replaced, and stands at their first step. */

@@ -29,6 +29,8 @@ type Work = (run: Run, task: Task) => Promise<void>;
 interface MoveOptions {
   /** Part of play. It gives the page a turn only if it has to, so that play can be read. */
   playing?: boolean;
+  /** A program asked for it, and may well ask for a snapshot meanwhile. */
+  ofProgram?: boolean;
   /** See `Queue.add`. */
   series?: unknown;
 }
@@ -76,7 +78,7 @@ export class Playhead {
     },
   });
   private readonly snapshots = new Snapshots();
-  /** The move's work is done, though it has not been shown yet. */
+  /** The move's work has not begun, or is done and has not been shown yet. */
   private standing = false;
 
   constructor(readonly host: Host) {}
@@ -259,7 +261,9 @@ export class Playhead {
     return this.queue.add(async (task) => {
       if (this.session?.isPartial) await this.complete(task);
       const started = performance.now();
-      const run = await work(task).catch((error: unknown) => this.comeBack(error, task));
+      const run = await work({ ...task, turn: { at: started } }).catch((error: unknown) =>
+        this.comeBack(error, task),
+      );
       if (!run) return;
       const moments = await this.momentsAtLeisure(run.session, started);
       if (run.session !== this.session) this.pin = this.hover = undefined;
@@ -274,7 +278,7 @@ export class Playhead {
     change: Change,
     transition: number,
     work: Work,
-    { playing = false, series }: MoveOptions = {},
+    { playing = false, ofProgram = false, series }: MoveOptions = {},
   ): Promise<void> {
     return this.queue.add(async (task) => {
       const run = this.loaded();
@@ -282,12 +286,19 @@ export class Playhead {
       const { description } = run.session;
       const isSlow = description.simulation && this.workTime > SLICE_MS;
       const left = performance.now();
+      const stood = !this.moving;
       this.leave(playing ? isSlow : change === 'scenario');
+      if (stood && !playing)
+        await this.whileStanding(run.session, () =>
+          this.snapshots.keep(run.session, ofProgram, task),
+        );
       const mayRest = !playing || this.snapshots.held !== undefined;
       if (mayRest) await restIfLong(left);
       const started = performance.now();
       const sliceMs = mayRest ? undefined : PLAY_SLICE_MS;
-      await work(run, { ...task, sliceMs }).catch((error: unknown) => this.comeBack(error, task));
+      await work(run, { ...task, sliceMs, turn: { at: started } }).catch((error: unknown) =>
+        this.comeBack(error, task),
+      );
       this.workTime = performance.now() - started;
       await this.arrive(change, transition, await this.momentsAtLeisure(run.session, started));
     }, series);
@@ -314,14 +325,23 @@ export class Playhead {
   }
 
   /** For a run that has worked since that time, and is about to be drawn. */
-  private async momentsAtLeisure(session: Session, since: number): Promise<Moment[]> {
-    this.standing = session === this.session;
-    try {
+  private momentsAtLeisure(session: Session, since: number): Promise<Moment[]> {
+    return this.whileStanding(session, async () => {
       await restIfLong(since);
       const asked = performance.now();
       const moments = momentsOf(session);
       await restIfLong(asked);
       return moments;
+    });
+  }
+
+  private async whileStanding<Result>(
+    session: Session,
+    read: () => Promise<Result>,
+  ): Promise<Result> {
+    this.standing = session === this.session;
+    try {
+      return await read();
     } finally {
       this.standing = false;
     }

@@ -1,5 +1,5 @@
 // Running a reader's run again under other settings, with all of its ops and at the same place.
-import { failedOp, quoted } from '../engine/errors.ts';
+import { failedOp, isAbort, quoted } from '../engine/errors.ts';
 import { positionOf } from '../engine/position.ts';
 import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
@@ -26,8 +26,6 @@ const LIVE_WAIT_MS = 600;
 /** Each refusal costs a pass over all ops. After this many, the rest go together. */
 const MOST_REFUSALS = 100;
 
-class TooSlow extends Error {}
-
 /** Adds what playing on had added to `before`. False if `patience` ran out first. */
 async function playOn(
   session: Session,
@@ -42,15 +40,20 @@ async function playOn(
   const ticksLeft = op?.name === 'tick' && op.units - (steps - op.start);
   const start = ticksLeft ? session.withMoreTicks(ticksLeft) : session.withOps(next);
   const deadline = performance.now() + patience;
+  const stop = new AbortController();
   const onProgress = (share: number): void => {
-    if (performance.now() > deadline) throw new TooSlow();
+    if (performance.now() > deadline || task.signal?.aborted) stop.abort();
     task.onProgress?.(share);
   };
   try {
-    await session.setOps(session.withOps(rest.join('; '), start), { ...task, onProgress });
+    await session.setOps(session.withOps(rest.join('; '), start), {
+      ...task,
+      onProgress,
+      signal: stop.signal,
+    });
     return true;
   } catch (error) {
-    if (error instanceof TooSlow) return false;
+    if (isAbort(error) && !task.signal?.aborted) return false;
     throw error;
   }
 }

@@ -1,34 +1,8 @@
 // The source pane: the file that is running, with the statement that did this step's work marked.
 import { messageOf } from '../engine/errors.ts';
-import { LEFT_OUT, type ShownSource, shownSource } from '../engine/source.ts';
+import { type ShownSource, shownSource } from '../engine/source.ts';
 import type { Player } from './player.ts';
-
-const KEYWORDS =
-  'alignas|auto|bool|break|case|char|class|const|constexpr|continue|default|delete|do|double|else|' +
-  'enum|explicit|false|final|float|for|if|inline|int|namespace|new|nullptr|operator|override|' +
-  'private|protected|public|return|sizeof|static|struct|switch|template|this|true|typename|union|' +
-  'unsigned|using|virtual|void|while';
-const TOKEN = new RegExp(`(//.*)|("(?:\\\\.|[^"\\\\])*")|\\b(${KEYWORDS})\\b|^(#.*)|(->\\w?)`, 'g');
-const TOKEN_CLASSES = ['comment', 'string', 'keyword', 'comment', 'arrow'];
-const MOST_LINES = 20_000;
-
-function lineElement(text: string, index: number): HTMLElement {
-  const line = document.createElement('div');
-  line.dataset.line = String(index + 1);
-  line.hidden = text === LEFT_OUT;
-  const indent = text.length - text.trimStart().length;
-  line.style.setProperty('--hang', `${Math.min(indent, 16) + 4}ch`);
-  let done = 0;
-  for (const match of text.length < 400 ? text.matchAll(TOKEN) : []) {
-    const token = document.createElement('span');
-    token.className = TOKEN_CLASSES[match.slice(1).findIndex(Boolean)] ?? '';
-    token.textContent = match[0];
-    line.append(text.slice(done, match.index), token);
-    done = match.index + match[0].length;
-  }
-  line.append(text.slice(done));
-  return line;
-}
+import { SourceLines } from './source-lines.ts';
 
 export class SourcePane {
   readonly element = document.createElement('div');
@@ -39,7 +13,8 @@ export class SourcePane {
   private readonly note = document.createElement('span');
   private readonly label = document.createElement('label');
   private readonly scroller = document.createElement('div');
-  private readonly code = document.createElement('code');
+  private readonly lines = new SourceLines();
+  private readonly code = this.lines.element;
   private readonly resizes = new ResizeObserver(() => this.reveal());
   private source: ShownSource | undefined;
 
@@ -89,9 +64,7 @@ export class SourcePane {
     this.source = source;
     this.label.hidden = !source.hasProbes;
     if (!isNewText && String(source.marked) === String(before.marked)) return;
-    if (isNewText) {
-      this.code.replaceChildren(...source.text.split('\n', MOST_LINES).map(lineElement));
-    }
+    if (isNewText) this.lines.show(source.text);
     for (const line of this.code.querySelectorAll('.marked')) {
       line.className = '';
       line.ariaCurrent = null;
@@ -104,19 +77,17 @@ export class SourcePane {
 
   private markedLines(): HTMLElement[] {
     const [first, last] = this.source?.marked ?? [1, 0];
-    return Array.from({ length: last - first + 1 }, (_, index) => {
-      return this.code.children[first - 1 + index] as HTMLElement;
-    }).filter(Boolean);
+    const lines = Array.from({ length: last - first + 1 }, (_, at) => this.lines.at(first + at));
+    return lines.filter((line) => line !== undefined);
   }
 
   /** Scrolls only when the mark comes near an edge, so that a loop can be followed by eye. */
   private reveal(): void {
-    const { scroller, code, source } = this;
+    const { scroller, source } = this;
     const lines = this.markedLines();
     const [first, last] = [lines[0], lines.at(-1)];
     if (!first || !last) {
-      const opening = code.children[(source?.opening ?? 1) - 1] as HTMLElement | undefined;
-      scroller.scrollTop = opening?.offsetTop ?? 0;
+      scroller.scrollTop = this.lines.at(source?.opening ?? 1)?.offsetTop ?? 0;
       return;
     }
     const spare = Math.max(

@@ -1,9 +1,10 @@
 // One job in a worker of its own: the page's side, and the worker's.
 import { InputError, messageOf } from '../engine/errors.ts';
+import { type Parcel, receiver, send } from './pieces.ts';
 
-type Answer<Result> = { share: number } | { result: Result } | { refusal: string };
+type Progress = (share: number, doing?: string) => void;
 
-type Progress = (share: number) => void;
+type Answer<Result> = { progress: Parameters<Progress> } | Parcel<Result> | { refusal: string };
 
 /** The worker could not be loaded, or has crashed. */
 export class WorkerStopped extends InputError {}
@@ -27,18 +28,19 @@ export function runJob<Result>(
   signal?.throwIfAborted();
   const worker = workerFrom(address);
   // Parts of a job take seconds with no report.
-  let share = 0;
-  const ticking = setInterval(() => onProgress(share), PROGRESS_MS);
+  let progress: Parameters<Progress> = [0];
+  const ticking = setInterval(() => onProgress(...progress), PROGRESS_MS);
   return new Promise<Result>((resolve, reject) => {
     signal?.addEventListener('abort', () => reject(signal.reason));
     worker.onerror = ({ message }) =>
       reject(new WorkerStopped(`${name} stopped: ${message ?? 'it could not be loaded'}`));
+    const receive = receiver<Result>(resolve);
     worker.onmessage = ({ data }: MessageEvent<Answer<Result>>) => {
-      if ('share' in data) share = data.share;
-      else if ('result' in data) resolve(data.result);
-      else reject(new InputError(data.refusal));
+      if ('progress' in data) ({ progress } = data);
+      else if ('refusal' in data) reject(new InputError(data.refusal));
+      else receive(data);
     };
-    worker.postMessage(job);
+    send(job, (parcel) => worker.postMessage(parcel)).catch(reject);
   }).finally(() => {
     clearInterval(ticking);
     worker.terminate();
@@ -49,10 +51,11 @@ export function takeJobs<Job, Result>(
   work: (job: Job, onProgress: Progress) => Promise<Result>,
 ): void {
   const answer = (message: Answer<Result>): void => self.postMessage(message);
-  self.onmessage = ({ data }: MessageEvent<Job>) => {
-    work(data, (share) => answer({ share })).then(
-      (result) => answer({ result }),
+  const receive = receiver<Job>((job) => {
+    work(job, (...progress) => answer({ progress })).then(
+      (result) => send(result, answer),
       (error: unknown) => answer({ refusal: messageOf(error) }),
     );
-  };
+  });
+  self.onmessage = ({ data }: MessageEvent<Parcel<Job>>) => receive(data);
 }

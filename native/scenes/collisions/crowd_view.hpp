@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "memory/breath.hpp"
 #include "panes/scene.hpp"
 #include "structures/simulation/crowd.hpp"
 
@@ -14,6 +15,9 @@ enum class Kind : std::uint8_t { all_pairs, grid, quadtree };
 
 // Counts one tick's tests, and keeps those of the latest search that can be seen.
 struct Tally {
+  // A tick of a large crowd is long even if nothing misses.
+  static constexpr std::int32_t work_of_a_body = 64;
+
   std::uint64_t cell_tests = 0;
   std::uint64_t bounds_tests = 0;
   std::uint64_t exact_tests = 0;
@@ -32,6 +36,7 @@ struct Tally {
     keeping = false;
   }
   void search(std::uint32_t body) {
+    breathe(work_of_a_body);
     keeping = body >= first_kept;
     searcher = body;
     own_cell_tests = own_exact_tests = 0;

@@ -1,8 +1,6 @@
 #include "scenes/kahn/short_names.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <ranges>
 #include <utility>
 
 #include "draw/canvas.hpp"
@@ -43,45 +41,34 @@ std::string_view from_word_at(std::string_view text, std::size_t at, float room)
   return text.substr(at - before.size() + (before.find_last_of(separators) + 1));
 }
 
-// Calls note(node, bytes) with what each label shares with its neighbours in sorted order, among
-// which is the label that is most like it. `bytes_of` gives a label's bytes, forwards or backwards.
-template <class Bytes, class Note>
-void compare_neighbours(NodeId count, Bytes bytes_of, Note note) {
-  std::vector<NodeId> order(count);
-  std::iota(order.begin(), order.end(), 0);
-  const auto before = [&](NodeId a, NodeId b) {
-    return std::ranges::lexicographical_compare(bytes_of(a), bytes_of(b));
-  };
-  std::ranges::make_heap(order, before);
-  std::ranges::sort_heap(order, before);
-  for (NodeId i = 1; i < count; ++i) {
-    const auto one = bytes_of(order[i - 1]);
-    const auto other = bytes_of(order[i]);
-    const auto shared = std::ranges::mismatch(one, other).in1 - one.begin();
-    for (const NodeId node : {order[i - 1], order[i]})
-      note(node, static_cast<std::uint32_t>(shared));
-  }
+// The greater of `most` and the number of bytes that two labels begin with alike. They are read
+// forwards or backwards. Nearly all differ at the byte that would have to match to pass `most`.
+template <class Byte>
+std::uint32_t most_shared(Byte one, Byte other, std::size_t length, std::uint32_t most) {
+  if (length <= most || one[most] != other[most]) return most;
+  std::uint32_t shared = 0;
+  while (shared < length && one[shared] == other[shared]) ++shared;
+  return std::max(most, shared);
 }
 
 }  // namespace
 
 ShortNames::Likeness ShortNames::likeness_of(NodeId node) {
-  if (std::exchange(fingerprint_, names_.fingerprint()) == names_.fingerprint()) {
-    return likeness_[node];
+  if (std::exchange(fingerprint_, names_.fingerprint()) != names_.fingerprint()) {
+    likeness_.assign(names_.count(), std::nullopt);
   }
-  likeness_.assign(names_.count(), {});
-  const auto forwards = [this](NodeId each) { return names_.label(each); };
-  const auto backwards = [this](NodeId each) {
-    const std::string_view label = names_.label(each);
-    return std::ranges::subrange(label.rbegin(), label.rend());
-  };
-  compare_neighbours(names_.count(), forwards, [this](NodeId each, std::uint32_t bytes) {
-    likeness_[each].prefix = std::max(likeness_[each].prefix, bytes);
-  });
-  compare_neighbours(names_.count(), backwards, [this](NodeId each, std::uint32_t bytes) {
-    likeness_[each].suffix = std::max(likeness_[each].suffix, bytes);
-  });
-  return likeness_[node];
+  std::optional<Likeness>& known = likeness_[node];
+  if (known) return *known;
+  const std::string_view own = names_.label(node);
+  Likeness found;
+  for (NodeId each = 0; each < names_.count(); ++each) {
+    const std::string_view other = names_.label(each);
+    const std::size_t length = each == node ? 0 : std::min(own.size(), other.size());
+    found.prefix = most_shared(own.begin(), other.begin(), length, found.prefix);
+    found.suffix = most_shared(own.rbegin(), other.rbegin(), length, found.suffix);
+  }
+  known = found;
+  return found;
 }
 
 std::string ShortNames::within(NodeId node, float room) {

@@ -2,6 +2,7 @@
 // alike, so what is kept depends on the other labels.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,7 @@ class ShortNames {
 
   const Names& names_;
   std::uint64_t fingerprint_ = 0;  // of the names that `likeness_` was worked out for
-  std::vector<Likeness> likeness_;
+  std::vector<std::optional<Likeness>> likeness_;
 };
 
 }  // namespace cachewalk::graph_scene

@@ -11,6 +11,8 @@ constexpr std::size_t writes_all_kept = 64;
 constexpr std::size_t most_first_writes = 128;
 constexpr std::size_t most_writes = 512;
 constexpr std::uint32_t longest_kept = 256;
+constexpr std::size_t most_kept_in_order = 2048;
+constexpr std::size_t most_unsorted = 65'536;
 
 }  // namespace
 
@@ -18,10 +20,17 @@ void Journal::begin(std::uint32_t step) {
   step_ = step;
   writes_.clear();
   stretches_.clear();
+  unsorted_.clear();
+  is_crowded_ = false;
 }
 
 void Journal::add(std::uint32_t address, std::uint32_t size, const std::uint8_t* before) {
   Stretch joined{address, address + size};
+  is_crowded_ |= stretches_.size() >= most_kept_in_order;
+  if (is_crowded_) {
+    put_off(joined);
+    return;
+  }
   const auto first = std::ranges::lower_bound(stretches_, joined.begin, {}, &Stretch::end);
   const bool is_repeated =
       first != stretches_.end() && first->begin <= joined.begin && joined.end <= first->end;
@@ -45,9 +54,38 @@ void Journal::add(std::uint32_t address, std::uint32_t size, const std::uint8_t*
   }
 }
 
+void Journal::put_off(Stretch written) {
+  if (!unsorted_.empty() && unsorted_.back().end == written.begin) {
+    unsorted_.back().end = written.end;
+    return;
+  }
+  unsorted_.push_back(written);
+  if (unsorted_.size() == most_unsorted) settle();
+}
+
+void Journal::settle() const {
+  if (unsorted_.empty()) return;
+  std::ranges::sort(unsorted_, {}, &Stretch::begin);
+  const auto middle = stretches_.insert(stretches_.end(), unsorted_.begin(), unsorted_.end());
+  std::ranges::inplace_merge(stretches_, middle, {}, &Stretch::begin);
+  unsorted_.clear();
+  auto last = stretches_.begin();
+  for (const Stretch next : stretches_) {
+    if (next.begin > last->end) *++last = next;
+    last->end = std::max(last->end, next.end);
+  }
+  stretches_.erase(last + 1, stretches_.end());
+}
+
+std::span<const Journal::Stretch> Journal::stretches() const {
+  settle();
+  return stretches_;
+}
+
 std::span<const Journal::Stretch> Journal::stretches(std::uint64_t address,
                                                      std::uint64_t size) const {
   if (size == 0) return {};
+  settle();
   const auto first = std::ranges::upper_bound(stretches_, address, {}, &Stretch::end);
   return {first,
           std::ranges::lower_bound(first, stretches_.end(), address + size, {}, &Stretch::begin)};

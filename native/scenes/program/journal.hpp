@@ -22,7 +22,7 @@ class Journal {
 
   [[nodiscard]] std::uint32_t step() const { return step_; }
   // All that was written: ascending, and apart.
-  [[nodiscard]] std::span<const Stretch> stretches() const { return stretches_; }
+  [[nodiscard]] std::span<const Stretch> stretches() const;
   // Those that meet these bytes.
   [[nodiscard]] std::span<const Stretch> stretches(std::uint64_t address, std::uint64_t size) const;
   [[nodiscard]] bool covers(std::uint64_t address, std::uint64_t size) const {
@@ -50,9 +50,15 @@ class Journal {
     }
   };
 
+  void put_off(Stretch written);
+  void settle() const;
+
   std::uint32_t step_ = 0;
   std::vector<Write> writes_;
-  std::vector<Stretch> stretches_;
+  mutable std::vector<Stretch> stretches_;
+  // Putting each in its place would take too long once there are many, so these wait their turn.
+  mutable std::vector<Stretch> unsorted_;
+  bool is_crowded_ = false;
 };
 
 }  // namespace cachewalk::program_scene

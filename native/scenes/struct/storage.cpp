@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "engine/text.hpp"
+#include "memory/breath.hpp"
 
 namespace cachewalk::struct_scene {
 namespace {
@@ -135,6 +136,7 @@ void Storage::fill(const StoredArray& array, std::uint8_t* bytes, std::uint32_t 
       const Bytes lanes = whole ? std::min(filled_lanes, range.bytes() / lane) : 1;
       Random random(seed, hash_text(leaf.path), 0);
       for (std::uint8_t* at = bytes; at < bytes + array.stride * count; at += array.stride) {
+        breathe_and_go_on(static_cast<std::int32_t>(lanes));
         for (Bytes i = 0; i < lanes; ++i) {
           const std::uint64_t value = value_for(*leaf.part, random.next());
           if (whole) std::memcpy(at + range.offset() + i * lane, &value, lane);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "memory/breath.hpp"
 #include "memory/cache_level.hpp"
 
 namespace cachewalk::trace_scene {
@@ -57,6 +58,7 @@ class Granules {
 std::vector<AddressAxis::Stretch> stretches_of(std::span<const Reference> references, int shift) {
   Granules granules(shift);
   for (const Reference& reference : references) {
+    breathe_and_go_on();
     granules.add(reference.address);
     granules.add(reference.address + reference.size - 1);
   }

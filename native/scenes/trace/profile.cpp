@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "memory/breath.hpp"
+
 namespace cachewalk::trace_scene {
 
 void Density::add(std::span<const Reference> references, std::size_t first, std::size_t total,
@@ -48,6 +50,7 @@ void Profile::rank() {
     if (culprit != culprits.end()) culprit->misses.push_back(at);
   };
   for (const auto [reference, offset] : std::exchange(misses_, {})) {
+    breathe_and_go_on();
     const Reference& made = references_[reference];
     charge(lines, made.address + static_cast<std::uint64_t>(std::int64_t{offset}), reference);
     charge(instructions, made.code, reference);

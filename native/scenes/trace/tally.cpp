@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "memory/breath.hpp"
+
 namespace cachewalk::trace_scene {
 
 std::size_t Tally::slot_of(std::uint64_t key) const {
@@ -18,6 +20,7 @@ void Tally::add(std::uint64_t key) {
     const auto counts = std::exchange(counts_, std::vector<std::uint32_t>(keys_.size()));
     for (std::size_t old = 0; old < keys.size(); ++old) {
       if (counts[old] == 0) continue;
+      breathe_and_go_on();
       const std::size_t slot = slot_of(keys[old]);
       keys_[slot] = keys[old];
       counts_[slot] = counts[old];

@@ -3,7 +3,7 @@ import { CHROMIUM_FLAGS, findChromium } from '../../../web/node/chromium.ts';
 import { LAB_HEADERS, serveFolder } from '../../../web/node/server.ts';
 import { distFolder } from '../../building/bundle.ts';
 import { LARGEST_RUNS } from '../largest-runs.ts';
-import { useLab } from '../page-tasks.ts';
+import { filesFor, useRun } from '../page-tasks.ts';
 import type { Row } from '../row.ts';
 
 const FREEZE_MS = 200;
@@ -17,15 +17,15 @@ export default {
   packages: ['chromium-headless-shell'],
   async run() {
     const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS });
-    const made = new Map<string, () => string>();
+    const made = new Map<string, () => string | Promise<Buffer>>();
     const server = await serveFolder(distFolder, [0], LAB_HEADERS, made);
     const details: Record<string, Record<string, number>> = {};
     try {
       for (const [scene, runs] of Object.entries(LARGEST_RUNS)) {
         for (const [name, run] of Object.entries(runs)) {
           const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-          if (run.file) made.set('dropped', run.file.text);
-          details[`${scene} ${name}`] = await useLab(page, server.url, run);
+          for (const file of filesFor(run)) made.set(...file);
+          details[`${scene} ${name}`] = await useRun(page, server.url, run);
           await page.close();
         }
       }

@@ -19,7 +19,7 @@ async function ticker(op: 'trace' | 'tick 1'): Promise<Contender> {
     keyframeBudget: 0,
     traced: true,
   });
-  instance.edit(`${op};`.repeat(MOST_TICKS));
+  await instance.edit(`${op};`.repeat(MOST_TICKS));
   return script({
     run: () => instance.advance(1),
     result() {

@@ -4,9 +4,10 @@ import { live } from 'lit/directives/live.js';
 import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { Diagnostic } from '../../engine/types.ts';
 import { iconButton } from '../../player/icons.ts';
+import { counted } from '../../player/notice.ts';
 import { sentence } from '../../player/transport.ts';
 import { COMPILER_SIZE } from '../../program/release.ts';
-import { typedIn } from '../fields.ts';
+import { isTooLongToShow, typedIn } from '../fields.ts';
 import { aboutDialog } from './about.ts';
 import { fileTabs } from './file-tabs.ts';
 import type { Listing } from './listing.ts';
@@ -71,11 +72,22 @@ function input(bench: Workbench): TemplateResult {
   const { params } = bench.program;
   const set = (name: string) => (event: Event) =>
     bench.edit({}, { [name]: typedIn(event) || undefined });
+  const stdin = String(params.stdin ?? '');
+  const isHeld = isTooLongToShow(stdin);
+  const held = `${counted(stdin.length, 'character')} are kept, but are too many to show. Type here to replace them.`;
+  const paste = (event: ClipboardEvent): void => {
+    const pasted = event.clipboardData?.getData('text/plain').replace(/\r\n?/g, '\n') ?? '';
+    if (!isTooLongToShow(pasted)) return;
+    event.preventDefault();
+    const { value, selectionStart, selectionEnd } = event.target as HTMLTextAreaElement;
+    bench.edit({}, { stdin: value.slice(0, selectionStart) + pasted + value.slice(selectionEnd) });
+  };
   return html`<div class="input">
     <label><span>Arguments</span>
       <input type="text" spellcheck="false" autocapitalize="off" .value=${live(String(params.args ?? ''))} @input=${set('args')} /></label>
     <label><span>Standard input</span>
-      <textarea rows="2" spellcheck="false" autocapitalize="off" .value=${live(String(params.stdin ?? ''))} @input=${set('stdin')}></textarea></label>
+      <textarea rows="2" spellcheck="false" autocapitalize="off" placeholder=${isHeld ? held : nothing}
+        .value=${live(isHeld ? '' : stdin)} @input=${set('stdin')} @paste=${paste}></textarea></label>
   </div>`;
 }
 

@@ -9,12 +9,10 @@ import type { ParamDescription, Scenario } from '../../engine/types.ts';
 import { isScenario, linkIn } from '../../input/recognise.ts';
 import { Dialog } from '../dialog.ts';
 import { openDropped } from '../drop.ts';
-import { typedIn } from '../fields.ts';
+import { isTooLongToShow, typedIn } from '../fields.ts';
 import { openText, type Refused, takerOf, textOf } from '../files.ts';
 import type { Lab } from '../lab.ts';
 import { openDialog } from '../open-dialog.ts';
-
-const LONGEST_SHOWN = 200_000;
 
 class DataDialog {
   private readonly dialog = new Dialog('Open data');
@@ -36,7 +34,7 @@ class DataDialog {
       [this.text, this.fileName] = [refused.text, refused.fileName];
       [this.files, this.inherited] = [refused.files, refused.params ?? {}];
       void this.attempt(() => Promise.reject(refused.error));
-    } else if (data !== '' && data.length < LONGEST_SHOWN && !data.startsWith('#cachewalk')) {
+    } else if (data !== '' && !isTooLongToShow(data) && !data.startsWith('#cachewalk')) {
       [this.text, this.files] = [data, files];
       const entries = Object.entries(params).map(([name, value]) => [name, String(value)]);
       this.inherited = Object.fromEntries(entries);
@@ -112,7 +110,7 @@ class DataDialog {
 
   private content(): TemplateResult {
     const { text, fileName, params } = this;
-    const held = text.length >= LONGEST_SHOWN;
+    const held = isTooLongToShow(text);
     const replacing = ({ target }: Event): void => {
       const { selectionStart, selectionEnd, textLength } = target as HTMLTextAreaElement;
       if (selectionEnd - selectionStart === textLength)

@@ -1,6 +1,6 @@
-import { html } from 'lit/html.js';
+import { html, nothing } from 'lit/html.js';
 import { Dialog } from '../dialog.ts';
-import { typedIn } from '../fields.ts';
+import { isTooLongToShow, typedIn } from '../fields.ts';
 import type { Lab } from '../lab.ts';
 
 export default function opsDialog({ player }: Lab): void {
@@ -8,6 +8,8 @@ export default function opsDialog({ player }: Lab): void {
   const ops = player.session?.timeline.ops.filter(({ number }) => number > 0) ?? [];
   const written = player.session?.ops ?? '';
   let text = /[\n#]/.test(written) ? written : ops.map((op) => op.text).join('\n');
+  const isHeld = isTooLongToShow(text);
+  const held = 'They are too many to show. Share saves them in a file. Type here to replace them.';
   const run = (): Promise<void> =>
     dialog.attempt(async () => {
       await player.replaceOps(text).finally(() => player.report(undefined));
@@ -17,7 +19,8 @@ export default function opsDialog({ player }: Lab): void {
   dialog.show(
     () => html`
       <p>One a line. <code>mark NAME</code> names a place, and <code>say "TEXT"</code> adds a caption of your own.</p>
-      <textarea rows="18" aria-label="All ops" spellcheck="false" autofocus .value=${text}
+      <textarea rows="18" aria-label="All ops" spellcheck="false" autofocus
+        placeholder=${isHeld ? held : nothing} .value=${isHeld ? '' : text}
         @input=${(event: Event) => {
           text = typedIn(event);
         }}></textarea>
