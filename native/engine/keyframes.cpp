@@ -30,6 +30,8 @@ void Keyframes::offer(std::uint32_t unit, bool wanted) {
   const bool cheap = live_bytes() <= small_state && bytes_ < budget / 4;
   if (since < live_bytes() / (wanted || cheap ? 32 : 4)) return;
   if (frames_.front()->bytes + live_bytes() > budget) return;
+  // Choosing one to drop looks at them all, which must not cost more than the run itself.
+  if (bytes_ + live_bytes() > budget && since < 2 * frames_.size()) return;
   while (bytes_ + live_bytes() > budget) drop_least_useful(tracer->state.work);
   add(unit);
 }

@@ -118,6 +118,7 @@ export const LARGEST_RUNS: Record<string, Record<string, LargeRun>> = {
   trace: {
     matrix: byOps('trace', 'sum; transpose', { size: 256 }),
     file: fromFile('trace', 'accesses.txt', file.trace),
+    saved: saved(() => ({ scene: 'trace', data: file.trace().slice(0, 13 * 2.8e7) })),
   },
   recording: { file: fromFile('recording', 'run.cwr', file.recording) },
   containers: {

@@ -83,6 +83,7 @@ export async function useRun(
   const begin = files ? await fetchFiles(page, Object.keys(files)) : open;
   const load = await timed(page, async () => {
     await begin();
+    await page.evaluate(() => cachewalk.ready);
     if (ops) await page.evaluate((ops) => cachewalk.run(ops), ops);
   });
   const steps = Number(await page.locator('.scrubber').getAttribute('max'));

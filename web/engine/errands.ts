@@ -2,7 +2,7 @@
 import type { AllTypes } from '../layouts/protocol.ts';
 import type { PreparedData } from './prepared.ts';
 import type { Task } from './task.ts';
-import type { ParamValue } from './types.ts';
+import type { ParamValue, Scenario } from './types.ts';
 
 /** In characters. Less is read sooner than a worker starts. */
 export const LONGEST_IN_PAGE = 100_000;
@@ -36,6 +36,8 @@ export interface Errands {
   /** Answers a request to place a graph's nodes. */
   layOut(job: { text: string }, task: Task): Promise<{ text: string }>;
   decode(job: { file: File }, task: Task): Promise<{ text: string }>;
+  /** The scenario's data comes apart from it, as `text`. */
+  parseScenario(job: { text: string }, task: Task): Promise<{ rest: Scenario; text?: string }>;
   listTypes(job: TypesJob, task: Task): Promise<AllTypes>;
 }
 

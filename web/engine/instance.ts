@@ -1,4 +1,5 @@
 // One instance of a scene's module: a typed wrapper over native/wasm/exports.cpp.
+
 import {
   type ByteRange,
   type Chapter,
@@ -21,6 +22,7 @@ import {
 import { type DisplayList, readDisplayList } from './display-list.ts';
 import { InputError } from './errors.ts';
 import { EXTRAS } from './extras.ts';
+import { piecesOf } from './long-text.ts';
 import { Pausing } from './pausing.ts';
 import { AMPLE_ROOMS, OutOfMemory } from './room.ts';
 import { Incomplete, inertImports, type SceneModule } from './scene-module.ts';
@@ -136,7 +138,7 @@ export class Instance {
 
   async load(settings: LoadSettings, task: Task = {}): Promise<void> {
     const { params, cache, data, seed, keyframeBudget, traced } = settings;
-    const pieces = this.putInPieces(Slot.data, [data ?? ''].flat());
+    const pieces = this.putInPieces(Slot.data, [data ?? ''].flat().flatMap(piecesOf));
     await inSlices(partOf(task, 0, 2), () => pieces.next().value);
     this.putParams(params, settings.compare);
     this.put(Slot.cache, cache);

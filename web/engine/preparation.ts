@@ -1,9 +1,11 @@
 // Users' data on its way to C++, through the scene's reader, which is loaded only if it is needed.
+
 import type { Compilation, Reader, Reading } from '../input/reader.ts';
 import { isCompiled } from '../program/is-compiled.ts';
 import { areLong, WORKER_INPUTS } from './errands.ts';
 import { InputError } from './errors.ts';
 import type { Host } from './host.ts';
+import { beginningOf } from './long-text.ts';
 import { type PreparedData, tableFor, withPlainLineEnds } from './prepared.ts';
 import { checkVersion } from './scenario.ts';
 import { writeTable } from './table.ts';
@@ -24,7 +26,7 @@ export const isProgram = ({ input }: SceneDescription): boolean => input === 'pr
 
 /** The types of a binary or of a compiled program, which the scene struct takes besides headers. */
 export const hasRecordedTypes = (data: string): boolean =>
-  /^\uFEFF?#cachewalk (types|program) /.test(data);
+  /^\uFEFF?#cachewalk (types|program) /.test(beginningOf(data));
 
 /** A graph of about 40 nodes. */
 const LONGEST_LAYOUT_IN_PAGE = 600;
@@ -42,7 +44,7 @@ async function preparedTrace(
   files: Record<string, string>,
   name: string | undefined,
 ): Promise<PreparedData> {
-  checkVersion(/^#cachewalk trace (\d+)/.exec(log)?.[1], 'trace');
+  checkVersion(/^#cachewalk trace (\d+)/.exec(beginningOf(log))?.[1], 'trace');
   if (Object.keys(files).length === 0) return { text: log, notes: [], params: [] };
   const { parts, notes } = (await import('../trace/prepare.ts')).joinedTrace(log, files, name);
   // Unlike `join`, `+` copies nothing until the text is read.
@@ -59,9 +61,9 @@ export async function prepareData(
 ): Promise<PreparedData> {
   const { id, input } = description;
   if (input === '') throw new InputError(`the scene ${id} takes no data`);
-  const text = data.replace(/^\uFEFF/, '');
+  const text = beginningOf(data).startsWith('\uFEFF') ? data.slice(1) : data;
   if (input === 'text' && id !== 'trace') return { text, notes: [], params: [] };
-  const [, kind, version] = /^#cachewalk (\S+) (\d+)/.exec(text) ?? [];
+  const [, kind, version] = /^#cachewalk (\S+) (\d+)/.exec(beginningOf(text)) ?? [];
   const isRecorded = input === 'declarations' && hasRecordedTypes(text);
   if (kind === 'types' && !isRecorded) {
     const way = id === 'trace' ? 'Give it beside a trace, with --binary.' : 'It opens in struct.';

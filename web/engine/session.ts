@@ -14,6 +14,7 @@ import {
 import { InputError, quoted } from './errors.ts';
 import { firstPartOf, type Host, sceneModule } from './host.ts';
 import { Instance } from './instance.ts';
+import { beginningOf } from './long-text.ts';
 import { locate } from './position.ts';
 import { isProgram, layOut, prepareData } from './preparation.ts';
 import type { PreparedData } from './prepared.ts';
@@ -22,7 +23,7 @@ import { checkScenario } from './scenario.ts';
 import { tourLayoutOf } from './scene-module.ts';
 import { snapshotOf } from './snapshot.ts';
 import { checkTargets } from './stray-targets.ts';
-import { partOf, restIfDue, type Task } from './task.ts';
+import { breathe, partOf, type Task } from './task.ts';
 import { Timeline } from './timeline.ts';
 import type { Diagnostic, Position, Scenario, SceneDescription, Snapshot } from './types.ts';
 import { Variant } from './variant.ts';
@@ -103,7 +104,7 @@ export class Session {
       const load = {
         ...settings,
         data: prepared?.parts ?? prepared?.text,
-        givenData: data?.slice(0, DATA_START) ?? '',
+        givenData: beginningOf(data ?? '').slice(0, DATA_START),
         keyframeBudget,
         traced: options.traced ?? true,
       };
@@ -138,6 +139,11 @@ export class Session {
   /** Then drawing it may take long, and so may a snapshot that lists its items. */
   get isLarge(): boolean {
     return this.variants.some(({ arenaBytes }) => arenaBytes > AMPLE_ROOMS[0].arena);
+  }
+
+  /** Then going over its ops or its units takes long. */
+  get isLong(): boolean {
+    return this.variants.some(({ ops, unitEnds }) => ops.length > 2e4 || unitEnds.length > 1e6);
   }
 
   get isHuge(): boolean {
@@ -338,7 +344,7 @@ export class Session {
       return this.runOps(ops, task);
     }
     checkTargets(this.variants.map(({ ops }) => ops));
-    await restIfDue(task);
+    if (this.isLong) await breathe();
     this.timeline = new Timeline(this.variants);
     await this.seek(this.steps, task);
     for (const variant of this.variants) variant.chapters = variant.instance.chapters();

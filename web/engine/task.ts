@@ -67,12 +67,6 @@ export class Slices {
   }
 }
 
-/** Between two pieces of a task that cannot be sliced. */
-export async function restIfDue(task: Task): Promise<void> {
-  const slices = new Slices({ ...task, onProgress: undefined });
-  if (slices.isDue) await slices.rest();
-}
-
 /** Gives the page a turn if it has waited since that time for longer than a slice. */
 export async function restIfLong(since: number): Promise<void> {
   if (performance.now() - since > SLICE_MS) await breathe();

@@ -3,6 +3,7 @@ import type { Errand, Errands } from '../engine/errands.ts';
 import { fetchBytes } from '../engine/fetch-bytes.ts';
 import type { Host } from '../engine/host.ts';
 import { tableFor, withPlainLineEnds } from '../engine/prepared.ts';
+import { parseScenario } from '../engine/scenario.ts';
 import { writeTable } from '../engine/table.ts';
 import { takeJobs } from '../worker/job.ts';
 import { decodeText } from './decode.ts';
@@ -24,6 +25,10 @@ const errandsWith = (host: Host): Errands => ({
   decode: async ({ file }) => ({
     text: decodeText(new Uint8Array(await file.arrayBuffer()), file.name),
   }),
+  async parseScenario({ text }) {
+    const { data, ...rest } = parseScenario(text);
+    return { rest, text: data };
+  },
   async listTypes({ text, withFields, ...rest }, task) {
     const { allTypes } = await import('../layouts/all-types.ts');
     return allTypes(host, { scene: 'struct', data: text, ...rest }, withFields, task);

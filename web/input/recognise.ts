@@ -1,4 +1,5 @@
 // Which scene a file is for, where its beginning leaves no doubt.
+import { beginningOf } from '../engine/long-text.ts';
 import { isCompilerRules } from './graph/make-sign.ts';
 import { pointFormatOf } from './points/signs.ts';
 
@@ -33,7 +34,7 @@ function isTrace(head: string, whole: boolean): boolean {
 }
 
 const headOf = (text: string, length: number): string =>
-  text
+  beginningOf(text)
     .slice(0, length)
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n');
@@ -57,11 +58,13 @@ export function sceneFor(text: string): string | undefined {
 
 /** Whether a file is meant as a scenario, even a broken one. Frame graphs are JSON too. */
 export function isScenario(text: string): boolean {
-  return /^\s*\{/.test(text) && /"scene"\s*:/.test(text) && !FRAME_GRAPH.test(text);
+  const beginning = beginningOf(text);
+  if (!/^\s*\{/.test(beginning) || FRAME_GRAPH.test(beginning)) return false;
+  return [beginning, text].some((part) => /"scene"\s*:/.test(part));
 }
 
 export function isLesson(text: string): boolean {
-  return /^\uFEFF?\s*#cachewalk lesson\b/.test(text);
+  return /^\uFEFF?\s*#cachewalk lesson\b/.test(beginningOf(text));
 }
 
 /** The part from `#` on, if the text is nothing but a link to a run. */

@@ -17,12 +17,15 @@ import { recall, remember } from './preferences.ts';
 
 const REST_MS = 100;
 const PLAY_MS = 1000;
-/** With more data than this, packing it again and again would make play stutter. */
+/** With a longer field than this, packing it again and again would make play stutter. */
 const LONGEST_IN_PLAY = 100_000;
 /** Data too large for a link stays in the history entry, up to what Firefox allows there. */
 const LONGEST_KEPT = 7_000_000;
 /** An address of embed.html opens in the lab too. */
 const OTHER_FIELDS = [...LOOK_ATTRIBUTES, 'from', 'to', 'local'];
+
+const hasLong = (fields: Fields = {}): boolean =>
+  Object.values(fields).some(({ length }) => length > LONGEST_IN_PLAY);
 
 /** The address cannot be written as the page goes, so the last changes wait in the tab's storage. */
 function latestSteps(hash: string): Partial<Scenario> {
@@ -145,7 +148,7 @@ export class AddressBar {
 
   private schedule(): void {
     const { playing } = this.lab.controls.playback;
-    if (playing && (this.timer || (this.unwritten?.data?.length ?? 0) > LONGEST_IN_PLAY)) return;
+    if (playing && (this.timer || hasLong(this.unwritten))) return;
     clearTimeout(this.timer);
     if (this.unwritten)
       this.timer = window.setTimeout(() => this.write(), playing ? PLAY_MS : REST_MS);
@@ -161,7 +164,7 @@ export class AddressBar {
     const fields = (isTooLarge && this.withOneType(whole)) || whole;
     this.writing = this.writing.then(async () => {
       // The browser takes long to store much, and the page may just have drawn a large run.
-      const isLong = (fields?.data?.length ?? 0) > LONGEST_IN_PLAY;
+      const isLong = hasLong(fields);
       if (isLong) await breathe();
       const link = fields && (await writeAddress(fields));
       if (!fields || this.reading > 0 || !this.lab.scenario) return;

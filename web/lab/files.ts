@@ -1,7 +1,9 @@
 // Users' files and pasted text, coming in and going out.
+
 import { isBinary } from '../binary/kinds.ts';
 import { magicOf, readBinaries } from '../binary/read.ts';
 import { InputError } from '../engine/errors.ts';
+import { beginningOf } from '../engine/long-text.ts';
 import { hasRecordedTypes } from '../engine/preparation.ts';
 import { parseCompare, parseScenario } from '../engine/scenario.ts';
 import type { Scenario, SceneDescription } from '../engine/types.ts';
@@ -14,7 +16,7 @@ import { bareCode } from '../program/includes.ts';
 import { type Lab, PROGRAM } from './lab.ts';
 
 const LONGEST_PROGRAM = 16_000_000;
-/** In bytes. A larger file is decoded in a worker. */
+/** In bytes. A larger file is decoded in a worker, and parsed there if it is a scenario. */
 const LARGEST_IN_PAGE = 32_000_000;
 
 let lastOpened: { name: string | undefined; text: string } | undefined;
@@ -41,6 +43,14 @@ export async function textOf(file: File): Promise<string> {
   return text;
 }
 
+async function savedScenario({ player }: Lab, text: string): Promise<Scenario> {
+  const parsed =
+    text.length > LARGEST_IN_PAGE &&
+    (await player.wait(async (task) => pageHost.inWorker?.('parseScenario', { text }, task)));
+  if (!parsed) return parseScenario(text);
+  return { ...parsed.rest, ...(parsed.text !== undefined && { data: parsed.text }) };
+}
+
 export function saveScenario(scenario: Scenario): void {
   const text = `${JSON.stringify(scenario, null, 2)}\n`;
   save(`${scenario.scene}.json`, new Blob([text], { type: 'application/json' }));
@@ -48,7 +58,7 @@ export function saveScenario(scenario: Scenario): void {
 
 /** Whether this is a compiled program, or source that has a `main`. */
 export function isProgramText(text: string): boolean {
-  if (/^\uFEFF?#cachewalk program /.test(text)) return true;
+  if (/^\uFEFF?#cachewalk program /.test(beginningOf(text))) return true;
   if (text.length > LONGEST_PROGRAM || isScenario(text) || isLesson(text)) return false;
   const code = /\bmain\s*\(/.test(text) && (sceneFor(text) ?? 'struct') === 'struct';
   return code && /(?<!(\.|::|->)\s*)\bmain\s*\([^;{}]*\)[^;{}]{0,40}\{/.test(bareCode(text));
@@ -102,7 +112,7 @@ export async function openText(
   const link = linkIn(text);
   if (link) return lab.address.follow(link);
   if (isLesson(text)) return (await lab.learnScreen()).openOwn(text);
-  if (isScenario(text)) return lab.open(parseScenario(text));
+  if (isScenario(text)) return lab.open(await savedScenario(lab, text));
   const scenario = scenarioFor(lab, text, params);
   if (scenario.scene !== PROGRAM) {
     const language = fileName?.endsWith('.c') && { params: { language: 'c', ...scenario.params } };

@@ -4,6 +4,7 @@ import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
 import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { comparisonOf } from '../engine/compared-data.ts';
+import { beginningOf } from '../engine/long-text.ts';
 import { formatParams, MOST_VARIANTS, presetScenario } from '../engine/scenario.ts';
 import type { Session } from '../engine/session.ts';
 import type { ParamDescription, Scenario, SceneDescription } from '../engine/types.ts';
@@ -26,7 +27,7 @@ const OTHER_FILES = 'other files';
 let dialogsOpened = 0;
 
 function paramsOf({ description, data = '' }: Session): ParamDescription[] {
-  const isBinary = /^#cachewalk (types|declarations 1\nmachine)/.test(data);
+  const isBinary = /^#cachewalk (types|declarations 1\nmachine)/.test(beginningOf(data));
   return description.params.filter(({ name }) => !(isBinary && HEADER_PARAMS.includes(name)));
 }
 

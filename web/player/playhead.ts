@@ -356,7 +356,8 @@ export class Playhead {
     this.snapshots.moved();
     [this.moving, this.progress, this.transition] = [false, undefined, transition];
     if (change === 'scenario') this.error = this.remedy = undefined;
-    if (this.session?.isLarge) await this.chores.spread(() => this.notify(change));
+    if (this.session?.isLarge || this.session?.isLong)
+      await this.chores.spread(() => this.notify(change));
     else this.notify(change);
   }
 }

@@ -1,6 +1,8 @@
 // Joins a log with its binary's symbols and sources, into the one text that the scene reads.
 // native/scenes/trace/symbols.hpp is the other side.
+
 import { InputError } from '../engine/errors.ts';
+import { beginningOf } from '../engine/long-text.ts';
 import { checkVersion } from '../engine/scenario.ts';
 import { type Row, writeTable } from '../engine/table.ts';
 import {
@@ -19,7 +21,7 @@ const MOST_NAMED = 3;
 
 /** The log alone, also of a text that was joined before. */
 export function logIn(data: string): string {
-  if (!data.startsWith(HEADING)) return data;
+  if (!beginningOf(data).startsWith(HEADING)) return data;
   return data.slice(data.indexOf(END_OF_TABLE) + END_OF_TABLE.length);
 }
 

@@ -1,4 +1,5 @@
 // A traced binary as a scenario holds it: a table in `files`, beside the sources that it names.
+import { beginningOf } from '../engine/long-text.ts';
 import { readTable } from '../engine/table.ts';
 
 export interface OwnFile {
@@ -21,7 +22,8 @@ const LIBRARY = new RegExp(
   ].join('|'),
 );
 
-export const isSymbols = (text: string): boolean => text.startsWith('#cachewalk symbols ');
+export const isSymbols = (text: string): boolean =>
+  beginningOf(text).startsWith('#cachewalk symbols ');
 
 /** The name in `files` of the table for a binary, or for one of several compared logs. */
 export const symbolsName = (owner: string): string => `${owner}.symbols`;
@@ -82,6 +84,6 @@ export function matchSources(paths: string[], given: string[]): Map<string, stri
 
 /** The file that Valgrind says it ran. */
 export function commandOf(log: string): string | undefined {
-  const path = /^==\d+== Command: ((?:\\.|\S)+)/m.exec(log.slice(0, 4096))?.[1];
+  const path = /^==\d+== Command: ((?:\\.|\S)+)/m.exec(beginningOf(log).slice(0, 4096))?.[1];
   return path && lastPart(path.replace(/\\(.)/g, '$1'));
 }

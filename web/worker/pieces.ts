@@ -1,5 +1,6 @@
 // Copying a long text between threads in one message would freeze the page. So if a job or a result
 // has a long `text`, that travels ahead of it in pieces.
+import { joined, piecesOf } from '../engine/long-text.ts';
 import { breathe } from '../engine/task.ts';
 
 export type Parcel<Value> = { piece: string } | { whole: Value };
@@ -12,9 +13,12 @@ export async function send<Value>(
 ): Promise<void> {
   const { text } = value as { text?: string };
   if (!text || text.length <= PIECE) return post({ whole: value });
-  for (let at = 0; at < text.length; at += PIECE) {
-    await breathe();
-    post({ piece: text.slice(at, at + PIECE) });
+  for (const part of piecesOf(text)) {
+    for (let at = 0, end = 0; at < part.length; at = end) {
+      end = at + PIECE + +((part.codePointAt(at + PIECE - 1) ?? 0) > 0xffff);
+      await breathe();
+      post({ piece: part.slice(at, end) });
+    }
   }
   post({ whole: { ...value, text: '' } });
 }
@@ -24,9 +28,8 @@ export function receiver<Value>(take: (value: Value) => void): (parcel: Parcel<V
   const pieces: string[] = [];
   return async (parcel) => {
     if ('piece' in parcel) return void pieces.push(parcel.piece);
-    if (pieces.length === 0) return take(parcel.whole);
-    const text = pieces.splice(0).join('');
+    // Receiving a long list takes a while too.
     await breathe();
-    take({ ...parcel.whole, text });
+    take(pieces.length > 0 ? { ...parcel.whole, text: joined(pieces) } : parcel.whole);
   };
 }

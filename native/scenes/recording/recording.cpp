@@ -8,6 +8,7 @@
 
 #include "engine/hex_digits.hpp"
 #include "engine/table.hpp"
+#include "memory/breath.hpp"
 #include "memory/failure.hpp"
 
 namespace cachewalk::recording_scene {
@@ -17,7 +18,7 @@ constexpr std::string_view signature = "cachewalk-recording";
 constexpr std::int64_t version = 1;
 constexpr std::int64_t largest_region = 1 << 26;  // and all that are alive at once
 constexpr std::uint64_t last_address = ~std::uint64_t{0} - 2 * largest_region;
-constexpr std::ptrdiff_t most_lines = 10'000'000;
+constexpr std::size_t most_lines = 10'000'000;
 constexpr std::size_t bytes_at_a_time = 1 << 19;
 constexpr std::size_t most_actions = 10'000'000;
 constexpr std::size_t most_regions = 200'000;
@@ -44,7 +45,10 @@ void check_first_line(std::string_view text) {
 class RecordingReader {
  public:
   RecordingReader(std::string_view text, Recording& out)
-      : row_(whole_lines(text)), size_(row_.unread()), out_(out) {}
+      : row_(whole_lines(text)), size_(row_.unread()), out_(out) {
+    // Growing it would copy hundreds of megabytes.
+    out_.actions.reserve(lines_ + 2);
+  }
 
   double read_on() {
     for (const std::size_t before = row_.unread(); row_.next();) {
@@ -67,9 +71,11 @@ class RecordingReader {
       std::ranges::replace(converted_, '\r', '\n');
       text = converted_;
     }
-    if (std::ranges::count(text, '\n') > most_lines) {
-      fail("data: a recording is limited to 10,000,000 lines");
+    for (std::size_t at = 0; at < text.size(); at += bytes_at_a_time) {
+      lines_ += std::ranges::count(text.substr(at, bytes_at_a_time), '\n');
+      take_breath(false);
     }
+    if (lines_ > most_lines) fail("data: a recording is limited to 10,000,000 lines");
     // A last line without its line end was broken off, unless it is the one that closes the file.
     const std::size_t last = text.rfind('\n') + 1;
     return last > 0 && trimmed(text.substr(last)) != "end" ? text.substr(0, last) : text;
@@ -293,6 +299,7 @@ class RecordingReader {
     return out_.names[entry->second].c_str();
   }
 
+  std::size_t lines_ = 0;
   std::string converted_;  // the text, if its lines end in carriage returns alone
   TableReader row_;
   std::size_t size_;

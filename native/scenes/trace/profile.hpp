@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -65,7 +66,7 @@ class Profile {
   std::span<const Reference> references_;
   std::uint32_t line_size_;
   std::size_t known_ = 0;
-  std::vector<Miss> misses_;
+  std::deque<Miss> misses_;  // a vector would copy hundreds of megabytes as it grows
   Tally by_line_;
   Tally by_instruction_;
 };
