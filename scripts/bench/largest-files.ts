@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
 import { need } from '../shell.ts';
 
 const scrambled = (index: number): number => Math.imul(index + 1, 0x9e3779b1) >>> 0;
@@ -64,17 +65,45 @@ export const HEADERS: Record<string, () => string> = Object.fromEntries([
   ...Array.from({ length: 1999 }, (_, at) => [`part${at}.h`, () => header(`P${at}_`, 24)]),
 ]);
 
-/** With 100,000 types. The worker's time grows with a binary's size, and the page's with its types. */
-export async function binary(): Promise<Buffer> {
-  const folder = mkdtempSync(join(tmpdir(), 'cachewalk-'));
+/** Compiles C, and returns the binary or, if it is traced, its log. */
+async function built(input: string, flags: string[], traced = false): Promise<Buffer> {
+  const cwd = mkdtempSync(join(tmpdir(), 'cachewalk-'));
+  const run = (tool: string, ...args: string[]): unknown =>
+    execFileSync(need(tool, 'The row longest-task makes its files with it.'), args, { cwd, input });
   try {
-    const flags = ['-g', '-fno-eliminate-unused-debug-types', '-c', '-xc', '-', '-o', 'types.o'];
-    const gcc = need('gcc', 'The row longest-task compiles its binary with it.');
-    execFileSync(gcc, flags, { cwd: folder, input: header('S', 100_000) });
-    return await readFile(join(folder, 'types.o'));
+    run('gcc', '-g', ...flags, '-xc', '-', '-o', 'sum');
+    if (traced) run('valgrind', '--tool=lackey', '--trace-mem=yes', '--log-file=log', './sum');
+    return await readFile(join(cwd, traced ? 'log' : 'sum'));
   } finally {
-    rmSync(folder, { recursive: true });
+    rmSync(cwd, { recursive: true });
   }
+}
+
+/** With 100,000 types. The worker's time grows with a binary's size, and the page's with its types. */
+export const binary = (): Promise<Buffer> =>
+  built(header('S', 100_000), ['-c', '-fno-eliminate-unused-debug-types']);
+
+const SUM = `#include <stdio.h>
+int values[1 << 20];
+int main(void) {
+  while (getchar() != EOF) continue;
+  for (unsigned i = 0; i < 1100000; ++i) values[i * 97 % (1 << 20)] += i;
+}`;
+
+/** A binary, and its log of about 350 MB. */
+export const TRACED = {
+  sum: () => built(SUM, ['-no-pie']),
+  'sum.log': () => built(SUM, ['-no-pie'], true),
+};
+
+/** Of 16 MB. */
+export const source = (): string =>
+  `${lines(199_000, () => '// '.padEnd(79, 'remark '))}\nint main() { return 0; }\n`;
+
+/** It unpacks to nearly 8 MB. */
+export function link(): string {
+  const packed = deflateSync(`data=${'1234%0A'.repeat(999_000)}`).toString('base64url');
+  return `#version=1&scene=colony&z=${packed}`;
 }
 
 /** Of 30,000,000 accesses, in 390 MB. */

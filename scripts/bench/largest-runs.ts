@@ -103,6 +103,7 @@ export const LARGEST_RUNS: Record<string, Record<string, LargeRun>> = {
     loop: { scenario: { scene: 'program', data: LONG_LOOP, params: { optimise: 2 } } },
     blocks: { scenario: { scene: 'program', data: MANY_BLOCKS } },
     calls: { scenario: { scene: 'program', data: DEEP_CALLS } },
+    source: fromFile('colony', 'long.cpp', file.source),
     stdin: saved(() => ({
       scene: 'program',
       data: ECHO,
@@ -118,6 +119,7 @@ export const LARGEST_RUNS: Record<string, Record<string, LargeRun>> = {
   trace: {
     matrix: byOps('trace', 'sum; transpose', { size: 256 }),
     file: fromFile('trace', 'accesses.txt', file.trace),
+    binary: { scenario: { scene: 'trace' }, files: file.TRACED },
     saved: saved(() => ({ scene: 'trace', data: file.trace().slice(0, 13 * 2.8e7) })),
   },
   recording: { file: fromFile('recording', 'run.cwr', file.recording) },
@@ -127,9 +129,7 @@ export const LARGEST_RUNS: Record<string, Record<string, LargeRun>> = {
     tree: byOps('containers', 'insert random 100000; iterate', { kind: 'tree' }),
   },
   allocators: { heap: byOps('allocators', 'alloc random 1000; free random 500', { size: 65_536 }) },
-  'slot-map': {
-    slots: byOps('slot-map', `${'insert random 10000;'.repeat(9)} acquire random 10000`),
-  },
+  'slot-map': { names: byOps('slot-map', 'insert random 10000; get random 10000') },
   collisions: {
     grid: byOps('collisions', 'walk; tick 1', { count: 1e5 }),
     quadtree: byOps('collisions', 'walk; tick 1', { count: 1e5, kind: 'quadtree' }),
@@ -163,6 +163,8 @@ export const LARGEST_RUNS: Record<string, Record<string, LargeRun>> = {
     })),
     played: saved(() => ({ scene: 'boids', params: { count: 2 }, ops: 'tick 1;'.repeat(199_000) })),
   },
+  link: { unpacked: fromFile('colony', 'link.txt', file.link) },
+  cache: { lines: { scenario: { ...MOST_KEYS.scenario, cache: '256M,16,64' } } },
   compare: {
     particles: compared(mostParticles('soa'), 'layout=oop,soa'),
     keys: compared(MOST_KEYS, 'probing=robin-hood,linear,quadratic,double,chained'),

@@ -23,7 +23,7 @@ import { checkScenario } from './scenario.ts';
 import { tourLayoutOf } from './scene-module.ts';
 import { snapshotOf } from './snapshot.ts';
 import { checkTargets } from './stray-targets.ts';
-import { breathe, partOf, type Task } from './task.ts';
+import { partOf, type Task } from './task.ts';
 import { Timeline } from './timeline.ts';
 import type { Diagnostic, Position, Scenario, SceneDescription, Snapshot } from './types.ts';
 import { Variant } from './variant.ts';
@@ -344,8 +344,7 @@ export class Session {
       return this.runOps(ops, task);
     }
     checkTargets(this.variants.map(({ ops }) => ops));
-    if (this.isLong) await breathe();
-    this.timeline = new Timeline(this.variants);
+    this.timeline = await new Timeline(this.variants).build(task);
     await this.seek(this.steps, task);
     for (const variant of this.variants) variant.chapters = variant.instance.chapters();
     await this.placeShapes();

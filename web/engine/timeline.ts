@@ -2,6 +2,7 @@
 // takes, and the others wait at its end; so all of them begin every key or tick together. A
 // program's units are the stretches between its marks.
 import { stepsBeforeMeetings } from './meetings.ts';
+import { inSlices, type Task } from './task.ts';
 import { firstAtLeast, type Variant } from './variant.ts';
 
 export interface OpSpan {
@@ -41,27 +42,39 @@ function unitsOf(variants: readonly Variant[]): Units[] {
 
 export class Timeline {
   readonly ops: OpSpan[] = [];
-  readonly steps: number;
-  private readonly unitEnds: Uint32Array;
-  private readonly opEnds: number[];
+  private readonly opEnds: number[] = [];
+  /** The steps up to the end of each unit. */
+  private unitEnds: Uint32Array;
   private readonly own: Units[];
 
+  /** It has no steps until it is built. */
   constructor(private readonly variants: readonly [Variant, ...Variant[]]) {
-    const [first] = variants;
     this.own = unitsOf(variants);
-    const units = first.ops.map((_, op) => Math.max(...this.own.map((v) => v.ops[op]?.units ?? 0)));
-    const alone = variants.length === 1;
-    this.unitEnds = alone ? first.unitEnds : new Uint32Array(units.reduce((a, b) => a + b, 0));
+    this.unitEnds = variants[0].unitEnds;
+  }
+
+  get steps(): number {
+    return this.opEnds.at(-1) ?? 0;
+  }
+
+  async build(task: Task): Promise<this> {
+    const { ops } = this.variants[0];
+    const units = ops.map((_, op) => Math.max(...this.own.map((v) => v.ops[op]?.units ?? 0)));
+    const alone = this.variants.length === 1;
+    if (!alone) this.unitEnds = new Uint32Array(units.reduce((a, b) => a + b, 0));
     let firstUnit = 0;
-    for (const [op, { number, name, text, mark }] of first.ops.entries()) {
-      const count = units[op] ?? 0;
+    await inSlices({ ...task, onProgress: undefined }, () => {
+      const op = this.ops.length;
+      if (!ops[op]) return undefined;
+      const [{ number, name, text, mark }, count = 0] = [ops[op], units[op]];
       if (!alone) this.fill(op, firstUnit, count);
       const [start, end] = [this.before(firstUnit), this.before(firstUnit + count)];
       this.ops.push({ number, name, text, mark, start, end, firstUnit, units: count });
+      this.opEnds.push(end);
       firstUnit += count;
-    }
-    this.steps = this.before(firstUnit);
-    this.opEnds = this.ops.map((op) => op.end);
+      return op / ops.length;
+    });
+    return this;
   }
 
   /** The op that `step` belongs to; undefined for step 0. */

@@ -14,7 +14,7 @@ export default {
   target: { atMost: 1 },
   builds: [],
   needsPages: true,
-  packages: ['chromium-headless-shell'],
+  packages: ['chromium-headless-shell', 'valgrind'],
   async run() {
     const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS });
     const made = new Map<string, () => string | Promise<Buffer>>();
