@@ -20,6 +20,7 @@ bool TableReader::next() {
   }
   cells_.assign(1, {});
   for (std::size_t i = 0; i < row.size(); ++i) {
+    if (i % work_in_a_breath == work_in_a_breath - 1) take_breath(false);
     if (row[i] == '\t') {
       cells_.emplace_back();
     } else if (row[i] == '\\' && i + 1 < row.size()) {

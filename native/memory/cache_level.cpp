@@ -2,11 +2,25 @@
 
 #include <algorithm>
 
+#include "memory/breath.hpp"
+
 namespace cachewalk {
 namespace {
 
 // At least so many. Most chains are empty, so that the processor foresees how a search will go.
 constexpr std::size_t chains_a_way = 7;
+
+// As a vector grows by itself, but with pauses: millions of ways take long to move.
+void make_room(std::vector<Way>& ways, std::size_t more) {
+  if (ways.size() + more <= ways.capacity()) return;
+  std::vector<Way> larger;
+  larger.reserve(2 * ways.size());
+  for (const Way& way : ways) {
+    breathe_and_go_on();
+    larger.push_back(way);
+  }
+  ways.swap(larger);
+}
 
 }  // namespace
 
@@ -22,6 +36,7 @@ CacheLevel::CacheLevel(const LevelSpec& spec, Policy policy)
 
 void CacheLevel::add_set(std::uint32_t index) {
   const auto first = static_cast<std::uint32_t>(ways_.size());
+  make_room(ways_, spec_.ways);
   ways_.resize(first + spec_.ways);
   sets_[index] = {first, link_to(ways_[first]), link_to(ways_.back())};
   Way* older = &ways_.back();
@@ -35,6 +50,7 @@ void CacheLevel::add_set(std::uint32_t index) {
   chains_.assign(std::bit_ceil(ways_.size() * chains_a_way), 0);
   chain_mask_ = static_cast<std::uint32_t>(chains_.size() - 1);
   for (Way& way : ways_) {
+    breathe_and_go_on();
     if (way.valid()) way.chained = std::exchange(chain_of(way.line), link_to(way));
   }
 }

@@ -132,6 +132,7 @@ void Tracer::count_steps(std::uint32_t count, Event last) {
 }
 
 void Tracer::step(Event event, const std::array<std::uint64_t, Step::most_values>& values) {
+  breathe(4);
   count_steps(1, event);
   if (miss_log != nullptr && miss_log->size() == state.steps && state.steps < logged_steps) {
     miss_log->push_back(state.misses);

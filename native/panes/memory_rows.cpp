@@ -192,11 +192,20 @@ class MemoryRows {
   }
 
   void want_recent(float room) {
+    // Of a huge cache, only what the latest accesses used is gone through again and again.
+    constexpr std::uint64_t most_searched = 4096;
+    const std::span<const Way> ways = run_.cache().first().ways();
+    const std::uint64_t now = run_.cache().first().clock();
+    std::vector<const Way*> recent;
+    for (const Way& way : ways) {
+      const bool is_recent = ways.size() <= most_searched || now - way.last_use < most_searched;
+      if (way.valid() && is_recent) recent.push_back(&way);
+    }
     for (std::uint64_t newer = no_line;;) {
       const Way* latest = nullptr;
-      for (const Way& way : run_.cache().first().ways()) {
-        if (!way.valid() || way.last_use >= newer) continue;
-        if (latest == nullptr || way.last_use > latest->last_use) latest = &way;
+      for (const Way* const way : recent) {
+        if (way->last_use >= newer) continue;
+        if (latest == nullptr || way->last_use > latest->last_use) latest = way;
       }
       if (latest == nullptr) return;
       if (holds_anything(latest->line) && !want(latest->line, room)) return;

@@ -87,18 +87,22 @@ const SUM = `#include <stdio.h>
 int values[1 << 20];
 int main(void) {
   while (getchar() != EOF) continue;
-  for (unsigned i = 0; i < 1100000; ++i) values[i * 97 % (1 << 20)] += i;
+  for (unsigned i = 0; i < 900000; ++i) values[i * 97 % (1 << 20)] += i;
 }`;
 
-/** A binary, and its log of about 350 MB. */
+/** A binary, and its log of over 300 MB. */
 export const TRACED = {
   sum: () => built(SUM, ['-no-pie']),
   'sum.log': () => built(SUM, ['-no-pie'], true),
 };
 
-/** Of 16 MB. */
-export const source = (): string =>
-  `${lines(199_000, () => '// '.padEnd(79, 'remark '))}\nint main() { return 0; }\n`;
+/** Of 16 MB, with 10,000 functions. */
+export function source(): string {
+  const remarks = lines(19, () => '// '.padEnd(78, 'remark '));
+  const call = (index: number): string => (index === 0 ? 'x' : `f${index - 1}(x + 1)`);
+  const functions = lines(1e4, (at) => `${remarks}\nint f${at}(int x) { return ${call(at)}; }`);
+  return `${functions}\nint main() { return f9999(0) == 0; }\n`;
+}
 
 /** It unpacks to nearly 8 MB. */
 export function link(): string {

@@ -7,6 +7,9 @@ import { fingerprintOf, type Order } from './order.ts';
 export const EXAMPLES_INDEX = 'programs/index.json';
 export const examplePath = (fingerprint: string): string => `programs/${fingerprint}.cwp`;
 
+/** A longer text is none of them, and its fingerprint would take a while. */
+const LONGEST_EXAMPLE = 100_000;
+
 const fetched = new WeakMap<Host, Map<string, string>>();
 
 async function textAt(host: Host, path: string): Promise<string> {
@@ -18,6 +21,7 @@ async function textAt(host: Host, path: string): Promise<string> {
 }
 
 export async function compiledExample(host: Host, order: Order): Promise<string | undefined> {
+  if (order.sources.some(([, text]) => text.length > LONGEST_EXAMPLE)) return undefined;
   const fingerprint = fingerprintOf(order);
   const index = await textAt(host, EXAMPLES_INDEX).catch(() => '');
   if (!index.includes(`"${fingerprint}"`)) return undefined;

@@ -31,7 +31,10 @@ export function shownName(path: string): string {
 export function bareCode(text: string): string {
   const prose =
     /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|R"(\w{0,16})\([\s\S]*?(?:\)\1"|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'/g;
-  return text.replace(prose, (found) => found.replace(/[^\n]/g, ' '));
+  const blank = ({ length }: string): string => ' '.repeat(length);
+  return text.replace(prose, (found) =>
+    found.includes('\n') ? found.replace(/[^\n]+/g, blank) : blank(found),
+  );
 }
 
 export function includedNames(sources: Source[]): Set<string> {

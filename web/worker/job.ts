@@ -19,21 +19,27 @@ export function workerFrom(address: string): Worker {
 }
 
 /** Cancelling ends the worker, and so does its answer, which gives its memory back. */
-export function runJob<Result>(
+export async function runJob<Result>(
   { address, name }: { address: string; name: string },
   job: unknown,
   onProgress: Progress,
   signal: AbortSignal | undefined,
 ): Promise<Result> {
   signal?.throwIfAborted();
-  const worker = workerFrom(address);
+  const stopped = (why = 'it could not be loaded'): Error =>
+    new WorkerStopped(`${name} stopped: ${why}`);
+  let worker: Worker;
+  try {
+    worker = workerFrom(address);
+  } catch (error) {
+    throw stopped(messageOf(error));
+  }
   // Parts of a job take seconds with no report.
   let progress: Parameters<Progress> = [0];
   const ticking = setInterval(() => onProgress(...progress), PROGRESS_MS);
   return new Promise<Result>((resolve, reject) => {
     signal?.addEventListener('abort', () => reject(signal.reason));
-    worker.onerror = ({ message }) =>
-      reject(new WorkerStopped(`${name} stopped: ${message ?? 'it could not be loaded'}`));
+    worker.onerror = ({ message }) => reject(stopped(message));
     const receive = receiver<Result>(resolve);
     worker.onmessage = ({ data }: MessageEvent<Answer<Result>>) => {
       if ('progress' in data) ({ progress } = data);

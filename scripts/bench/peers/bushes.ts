@@ -14,15 +14,16 @@ interface Input {
   ranges: Float64Array;
 }
 
-function kdbush(places: Float64Array, nodeSize: number): Search {
-  const index = new KDBush(places.length / 2, nodeSize);
+function indexOf({ library, nodeSize, places }: Input): Search {
+  const index = new { kdbush: KDBush, flatbush: Flatbush }[library](places.length / 2, nodeSize);
   for (let at = 0; at < places.length; at += 2)
     index.add(places[at] as number, places[at + 1] as number);
   index.finish();
+  const within = index instanceof KDBush ? index.range.bind(index) : index.search.bind(index);
   return (ranges) => {
     let sum = 0;
     for (let at = 0; at < ranges.length; at += 4) {
-      const ids = index.range(
+      const ids = within(
         ranges[at] as number,
         ranges[at + 1] as number,
         ranges[at + 2] as number,
@@ -34,31 +35,11 @@ function kdbush(places: Float64Array, nodeSize: number): Search {
   };
 }
 
-function flatbush(places: Float64Array, nodeSize: number): Search {
-  const index = new Flatbush(places.length / 2, nodeSize);
-  for (let at = 0; at < places.length; at += 2)
-    index.add(places[at] as number, places[at + 1] as number);
-  index.finish();
-  return (ranges) => {
-    let sum = 0;
-    for (let at = 0; at < ranges.length; at += 4) {
-      const ids = index.search(
-        ranges[at] as number,
-        ranges[at + 1] as number,
-        ranges[at + 2] as number,
-        ranges[at + 3] as number,
-      );
-      for (const id of ids) sum += id + 1;
-    }
-    return sum;
-  };
-}
-
-export default function bush({ library, nodeSize, work, places, ranges }: Input) {
-  const build = { kdbush, flatbush }[library];
-  let search = build(places, nodeSize);
+export default function bush(input: Input) {
+  const { work, ranges } = input;
+  let search = indexOf(input);
   const run = (): void => {
-    if (work === 'build') search = build(places, nodeSize);
+    if (work === 'build') search = indexOf(input);
     else search(ranges);
   };
   return { run, result: () => search(ranges) };

@@ -27,7 +27,7 @@ function orderIn(data: string, texts: Record<string, string>, context: ReadConte
 
 function notesOn({ sources }: Order): string[] {
   for (const [name, text] of sources.filter(([each]) => /\.(cc|cpp|cxx|c\+\+)$/.test(each))) {
-    const at = bareCode(text).search(/\bcatch\s*\(/);
+    const at = text.includes('catch') ? bareCode(text).search(/\bcatch\s*\(/) : -1;
     if (at < 0) continue;
     const line = text.slice(0, at).split('\n').length;
     return [`${name}:${line}: catch never catches here. A throw ends the program.`];

@@ -34,6 +34,7 @@ class Screen extends Workbench implements CodeScreen {
     input: undefined as boolean | undefined,
   };
   private revealed = '';
+  private searched = { source: '', readsInput: false };
 
   constructor(lab: Lab) {
     super(lab);
@@ -171,7 +172,7 @@ class Screen extends Workbench implements CodeScreen {
     const { lab, listing, ui, session, program } = this;
     const { stage, controls, sizes } = lab;
     const { args, stdin } = program.params;
-    const open = ui.input ?? (Boolean(args || stdin) || READS_INPUT.test(program.data));
+    const open = ui.input ?? (Boolean(args || stdin) || this.readsInput(program.data));
     const toggle = (): void => this.choose({ input: !open });
     const code = card(lab, 'source', codeCard(this, listing, { open, toggle }));
     const when = (wanted: boolean, name: string, content: () => unknown): Tile | undefined =>
@@ -209,6 +210,13 @@ class Screen extends Workbench implements CodeScreen {
       [left, 100, 400],
       [right, 138, 620],
     ]);
+  }
+
+  /** It is asked at every step, and a source can have 16 MB. */
+  private readsInput(source: string): boolean {
+    if (source !== this.searched.source)
+      this.searched = { source, readsInput: READS_INPUT.test(source) };
+    return this.searched.readsInput;
   }
 
   private footer(): TemplateResult {
