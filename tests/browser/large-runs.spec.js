@@ -97,10 +97,7 @@ test('a figure from a second origin reads a long text in a worker too, if its pa
   expect(errors.splice(0).join()).toContain('worker-src');
 });
 
-test('a long header is read and listed in a worker, and its far lines can be shown', async ({
-  page,
-  openLab,
-}) => {
+test('a long header is read and listed in a worker', async ({ page, openLab }) => {
   const remarks = Array.from({ length: 25_000 }, (_, index) => `// remark ${index + 1}`);
   const types = 'struct Tight { int a; };\nstruct Loose { char a; double b; char c; };';
   const scenario = { scene: 'struct', data: `${remarks.join('\n')}\n${types}` };
@@ -109,13 +106,6 @@ test('a long header is read and listed in a worker, and its far lines can be sho
   await load(page, scenario);
   expect(await snapshot(page)).toEqual(await snapshotOf(scenario));
   expect(readers).toHaveLength(1);
-
-  const listing = page.locator('.listing');
-  await expect(listing.locator('[aria-current]')).toHaveAttribute('data-line', '25002');
-  await expect(listing.locator('[aria-current]')).toBeInViewport();
-  expect(await listing.locator('[data-line]').count()).toBeLessThan(2000);
-  await listing.evaluate((each) => each.scrollTo(0, each.scrollHeight * 0.504));
-  await expect(listing.locator('[data-line="12603"]')).toHaveText('// remark 12603');
 
   await button(page, 'Types…').click();
   const { layouts } = await allTypes(nodeHost, scenario, false);
@@ -229,4 +219,20 @@ int main() { int n = 0; while (getchar() != EOF) ++n; printf("%d", n); }`;
   });
   await expect(field).toHaveValue('');
   await expect.poll(printed).toBe('20003');
+});
+
+test('the source pane makes the lines of a long file as they are needed', async ({
+  page,
+  openLab,
+}) => {
+  const data = Array.from({ length: 25_000 }, (_, index) => `R 0x${index.toString(16)}\n`).join('');
+  await openLab('scene=colony');
+  await load(page, { scene: 'trace', data, at: 24_000 });
+  const listing = page.locator('.listing');
+  await expect(listing.locator('[aria-current]')).toHaveText(`R 0x${(23_999).toString(16)}`);
+  await expect(listing.locator('[aria-current]')).toBeInViewport();
+  expect(await listing.locator('[data-line]').count()).toBeLessThan(2000);
+  await listing.evaluate((each) => each.scrollTo(0, each.scrollHeight * 0.504));
+  await expect(listing.locator('[data-line="12603"]')).toHaveText(`R 0x${(12_602).toString(16)}`);
+  await expect(listing.locator('[data-line="12603"]')).toBeInViewport();
 });

@@ -1,5 +1,6 @@
 // A playhead whose run can be changed. Every change can be undone, and one that costs the reader
 // something says so. The lab and every figure have one each.
+import { areLong } from '../engine/errands.ts';
 import { failedOp } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
 import { checkScenario } from '../engine/scenario.ts';
@@ -9,7 +10,7 @@ import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
 import { counted, type Notice } from './notice.ts';
 import { Playhead, TRANSITION_MS } from './playhead.ts';
-import { type Rerun, type RerunOptions, rerun } from './rerun.ts';
+import type { Rerun, RerunOptions } from './rerun.ts';
 import { type Destination, type Opener, type Range, Run, type Version } from './run.ts';
 import { Versions } from './versions.ts';
 
@@ -60,6 +61,12 @@ export class Player extends Playhead {
     return this.run?.choice !== this.versions.original?.choice;
   }
 
+  /** The script for changing a setting comes after the first picture too. */
+  override completed(): Promise<void> {
+    import('./rerun.ts').catch(() => {});
+    return super.completed();
+  }
+
   dismiss(): void {
     this.notice = undefined;
     this.notify('status');
@@ -76,7 +83,9 @@ export class Player extends Playhead {
         if (session.isHuge) for (const { instance } of session.variants) await instance.rehearse();
         return run;
       };
-      const run = await open(this.options.early ?? false).catch((error: unknown) =>
+      // Long data is read in a worker, which a second attempt would start again.
+      const isEarly = this.options.early && !areLong({ text: scenario.data ?? '', files: {} });
+      const run = await open(isEarly ?? false).catch((error: unknown) =>
         error instanceof Incomplete ? open(false) : Promise.reject(error),
       );
       const replacesWork =
@@ -92,6 +101,7 @@ export class Player extends Playhead {
   /** Runs again with these parts of the scenario replaced, and stays at the same place if it can. */
   change(parts: Partial<Scenario>, options: RerunOptions, undoable: boolean): Promise<void> {
     return this.replace(async (task) => {
+      const { rerun } = await import('./rerun.ts');
       const before = this.loaded();
       const result = await rerun(this.opener('rerun'), before, parts, options, task);
       if (undoable || result.loss) this.versions.keep(before.version);

@@ -5,7 +5,7 @@ import { locate, positionOf } from '../engine/position.ts';
 import type { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Position, Scenario } from '../engine/types.ts';
-import { type Bookmark, lastPassOf, stepAt } from './bookmark.ts';
+import type { Bookmark } from './bookmark.ts';
 
 export interface Range {
   from?: Position | undefined;
@@ -46,9 +46,9 @@ async function stepIfAny(
   task: Task,
 ): Promise<number | undefined> {
   if (position === undefined) return undefined;
-  return session.resolve(position, task).catch((error: unknown) => {
-    if (error instanceof InputError) return lastPassOf(session, position, task);
-    throw error;
+  return session.resolve(position, task).catch(async (error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    return (await import('./bookmark.ts')).lastPassOf(session, position, task);
   });
 }
 
@@ -95,7 +95,10 @@ export class Run {
       (await stepIfAny(session, String(from ?? 0).split(':')[0], task)) ??
       0;
     const run = new Run(session, choice, Math.min(first, limit ?? first), limit);
-    const step = typeof at === 'object' ? stepAt(session, at, task) : stepIfAny(session, at, task);
+    const step =
+      typeof at === 'object'
+        ? (await import('./bookmark.ts')).stepAt(session, at, task)
+        : stepIfAny(session, at, task);
     await run.seek((await step) ?? run.last, task);
     return run;
   }

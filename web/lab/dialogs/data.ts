@@ -8,11 +8,11 @@ import { messageOf } from '../../engine/errors.ts';
 import type { ParamDescription, Scenario } from '../../engine/types.ts';
 import { isScenario, linkIn } from '../../input/recognise.ts';
 import { Dialog } from '../dialog.ts';
-import { openDropped } from '../drop.ts';
 import { isTooLongToShow, typedIn } from '../fields.ts';
 import { openText, type Refused, takerOf, textOf } from '../files.ts';
 import type { Lab } from '../lab.ts';
 import { openDialog } from '../open-dialog.ts';
+import { openDropped } from '../open-dropped.ts';
 
 class DataDialog {
   private readonly dialog = new Dialog('Open data');

@@ -13,7 +13,6 @@ import {
 import { LessonView } from '../../learn/view.ts';
 import type { Listing } from '../../lesson/course.ts';
 import { notices } from '../../player/transport.ts';
-import { textOf } from '../files.ts';
 import { doors, themeButton } from '../header.ts';
 import type { Lab } from '../lab.ts';
 import { COURSE, type LearnScreen } from '../learn-screen.ts';
@@ -101,10 +100,12 @@ class Screen implements LearnScreen {
   page(): TemplateResult {
     const { lab, view } = this;
     const openFile = (file: File): void =>
-      void textOf(file).then(
-        (text) => this.openOwn(text),
-        (error: unknown) => lab.player.report(error),
-      );
+      void import('../files.ts')
+        .then(({ textOf }) => textOf(file))
+        .then(
+          (text) => this.openOwn(text),
+          (error: unknown) => lab.player.report(error),
+        );
     const isLesson = this.place.address !== '';
     return html`<div class="lab learn ${isLesson ? 'in-lesson' : ''} ${lab.ui.dropping ? 'dropping' : ''}">
       <header>${doors(lab)}<a class="door" href="article.html">Article</a>${themeButton(lab)}</header>
