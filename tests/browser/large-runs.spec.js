@@ -206,7 +206,7 @@ int main() { int n = 0; while (getchar() != EOF) ++n; printf("%d", n); }`;
     await page.evaluate(() => window.cachewalk.seek('end'));
     return page.getByRole('log').textContent();
   };
-  await expect(field).toHaveAttribute('placeholder', /^18,000 characters are kept/);
+  await expect(field).toHaveAttribute('placeholder', /^18,000 characters kept/);
   expect(await printed()).toBe('18000');
   await field.fill('abc');
   await expect.poll(printed).toBe('3');

@@ -49,6 +49,8 @@ export class SourceLines {
       this.gaps.push(gap);
       this.sightings.observe(gap);
     }
+    const digits = String(this.texts.length).length;
+    this.element.style.setProperty('--more-digits', `${Math.max(0, digits - 3)}ch`);
     this.element.replaceChildren(...this.gaps);
     this.at(1);
   }

@@ -74,7 +74,7 @@ function input(bench: Workbench): TemplateResult {
     bench.edit({}, { [name]: typedIn(event) || undefined });
   const stdin = String(params.stdin ?? '');
   const isHeld = isTooLongToShow(stdin);
-  const held = `${counted(stdin.length, 'character')} are kept, but are too many to show. Type here to replace them.`;
+  const held = `${counted(stdin.length, 'character')} kept. Typing replaces them.`;
   const paste = (event: ClipboardEvent): void => {
     const pasted = event.clipboardData?.getData('text/plain').replace(/\r\n?/g, '\n') ?? '';
     if (!isTooLongToShow(pasted)) return;
