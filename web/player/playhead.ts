@@ -287,18 +287,17 @@ export class Playhead {
       const isSlow = description.simulation && this.workTime > SLICE_MS;
       const left = performance.now();
       const stood = !this.moving;
+      const comeBack = (error: unknown): Promise<never> => this.comeBack(error, task);
       this.leave(playing ? isSlow : change === 'scenario');
       if (stood && !playing)
         await this.whileStanding(run.session, () =>
           this.snapshots.keep(run.session, ofProgram, task),
-        );
+        ).catch(comeBack);
       const mayRest = !playing || this.snapshots.held !== undefined;
       if (mayRest) await restIfLong(left);
       const started = performance.now();
       const sliceMs = mayRest ? undefined : PLAY_SLICE_MS;
-      await work(run, { ...task, sliceMs, turn: { at: started } }).catch((error: unknown) =>
-        this.comeBack(error, task),
-      );
+      await work(run, { ...task, sliceMs, turn: { at: started } }).catch(comeBack);
       this.workTime = performance.now() - started;
       await this.arrive(change, transition, await this.momentsAtLeisure(run.session, started));
     }, series);

@@ -1,23 +1,23 @@
 #include <gtest/gtest.h>
 
-#include <random>
 #include <vector>
 
 #include "scenes/program/journal.hpp"
+#include "structures/basics/random.hpp"
 
 namespace cachewalk::program_scene {
 namespace {
 
 TEST(Journal, KnowsEveryByteThatAStepWroteHoweverManyStretchesThereAre) {
   constexpr std::uint32_t bytes = 4'000'000;
-  std::mt19937 random(7);
+  Random random(7);
   Journal journal;
   for (const int writes : {100, 3000, 70'000, 5}) {
     std::vector<bool> written(bytes);
     journal.begin(1);
     for (int i = 0; i < writes; ++i) {
-      const std::uint32_t address = random() % (bytes - 16);
-      const std::uint32_t size = 1 + random() % 8;
+      const std::uint32_t address = random.below(bytes - 16);
+      const std::uint32_t size = 1 + random.below(8);
       for (const std::uint32_t at : {address, address + size}) {
         journal.add(at, size, nullptr);
         for (std::uint32_t byte = at; byte < at + size; ++byte) written[byte] = true;
