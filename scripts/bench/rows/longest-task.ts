@@ -2,6 +2,7 @@ import { chromium } from 'playwright-core';
 import { CHROMIUM_FLAGS, findChromium } from '../../../web/node/chromium.ts';
 import { LAB_HEADERS, serveFolder } from '../../../web/node/server.ts';
 import { distFolder } from '../../building/bundle.ts';
+import { say } from '../../shell.ts';
 import { LARGEST_RUNS } from '../largest-runs.ts';
 import { filesFor, useRun } from '../page-tasks.ts';
 import type { Row } from '../row.ts';
@@ -25,7 +26,9 @@ export default {
         for (const [name, run] of Object.entries(runs)) {
           const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
           for (const file of filesFor(run)) made.set(...file);
-          details[`${scene} ${name}`] = await useRun(page, server.url, run);
+          const longest = await useRun(page, server.url, run);
+          details[`${scene} ${name}`] = longest;
+          say(`${scene} ${name}: ${JSON.stringify(longest)}`);
           await page.close();
         }
       }
