@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace cachewalk {
 
@@ -41,6 +42,8 @@ class Json {
   }
 
   [[nodiscard]] const std::string& text() const { return out_; }
+  // The same without a copy. It ends the writing.
+  std::string take() { return std::move(out_); }
 
  private:
   Json& open(char opening, char closing);

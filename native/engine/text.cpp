@@ -198,8 +198,9 @@ std::string lower_case(std::string_view text) {
   return out;
 }
 
-std::uint64_t hash_text(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
+std::uint64_t hash_text(std::string_view text) { return hash_more(0xcbf29ce484222325, text); }
+
+std::uint64_t hash_more(std::uint64_t hash, std::string_view text) {
   for (const char c : text) hash = (hash ^ static_cast<std::uint8_t>(c)) * 0x100000001b3;
   return hash;
 }

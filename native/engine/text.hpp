@@ -66,6 +66,8 @@ std::string joined(const std::vector<std::string>& words);  // with spaces betwe
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::uint64_t hash_text(std::string_view text);
+// Of a text in pieces: `hash` is that of those before.
+std::uint64_t hash_more(std::uint64_t hash, std::string_view text);
 
 // Fails with `unknown WHAT "word"`, the nearest of `valid`, and the list of them.
 [[noreturn]] void fail_unknown(std::string_view what, std::string_view word,

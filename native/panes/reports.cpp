@@ -4,6 +4,7 @@
 
 #include "engine/cache_spec.hpp"
 #include "engine/table.hpp"
+#include "memory/breath.hpp"
 #include "panes/panes.hpp"
 #include "panes/targets.hpp"
 
@@ -181,11 +182,21 @@ std::string moment_json(const Run& run) {
 std::string state_json(const Run& run) {
   Json json;
   scene_of(run).state(json.object());
-  return json.end().text();
+  return json.end().take();
 }
 
-std::string snapshot_hash(const Run& run, const std::string& state) {
-  return hex(hash_text(state + cache_json(run.cache())), 16).substr(2);
+// A state can have tens of megabytes, so it is hashed in pieces and wrapped where it lies.
+std::string hashed_state_json(const Run& run) {
+  constexpr std::size_t piece = 1 << 20;
+  std::string state = state_json(run);
+  std::uint64_t hash = hash_text("");
+  for (std::size_t at = 0; at < state.size(); at += piece) {
+    hash = hash_more(hash, std::string_view(state).substr(at, piece));
+    take_breath(false);
+  }
+  hash = hash_more(hash, cache_json(run.cache()));
+  state.insert(0, cat(R"({"hash":")", hex(hash, 16).substr(2), R"(","state":)")).push_back('}');
+  return state;
 }
 
 std::string place_json(const Run& run, std::uint64_t address, std::uint64_t size) {

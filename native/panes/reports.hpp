@@ -15,8 +15,8 @@ std::string chapters_json(const Run& run);
 // The current step without its state, which can be large: enough to paint a frame.
 std::string moment_json(const Run& run);
 std::string state_json(const Run& run);
-// Covers the state and the cache's counts.
-std::string snapshot_hash(const Run& run, const std::string& state);
+// The state, and a hash that covers it and the cache's counts.
+std::string hashed_state_json(const Run& run);
 // What lies in these bytes, and how they stand with the cache.
 std::string place_json(const Run& run, std::uint64_t address, std::uint64_t size);
 // The inspector's view of the current step, as a table; native/inspector/inspection.hpp reads it.

@@ -149,16 +149,8 @@ std::string text_of(Query query, const Run& run) {
       return outline_json(run);
     case Query::moment:
       return moment_json(run);
-    case Query::state: {
-      const std::string state = state_json(run);
-      return Json()
-          .object()
-          .field("hash", snapshot_hash(run, state))
-          .key("state")
-          .raw(state)
-          .end()
-          .text();
-    }
+    case Query::state:
+      return hashed_state_json(run);
     case Query::place:
       return place_json(run, arguments.view.pin, arguments.view.pin_size);
     case Query::inspection:

@@ -86,8 +86,8 @@ test('a long read shows its progress and can be cancelled, and a long list leads
   await pick(page, 'many.a');
   const types = typesIn(page);
   await expect(types.getByRole('status')).toContainText('450 of 450 types');
-  await types.getByRole('button', { name: /^Show more/ }).click();
-  await types.getByRole('button', { name: /^Show more/ }).click();
+  for (const left of [350, 250, 150, 50])
+    await types.getByRole('button', { name: `Show more of the other ${left}` }).click();
   await expect(types.getByRole('row')).toHaveCount(451);
 });
 

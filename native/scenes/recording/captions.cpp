@@ -9,10 +9,12 @@ namespace cachewalk::recording_scene {
 namespace {
 
 std::string authors_words(const Recording& recording, const RecordedStep& step) {
-  const std::span values(recording.values.data() + step.first_value, step.value_count);
+  const auto first = recording.values.begin() + static_cast<std::ptrdiff_t>(step.first_value);
+  const std::vector<std::string_view> values(first,
+                                             first + static_cast<std::ptrdiff_t>(step.value_count));
   std::string text;
   if (step.caption == nullptr) {
-    for (const std::string& value : values) text += cat(text.empty() ? ": " : ", ", value);
+    for (const std::string_view value : values) text += cat(text.empty() ? ": " : ", ", value);
     return cat("Step ", bold(step.event), text, ".");
   }
   for (std::string_view rest = step.caption; !rest.empty();) {

@@ -46,8 +46,9 @@ class RecordingReader {
  public:
   RecordingReader(std::string_view text, Recording& out)
       : row_(whole_lines(text)), size_(row_.unread()), out_(out) {
-    // Growing it would copy hundreds of megabytes.
+    // Growing them would copy hundreds of megabytes.
     out_.actions.reserve(lines_ + 2);
+    out_.bytes.reserve(size_ / 2);
   }
 
   double read_on() {

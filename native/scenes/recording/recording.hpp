@@ -61,8 +61,8 @@ struct Recording {
   std::vector<SourceFile> files;
   std::vector<NamedRegion> regions;
   std::vector<Action> actions;  // the last is a step
-  std::vector<RecordedStep> steps;
-  std::vector<std::string> values;
+  std::deque<RecordedStep> steps;
+  std::deque<std::string> values;
   std::vector<std::uint8_t> bytes;
   // What misses are counted by: "enemies.health". The first is for memory in no region.
   std::vector<std::string> labels{"unnamed memory"};

@@ -13,7 +13,7 @@ import { checkbox, typedIn } from '../fields.ts';
 import { type Lab, PROGRAM } from '../lab.ts';
 import styles from './types.css?inline';
 
-const ROWS_AT_A_TIME = 200;
+const ROWS_AT_A_TIME = 100;
 
 const ORDERS = {
   type: (a: TypeLayout, b: TypeLayout): number => (a.name < b.name ? -1 : 1),
