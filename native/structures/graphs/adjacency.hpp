@@ -119,6 +119,10 @@ class CompressedRows {
     const NodeId* const all = targets_.data();
     return {all + offsets_[node], all + offsets_[node + 1]};
   }
+  // One loop, with no row's end for the processor to guess at.
+  void for_each_target(auto visit) const {
+    for (const NodeId& target : targets_) visit(probe.load(target));
+  }
   void prefetch_targets(NodeId node) const {
     if (offsets_[node] < targets_.size()) prefetch(targets_[offsets_[node]]);
   }
@@ -167,6 +171,11 @@ class AdjacencyLists {
   // probe only: the same, unseen.
   [[nodiscard]] std::span<const NodeId> peek(NodeId node) const {
     return {lists_[node].data, lists_[node].size};
+  }
+  void for_each_target(auto visit) const {
+    for (NodeId node = 0; node < node_count(); ++node) {
+      for (const NodeId& target : targets(node)) visit(probe.load(target));
+    }
   }
   void prefetch_targets(NodeId node) const {
     if (lists_[node].size > 0) prefetch(lists_[node].data[0]);

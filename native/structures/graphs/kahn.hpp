@@ -22,13 +22,11 @@ class KahnSort {
     const NodeId nodes = graph.node_count();
     in_degree.resize(nodes, 0);
     order.reserve(nodes);
-    for (NodeId node = 0; node < nodes; ++node) {
-      for (const NodeId& target : graph.targets(node)) {
-        std::uint32_t& degree = in_degree[probe.load(target)];
-        probe.store(degree, probe.load(degree) + 1);
-        probe.count(GraphCounter::edges_followed);
-      }
-    }
+    graph.for_each_target([&](NodeId target) {
+      std::uint32_t& degree = in_degree[target];
+      probe.store(degree, probe.load(degree) + 1);
+      probe.count(GraphCounter::edges_followed);
+    });
     probe.step("count");  // mark: load(degree) + 1
     for (NodeId node = 0; node < nodes; ++node) {
       if (probe.load(in_degree[node]) > 0) continue;
