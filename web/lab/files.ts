@@ -12,7 +12,7 @@ import { checkFileSize, decodeText } from '../input/decode.ts';
 import { isLesson, isScenario, linkIn, sceneFor } from '../input/recognise.ts';
 import { pageHost } from '../player/page-host.ts';
 import { checkProgramFile } from '../program/compiled.ts';
-import { bareCode } from '../program/includes.ts';
+import { withoutProse } from '../program/includes.ts';
 import { type Lab, PROGRAM } from './lab.ts';
 
 const LONGEST_PROGRAM = 16_000_000;
@@ -61,7 +61,7 @@ export function isProgramText(text: string): boolean {
   if (/^\uFEFF?#cachewalk program /.test(beginningOf(text))) return true;
   if (text.length > LONGEST_PROGRAM || isScenario(text) || isLesson(text)) return false;
   const code = /\bmain\s*\(/.test(text) && (sceneFor(text) ?? 'struct') === 'struct';
-  return code && /(?<!(\.|::|->)\s*)\bmain\s*\([^;{}]*\)[^;{}]{0,40}\{/.test(bareCode(text));
+  return code && /(?<!(\.|::|->)\s*)\bmain\s*\([^;{}]*\)[^;{}]{0,40}\{/.test(withoutProse(text));
 }
 
 /**

@@ -27,12 +27,16 @@ export function shownName(path: string): string {
   return whole.slice(folder?.length ?? 0);
 }
 
+const PROSE =
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|R"(\w{0,16})\([\s\S]*?(?:\)\1"|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'/g;
+
+/** The text with a space for each comment and literal. Much quicker than `bareCode`. */
+export const withoutProse = (text: string): string => text.replace(PROSE, ' ');
+
 /** The text with its comments and literals blanked, and every line in its place. */
 export function bareCode(text: string): string {
-  const prose =
-    /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|R"(\w{0,16})\([\s\S]*?(?:\)\1"|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'/g;
   const blank = ({ length }: string): string => ' '.repeat(length);
-  return text.replace(prose, (found) =>
+  return text.replace(PROSE, (found) =>
     found.includes('\n') ? found.replace(/[^\n]+/g, blank) : blank(found),
   );
 }

@@ -1,6 +1,6 @@
 // Which of a scenario's files are programs of their own, and so no part of another.
 
-import { bareCode, fileMeant, includedNames } from './includes.ts';
+import { bareCode, fileMeant, includedNames, withoutProse } from './includes.ts';
 import { isCompiled } from './is-compiled.ts';
 import type { Source, Sources } from './order.ts';
 
@@ -8,7 +8,7 @@ const MAIN = /\bmain\s*\([^;{]*\)[^;{]*\{/;
 
 export const isSourcePath = (path: string): boolean => /\.(c|cc|cpp|cxx|c\+\+)$/i.test(path);
 
-export const definesMain = (text: string): boolean => MAIN.test(bareCode(text));
+export const definesMain = (text: string): boolean => MAIN.test(withoutProse(text));
 
 /** A library may keep a test behind `#ifdef`, and a class may have a method of that name. */
 function alwaysDefinesMain(text: string): boolean {
