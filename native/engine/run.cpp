@@ -1,6 +1,7 @@
 #include "engine/run.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <csetjmp>
 #include <utility>
@@ -112,9 +113,13 @@ void Run::edit(std::string_view ops) {
   Plan plan(description(), *subject_, params_, has_data_, ops);
   const std::uint32_t kept = std::min(plan.units_shared_with(plan_), units_run());
   plan_ = std::move(plan);
-  if (plan_.units() > 0 && plan_.op_of(0).is_open_ended()) keyframes_.be_frugal();
-  unit_ends_.resize(kept);
-  unit_misses_.resize(kept);
+  const bool open_ended = plan_.units() > 0 && plan_.op_of(0).is_open_ended();
+  if (open_ended) keyframes_.be_frugal();
+  for (std::vector<std::uint32_t>* const series : {&unit_ends_, &unit_misses_}) {
+    series->resize(kept);
+    // Moving millions of counts could not be paused. An open-ended plan is only an upper bound.
+    if (!open_ended) series->reserve(std::bit_ceil(plan_.units()));
+  }
   step_misses_.resize(std::min<std::size_t>(step_misses_.size(), steps() + 1));
   while (!stray_targets_.empty() && stray_targets_.back().unit >= kept) stray_targets_.pop_back();
   keyframes_.drop_after(kept);

@@ -26,7 +26,6 @@ function show(session: Session): void {
     const { instance } = variant;
     const { access } = instance.moment();
     if (access) instance.place({ address: BigInt(access.address), size: access.size });
-    variant.missesUpTo(0);
     instance.wasm.cw_was_refused();
     for (const width of WIDTHS) {
       for (const height of HEIGHTS) {

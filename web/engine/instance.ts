@@ -227,10 +227,18 @@ export class Instance {
     return (await this.jsonAtLength<PlannedOp[]>('outline', task))();
   }
 
-  series(which: (typeof SERIES)[number]): Uint32Array {
+  /** There can be ten million counts, and a copy has to wait for its fresh pages of memory. */
+  async series(which: (typeof SERIES)[number], task: Task): Promise<Uint32Array> {
     this.call(() => this.wasm.cw_series(SERIES.indexOf(which)));
     const [pointer, length] = this.reply();
-    return new Uint32Array(this.wasm.memory.buffer, pointer, length).slice();
+    const copy = new Uint32Array(length);
+    const slices = toTheEnd({ ...task, onProgress: undefined });
+    for (let at = 0; at < length; at += PIECE) {
+      if (at > 0 && slices.isDue) await slices.rest();
+      const counts = new Uint32Array(this.wasm.memory.buffer, pointer, length);
+      copy.set(counts.subarray(at, at + PIECE), at);
+    }
+    return copy;
   }
 
   moment(): Moment {

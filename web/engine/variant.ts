@@ -28,7 +28,7 @@ export class Variant {
   cut: Record<string, string> | undefined;
   /** The steps up to the end of each unit. */
   unitEnds: Uint32Array = new Uint32Array();
-  private misses: { byUnit: Uint32Array; byStep: Uint32Array } | undefined;
+  private misses: Record<'byUnit' | 'byStep', ArrayLike<number>> = { byUnit: [], byStep: [] };
   /** Among `rooms`. */
   private room = 0;
   /** One that has only begun, or a trap, leaves the instance unfit for another. */
@@ -100,10 +100,6 @@ export class Variant {
 
   /** Exact for the early steps; beyond them a unit's misses are spread evenly over its steps. */
   missesUpTo(step: number): number {
-    this.misses ??= {
-      byUnit: this.instance.series('unitMisses'),
-      byStep: this.instance.series('stepMisses'),
-    };
     const { byUnit, byStep } = this.misses;
     if (step < byStep.length) return byStep[step] ?? 0;
     const unit = firstAtLeast(this.unitEnds, step);
@@ -161,9 +157,11 @@ export class Variant {
       const unit = await this.instance.advance(WORK_AT_A_TIME, this.pausable(slices));
       return unit === undefined ? undefined : unit / units;
     }).finally(() => task.onStoppable?.(undefined));
-    this.ops = await this.instance.outline(task);
-    this.unitEnds = this.instance.series('unitEnds');
-    this.misses = undefined;
+    const planned = await this.instance.outline(task);
+    const unitEnds = await this.instance.series('unitEnds', task);
+    const byUnit = await this.instance.series('unitMisses', task);
+    const byStep = await this.instance.series('stepMisses', task);
+    [this.ops, this.unitEnds, this.misses] = [planned, unitEnds, { byUnit, byStep }];
     const marks = this.isProgram ? readTable(this.instance.sourceText('#marks')) : [];
     this.marks = marks.map(([name = '', step]) => ({ name, step: Number(step) }));
   }
