@@ -11,6 +11,7 @@ import {
   expect,
   expectPainted,
   figureSnapshot,
+  holdBack,
   paneOf,
   pixelsOf,
   placeOf,
@@ -20,16 +21,6 @@ import {
 
 const LATER = /\/wasm\/(rest\/|trace)|\/gpu-/;
 const figureOf = (page) => page.locator('cachewalk-figure');
-
-/** Keeps these files back. Returns a way to let them through. */
-async function holdBack(page, pattern = LATER) {
-  let release;
-  const released = new Promise((resolve) => {
-    release = resolve;
-  });
-  await page.route(pattern, (route) => released.then(() => route.continue()));
-  return release;
-}
 
 /** The files that were asked for before `ready`, and the sum of their gzipped sizes. */
 async function fetchedUntil(page, ready) {
@@ -49,7 +40,7 @@ for (const scene of CORE_SCENES) {
     page,
     post,
   }) => {
-    const release = await holdBack(page);
+    const release = await holdBack(page, LATER);
     await post(`<cachewalk-figure scene="${scene}"></cachewalk-figure>`);
     const first = await fetchedUntil(page, 'cachewalk-figure');
     expect(first).toBeGreaterThan(100_000);
@@ -73,7 +64,7 @@ test('the first lesson shows its picture after 250 KB, its font included', async
   page,
   labUrl,
 }) => {
-  await holdBack(page);
+  await holdBack(page, LATER);
   await page.goto(`${labUrl}index.html`);
   await expectPainted(paneOf(page, 'structure'));
   await page.evaluate(() => document.fonts.ready);
@@ -108,7 +99,7 @@ test('a step and a slider that come before the rest take effect after it', async
   page,
   post,
 }) => {
-  const release = await holdBack(page);
+  const release = await holdBack(page, LATER);
   await post(`<cachewalk-figure ${TABLE} sliders="hash"></cachewalk-figure>`);
   const before = await figureSnapshot(figureOf(page));
   await button(page, 'Step back').click();
@@ -125,7 +116,7 @@ test('a step and a slider that come before the rest take effect after it', async
 });
 
 test('a click in the picture that comes before the rest is not lost', async ({ page, post }) => {
-  const release = await holdBack(page);
+  const release = await holdBack(page, LATER);
   await post('<cachewalk-figure scene="quadtree"></cachewalk-figure>');
   const before = await figureSnapshot(figureOf(page));
   const canvas = paneOf(page, 'structure');

@@ -6,6 +6,7 @@ import {
   changedPixels,
   expect,
   expectPainted,
+  holdBack,
   paneOf,
   pixelsOf,
   placeOf,
@@ -128,6 +129,30 @@ test('the three doors keep what was behind them, and Back goes through them in t
   await page.goBack();
   await expect(title(page)).toHaveText('Robin Hood hashing');
 });
+
+for (const [door, slow, asked] of [
+  ['Lab', /\/gpu-/, /\/wasm\/rest\/particles/],
+  ['Your code', /\/scenes\.json/, /\/scenes\.json/],
+]) {
+  test(`what ${door} was waiting for does not close Learn when it comes`, async ({
+    page,
+    openLab,
+  }) => {
+    const release = await holdBack(page, slow);
+    await openLab('lesson=robin-hood&beat=1');
+    await Promise.all([page.waitForRequest(asked), link(page, door).click()]);
+    // By then the run is past the slices between which it would notice that it is cancelled.
+    await page.waitForTimeout(1000);
+    await page.evaluate(() => {
+      location.hash = 'learn';
+    });
+    await expect(title(page)).toHaveText(/Learn how/);
+    release();
+    await page.evaluate(() => cachewalk.ready);
+    await expect(title(page)).toHaveText(/Learn how/);
+    await expect(page).toHaveURL(/#learn$/);
+  });
+}
 
 test('window.cachewalk works in a lesson, and its load opens the lab', async ({
   page,

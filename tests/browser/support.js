@@ -101,6 +101,16 @@ export const paneOf = (within, name) => within.locator(`[data-pane=${name}] canv
 
 export const button = (within, name) => within.getByRole('button', { name, exact: true });
 
+/** Keeps these files back. Returns a way to let them through. */
+export async function holdBack(page, pattern) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route(pattern, (route) => released.then(() => route.continue()));
+  return release;
+}
+
 export async function enter(page, ops) {
   await page.getByRole('combobox', { name: 'Ops' }).fill(ops);
   await page.keyboard.press('Enter');

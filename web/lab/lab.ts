@@ -63,14 +63,16 @@ export class Lab implements Addressed {
     private readonly loadLearn: () => Promise<(lab: Lab) => LearnScreen>,
   ) {
     sendEvents(this.player, root);
-    this.player.subscribe((change) => change === 'scenario' && this.leaveLearn());
+    // Going to Learn cancels the work in hand, which must not lead back if it ends all the same.
+    const showRun = (): boolean => !this.player.isCancelled && this.leaveLearn();
+    this.player.subscribe((change) => change === 'scenario' && showRun());
     this.player.escort = async (scenario, occasion, open) => {
       if (scenario.scene !== PROGRAM) {
         const session = this.code?.escort(scenario, occasion, open) ?? open();
         return (await Promise.all([session, loadGpu(), this.described()]))[0];
       }
       await this.described();
-      this.leaveLearn();
+      showRun();
       if (!this.code?.shown) this.left = this.player.scenario;
       return (await this.codeScreen()).escort(scenario, occasion, open);
     };
@@ -121,7 +123,8 @@ export class Lab implements Addressed {
     const opening = this.player
       .load(scenario, { undoable, at: plays ? 'start' : fresh ? telling : undefined })
       .then(() => {
-        if (plays && !motionIsReduced()) playback.play();
+        const isHidden = this.learn?.shown || this.address.awaitsLearn;
+        if (plays && !motionIsReduced() && !isHidden) playback.play();
       });
     this.opening = opening.catch(() => {});
     await opening;

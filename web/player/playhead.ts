@@ -114,6 +114,11 @@ export class Playhead {
     return session && { ...session.scenario, at: positionOf(session.timeline, session.step) };
   }
 
+  /** Of the work in hand. It may still come to its end, since it stops only between slices. */
+  get isCancelled(): boolean {
+    return this.queue.isCancelled;
+  }
+
   subscribe(listener: (change: Change) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);

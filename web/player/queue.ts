@@ -28,6 +28,10 @@ export class Queue {
 
   constructor(private readonly listener: QueueListener) {}
 
+  get isCancelled(): boolean {
+    return this.running?.stop.signal.aborted ?? false;
+  }
+
   /** Whether the command after the running one is of this series. */
   isNext(series: unknown): boolean {
     return this.commands[1]?.series === series;
