@@ -142,8 +142,11 @@ export function brightness({ data }) {
   return data.reduce((sum, value, at) => sum + (at % 4 === 1 ? value : 0), 0) / (data.length / 4);
 }
 
+/** It also tries again if the canvas is replaced during the screenshot, as when Compare ends. */
 export async function expectPainted(locator) {
-  await expect.poll(async () => colourfulness(await pixelsOf(locator))).toBeGreaterThan(0.0005);
+  await expect(async () => {
+    expect(colourfulness(await pixelsOf(locator))).toBeGreaterThan(0.0005);
+  }).toPass({ timeout: 30_000 });
 }
 
 /** The middle of a shape in a pane, found by drawing the same step at the same size in Node. */
