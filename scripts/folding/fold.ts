@@ -1,5 +1,5 @@
 // Folds a structure's file into the plain C++ that it is under the null probe.
-// docs/plain-source.md has the rules.
+// docs/contributing/plain-source.md has the rules.
 import { Draft, range, replace } from './draft.ts';
 import { LAYOUT_RULES } from './layout.ts';
 import { LEFTOVER_RULES } from './leftovers.ts';

@@ -1,5 +1,5 @@
-// npm run docs [SCENE…]: rewrites docs/scenes.md, its pictures and the screenshots.
-import { mkdirSync, writeFileSync } from 'node:fs';
+// npm run docs [SCENE…]: rewrites the scenes' tables in the manual, and its pictures.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { nodeHost, sceneDescriptions } from '../../web/engine/node-host.ts';
@@ -7,7 +7,7 @@ import { Session } from '../../web/engine/session.ts';
 import { CHROMIUM_FLAGS, findChromium } from '../../web/node/chromium.ts';
 import { serveFolder } from '../../web/node/server.ts';
 import { distFolder } from '../building/bundle.ts';
-import { referencePage } from '../docs/reference.ts';
+import { referencePages, withParts } from '../docs/reference.ts';
 import { root, run, say } from '../shell.ts';
 import build from './build.ts';
 
@@ -41,7 +41,9 @@ async function screenshots(): Promise<void> {
 export default async function docs(only: string[]): Promise<void> {
   await build();
   const scenes = sceneDescriptions();
-  writeFileSync(join(root, 'docs/scenes.md'), referencePage(scenes));
+  for (const [path, parts] of referencePages(scenes))
+    writeFileSync(join(root, path), withParts(readFileSync(join(root, path), 'utf8'), parts));
+  await run(join(root, 'node_modules/.bin/biome'), ['format', '--write', 'docs']);
   mkdirSync(pictures, { recursive: true });
   for (const { id } of scenes.filter((scene) => only.length === 0 || only.includes(scene.id))) {
     say(`Rendering ${id}`);

@@ -1,44 +1,21 @@
 // The packed package, installed outside the checkout, and used by the snippets in the docs.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { build, createServer } from 'vite';
 import { which } from '../../scripts/shell.ts';
 import { serveFolder } from '../../web/node/server.ts';
+import { snippets } from '../node/manual.js';
+import { env, installPackage, writeIn } from './installed.js';
 import { expect, expectPainted, figureSnapshot, paneOf, test } from './support.js';
 
 let project;
 
-// A nested Playwright must not take itself for a worker of this one.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(PW|TEST_|npm_(?!config_(registry|cache)))/.test(name),
-  ),
-);
 const inProject = (program, ...args) =>
   execFileSync(program, args, { cwd: project, env, encoding: 'utf8', stdio: 'pipe' });
 const cachewalk = (...args) => inProject('node_modules/.bin/cachewalk', ...args);
-
-function write(path, text) {
-  mkdirSync(dirname(join(project, path)), { recursive: true });
-  writeFileSync(join(project, path), text);
-}
-
-function snippets(page, language) {
-  const blocks = readFileSync(`docs/${page}.md`, 'utf8').matchAll(/^```(\S+)\n(.*?)^```/gms);
-  return [...blocks].filter(([, kind]) => kind === language).map(([, , code]) => code);
-}
+const write = (path, text) => writeIn(project, path, text);
 
 async function showing(page, url) {
   await page.goto(url);
@@ -50,22 +27,7 @@ const PAGE = '<!doctype html><title>A post</title><link rel="icon" href="data:,"
 
 test.beforeAll(() => {
   test.setTimeout(400_000);
-  project = mkdtempSync(join(tmpdir(), 'cachewalk-'));
-  const pack = ['pack', '--silent', '--ignore-scripts', '--pack-destination', project];
-  const tarball = execFileSync('npm', pack, { encoding: 'utf8', stdio: 'pipe' })
-    .trim()
-    .split('\n')
-    .at(-1);
-  const { version } = createRequire(import.meta.url)('@playwright/test/package.json');
-  write('package.json', '{"private": true, "type": "module"}');
-  inProject(
-    'npm',
-    'install',
-    '--prefer-offline',
-    '--no-audit',
-    `./${tarball}`,
-    `@playwright/test@${version}`,
-  );
+  project = installPackage();
 });
 
 test.afterAll(() => rmSync(project, { recursive: true }));

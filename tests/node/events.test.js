@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { goldenPath } from './golden.js';
+import { namesInTables } from './manual.js';
 
 const native = new URL('../../native/', import.meta.url);
 const read = (path) => readFileSync(new URL(path, native), 'utf8').replace(/^ *\/\/.*/gm, '');
@@ -80,3 +82,18 @@ test("each of a structure's events is named by a scene that runs it", () => {
   });
   assert.deepEqual([...new Set(unnamed)], []);
 });
+
+const COMMON = namesInTables('docs/scenarios.md', 'event');
+
+for (const { name, reached } of scenes) {
+  const id = name.replaceAll('_', '-');
+  test(`the page of ${id} explains each event of its examples, and invents none`, () => {
+    const explained = namesInTables(`docs/scenes/${id}.md`, 'event');
+    const played = readFileSync(goldenPath(id), 'utf8').matchAll(/^ {2}([a-z][\w-]*):/gm);
+    const seen = new Set([...played].map(([, event]) => event));
+    const written = new Set([...seen, ...literalsIn(reached.map(read).join(''))]);
+    const lacking = [...seen].filter((event) => ![...explained, ...COMMON].includes(event));
+    const invented = explained.filter((event) => !written.has(event));
+    assert.deepEqual({ lacking, invented }, { lacking: [], invented: [] });
+  });
+}
