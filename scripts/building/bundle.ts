@@ -184,7 +184,7 @@ export async function bundleNode(): Promise<void> {
           index: 'web/api/index.ts',
           playwright: 'web/api/playwright.ts',
           element: 'web/api/element-on-server.ts',
-          'compiler-worker': 'web/program/node-worker.ts',
+          'compiler-worker': 'web/node/compiler-worker.ts',
         },
         // web/engine/node-host.ts finds dist/ from here.
         output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },

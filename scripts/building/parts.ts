@@ -58,6 +58,7 @@ async function divide(scene: string, split: Splitter, folder: string): Promise<v
   await split('--instrument', first, '-o', instrumented);
   const host: Host = {
     scenes: [scene],
+    readers: nodeHost.readers,
     bytes: async (path) =>
       path.startsWith('wasm/') ? new Uint8Array(readFileSync(instrumented)) : nodeHost.bytes(path),
   };

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readBinaries } from '../../web/binary/read.ts';
 import { nodeHost } from '../../web/engine/node-host.ts';
-import { allTypes } from '../../web/layouts/all-types.ts';
+import { allTypes } from '../../web/input/all-types.ts';
 
 export const folder = mkdtempSync(join(tmpdir(), 'cachewalk-binaries-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));

@@ -10,7 +10,7 @@ import { Session } from '../../web/engine/session.ts';
 import { fieldsOf, readAddress, scenarioIn, writeAddress } from '../../web/player/address.ts';
 import { assertRefused, open, scenesUnderTest, snapshotOf } from './support.js';
 
-const withoutCompiler = { scenes: nodeHost.scenes, bytes: nodeHost.bytes };
+const withoutCompiler = { ...nodeHost, startCompiler: undefined };
 const outcome = ({ state, cache, steps }) => ({ state, cache, steps });
 const lines = (count, line) => Array.from({ length: count }, (_, at) => `${line(at)}\n`).join('');
 const trace = (count, stride) =>

@@ -18,7 +18,7 @@ import { assertRefused } from './support.js';
 // Written by `cachewalk compile --compare "defines=SCALE=1|SCALE=10"`. Never write it again.
 const BYTES = readFileSync('tests/fixtures/program-1.cwp');
 const FROZEN = BYTES.toString();
-const withoutCompiler = { scenes: nodeHost.scenes, bytes: nodeHost.bytes };
+const withoutCompiler = { ...nodeHost, startCompiler: undefined };
 const open = (rest) => Session.open(withoutCompiler, { scene: 'program', data: FROZEN, ...rest });
 const read = (bytes) => checkProgramFile(decodeText(bytes, 'list.cwp'), 'list.cwp');
 

@@ -18,7 +18,7 @@ function watched(change = (path) => path) {
     asked.push(path);
     return nodeHost.bytes(change(path));
   };
-  return { asked, host: { scenes: nodeHost.scenes, bytes } };
+  return { asked, host: { ...nodeHost, bytes } };
 }
 
 for (const scene of CORE_SCENES) {

@@ -10,8 +10,8 @@ import { InputError, render } from '../../dist/node/index.js';
 import { Kind } from '../../web/engine/display-list.ts';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { framesOf } from '../../web/export/frames.ts';
-import { pictureOf } from '../../web/export/in-node.ts';
 import { drawSheet } from '../../web/export/sheet.ts';
+import { pictureOf } from '../../web/node/pictures.ts';
 import { Role } from '../../web/render/theme.ts';
 import { needs, open, scenesUnderTest } from './support.js';
 

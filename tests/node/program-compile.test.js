@@ -2,14 +2,14 @@
 import assert from 'node:assert/strict';
 import { readFileSync, statSync } from 'node:fs';
 import { test } from 'node:test';
+import { CompileError } from '../../web/engine/compile-error.ts';
 import { isAbort } from '../../web/engine/errors.ts';
 import { nodeHost, sceneDescriptions } from '../../web/engine/node-host.ts';
 import { Session } from '../../web/engine/session.ts';
 import { compilerFiles } from '../../web/node/compiler-files.ts';
-import { CompileError } from '../../web/program/compile-error.ts';
+import { packagedFolder } from '../../web/node/compiler-thread.ts';
 import { settingsOf, sourcesOf } from '../../web/program/compiled.ts';
 import { leadingIncludes } from '../../web/program/includes.ts';
-import { packagedFolder } from '../../web/program/node-thread.ts';
 import { COMPILER_SIZE, COMPILER_VERSION, LLVM, SYSROOT } from '../../web/program/release.ts';
 import { scenariosOf } from './support.js';
 

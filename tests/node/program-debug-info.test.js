@@ -7,9 +7,9 @@ import { InputError } from '../../web/engine/errors.ts';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { inertImports } from '../../web/engine/scene-module.ts';
 import { readTable } from '../../web/engine/table.ts';
+import { packagedFolder } from '../../web/node/compiler-thread.ts';
 import { readDebugInfo } from '../../web/program/debug-info.ts';
 import { Llvm } from '../../web/program/llvm.ts';
-import { packagedFolder } from '../../web/program/node-thread.ts';
 import { LLVM, SYSROOT } from '../../web/program/release.ts';
 import { C_SOURCES, CPP_SOURCES, FACTS } from './debug-info-programs.js';
 

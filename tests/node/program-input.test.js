@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { nodeHost } from '../../web/engine/node-host.ts';
-import { parseSliders } from '../../web/figure/sliders.ts';
+import { parseSliders } from '../../web/engine/sliders.ts';
 import { Player } from '../../web/player/player.ts';
 import { argumentWords, unquoted, withArgument } from '../../web/program/arguments.ts';
 

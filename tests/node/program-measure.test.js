@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { nodeHost } from '../../web/engine/node-host.ts';
-import { compileProgram } from '../../web/export/program.ts';
 import { Process } from '../../web/measure/program/plain-program.ts';
 import { csvOfRows, remarksOf, summaryOf } from '../../web/measure/program/rows.ts';
 import { timeProgram } from '../../web/measure/program/timing.ts';
 import { moduleOf } from '../../web/program/compiled.ts';
+import { compileProgram } from '../../web/program/publish.ts';
 import { stateOf } from './support.js';
 
 const SOURCE = `#include <stdio.h>

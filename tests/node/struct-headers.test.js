@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { nodeHost } from '../../web/engine/node-host.ts';
-import { allTypes } from '../../web/layouts/all-types.ts';
+import { allTypes } from '../../web/input/all-types.ts';
 import { assertRefused, open, stateOf } from './support.js';
 import { cachewalk, json, write } from './work-folder.js';
 

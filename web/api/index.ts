@@ -12,7 +12,6 @@ import type {
   Snapshot,
   TypeLayout,
 } from '../engine/types.ts';
-import { pictureOf } from '../export/in-node.ts';
 import {
   checkPicture,
   FORMATS,
@@ -21,15 +20,16 @@ import {
   PICTURE_OPTIONS,
   type PictureOptions,
 } from '../export/request.ts';
-import { allTypes } from '../layouts/all-types.ts';
+import { allTypes } from '../input/all-types.ts';
+import { pictureOf } from '../node/pictures.ts';
 import { readTracedBinary } from '../node/traced-binary.ts';
 import { compileBuilds } from '../program/publish.ts';
 import { binaryName, symbolsName } from '../trace/symbols.ts';
 
+export { CompileError } from '../engine/compile-error.ts';
 export { InputError } from '../engine/errors.ts';
 export { presetOf as preset } from '../engine/node-host.ts';
 export type * from '../engine/types.ts';
-export { CompileError } from '../program/compile-error.ts';
 export type { Format, PictureOptions };
 
 /** An open scenario. Await each call before the next. */

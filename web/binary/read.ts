@@ -1,9 +1,8 @@
 // A user's binaries as a table of text, which is what a scenario holds. See docs/binaries.md.
 import { InputError } from '../engine/errors.ts';
-import type { Host } from '../engine/host.ts';
 import type { Task } from '../engine/task.ts';
 import { foreignKind, LARGEST_BINARY, MAGIC_LENGTH } from './kinds.ts';
-import type { BinaryFile, BinaryJob } from './protocol.ts';
+import type { BinaryFile, BinaryHost, BinaryJob } from './protocol.ts';
 
 export function checkBinarySize(size: number, name: string): void {
   if (size <= LARGEST_BINARY) return;
@@ -19,7 +18,7 @@ export async function magicOf(bytes: Uint8Array | Blob): Promise<Uint8Array> {
 
 /** The types of all the files, or the symbols of the first. */
 export async function readBinaries(
-  host: Host,
+  host: BinaryHost,
   files: BinaryFile[],
   wanted: BinaryJob['wanted'],
   task: Task = {},

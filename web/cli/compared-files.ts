@@ -1,7 +1,7 @@
 // From several --data and `--compare "data=a|b"` to a scenario's `files`.
 import { basename } from 'node:path';
 import { InputError, unknownWord } from '../engine/errors.ts';
-import { isCompiled } from '../program/is-compiled.ts';
+import { isCompiled } from '../engine/is-compiled.ts';
 import { mainFileOf } from '../program/order.ts';
 import { byName } from './header-files.ts';
 import { type DiskFile, followIncludes } from './include-graph.ts';

@@ -2,8 +2,8 @@
 // and takes no -I, so the files are given names under which each include finds the same file.
 import { basename, dirname, posix, relative, resolve } from 'node:path';
 import { InputError } from '../engine/errors.ts';
+import { isCompiled } from '../engine/is-compiled.ts';
 import { fileMeant } from '../program/includes.ts';
-import { isCompiled } from '../program/is-compiled.ts';
 import { definesMain, isSourcePath } from '../program/mains.ts';
 import { mainFileOf, type Source, type Sources } from '../program/order.ts';
 import {

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { InputError, unknownWord } from '../engine/errors.ts';
-import { pictureOf } from '../export/in-node.ts';
 import { checkPicture, FORMATS, PICTURE_OPTIONS } from '../export/request.ts';
+import { pictureOf } from '../node/pictures.ts';
 import { Options, SCENARIO_OPTIONS } from './options.ts';
 import { openIn } from './run.ts';
 import { requestOf } from './scenario.ts';

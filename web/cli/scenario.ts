@@ -2,12 +2,12 @@
 import { basename } from 'node:path';
 import { comparedNames } from '../engine/compared-data.ts';
 import { InputError, quoted } from '../engine/errors.ts';
+import { isCompiled } from '../engine/is-compiled.ts';
 import { presetOf } from '../engine/node-host.ts';
 import { checkScenario, parseScenario } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
 import { isHeaderPath } from '../input/header-names.ts';
 import { isLesson, sceneFor } from '../input/recognise.ts';
-import { isCompiled } from '../program/is-compiled.ts';
 import { definesMain, isSourcePath } from '../program/mains.ts';
 import { comparedFiles } from './compared-files.ts';
 import { binaryAt, diskFile, typesOf } from './data-files.ts';

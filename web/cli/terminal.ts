@@ -1,8 +1,9 @@
 // What a command says on standard error: progress, notes and the compiler's messages.
+
+import { CompileError, diagnosticText } from '../engine/compile-error.ts';
 import { InputError } from '../engine/errors.ts';
 import type { Task } from '../engine/task.ts';
 import type { Diagnostic, Scenario } from '../engine/types.ts';
-import { CompileError, diagnosticText } from '../program/compile-error.ts';
 
 export interface Request {
   scenario: Scenario;

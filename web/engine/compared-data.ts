@@ -1,5 +1,5 @@
 // `compare: "data=a.cwr|b.cwr"`: which text each variant gets, and how a message names it.
-import { CompileError } from '../program/compile-error.ts';
+import { CompileError } from './compile-error.ts';
 import { failedOp, InputError, quoted, unknownWord } from './errors.ts';
 import { parseCompare } from './scenario.ts';
 import type { Diagnostic, Scenario } from './types.ts';

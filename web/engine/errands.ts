@@ -1,8 +1,8 @@
 // The work that would freeze a page if its text were long. web/input/page-worker.ts does it.
-import type { AllTypes } from '../layouts/protocol.ts';
+
 import type { PreparedData } from './prepared.ts';
 import type { Task } from './task.ts';
-import type { ParamValue, Scenario } from './types.ts';
+import type { AllTypes, ParamValue, Scenario } from './types.ts';
 
 /** In characters. Less is read sooner than a worker starts. */
 export const LONGEST_IN_PAGE = 100_000;
@@ -20,8 +20,8 @@ export function areLong({ text, files }: Texts): boolean {
   return length > LONGEST_IN_PAGE;
 }
 
-export interface ReadingJob extends Texts {
-  input: (typeof WORKER_INPUTS)[number];
+export interface ReadingJob<Input = (typeof WORKER_INPUTS)[number]> extends Texts {
+  input: Input;
   params: Record<string, string>;
   given: readonly string[];
 }

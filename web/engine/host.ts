@@ -1,10 +1,23 @@
 // Where the engine's files come from: a server, a disk, or the inside of an exported page.
-import type { BinaryJob } from '../binary/protocol.ts';
-import type { StartThread } from '../program/protocol.ts';
-import type { Errand, JobOf, ResultOf } from './errands.ts';
+import type { Errand, JobOf, ReadingJob, ResultOf } from './errands.ts';
 import { unknownWord } from './errors.ts';
+import type { PreparedData } from './prepared.ts';
 import { SceneModule } from './scene-module.ts';
+import type { Row } from './table.ts';
 import type { Task } from './task.ts';
+
+/** The readers of users' data, which web/input/ has. */
+export interface Readers {
+  read(host: Host, job: ReadingJob<string>, task: Task): Promise<PreparedData>;
+  /** Answers a scene's layout request. */
+  layOut(input: string, request: string): Promise<Row[] | undefined>;
+  /** A log with its binary's symbols and sources, in pieces. `name` is the log's. */
+  joinTrace(
+    log: string,
+    files: Record<string, string>,
+    name: string | undefined,
+  ): Promise<{ parts: string[]; notes: string[] }>;
+}
 
 export interface Host {
   /** The ids of the scenes that there are modules for. */
@@ -13,20 +26,14 @@ export interface Host {
   bytes(path: string): Promise<Uint8Array<ArrayBuffer>>;
   /** That file's absolute address, if it has one that a script can be imported from. */
   url?(path: string): string;
-  /** Starts the worker that compiles programs. */
-  startCompiler?: StartThread;
+  /** A host without them takes only data that is already prepared. */
+  readers?: Readers;
   /** Does it where that holds no page up. Undefined if there is no such place. */
   inWorker?<Name extends Errand>(
     errand: Name,
     job: JobOf<Name>,
     task: Task,
   ): Promise<ResultOf<Name> | undefined>;
-  /** Reads debug information, where that holds no page up. */
-  readBinaries?(
-    job: BinaryJob,
-    onProgress: (share: number) => void,
-    signal: AbortSignal | undefined,
-  ): Promise<string>;
 }
 
 const compiled = new WeakMap<Host, Map<string, Promise<SceneModule>>>();

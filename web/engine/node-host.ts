@@ -2,9 +2,11 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { startNodeThread } from '../program/node-thread.ts';
+import type { BinaryHost } from '../binary/protocol.ts';
+import { readers } from '../input/registry.ts';
+import { startNodeThread } from '../node/compiler-thread.ts';
+import type { CompilerHost } from '../program/protocol.ts';
 import { unknownWord } from './errors.ts';
-import type { Host } from './host.ts';
 import { presetScenario } from './scenario.ts';
 import type { Scenario, SceneDescription } from './types.ts';
 
@@ -17,7 +19,7 @@ export function sceneDescriptions(): SceneDescription[] {
   return JSON.parse(readFileSync(join(filesFolder, 'scenes.json'), 'utf8')) as SceneDescription[];
 }
 
-export const nodeHost: Host = {
+export const nodeHost: BinaryHost & CompilerHost = {
   get scenes() {
     const folder = join(filesFolder, 'wasm');
     const files = existsSync(folder) ? readdirSync(folder) : [];
@@ -25,6 +27,7 @@ export const nodeHost: Host = {
   },
   bytes: async (path) => new Uint8Array(await readFile(join(filesFolder, path))),
   url: (path) => pathToFileURL(join(filesFolder, path)).href,
+  readers,
   startCompiler: startNodeThread,
   readBinaries: async (job, onProgress) =>
     (await import('../binary/tables.ts')).tableOf(job, onProgress),

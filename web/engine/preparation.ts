@@ -1,12 +1,11 @@
 // Users' data on its way to C++, through the scene's reader, which is loaded only if it is needed.
 
-import type { Compilation, Reader, Reading } from '../input/reader.ts';
-import { isCompiled } from '../program/is-compiled.ts';
 import { areLong, WORKER_INPUTS } from './errands.ts';
 import { InputError } from './errors.ts';
-import type { Host } from './host.ts';
+import type { Host, Readers } from './host.ts';
+import { isCompiled } from './is-compiled.ts';
 import { beginningOf } from './long-text.ts';
-import { type PreparedData, tableFor, withPlainLineEnds } from './prepared.ts';
+import type { PreparedData } from './prepared.ts';
 import { checkVersion } from './scenario.ts';
 import { writeTable } from './table.ts';
 import type { Task } from './task.ts';
@@ -31,22 +30,21 @@ export const hasRecordedTypes = (data: string): boolean =>
 /** A graph of about 40 nodes. */
 const LONGEST_LAYOUT_IN_PAGE = 600;
 
-type AnyReader = Reader<Reading | Compilation>;
-
-async function readerOf(input: string): Promise<AnyReader> {
-  const module: { default: AnyReader } = await import(`../input/readers/${input}.ts`);
-  return module.default;
+function readersOf({ readers }: Host): Readers {
+  if (!readers) throw new InputError('data cannot be read here');
+  return readers;
 }
 
 /** The scene reads a log itself, so there is work only if a binary comes with it. */
 async function preparedTrace(
+  host: Host,
   log: string,
   files: Record<string, string>,
   name: string | undefined,
 ): Promise<PreparedData> {
   checkVersion(/^#cachewalk trace (\d+)/.exec(beginningOf(log))?.[1], 'trace');
   if (Object.keys(files).length === 0) return { text: log, notes: [], params: [] };
-  const { parts, notes } = (await import('../trace/prepare.ts')).joinedTrace(log, files, name);
+  const { parts, notes } = await readersOf(host).joinTrace(log, files, name);
   // Unlike `join`, `+` copies nothing until the text is read.
   return { text: parts.reduce((all, part) => all + part), parts, notes, params: [] };
 }
@@ -69,7 +67,7 @@ export async function prepareData(
     const way = id === 'trace' ? 'Give it beside a trace, with --binary.' : 'It opens in struct.';
     throw new InputError(`data: this is a binary, which ${id} cannot use. ${way}`);
   }
-  if (id === 'trace') return preparedTrace(text, files, name);
+  if (id === 'trace') return preparedTrace(host, text, files, name);
   if (isRecorded) checkVersion(version, 'data');
   // A compiled program's reader knows whether its heading is wrong or only damaged.
   if (kind !== undefined && !isRecorded && !(isProgram(description) && isCompiled(text))) {
@@ -81,11 +79,7 @@ export async function prepareData(
   const known = !isRecorded && areLong(job) && WORKER_INPUTS.find((each) => each === input);
   const elsewhere = known && (await host.inWorker?.('read', { ...job, input: known }, task));
   if (elsewhere) return elsewhere;
-  const reader = await readerOf(isRecorded ? 'types' : input);
-  const context = { params, given, files, host, task, bytes: (path: string) => host.bytes(path) };
-  const read = await reader.read(withPlainLineEnds(text), context);
-  if ('text' in read) return { ...read, params: reader.params };
-  return { text: tableFor(input, read.rows), notes: read.notes, params: reader.params };
+  return readersOf(host).read(host, { ...job, files, input: isRecorded ? 'types' : input }, task);
 }
 
 function fingerprint(text: string): string {
@@ -108,6 +102,6 @@ export async function layOut(
   const isLong = request.length > LONGEST_LAYOUT_IN_PAGE;
   const elsewhere = isLong && (await host.inWorker?.('layOut', { text: request }, {}));
   if (elsewhere) return heading + elsewhere.text;
-  const rows = await (await readerOf(description.input)).layOut?.(request);
+  const rows = await readersOf(host).layOut(description.input, request);
   return heading + writeTable(rows ?? []);
 }

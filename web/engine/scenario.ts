@@ -170,3 +170,9 @@ export function presetScenario(scene: string, preset: Preset): Scenario {
   const { id: _id, title: _title, ...parts } = preset;
   return checkScenario({ scene, ...parts });
 }
+
+export function numberWithin(name: string, text: string, low: number, high: number): number {
+  const value = Number(text.replace(/(px|x|×)$/, ''));
+  if (value >= low && value <= high) return value;
+  throw new InputError(`${name} must be a number from ${low} to ${high}, not ${quoted(text)}`);
+}

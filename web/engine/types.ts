@@ -177,3 +177,20 @@ export interface SceneDescription {
   presets: Preset[];
   cachePresets: { name: string; title: string; spec: string }[];
 }
+
+export interface Refused {
+  name: string;
+  error: string;
+}
+
+export interface Survey {
+  /** Those that reordering saves most of come first. */
+  layouts: TypeLayout[];
+  /** The types that have no layout. */
+  refused: Refused[];
+}
+
+export interface AllTypes extends Survey {
+  /** What the reader decided or left out. */
+  notes: string[];
+}

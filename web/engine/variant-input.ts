@@ -1,7 +1,8 @@
 // What each variant of a scenario is made from: its settings, and the texts that it reads.
-import { isCompiled } from '../program/is-compiled.ts';
+
 import type { LoadSettings } from './boundary.ts';
 import { comparedTexts, languageOf, nameOfData } from './compared-data.ts';
+import { isCompiled } from './is-compiled.ts';
 import type { Accompaniment } from './preparation.ts';
 import { parseCompare } from './scenario.ts';
 import type { Scenario } from './types.ts';

@@ -1,6 +1,7 @@
 // One run of a scenario: the only one, or one of those that Compare keeps in lockstep.
-import { throwAtItsLine } from '../program/compile-error.ts';
+
 import type { Chapter, LoadSettings, PlannedOp, Watch } from './boundary.ts';
+import { throwAtItsLine } from './compile-error.ts';
 import { ArenaFull, Instance } from './instance.ts';
 import { AMPLE_ROOMS, OutOfMemory, type Rooms } from './room.ts';
 import type { SceneModule } from './scene-module.ts';

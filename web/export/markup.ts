@@ -3,7 +3,7 @@ import type { Host } from '../engine/host.ts';
 import { positionOf } from '../engine/position.ts';
 import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
-import { checkSliders, parseSliders } from '../figure/sliders.ts';
+import { checkSliders, parseSliders } from '../engine/sliders.ts';
 import { type Fields, fieldsOf } from '../player/address.ts';
 import { escapeMarkup, toSvg } from '../render/svg.ts';
 import { openAt, type PictureOptions, rangeOf, sheetOptions, themeOf } from './request.ts';
@@ -68,7 +68,7 @@ export async function standalonePage(
     files[path] = dataAddress(content);
     return content;
   };
-  const check = await openAt({ scenes: host.scenes, bytes }, scenario);
+  const check = await openAt({ scenes: host.scenes, readers: host.readers, bytes }, scenario);
   const { panes, width, height } = sheetOptions(options);
   // A program holds its own sources.
   if (panes.includes('source') && !isProgram(session.description)) {

@@ -3,9 +3,9 @@ import '@fontsource-variable/inter/wght.css';
 import '@fontsource-variable/jetbrains-mono/wght.css';
 import { InputError } from '../engine/errors.ts';
 import type { Scenario } from '../engine/types.ts';
+import { save } from '../player/save.ts';
 import { exportFile } from './in-browser.ts';
 import type { Format, PictureOptions } from './request.ts';
-import { save } from './save.ts';
 
 export interface RenderOrder {
   /** Without its data, which can be more than a browser takes in one message from its driver. */

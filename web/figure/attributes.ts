@@ -1,10 +1,10 @@
 // The element's attributes, and the room that they ask for. That follows from them alone, so a
 // figure has its final size before anything is loaded.
-import { InputError, quoted, unknownWord } from '../engine/errors.ts';
+import { unknownWord } from '../engine/errors.ts';
 import { type Extra, parseHide } from '../engine/extras.ts';
-import { parseCompare } from '../engine/scenario.ts';
+import { numberWithin, parseCompare } from '../engine/scenario.ts';
+import { parseSliders, type Slider, sliderRows } from '../engine/sliders.ts';
 import { type Pane, parsePanes, USUAL_PANES } from '../render/arrangement.ts';
-import { parseSliders, type Slider, sliderRows } from './sliders.ts';
 
 export const SCENARIO_PARTS = [
   'params',
@@ -40,12 +40,6 @@ function choice<T extends string>(name: string, read: Read, choices: [T, ...T[]]
   const found = choices.find((each) => each === word);
   if (!found) throw unknownWord(`value of ${name}`, word, choices);
   return found;
-}
-
-export function numberWithin(name: string, text: string, low: number, high: number): number {
-  const value = Number(text.replace(/(px|x|×)$/, ''));
-  if (value >= low && value <= high) return value;
-  throw new InputError(`${name} must be a number from ${low} to ${high}, not ${quoted(text)}`);
 }
 
 function number(name: string, read: Read, low: number, high: number): number | undefined {

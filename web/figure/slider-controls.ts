@@ -3,10 +3,10 @@
 import { guard } from 'lit/directives/guard.js';
 import { ref } from 'lit/directives/ref.js';
 import { html, type TemplateResult } from 'lit/html.js';
+import { isLongField, type Slider } from '../engine/sliders.ts';
 import type { Controls } from '../player/controls.ts';
 import { paramControl } from '../player/params.ts';
 import { argumentWords, unquoted, withArgument } from '../program/arguments.ts';
-import { isLongField, type Slider } from './sliders.ts';
 
 /** A phone's keyboard has no handy way to say "done", so a pause in typing says it. */
 const REST_MS = 600;

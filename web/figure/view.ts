@@ -1,6 +1,7 @@
 // A figure that is awake: its player, kept in step with the element's attributes and its page.
 import { html, nothing, render } from 'lit/html.js';
 import { mayPass, NotFetched } from '../engine/errors.ts';
+import { checkSliders } from '../engine/sliders.ts';
 import type { Position, Scenario, Snapshot } from '../engine/types.ts';
 import { fieldsOf, writeAddress } from '../player/address.ts';
 import { Controls } from '../player/controls.ts';
@@ -27,7 +28,6 @@ import figureStyles from './figure.css?inline';
 import { figureParts } from './parts.ts';
 import { scenarioOf } from './scenario.ts';
 import sliderStyles from './slider-controls.css?inline';
-import { checkSliders } from './sliders.ts';
 
 /** What a figure needs to come back as it was. */
 export interface Remembered {

@@ -30,7 +30,7 @@ const errandsWith = (host: Host): Errands => ({
     return { rest, text: data };
   },
   async listTypes({ text, withFields, ...rest }, task) {
-    const { allTypes } = await import('../layouts/all-types.ts');
+    const { allTypes } = await import('./all-types.ts');
     return allTypes(host, { scene: 'struct', data: text, ...rest }, withFields, task);
   },
 });

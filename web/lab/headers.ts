@@ -1,9 +1,9 @@
 // Several headers, or a folder of them, on their way to the scene struct.
 import { isAbort } from '../engine/errors.ts';
+import { isCompiled } from '../engine/is-compiled.ts';
+import { allTypes } from '../input/all-types.ts';
 import { firstRootOf } from '../input/cpp/headers.ts';
 import { areC, mayHoldTypes } from '../input/header-names.ts';
-import { allTypes } from '../layouts/all-types.ts';
-import { isCompiled } from '../program/is-compiled.ts';
 import type { Dropped } from './code-screen.ts';
 import { sourcesIn } from './dropped-sources.ts';
 import type { Lab } from './lab.ts';

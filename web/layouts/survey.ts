@@ -3,8 +3,7 @@ import { InputError } from '../engine/errors.ts';
 import { type Host, sceneModule } from '../engine/host.ts';
 import { inertImports } from '../engine/scene-module.ts';
 import { inSlices, type Task } from '../engine/task.ts';
-import type { TypeLayout } from '../engine/types.ts';
-import type { Refused, Survey } from './protocol.ts';
+import type { Refused, Survey, TypeLayout } from '../engine/types.ts';
 
 export interface SurveyOptions {
   /** The index of the target, for declarations. */

@@ -2,11 +2,11 @@
 import { areLong } from '../engine/errands.ts';
 import { InputError, quoted } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
+import { isCompiled } from '../engine/is-compiled.ts';
 import { readTable } from '../engine/table.ts';
 import { inSlices, type Task } from '../engine/task.ts';
-import { isCompiled } from '../program/is-compiled.ts';
+import type { Survey } from '../engine/types.ts';
 import { programTypes } from './program-types.ts';
-import type { Survey } from './protocol.ts';
 import { surveyOf } from './survey.ts';
 
 const OPENING = '\nclass\t';

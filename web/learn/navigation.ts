@@ -1,6 +1,6 @@
 // The ways from beat to beat, and the line that says where the reader is.
 import { html, nothing, type TemplateResult } from 'lit/html.js';
-import { counted } from '../player/notice.ts';
+import { counted } from '../engine/wording.ts';
 import type { LessonPlayer } from './lesson-player.ts';
 import { type Context, link } from './prose.ts';
 

@@ -1,10 +1,9 @@
 // What the blocks `figure`, `question`, `try` and `terms` mean.
 import { InputError, quoted, unknownWord } from '../engine/errors.ts';
 import type { Term } from '../engine/glossary.ts';
-import { checkScenario, parseParams } from '../engine/scenario.ts';
+import { checkScenario, numberWithin, parseParams } from '../engine/scenario.ts';
+import { parseSlider } from '../engine/sliders.ts';
 import type { Scenario } from '../engine/types.ts';
-import { numberWithin } from '../figure/attributes.ts';
-import { parseSlider } from '../figure/sliders.ts';
 import { parsePanes } from '../render/arrangement.ts';
 import { type Block, partsOf } from './block.ts';
 import { parseFormula } from './formula.ts';

@@ -1,7 +1,7 @@
 // A lesson as data. parse.ts makes one of a file, and talk.ts of a list of scenarios.
 import type { Term } from '../engine/glossary.ts';
+import type { Slider } from '../engine/sliders.ts';
 import type { Position, Scenario } from '../engine/types.ts';
-import type { Slider } from '../figure/sliders.ts';
 import type { Pane } from '../render/arrangement.ts';
 import type { Field } from './block.ts';
 import type { Formula } from './formula.ts';

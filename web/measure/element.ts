@@ -3,7 +3,7 @@ import { html, LitElement, type TemplateResult } from 'lit';
 import { messageOf } from '../engine/errors.ts';
 import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
-import { save } from '../export/save.ts';
+import { save } from '../player/save.ts';
 import { KernelTrial } from './kernel-trial.ts';
 import { styles } from './styles.ts';
 import type { Outcome, Trial, Watcher } from './trial.ts';

@@ -3,8 +3,8 @@
 import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
-import { packagedFolder } from '../program/node-thread.ts';
 import { type CompilerFile, LLVM, SYSROOT } from '../program/release.ts';
+import { packagedFolder } from './compiler-thread.ts';
 import { cachedFile } from './user-cache.ts';
 
 function packed({ packaged, served }: CompilerFile): Promise<Buffer> {

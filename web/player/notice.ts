@@ -9,7 +9,3 @@ export interface Notice {
   text: string;
   offer: Offer;
 }
-
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
-}

@@ -1,7 +1,11 @@
 // The build's files, as a page gets them.
+
+import type { BinaryHost } from '../binary/protocol.ts';
 import { InputError } from '../engine/errors.ts';
 import { fetchBytes } from '../engine/fetch-bytes.ts';
-import { firstPartOf, type Host } from '../engine/host.ts';
+import { firstPartOf } from '../engine/host.ts';
+import { readers } from '../input/registry.ts';
+import type { CompilerHost } from '../program/protocol.ts';
 
 /**
  * Each served file's address, written in by scripts/building/bundle.ts in the form that bundlers
@@ -22,10 +26,11 @@ function url(path: string): string {
   return address;
 }
 
-export const pageHost: Host = {
+export const pageHost: BinaryHost & CompilerHost = {
   scenes: Object.keys(files).flatMap((path) => /^wasm\/([^/]*)\.wasm$/.exec(path)?.[1] ?? []),
   bytes: async (path) => fetchBytes(url(path), path),
   url,
+  readers,
   startCompiler: async (receive) =>
     (await import('../program/page-thread.ts')).startPageThread(url('compiler/'), receive),
   async readBinaries(...order) {

@@ -5,8 +5,8 @@ import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
 import type { Scenario } from '../engine/types.ts';
+import { counted } from '../engine/wording.ts';
 import { bookmarkIn } from './bookmark.ts';
-import { counted } from './notice.ts';
 import { type Opener, type Place, Run } from './run.ts';
 
 export interface Rerun {

@@ -1,10 +1,11 @@
 // The compiler as its callers see it: one warm worker, one order at a time, and recent results.
+
+import { CompileError } from '../engine/compile-error.ts';
 import { InputError, NotFetched } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
 import type { Task } from '../engine/task.ts';
-import { CompileError } from './compile-error.ts';
 import { keyOf, type Order } from './order.ts';
-import type { Answer, Compiled, Setup, Stage, Thread } from './protocol.ts';
+import type { Answer, Compiled, CompilerHost, Setup, Stage, Thread } from './protocol.ts';
 import { Recent } from './recent.ts';
 import { COMPILER_SIZE, NO_COMPILER } from './release.ts';
 
@@ -50,7 +51,7 @@ export class Compiler {
   private readonly results = new Recent<Compiled | CompileError>(64e6);
 
   constructor(
-    private readonly host: Host,
+    private readonly host: CompilerHost,
     private readonly timeLimitSeconds = TIME_LIMIT_S,
   ) {}
 

@@ -1,6 +1,6 @@
 // The examples, which the build has compiled so that they open without the compiler.
 import type { Host } from '../engine/host.ts';
-import { isCompiled } from './is-compiled.ts';
+import { isCompiled } from '../engine/is-compiled.ts';
 import { fingerprintOf, type Order } from './order.ts';
 
 /** A JSON list of their fingerprints. It saves asking the site about every edit. */

@@ -1,7 +1,7 @@
 // Which of a scenario's files are programs of their own, and so no part of another.
 
+import { isCompiled } from '../engine/is-compiled.ts';
 import { bareCode, fileMeant, includedNames, withoutProse } from './includes.ts';
-import { isCompiled } from './is-compiled.ts';
 import type { Source, Sources } from './order.ts';
 
 const MAIN = /\bmain\s*\([^;{]*\)[^;{]*\{/;

@@ -1,6 +1,6 @@
 // All that a compiled program depends on: its sources, and the params that reach the compiler.
 import { InputError, quoted } from '../engine/errors.ts';
-import { parseDefines } from '../input/defines.ts';
+import { parseDefines } from './defines.ts';
 
 export const BUILD_PARAMS = ['language', 'optimise', 'defines', 'library'] as const;
 export type BuildSettings = Record<(typeof BUILD_PARAMS)[number], string>;

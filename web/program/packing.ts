@@ -1,10 +1,10 @@
 // A published program's module is deflated. A server's gzip does poorly on base64, which hides
 // what repeats. The scene takes it unpacked.
 import { InputError } from '../engine/errors.ts';
+import { isCompiled } from '../engine/is-compiled.ts';
 import type { Scenario } from '../engine/types.ts';
 import { sealed, unsealed } from './checksum.ts';
 import { base64, bytesOf } from './compiled.ts';
-import { isCompiled } from './is-compiled.ts';
 
 const PLAIN = /^module\t([^\t\n]*)$/m;
 const PACKED = /^module\t([^\t\n]*)\tdeflate$/m;

@@ -1,4 +1,6 @@
 // What passes between the compiler's worker and whoever started it.
+
+import type { Host } from '../engine/host.ts';
 import type { Diagnostic } from '../engine/types.ts';
 import type { Order } from './order.ts';
 
@@ -50,3 +52,8 @@ export interface Thread {
 }
 
 export type StartThread = (receive: (answer: Answer) => void) => Promise<Thread>;
+
+export interface CompilerHost extends Host {
+  /** Starts the worker that compiles programs. */
+  startCompiler?: StartThread;
+}

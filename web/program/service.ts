@@ -1,6 +1,7 @@
 // The inside of the compiler's worker, in a page and in Node alike.
+
+import { CompileError } from '../engine/compile-error.ts';
 import { messageOf } from '../engine/errors.ts';
-import { CompileError } from './compile-error.ts';
 import type { Answer, Job, Setup } from './protocol.ts';
 import { type CompilerFile, LLVM, SYSROOT } from './release.ts';
 import { Toolchain } from './toolchain.ts';

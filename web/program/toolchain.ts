@@ -1,10 +1,11 @@
 // From sources to a compiled program: clang for each file, the linker, and the DWARF reader.
+
+import { CompileError } from '../engine/compile-error.ts';
 import { InputError, messageOf } from '../engine/errors.ts';
 import type { Diagnostic } from '../engine/types.ts';
-import { parseDefines } from '../input/defines.ts';
-import { CompileError } from './compile-error.ts';
 import { lacksMain, writeCompiled } from './compiled.ts';
 import { readDebugInfo } from './debug-info.ts';
+import { parseDefines } from './defines.ts';
 import { compilerDiagnostics, linkerDiagnostics, objectOf } from './diagnostics.ts';
 import { GCC_HEADERS } from './gcc-headers.ts';
 import {

@@ -1,4 +1,5 @@
 // Where C and C++ lay the same text out differently.
+
 import { writeTable } from '../../engine/table.ts';
 import type { TypeLayout } from '../../engine/types.ts';
 import { surveyOf } from '../../layouts/survey.ts';

@@ -3,6 +3,7 @@
 import { InputError } from '../../engine/errors.ts';
 import type { Row } from '../../engine/table.ts';
 import { inSlices, partOf, type Task } from '../../engine/task.ts';
+import { parseDefines } from '../../program/defines.ts';
 import { asWritten } from '../cpp/c-names.ts';
 import { type Choice, chooseType, typeNames } from '../cpp/choice.ts';
 import { everyType } from '../cpp/every-type.ts';
@@ -15,7 +16,6 @@ import { explain, missingIncludes, Remarks, someOf } from '../cpp/remarks.ts';
 import { Rows } from '../cpp/rows.ts';
 import { TARGETS } from '../cpp/targets.ts';
 import type { Setup, Sliced } from '../cpp/unit.ts';
-import { parseDefines } from '../defines.ts';
 import type { ReadContext, Reader, Reading } from '../reader.ts';
 
 const MOST_SURVEYED_ROWS = 1_000_000;

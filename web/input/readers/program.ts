@@ -1,10 +1,10 @@
 // C and C++ sources, for the scene program. The compiler is the last resort: a program that was
 // given compiled, or that is one of the examples, needs none.
 import { InputError, messageOf } from '../../engine/errors.ts';
+import { isCompiled } from '../../engine/is-compiled.ts';
 import { buildsIn, settingsOf, sourcesOf } from '../../program/compiled.ts';
 import { compiledExample } from '../../program/examples.ts';
 import { bareCode } from '../../program/includes.ts';
-import { isCompiled } from '../../program/is-compiled.ts';
 import { otherPrograms } from '../../program/mains.ts';
 import { BUILD_PARAMS, keyOf, type Order, orderFor } from '../../program/order.ts';
 import { unpacked } from '../../program/packing.ts';

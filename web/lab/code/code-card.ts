@@ -3,8 +3,8 @@
 import { live } from 'lit/directives/live.js';
 import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { Diagnostic } from '../../engine/types.ts';
+import { counted } from '../../engine/wording.ts';
 import { iconButton } from '../../player/icons.ts';
-import { counted } from '../../player/notice.ts';
 import { sentence } from '../../player/transport.ts';
 import { COMPILER_SIZE } from '../../program/release.ts';
 import { isTooLongToShow, typedIn } from '../fields.ts';

@@ -1,8 +1,8 @@
 // Further programs among the editor's files, which Compare runs beside the main one.
 import { comparedNames, comparisonOf, nameIn } from '../../engine/compared-data.ts';
 import { InputError } from '../../engine/errors.ts';
+import { isCompiled } from '../../engine/is-compiled.ts';
 import type { Session } from '../../engine/session.ts';
-import { isCompiled } from '../../program/is-compiled.ts';
 import { otherPrograms } from '../../program/mains.ts';
 import { freeName, type NamedText } from '../compared-files.ts';
 import { isProgramText } from '../files.ts';

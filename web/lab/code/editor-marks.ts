@@ -17,7 +17,7 @@ import {
   ViewPlugin,
 } from '@codemirror/view';
 import type { Diagnostic, ProfileCounts } from '../../engine/types.ts';
-import { counted } from '../../player/notice.ts';
+import { counted } from '../../engine/wording.ts';
 import { foldedDirections } from './editor-directions.ts';
 
 const LONGEST_BAR = 30;

@@ -1,11 +1,11 @@
 // Source files and folders that are dropped or picked: a whole program, or more files for this one.
 import { comparisonOf } from '../../engine/compared-data.ts';
 import { InputError } from '../../engine/errors.ts';
+import { isCompiled } from '../../engine/is-compiled.ts';
 import { MOST_VARIANTS } from '../../engine/scenario.ts';
+import { counted } from '../../engine/wording.ts';
 import { sceneFor } from '../../input/recognise.ts';
-import { counted } from '../../player/notice.ts';
 import { fileMeant, includedNames } from '../../program/includes.ts';
-import { isCompiled } from '../../program/is-compiled.ts';
 import type { Source } from '../../program/order.ts';
 import type { Dropped } from '../code-screen.ts';
 import { sourcesIn } from '../dropped-sources.ts';

@@ -1,9 +1,9 @@
 // A program as the editor holds it: a scenario whose data and files are source text.
 import { comparedNames, nameOfData, withFirstAsData } from '../../engine/compared-data.ts';
+import { isCompiled } from '../../engine/is-compiled.ts';
 import type { Session } from '../../engine/session.ts';
 import type { ParamValue, Scenario } from '../../engine/types.ts';
 import { checkProgramFile, settingsOf, sourcesOf } from '../../program/compiled.ts';
-import { isCompiled } from '../../program/is-compiled.ts';
 import { otherPrograms } from '../../program/mains.ts';
 import { BUILD_PARAMS, mainFileOf, orderFor, type Sources } from '../../program/order.ts';
 import { Recent } from '../../program/recent.ts';

@@ -1,6 +1,7 @@
 // The program in the editor, and its way to the player: opening, editing and running it. The editor
 // may be ahead of the run, which then stays on screen as the last that worked.
 import { comparedNames, withFirstAsData } from '../../engine/compared-data.ts';
+import { CompileError } from '../../engine/compile-error.ts';
 import { isAbort, messageOf } from '../../engine/errors.ts';
 import { presetScenario } from '../../engine/scenario.ts';
 import type { Session } from '../../engine/session.ts';
@@ -9,7 +10,6 @@ import type { Diagnostic, Scenario, SceneDescription } from '../../engine/types.
 import { type Bookmark, bookmarkIn, stepAt } from '../../player/bookmark.ts';
 import type { Notice } from '../../player/notice.ts';
 import type { Escort } from '../../player/player.ts';
-import { CompileError } from '../../program/compile-error.ts';
 import { compilerOf } from '../../program/compiler.ts';
 import { BUILD_PARAMS, mainFileOf, type Sources } from '../../program/order.ts';
 import { type Lab, PROGRAM } from '../lab.ts';

@@ -2,8 +2,8 @@
 import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { InputError } from '../../engine/errors.ts';
 import { inSlices } from '../../engine/task.ts';
-import { save } from '../../export/save.ts';
-import { counted } from '../../player/notice.ts';
+import { counted } from '../../engine/wording.ts';
+import { save } from '../../player/save.ts';
 import { wholeList } from '../../trace/list.ts';
 import { binaryName, matchSources, ownFiles } from '../../trace/symbols.ts';
 import { Dialog } from '../dialog.ts';

@@ -1,11 +1,11 @@
 import { html } from 'lit/html.js';
 import { InputError, messageOf } from '../../engine/errors.ts';
 import { checkScenario, parseJson, presetScenario } from '../../engine/scenario.ts';
+import { counted } from '../../engine/wording.ts';
 import { isLesson } from '../../input/recognise.ts';
 import { course } from '../../learn/course.ts';
 import { fromCourse, fromText, type Opened } from '../../learn/sources.ts';
 import { type Slide, talkOf } from '../../lesson/talk.ts';
-import { counted } from '../../player/notice.ts';
 import { PANES, type Pane } from '../../render/arrangement.ts';
 import { Dialog } from '../dialog.ts';
 import { choices, menu, type Option } from '../fields.ts';

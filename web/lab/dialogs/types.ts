@@ -2,12 +2,11 @@
 
 import { styleMap } from 'lit/directives/style-map.js';
 import { html, nothing, type TemplateResult } from 'lit/html.js';
-import type { Scenario, TypeLayout } from '../../engine/types.ts';
-import { allTypes } from '../../layouts/all-types.ts';
+import type { AllTypes, Refused, Scenario, TypeLayout } from '../../engine/types.ts';
+import { counted } from '../../engine/wording.ts';
+import { allTypes } from '../../input/all-types.ts';
 import { programTypes } from '../../layouts/program-types.ts';
-import type { AllTypes, Refused } from '../../layouts/protocol.ts';
 import { savingOf } from '../../layouts/survey.ts';
-import { counted } from '../../player/notice.ts';
 import { Dialog } from '../dialog.ts';
 import { checkbox, typedIn } from '../fields.ts';
 import { type Lab, PROGRAM } from '../lab.ts';

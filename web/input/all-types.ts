@@ -6,10 +6,9 @@ import { Instance } from '../engine/instance.ts';
 import { hasRecordedTypes } from '../engine/preparation.ts';
 import { writeTable } from '../engine/table.ts';
 import type { Task } from '../engine/task.ts';
-import type { Scenario } from '../engine/types.ts';
-import type { AllTypes } from './protocol.ts';
-import { surveyOf } from './survey.ts';
-import { TypeTable } from './type-table.ts';
+import type { AllTypes, Scenario } from '../engine/types.ts';
+import { surveyOf } from '../layouts/survey.ts';
+import { TypeTable } from '../layouts/type-table.ts';
 
 export async function allTypes(
   host: Host,
@@ -32,7 +31,7 @@ export async function allTypes(
   const job = { text, files, params: own, withFields };
   const elsewhere = areLong(job) && (await host.inWorker?.('listTypes', job, task));
   if (elsewhere) return elsewhere;
-  const { surveyRows } = await import('../input/readers/declarations.ts');
+  const { surveyRows } = await import('./readers/declarations.ts');
   const bytes: Host['bytes'] = (path) => host.bytes(path);
   const context = { params, given: Object.keys(own), files, host, task, bytes };
   const { rows, notes } = await surveyRows(text, context);

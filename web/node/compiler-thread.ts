@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { InputError } from '../engine/errors.ts';
-import type { StartThread } from './protocol.ts';
+import type { StartThread } from '../program/protocol.ts';
 
 const resolve = (name: string): URL => pathToFileURL(createRequire(import.meta.url).resolve(name));
 
@@ -20,7 +20,7 @@ function script(): string {
   const beside = (name: string): string => JSON.stringify(new URL(name, import.meta.url));
   if (!import.meta.url.endsWith('.ts')) return `import(${beside('compiler-worker.js')})`;
   const loader = JSON.stringify(import.meta.resolve('tsx/esm/api'));
-  return `import(${loader}).then((tsx) => (tsx.register(), import(${beside('node-worker.ts')})))`;
+  return `import(${loader}).then((tsx) => (tsx.register(), import(${beside('compiler-worker.ts')})))`;
 }
 
 export const startNodeThread: StartThread = async (receive) => {

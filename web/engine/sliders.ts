@@ -1,6 +1,6 @@
 // The attribute `sliders`: the params that a reader may change.
-import { InputError, quoted, unknownWord } from '../engine/errors.ts';
-import type { SceneDescription } from '../engine/types.ts';
+import { InputError, quoted, unknownWord } from './errors.ts';
+import type { SceneDescription } from './types.ts';
 
 export interface Slider {
   name: string;

@@ -1,9 +1,9 @@
 // embed.html: one figure or lesson that fills an iframe, with its attributes in the address.
 import { messageOf } from '../engine/errors.ts';
+import { LOOK_ATTRIBUTES, SCENARIO_ATTRIBUTES } from '../figure/attributes.ts';
 import { readAddress } from '../player/address.ts';
-import { LOOK_ATTRIBUTES, SCENARIO_ATTRIBUTES } from './attributes.ts';
 import '../learn/element.ts';
-import './element.ts';
+import '../figure/element.ts';
 
 const main = document.querySelector('main') ?? document.body;
 

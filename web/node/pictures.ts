@@ -5,13 +5,13 @@ import { filesFolder, nodeHost } from '../engine/node-host.ts';
 import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
 import type { Scenario } from '../engine/types.ts';
-import { CHROMIUM_FLAGS, findChromium } from '../node/chromium.ts';
-import { serveFolder } from '../node/server.ts';
-import { framesOf } from './frames.ts';
-import { standalonePage, svgPicture } from './markup.ts';
-import type { RenderInPage, RenderOrder } from './render-page.ts';
-import { type Format, type PictureOptions, sheetOptions } from './request.ts';
-import { drawSheet } from './sheet.ts';
+import { framesOf } from '../export/frames.ts';
+import { standalonePage, svgPicture } from '../export/markup.ts';
+import type { RenderInPage, RenderOrder } from '../export/render-page.ts';
+import { type Format, type PictureOptions, sheetOptions } from '../export/request.ts';
+import { drawSheet } from '../export/sheet.ts';
+import { CHROMIUM_FLAGS, findChromium } from './chromium.ts';
+import { serveFolder } from './server.ts';
 
 const DATA_PATH = '/scenario-data';
 

@@ -1,5 +1,5 @@
-import { InputError } from '../engine/errors.ts';
-import type { Diagnostic } from '../engine/types.ts';
+import { InputError } from './errors.ts';
+import type { Diagnostic } from './types.ts';
 
 const MOST_TOLD = 5;
 

@@ -1,0 +1,20 @@
+// The files in readers/, each loaded when a scene first needs it.
+import type { Readers } from '../engine/host.ts';
+import { tableFor, withPlainLineEnds } from '../engine/prepared.ts';
+import type { Compilation, Reader, Reading } from './reader.ts';
+
+async function readerOf(input: string): Promise<Reader<Reading | Compilation>> {
+  return (await import(`./readers/${input}.ts`)).default;
+}
+
+export const readers: Readers = {
+  async read(host, { input, text, ...rest }, task) {
+    const reader = await readerOf(input);
+    const context = { ...rest, host, task, bytes: (path: string) => host.bytes(path) };
+    const read = await reader.read(withPlainLineEnds(text), context);
+    if ('text' in read) return { ...read, params: reader.params };
+    return { text: tableFor(input, read.rows), notes: read.notes, params: reader.params };
+  },
+  layOut: async (input, request) => (await readerOf(input)).layOut?.(request),
+  joinTrace: async (...trace) => (await import('../trace/prepare.ts')).joinedTrace(...trace),
+};
