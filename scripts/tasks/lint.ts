@@ -1,19 +1,25 @@
-// npm run lint [-- --fix] [PATH…]: clang-format, clang-tidy and Biome on all code, tsc on the source.
+// npm run lint [-- --fix] [PATH…]: the folders' dependencies, clang-format, clang-tidy and Biome on
+// all code, and tsc on the source.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { dependencyFaults } from '../linting/dependencies.ts';
 import { tidy } from '../linting/tidy.ts';
-import { capture, root, run, say } from '../shell.ts';
+import { capture, root, run, SetupError, say } from '../shell.ts';
 import { clangTools } from '../toolchain/conda.ts';
 
 export default async function lint(args: string[]): Promise<void> {
   const fix = args.includes('--fix');
   const paths = args.filter((arg) => arg !== '--fix');
   const listed = capture('git', ['ls-files', '-co', '--exclude-standard', '--', ...paths]) ?? '';
+  const files = listed.split('\n').filter((file) => file && existsSync(join(root, file)));
+  say('Includes and imports');
+  const faults = dependencyFaults(root, files);
+  if (faults.length > 0) throw new SetupError(faults.join('\n'));
+
   // Fixtures are the tests' input: their mistakes and their line breaks are what is tested.
-  const cpp = listed
-    .split('\n')
-    .filter((file) => /\.[ch]pp$/.test(file) && !file.startsWith('tests/node/fixtures/'))
-    .filter((file) => existsSync(join(root, file)));
+  const cpp = files.filter(
+    (file) => /\.[ch]pp$/.test(file) && !file.startsWith('tests/node/fixtures/'),
+  );
   const clang = await clangTools();
   const bin = (name: string): string => join(root, 'node_modules/.bin', name);
 
