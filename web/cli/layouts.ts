@@ -2,7 +2,7 @@
 import { InputError } from '../engine/errors.ts';
 import { nodeHost } from '../engine/node-host.ts';
 import type { Refused, TypeLayout } from '../engine/types.ts';
-import { counted } from '../engine/wording.ts';
+import { counted, withCommas } from '../engine/wording.ts';
 import { allTypes } from '../input/all-types.ts';
 import { savingOf } from '../layouts/survey.ts';
 import { Options } from './options.ts';
@@ -14,9 +14,9 @@ const MOST_REFUSALS = 10;
 function tableOf(layouts: TypeLayout[]): string[] {
   const figures = (layout: TypeLayout): string[] => [
     ...[savingOf(layout), layout.size, layout.smallest].map((each, column) =>
-      layout.fixed && column !== 1 ? '?' : each.toLocaleString('en'),
+      layout.fixed && column !== 1 ? '?' : withCommas(each),
     ),
-    layout.padding.toLocaleString('en'),
+    withCommas(layout.padding),
   ];
   const rows = [['saves', 'size', 'reordered', 'padding'], ...layouts.map(figures)];
   const widths = [0, 1, 2, 3].map((column) =>
@@ -37,9 +37,9 @@ function summaryOf(layouts: TypeLayout[]): string {
   const smaller = layouts.filter((each) => savingOf(each) > 0).length;
   const fixed = layouts.filter((each) => each.fixed).length;
   return (
-    `Reordering makes ${smaller.toLocaleString('en')} of ${counted(layouts.length, 'type')} smaller. Sizes are in bytes.` +
+    `Reordering makes ${withCommas(smaller)} of ${counted(layouts.length, 'type')} smaller. Sizes are in bytes.` +
     (fixed > 0
-      ? ` For the ${fixed.toLocaleString('en')} with a ?, the debug information does not tell.`
+      ? ` For the ${withCommas(fixed)} with a ?, the debug information does not tell.`
       : '')
   );
 }

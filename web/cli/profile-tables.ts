@@ -1,5 +1,6 @@
 // A snapshot's profile as lines of text in columns.
 import type { ProfileCounts, ProfiledObject, ProfilePart, Snapshot } from '../engine/types.ts';
+import { withCommas } from '../engine/wording.ts';
 
 export interface SourceFiles {
   pathOf(file: string): string;
@@ -61,7 +62,7 @@ function leading<Entry extends ProfileCounts>(
   const rest = entries.length > most + 1 ? entries.slice(most) : [];
   const rows = entries.slice(0, entries.length - rest.length).flatMap(rowsOf);
   if (rest.length === 0) return rows;
-  return [...rows, restOf(sumOf(rest), `${rest.length.toLocaleString('en')} more`)];
+  return [...rows, restOf(sumOf(rest), `${withCommas(rest.length)} more`)];
 }
 
 /** Each table has `most` entries, and an object half as many fields. */
@@ -74,9 +75,9 @@ export function profileTables(
   if (!functions && lines.length + objects.length === 0)
     return ['Only the heap, globals and local arrays go through the cache.'];
   const figures = ({ misses, accesses }: ProfileCounts): string[] => [
-    misses.toLocaleString('en'),
+    withCommas(misses),
     percent(misses, cache.levels[0].misses),
-    accesses.toLocaleString('en'),
+    withCommas(accesses),
   ];
   const texts = new Map<string, string[]>();
   const textOf = (file: string, line: number): string => {

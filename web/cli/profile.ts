@@ -3,7 +3,7 @@ import { nameIn } from '../engine/compared-data.ts';
 import { InputError } from '../engine/errors.ts';
 import type { Session } from '../engine/session.ts';
 import type { Snapshot } from '../engine/types.ts';
-import { counted } from '../engine/wording.ts';
+import { counted, withCommas } from '../engine/wording.ts';
 import { cacheOf } from '../measure/on-screen.ts';
 import { isSourcePath } from '../program/mains.ts';
 import { Options, SCENARIO_OPTIONS } from './options.ts';
@@ -42,12 +42,11 @@ function endingOf(
 
 function totalsOf({ cache, step, steps }: Snapshot, cacheName: string): string {
   const [{ accesses, misses }] = cache.levels;
-  const [all, missed] = [accesses, misses].map((count) => count.toLocaleString('en'));
-  const range = step < steps ? `, up to step ${step.toLocaleString('en')}` : '';
+  const range = step < steps ? `, up to step ${withCommas(step)}` : '';
   const rate = accesses > 0 ? ` (${percent(misses, accesses, 1)})` : '';
   return (
     `Simulated with the cache ${cacheName}${range}: ` +
-    `${missed} of ${all} ${accesses === 1 ? 'access' : 'accesses'} missed the first level${rate}.`
+    `${withCommas(misses)} of ${counted(accesses, 'access', 'accesses')} missed the first level${rate}.`
   );
 }
 

@@ -16,7 +16,5 @@ export interface PreparedData {
   diagnostics?: Diagnostic[];
 }
 
-export const withPlainLineEnds = (text: string): string => text.replace(/\r\n?/g, '\n');
-
 export const tableFor = (input: string, rows: Iterable<Row>): string =>
   `#cachewalk ${input} 1\n${writeTable(rows)}`;

@@ -2,6 +2,7 @@
 import { InputError, lineAndColumn, quoted, unknownWord } from './errors.ts';
 import { jsonFault } from './json-fault.ts';
 import type { ParamValue, Preset, Scenario } from './types.ts';
+import { withCommas } from './wording.ts';
 
 export const VERSION = 1;
 export const MOST_VARIANTS = 6;
@@ -87,7 +88,7 @@ function checkText(key: string, value: unknown): string {
   if (typeof value !== 'string') throw new InputError(`${key} must be text, not ${shown(value)}`);
   const longest = LONGEST.get(key) ?? LONGEST_OTHER;
   if (value.length <= longest) return value;
-  throw new InputError(`${key} is limited to ${longest.toLocaleString('en')} characters`);
+  throw new InputError(`${key} is limited to ${withCommas(longest)} characters`);
 }
 
 function checkParams(params: unknown): Record<string, ParamValue> {

@@ -3,6 +3,7 @@ import { areLong } from '../engine/errands.ts';
 import { InputError } from '../engine/errors.ts';
 import { type Host, sceneModule } from '../engine/host.ts';
 import { Instance } from '../engine/instance.ts';
+import { normalised } from '../engine/line-ends.ts';
 import { hasRecordedTypes } from '../engine/preparation.ts';
 import { writeTable } from '../engine/table.ts';
 import type { Task } from '../engine/task.ts';
@@ -18,7 +19,7 @@ export async function allTypes(
 ): Promise<AllTypes> {
   const instance = await Instance.create(await sceneModule(host, 'struct'));
   const { params } = instance.tour(own);
-  const text = data.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const text = normalised(data);
   if (hasRecordedTypes(text)) {
     const table = await TypeTable.of(text, task);
     const survey = withFields

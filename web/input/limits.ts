@@ -1,12 +1,13 @@
 // Counting is far quicker than parsing, so a file well beyond a limit is refused at once.
 import { InputError } from '../engine/errors.ts';
+import { withCommas } from '../engine/wording.ts';
 
 /** For titles, headers, comments and keywords, which a quick count cannot tell from data. */
 const SLACK = 1000;
 
 function checkRoughly(count: number, most: number, what: string): void {
   if (count > most + SLACK) {
-    throw new InputError(`data: the limit is ${most.toLocaleString('en')} ${what}`);
+    throw new InputError(`data: the limit is ${withCommas(most)} ${what}`);
   }
 }
 
@@ -30,7 +31,7 @@ export function checkLineLengths(text: string, most: number): void {
   for (let start = 0, number = 1; start + most < text.length; number++) {
     const end = text.indexOf('\n', start);
     if (end < 0 || end - start > most) {
-      const limit = most.toLocaleString('en');
+      const limit = withCommas(most);
       throw new InputError(`data, line ${number}: a line is limited to ${limit} characters`);
     }
     start = end + 1;

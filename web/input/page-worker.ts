@@ -2,7 +2,8 @@
 import type { Errand, Errands } from '../engine/errands.ts';
 import { fetchBytes } from '../engine/fetch-bytes.ts';
 import type { Host } from '../engine/host.ts';
-import { tableFor, withPlainLineEnds } from '../engine/prepared.ts';
+import { withPlainLineEnds } from '../engine/line-ends.ts';
+import { tableFor } from '../engine/prepared.ts';
 import { parseScenario } from '../engine/scenario.ts';
 import { writeTable } from '../engine/table.ts';
 import { takeJobs } from '../worker/job.ts';

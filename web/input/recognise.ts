@@ -1,4 +1,6 @@
 // Which scene a file is for, where its beginning leaves no doubt.
+
+import { normalised } from '../engine/line-ends.ts';
 import { beginningOf } from '../engine/long-text.ts';
 import { isCompilerRules } from './graph/make-sign.ts';
 import { pointFormatOf } from './points/signs.ts';
@@ -34,10 +36,7 @@ function isTrace(head: string, whole: boolean): boolean {
 }
 
 const headOf = (text: string, length: number): string =>
-  beginningOf(text)
-    .slice(0, length)
-    .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n');
+  normalised(beginningOf(text).slice(0, length));
 
 /** The id of the scene that takes `text` as its data, or undefined if that is not certain. */
 export function sceneFor(text: string): string | undefined {

@@ -1,6 +1,7 @@
 // The files in readers/, each loaded when a scene first needs it.
 import type { Readers } from '../engine/host.ts';
-import { tableFor, withPlainLineEnds } from '../engine/prepared.ts';
+import { withPlainLineEnds } from '../engine/line-ends.ts';
+import { tableFor } from '../engine/prepared.ts';
 import type { Compilation, Reader, Reading } from './reader.ts';
 
 async function readerOf(input: string): Promise<Reader<Reading | Compilation>> {

@@ -1,5 +1,6 @@
 // The C and C++ files among those that are dropped or picked, and in their folders.
 import { InputError } from '../engine/errors.ts';
+import { withPlainLineEnds } from '../engine/line-ends.ts';
 import { isUnseen } from '../input/header-names.ts';
 import type { Source } from '../program/order.ts';
 import { type Dropped, SOURCE_NAME } from './code-screen.ts';
@@ -24,7 +25,7 @@ export async function sourcesIn({ files, entries }: Dropped): Promise<Source[]> 
   if (found.length > MOST_FILES) throw new InputError(`the limit is ${MOST_FILES} source files`);
   const read = async ([path, file]: Found): Promise<Source> => [
     path,
-    (await textOf(file)).replace(/\r\n?/g, '\n'),
+    withPlainLineEnds(await textOf(file)),
   ];
   const sources: Source[] = [];
   for (let at = 0; at < found.length; at += FILES_AT_A_TIME)

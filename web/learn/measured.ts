@@ -1,6 +1,7 @@
 // The variants of a beat, timed on the reader's machine at one size.
 import { messageOf } from '../engine/errors.ts';
 import type { Session } from '../engine/session.ts';
+import { withCommas } from '../engine/wording.ts';
 import type { BarValue } from '../lesson/bars.ts';
 import type { Controls } from '../player/controls.ts';
 import { filesAddress } from '../player/page-host.ts';
@@ -44,7 +45,7 @@ export class Measured {
         this.changed();
       },
     );
-    const how = `Measured on this machine: time per ${entity}, at a size of ${size.toLocaleString('en')}.`;
+    const how = `Measured on this machine: time per ${entity}, at a size of ${withCommas(size)}.`;
     this.note = [how, ...remarks].join(' ');
   }
 }

@@ -1,5 +1,6 @@
 // The results as a reader sees them: measured beside simulated, and the same again as a table.
 import { html, type TemplateResult } from 'lit/html.js';
+import { withCommas } from '../engine/wording.ts';
 import { axisFor } from './axis.ts';
 import { sizesOf } from './plan.ts';
 import { type Dot, drawPlot, swatch } from './plot.ts';
@@ -22,7 +23,7 @@ function plotOf(results: Results, measured: boolean, width: number): TemplateRes
   const lines = workload.series.map(({ label }, series) =>
     figures.flatMap((figure): Dot[] => {
       const dot = figure.series === series ? read(figure) : undefined;
-      const where = `${label}, ${figure.size.toLocaleString('en')} ${plan.sizeName}`;
+      const where = `${label}, ${withCommas(figure.size)} ${plan.sizeName}`;
       if (!dot) return [];
       return [
         { ...dot, size: figure.size, tip: `${where}: ${rounded(dot.value)} ${unit}${dot.tip}` },
@@ -76,7 +77,7 @@ export function table(results: Results): TemplateResult {
     const { size, time, misses } = figure;
     return html`<tr>
       <th scope="row">${results.labelOf(figure)}</th>
-      <td>${size.toLocaleString('en')}</td>
+      <td>${withCommas(size)}</td>
       <td>${time ? rounded(time.median) : 'not timed'}</td>
       <td>${time ? `${rounded(time.least)} to ${rounded(time.most)}` : 'not timed'}</td>
       <td>${misses === undefined ? 'not traced' : rounded(misses)}</td>

@@ -4,6 +4,7 @@ import { messageOf } from '../engine/errors.ts';
 import { type Host, sceneModule } from '../engine/host.ts';
 import { Instance } from '../engine/instance.ts';
 import { Variant } from '../engine/variant.ts';
+import { withCommas } from '../engine/wording.ts';
 import { type Kernel, type KernelLoader, WasmKernel } from './kernel.ts';
 import { type Series, type Simulation, simulationOf, sizesOf, type Workload } from './plan.ts';
 import { type Sampled, sample, tickOf } from './sampling.ts';
@@ -127,7 +128,7 @@ export async function* measure(
   let done = 0;
   for (const job of jobs) {
     const verb = job.kind === 'time' ? 'Timing' : 'Simulating';
-    const doing = `${verb} ${job.series.label} at ${job.size.toLocaleString('en')}`;
+    const doing = `${verb} ${job.series.label} at ${withCommas(job.size)}`;
     yield { kind: 'progress', share: done / whole, doing };
     done += weight(job);
     if (failed.has(`${verb}${job.index}`)) continue;

@@ -1,6 +1,7 @@
 // Fits a scene's plan to the variants on screen. Kernels are compiled for fixed settings, so each
 // variant gets the nearest, and whatever still differs is put into words.
 import type { Session } from '../engine/session.ts';
+import { listed } from '../engine/wording.ts';
 import { type Plan, planOf, type Series, sizesOf, type Workload } from './plan.ts';
 
 export interface ShownVariant {
@@ -120,8 +121,6 @@ export async function planFor(scene: string, screen: Screen): Promise<Plan> {
   };
 }
 
-const list = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
-
 /** Each text, with the matches of which it is said. */
 function grouped(matches: Match[], say: (match: Match) => string): [string, Match[]][] {
   const texts = [...new Set(matches.map(say))];
@@ -133,9 +132,9 @@ export function contrast(matches: Match[]): string[] {
   const [first, second] = matches;
   if (!first) return ['None of these lines is what is on screen.'];
   const line = ({ series }: Match): string => `“${series.label}”`;
-  const labels = (some: Match[]): string => list(some.map(({ variant }) => variant.label));
+  const labels = (some: Match[]): string => listed(some.map(({ variant }) => variant.label));
   const settings = ({ differences }: Match, side: 'shown' | 'timed'): string =>
-    list(differences.map((each) => `${each.name}=${each[side]}`));
+    listed(differences.map((each) => `${each.name}=${each[side]}`));
   const gap = (match: Match): string =>
     `The screen has ${settings(match, 'shown')}, but this is timed with ${settings(match, 'timed')}.`;
   if (!second) {

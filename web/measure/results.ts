@@ -1,5 +1,6 @@
 // The figures of one measurement, as they come in, and their forms as text.
 import { formatParams } from '../engine/scenario.ts';
+import { withCommas } from '../engine/wording.ts';
 import { csvOf } from './csv.ts';
 import type { Report, Setting } from './measurement.ts';
 import {
@@ -86,7 +87,7 @@ export class Results {
     if (!fastest) return 'Nothing could be measured.';
     const { entity, sizeName } = this.plan;
     const first =
-      `At ${fastest.size.toLocaleString('en')} ${sizeName}, ${this.labelOf(fastest)} ` +
+      `At ${withCommas(fastest.size)} ${sizeName}, ${this.labelOf(fastest)} ` +
       `took ${rounded(fastest.median)} ns per ${entity}`;
     const slowest = others.at(-1);
     if (!slowest || fastest.median === 0) return `${first}.`;

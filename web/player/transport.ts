@@ -2,6 +2,7 @@
 
 import { keyed } from 'lit/directives/keyed.js';
 import { html, nothing, type TemplateResult } from 'lit/html.js';
+import { withCommas } from '../engine/wording.ts';
 import type { Controls } from './controls.ts';
 import { iconButton } from './icons.ts';
 import type { Offer } from './notice.ts';
@@ -51,7 +52,7 @@ export function speedMenu({ playback, player }: Controls): TemplateResult {
 }
 
 export function stepCount({ step, first, last }: Player): TemplateResult {
-  const shown = (value: number): string => (value - first).toLocaleString('en');
+  const shown = (value: number): string => withCommas(value - first);
   return html`<span class="count">${shown(step)} / ${shown(last)}</span>`;
 }
 

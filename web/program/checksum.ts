@@ -1,5 +1,6 @@
 // The last row of a compiled program, by which a file that was cut off or changed is known.
 import { InputError } from '../engine/errors.ts';
+import { normalised } from '../engine/line-ends.ts';
 import { VERSION } from '../engine/scenario.ts';
 
 export const HEADING = `#cachewalk program ${VERSION}\n`;
@@ -25,7 +26,7 @@ export function sealed(rows: string): string {
 
 /** The rows between the heading and `end`. Throws an InputError that begins with `name`. */
 export function unsealed(file: string, name = 'data'): string {
-  const text = file.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const text = normalised(file);
   const refusal = (cause: string): InputError =>
     new InputError(`${name}: this compiled program ${cause}`);
   const again = 'Copy it again, or compile it again.';

@@ -1,5 +1,6 @@
 // All that a compiled program depends on: its sources, and the params that reach the compiler.
 import { InputError, quoted } from '../engine/errors.ts';
+import { normalised } from '../engine/line-ends.ts';
 import { parseDefines } from './defines.ts';
 
 export const BUILD_PARAMS = ['language', 'optimise', 'defines', 'library'] as const;
@@ -21,8 +22,6 @@ export interface Order extends BuildSettings {
 const LONGEST = 16_000_000;
 
 export const mainFileOf = (language: string): string => (language === 'c' ? 'main.c' : 'main.cpp');
-
-const tidy = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
 function checkNames(names: string[], main: string): void {
   const taken = new Set([main]);
@@ -48,7 +47,7 @@ function checkNames(names: string[], main: string): void {
 export function orderFor({ data, files }: Sources, params: Partial<BuildSettings>): Order {
   const { language = 'c++', optimise = '0', defines = '', library = 'over' } = params;
   const others = Object.entries(files)
-    .map(([name, text]): Source => [name.replace(/^(\.\/)+/, ''), tidy(text)])
+    .map(([name, text]): Source => [name.replace(/^(\.\/)+/, ''), normalised(text)])
     .sort(([a], [b]) => (a < b ? -1 : 1));
   const main = mainFileOf(language);
   checkNames(
@@ -57,7 +56,7 @@ export function orderFor({ data, files }: Sources, params: Partial<BuildSettings
   );
   if (others.reduce((sum, [, text]) => sum + text.length, data.length) > LONGEST)
     throw new InputError('a program’s sources are limited to 16 MB');
-  const sources: Order['sources'] = [[main, tidy(data)], ...others];
+  const sources: Order['sources'] = [[main, normalised(data)], ...others];
   return { language, optimise, defines: parseDefines(defines).join(', '), library, sources };
 }
 

@@ -2,9 +2,11 @@
 // native/scenes/trace/symbols.hpp is the other side.
 
 import { InputError } from '../engine/errors.ts';
+import { normalised } from '../engine/line-ends.ts';
 import { beginningOf } from '../engine/long-text.ts';
 import { checkVersion } from '../engine/scenario.ts';
 import { type Row, writeTable } from '../engine/table.ts';
+import { listed } from '../engine/wording.ts';
 import {
   binaryName,
   commandOf,
@@ -50,7 +52,7 @@ function missingNote(binary: string, missing: OwnFile[]): string[] {
   if (missing.length === 0) return [];
   const names = missing.slice(0, MOST_NAMED).map(({ name }) => name);
   if (missing.length > MOST_NAMED) names.push(`${missing.length - MOST_NAMED} more files`);
-  const list = new Intl.ListFormat('en-GB').format(names);
+  const list = listed(names);
   return [`${binary} came without the source of ${list}, so those lines are ranked but not shown.`];
 }
 
@@ -71,7 +73,7 @@ export function joinedTrace(
   );
   const rows = own.map(({ number, path, name }): Row => {
     const text = files[sources.get(path) ?? ''] ?? '';
-    return ['own', number, name, text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')];
+    return ['own', number, name, normalised(text)];
   });
   const missing = own.filter(({ path }) => !sources.has(path));
   return {

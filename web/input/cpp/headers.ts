@@ -1,4 +1,6 @@
 // A scenario's texts as headers: which file an include leads to, and which files reading starts at.
+
+import { normalised } from '../../engine/line-ends.ts';
 import { fileMeant, normalPath } from '../../program/includes.ts';
 import type { Source } from '../../program/order.ts';
 import { attempt, OverLimit, Refusal } from './refusal.ts';
@@ -66,7 +68,7 @@ export class Headers {
   constructor(data: string, files: Record<string, string>) {
     const given = Object.entries(files)
       .filter(([, text]) => !text.startsWith('#cachewalk '))
-      .map(([name, text]) => headerOf(name, text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')));
+      .map(([name, text]) => headerOf(name, normalised(text)));
     const main = given.find(({ text }) => text === data) ?? headerOf(undefined, data);
     this.all = [main, ...given.filter((each) => each !== main)];
     for (const header of given) {

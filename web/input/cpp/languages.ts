@@ -2,6 +2,7 @@
 
 import { writeTable } from '../../engine/table.ts';
 import type { TypeLayout } from '../../engine/types.ts';
+import { counted, withCommas } from '../../engine/wording.ts';
 import { surveyOf } from '../../layouts/survey.ts';
 import type { ReadContext } from '../reader.ts';
 import type { Listed } from './every-type.ts';
@@ -34,8 +35,7 @@ async function layoutsOf(
 }
 
 function differenceOf(own: TypeLayout, other: TypeLayout): string | undefined {
-  const [size, otherSize] = [own, other].map((each) => each.size.toLocaleString('en'));
-  if (size !== otherSize) return `${otherSize} byte${other.size === 1 ? '' : 's'}, not ${size}`;
+  if (own.size !== other.size) return `${counted(other.size, 'byte')}, not ${withCommas(own.size)}`;
   if (own.align !== other.align) return `aligned to ${other.align}, not ${own.align}`;
   return JSON.stringify(own.fields) === JSON.stringify(other.fields) ? undefined : 'other offsets';
 }

@@ -1,4 +1,6 @@
 // What the reader tells its user: what a layout takes for granted, and why there is none.
+
+import { withCommas } from '../../engine/wording.ts';
 import { asWritten } from './c-names.ts';
 import type { Header } from './headers.ts';
 import { preprocessedFor } from './preprocessed.ts';
@@ -17,7 +19,7 @@ const firstOf = (names: Iterable<string>): string =>
 export function someOf(names: string[]): string {
   const more = names.length - MOST_NAMED;
   const shown = whole(names.slice(0, MOST_NAMED));
-  return more > 0 ? `${shown} and ${more.toLocaleString('en')} more. ${ALL_TYPES}` : shown;
+  return more > 0 ? `${shown} and ${withCommas(more)} more. ${ALL_TYPES}` : shown;
 }
 
 export function explain({ message, unknown }: Refusal): string {

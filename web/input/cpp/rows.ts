@@ -13,6 +13,7 @@
 // Last come `type TARGET ROW` for each target, and `assume TEXT`; or, for a list of all types
 // on one target, `listed NAME ROW [PLACE]` for each.
 import type { Row } from '../../engine/table.ts';
+import { withCommas } from '../../engine/wording.ts';
 import { asWritten } from './c-names.ts';
 import type { IntegerLiteral } from './literals.ts';
 import { OverLimit, type Place, placeText } from './refusal.ts';
@@ -33,7 +34,7 @@ export class Rows {
     const known = this.numbers.get(key);
     if (known !== undefined) return known;
     if (this.all.length >= this.most && kind !== 'fault') {
-      const most = this.most.toLocaleString('en');
+      const most = withCommas(this.most);
       throw new OverLimit(`a type is limited to ${most} parts, counting those of the types in it`);
     }
     this.numbers.set(key, this.all.length);

@@ -1,5 +1,6 @@
 // The types of a binary or of a compiled program, for the scene struct.
 import { InputError } from '../../engine/errors.ts';
+import { withCommas } from '../../engine/wording.ts';
 import { TypeTable } from '../../layouts/type-table.ts';
 import type { Compilation, Reader } from '../reader.ts';
 
@@ -18,7 +19,7 @@ const reader: Reader<Compilation> = {
     if (table.size > 1) {
       notes.push(
         `${first.name} has the most to save, libraries' types aside. The param "type" picks another ` +
-          `of the ${table.size.toLocaleString('en')}, and Types… or "cachewalk layouts" lists them.`,
+          `of the ${withCommas(table.size)}, and Types… or "cachewalk layouts" lists them.`,
       );
     }
     return { text: table.cut(first.name), notes };

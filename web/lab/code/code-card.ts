@@ -2,8 +2,9 @@
 
 import { live } from 'lit/directives/live.js';
 import { html, nothing, type TemplateResult } from 'lit/html.js';
+import { withPlainLineEnds } from '../../engine/line-ends.ts';
 import type { Diagnostic } from '../../engine/types.ts';
-import { counted } from '../../engine/wording.ts';
+import { counted, withCommas } from '../../engine/wording.ts';
 import { iconButton } from '../../player/icons.ts';
 import { sentence } from '../../player/transport.ts';
 import { COMPILER_SIZE } from '../../program/release.ts';
@@ -60,7 +61,7 @@ function standing(bench: Workbench, { ending, editor }: Listing): string {
     return verdict.diagnostics.length > 0 ? 'It does not compile.' : 'It did not run.';
   const limit = outcome?.program.params.limit;
   if (!isStale && ending?.moment.event === 'limit' && limit !== undefined)
-    return `Stopped at ${Number(limit).toLocaleString('en')} million instructions.`;
+    return `Stopped at ${withCommas(Number(limit))} million instructions.`;
   if (!hasCompiler) return `The first compile loads clang, ${COMPILER_SIZE}.`;
   if (isStale) return 'Not run yet.';
   return editor.hasFocus
@@ -76,7 +77,7 @@ function input(bench: Workbench): TemplateResult {
   const isHeld = isTooLongToShow(stdin);
   const held = `${counted(stdin.length, 'character')} kept. Typing replaces them.`;
   const paste = (event: ClipboardEvent): void => {
-    const pasted = event.clipboardData?.getData('text/plain').replace(/\r\n?/g, '\n') ?? '';
+    const pasted = withPlainLineEnds(event.clipboardData?.getData('text/plain') ?? '');
     if (!isTooLongToShow(pasted)) return;
     event.preventDefault();
     const { value, selectionStart, selectionEnd } = event.target as HTMLTextAreaElement;
@@ -95,9 +96,7 @@ function input(bench: Workbench): TemplateResult {
 function output({ ending, totals, whole }: Listing): unknown {
   if (!ending || !totals || ending.output.text + ending.errors.text === '') return nothing;
   const written = ({ text, skipped }: Tail): unknown => [
-    skipped > 0
-      ? html`<i>${skipped.toLocaleString('en')} earlier characters are not shown.\n</i>`
-      : nothing,
+    skipped > 0 ? html`<i>${withCommas(skipped)} earlier characters are not shown.\n</i>` : nothing,
     text,
   ];
   const lines = (ending.output.text + ending.errors.text).trimEnd().split('\n', 4).length;

@@ -2,6 +2,7 @@
 import { comparedNames, comparisonOf, nameIn } from '../../engine/compared-data.ts';
 import { InputError } from '../../engine/errors.ts';
 import { isCompiled } from '../../engine/is-compiled.ts';
+import { withPlainLineEnds } from '../../engine/line-ends.ts';
 import type { Session } from '../../engine/session.ts';
 import { otherPrograms } from '../../program/mains.ts';
 import { freeName, type NamedText } from '../compared-files.ts';
@@ -20,7 +21,7 @@ export function withProgram(program: Program, [name, text]: NamedText): [Program
   const taken = ['main.c', 'main.cpp', mainNameOf(program), ...Object.keys(program.files)];
   const ending = isCompiled(text) || /\.(c|cc|cpp|cxx|c\+\+)$/i.test(name) ? '' : '.cpp';
   const free = freeName(name + ending, taken);
-  return [{ ...program, files: { ...program.files, [free]: text.replace(/\r\n?/g, '\n') } }, free];
+  return [{ ...program, files: { ...program.files, [free]: withPlainLineEnds(text) } }, free];
 }
 
 /** What `compare` becomes when a file gets another name or, without one, is removed. */

@@ -17,7 +17,7 @@ import {
   ViewPlugin,
 } from '@codemirror/view';
 import type { Diagnostic, ProfileCounts } from '../../engine/types.ts';
-import { counted } from '../../engine/wording.ts';
+import { counted, withCommas } from '../../engine/wording.ts';
 import { foldedDirections } from './editor-directions.ts';
 
 const LONGEST_BAR = 30;
@@ -54,7 +54,7 @@ class Counts extends GutterMarker {
       Object.assign(document.createElement('span'), { className, textContent });
     const [all, bar] = [part('counts'), part('bar')];
     bar.style.width = `${this.width}px`;
-    all.title = `${misses.toLocaleString('en')} of ${counted(accesses, 'access', 'accesses')} missed, simulated`;
+    all.title = `${withCommas(misses)} of ${counted(accesses, 'access', 'accesses')} missed, simulated`;
     if (misses > 0) all.append(bar, part('misses', brief(misses)));
     all.append(part('accesses', brief(accesses)));
     return all;

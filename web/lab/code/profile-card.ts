@@ -1,6 +1,7 @@
 // "What misses most": the profile by variable or by field.
 import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { Profile, ProfilePart } from '../../engine/types.ts';
+import { withCommas } from '../../engine/wording.ts';
 import { valueIn } from '../../render/arrangement.ts';
 import { typedIn } from '../fields.ts';
 import type { Listing } from './listing.ts';
@@ -38,19 +39,19 @@ function table(rows: ProfilePart[]): TemplateResult {
   const row = ({ name, misses, accesses, bytesFetched, bytesUsed }: ProfilePart): TemplateResult =>
     html`<tr>
       <th scope="row" title=${name}>${name}</th>
-      <td class="missed"><span><span class="track">${misses > 0 ? html`<span class="bar" .style=${`width: ${(100 * misses) / most}%`}></span>` : nothing}</span>${misses.toLocaleString('en')}</span></td>
-      <td>${accesses.toLocaleString('en')}</td>
+      <td class="missed"><span><span class="track">${misses > 0 ? html`<span class="bar" .style=${`width: ${(100 * misses) / most}%`}></span>` : nothing}</span>${withCommas(misses)}</span></td>
+      <td>${withCommas(accesses)}</td>
       <td>${bytesFetched > 0 ? `${Math.round((100 * bytesUsed) / bytesFetched)}%` : '–'}</td>
     </tr>`;
   const more = rows.length - MOST_ROWS;
-  return html`<table .style=${`--digits: ${most.toLocaleString('en').length}ch`}>
+  return html`<table .style=${`--digits: ${withCommas(most).length}ch`}>
       <tr>
         <td></td><th scope="col">simulated misses</th><th scope="col">accesses</th>
         <th scope="col" title="Of the bytes that its misses fetched, the share that was used">bytes used</th>
       </tr>
       ${rows.slice(0, MOST_ROWS).map(row)}
     </table>
-    ${more > 0 ? html`<p>And ${more.toLocaleString('en')} more, with fewer misses.</p>` : nothing}`;
+    ${more > 0 ? html`<p>And ${withCommas(more)} more, with fewer misses.</p>` : nothing}`;
 }
 
 function variantMenu({ session, lab }: Workbench): unknown {

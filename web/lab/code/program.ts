@@ -1,6 +1,7 @@
 // A program as the editor holds it: a scenario whose data and files are source text.
 import { comparedNames, nameOfData, withFirstAsData } from '../../engine/compared-data.ts';
 import { isCompiled } from '../../engine/is-compiled.ts';
+import { normalised } from '../../engine/line-ends.ts';
 import type { Session } from '../../engine/session.ts';
 import type { ParamValue, Scenario } from '../../engine/types.ts';
 import { checkProgramFile, settingsOf, sourcesOf } from '../../program/compiled.ts';
@@ -9,8 +10,6 @@ import { BUILD_PARAMS, mainFileOf, orderFor, type Sources } from '../../program/
 import { Recent } from '../../program/recent.ts';
 
 export type Program = Omit<Scenario, 'at'> & Sources & { params: Record<string, ParamValue> };
-
-const tidy = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
 /** Under these names Embed stores the builds of one program for its variants. */
 const STORED_BUILD = /^variant-\d\.cwp$/;
@@ -69,10 +68,10 @@ export function programOf(given: Scenario, session?: Session): Program {
     )
     .map(([name, text]) => [
       compared.includes(name) ? name : name.replace(/^(\.\/)+/, ''),
-      tidy(text),
+      normalised(text),
     ]);
   const params = { ...(!staysCompiled && unusual), ...scenario.params };
-  return { ...scenario, params, data: tidy(held.data), files: Object.fromEntries(files) };
+  return { ...scenario, params, data: normalised(held.data), files: Object.fromEntries(files) };
 }
 
 /** Compare may give the main file a name of its own. */

@@ -3,7 +3,7 @@
 import { styleMap } from 'lit/directives/style-map.js';
 import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { AllTypes, Refused, Scenario, TypeLayout } from '../../engine/types.ts';
-import { counted } from '../../engine/wording.ts';
+import { counted, withCommas } from '../../engine/wording.ts';
 import { allTypes } from '../../input/all-types.ts';
 import { programTypes } from '../../layouts/program-types.ts';
 import { savingOf } from '../../layouts/survey.ts';
@@ -37,8 +37,6 @@ let kept: Finder | undefined;
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(styles);
 document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
-
-const figure = (bytes: number): string => bytes.toLocaleString('en');
 
 class TypesDialog {
   private readonly dialog = new Dialog('Types');
@@ -89,11 +87,11 @@ class TypesDialog {
       <th scope="row"><button type="button" @click=${() => this.open(name)}>
         <code>${name}</code> ${place && !name.endsWith(']') ? html`<small>${place}</small>` : nothing}
       </button></th>
-      <td>${figure(size)}</td>
-      <td>${figure(padding)}</td>
+      <td>${withCommas(size)}</td>
+      <td>${withCommas(padding)}</td>
       <td class="shape"><div class="bytes"><span style=${styleMap({ width: `${(100 * padding) / (size || 1)}%` })}></span></div></td>
-      <td class="smallest">${fixed ? '?' : figure(smallest)}</td>
-      <td class=${saving > 0 ? 'saves' : ''} title=${fixed ? untold : nothing}>${fixed ? '?' : figure(saving)}</td>
+      <td class="smallest">${fixed ? '?' : withCommas(smallest)}</td>
+      <td class=${saving > 0 ? 'saves' : ''} title=${fixed ? untold : nothing}>${fixed ? '?' : withCommas(saving)}</td>
     </tr>`;
   }
 
@@ -131,10 +129,10 @@ class TypesDialog {
     return html`<form class="choices finder" @submit=${first}>
         <input type="search" aria-label="Find a type" placeholder="Find a type or a file" spellcheck="false"
           autocapitalize="off" .value=${search} @input=${(event: Event) => this.set({ search: typedIn(event) })} />
-        ${ofLibraries > 0 ? checkbox(`libraries’ types (${figure(ofLibraries)})`, libraries, () => this.set({ libraries: !libraries })) : nothing}
+        ${ofLibraries > 0 ? checkbox(`libraries’ types (${withCommas(ofLibraries)})`, libraries, () => this.set({ libraries: !libraries })) : nothing}
       </form>
       <p role="status">
-        ${wanted.length === 0 ? 'No type matches.' : `Reordering makes ${figure(smaller)} of ${counted(wanted.length, 'type')} smaller. Sizes are in bytes.`}
+        ${wanted.length === 0 ? 'No type matches.' : `Reordering makes ${withCommas(smaller)} of ${counted(wanted.length, 'type')} smaller. Sizes are in bytes.`}
       </p>
       ${notes.length > 0 ? html`<p class="notes" tabindex="0">${notes.join(' ')}</p>` : nothing}
       <table>
@@ -147,7 +145,7 @@ class TypesDialog {
       ${
         rest > 0
           ? html`<div><button type="button" @click=${() => this.set({ rows: rows + ROWS_AT_A_TIME })}>
-              Show more of the other ${figure(rest)}</button></div>`
+              Show more of the other ${withCommas(rest)}</button></div>`
           : nothing
       }`;
   }

@@ -1,4 +1,6 @@
 // Addresses in a small cache that has been used for a while.
+
+import { listed } from '../../engine/wording.ts';
 import { type Dice, range } from './dice.ts';
 import type { Draft } from './topic.ts';
 
@@ -12,7 +14,7 @@ export function cacheBeat(dice: Dice, index: number): Draft {
   const earlier = dice.draw(lines, 9);
   const next = (): string => address(dice.draw(dice.below(3) > 0 ? earlier : lines, 1)[0] ?? 0);
   const asked = range(index % 3 === 2 ? 4 : 1).map(next);
-  const named = new Intl.ListFormat('en-GB').format(asked.map((each) => `\`${each}\``));
+  const named = listed(asked.map((each) => `\`${each}\``));
   const common = {
     before:
       `This cache has ${SETS} [[sets]] of ${WAYS} [[ways]], and lines of ${LINE} bytes. An address ` +

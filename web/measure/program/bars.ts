@@ -1,5 +1,6 @@
 // A program's rows as two charts of bars: measured times beside simulated misses.
 import { html, nothing, svg, type TemplateResult } from 'lit/html.js';
+import { counted } from '../../engine/wording.ts';
 import { rounded } from '../results.ts';
 import { type Row, timeOf } from './rows.ts';
 
@@ -23,7 +24,7 @@ function timeBar(row: Row): Bar {
 function missBar({ simulated }: Row): Bar {
   if (!simulated) return { text: '…' };
   const { misses, status } = simulated;
-  const text = `${misses.toLocaleString('en')} ${misses === 1 ? 'miss' : 'misses'}`;
+  const text = counted(misses, 'miss', 'misses');
   return { value: misses, text, ...(status === 'limit' && { detail: 'up to the limit' }) };
 }
 
