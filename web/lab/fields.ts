@@ -9,6 +9,17 @@ const MOST_LINES_SHOWN = 8000;
 
 export const typedIn = (event: Event): string => (event.target as HTMLInputElement).value;
 
+export const pickedIn = (event: Event): File[] => [
+  ...((event.target as HTMLInputElement).files ?? []),
+];
+
+/** Also empties the field, so that a file which was put right can be chosen again. */
+export function takePicked(event: Event): File[] {
+  const files = pickedIn(event);
+  (event.target as HTMLInputElement).value = '';
+  return files;
+}
+
 /** Browsers take seconds to lay out a text area of a megabyte. */
 export const isTooLongToShow = (text: string): boolean =>
   text.length >= 200_000 || text.split('\n', MOST_LINES_SHOWN).length === MOST_LINES_SHOWN;

@@ -6,7 +6,7 @@ import { MOST_VARIANTS, parseCompare } from '../../engine/scenario.ts';
 import { mainFileOf } from '../../program/order.ts';
 import type { NamedText } from '../compared-files.ts';
 import { Dialog } from '../dialog.ts';
-import { choices, menu, typedIn } from '../fields.ts';
+import { choices, menu, takePicked, typedIn } from '../fields.ts';
 import { textOf } from '../files.ts';
 import { programNames, withProgram } from './compared-programs.ts';
 import { mainNameOf } from './program.ts';
@@ -73,9 +73,7 @@ export function compareDialog(bench: Workbench): void {
   };
   const picked = (event: Event): Promise<void> =>
     dialog.attempt(async () => {
-      const input = event.target as HTMLInputElement;
-      const files = [...(input.files ?? [])];
-      input.value = '';
+      const files = takePicked(event);
       for (const file of files) add([file.name, await textOf(file)]);
     });
   const copyName = mainFileOf(String(params.language)).replace('main', 'copy');

@@ -4,7 +4,7 @@ import { InputError } from '../../engine/errors.ts';
 import { isCompiled } from '../../engine/is-compiled.ts';
 import { withPlainLineEnds } from '../../engine/line-ends.ts';
 import type { Session } from '../../engine/session.ts';
-import { otherPrograms } from '../../program/mains.ts';
+import { isSourcePath, otherPrograms } from '../../program/mains.ts';
 import { freeName, type NamedText } from '../compared-files.ts';
 import { isProgramText } from '../files.ts';
 import { mainNameOf, type Program } from './program.ts';
@@ -19,7 +19,7 @@ export function withProgram(program: Program, [name, text]: NamedText): [Program
   if (!isProgramText(text))
     throw new InputError(`${name} is not a program: it has no main function`);
   const taken = ['main.c', 'main.cpp', mainNameOf(program), ...Object.keys(program.files)];
-  const ending = isCompiled(text) || /\.(c|cc|cpp|cxx|c\+\+)$/i.test(name) ? '' : '.cpp';
+  const ending = isCompiled(text) || isSourcePath(name) ? '' : '.cpp';
   const free = freeName(name + ending, taken);
   return [{ ...program, files: { ...program.files, [free]: withPlainLineEnds(text) } }, free];
 }

@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { InputError, quoted } from '../../engine/errors.ts';
 import { iconButton } from '../../player/icons.ts';
 import { Dialog } from '../dialog.ts';
+import { pickedIn } from '../fields.ts';
 import { compareAfterRenaming } from './compared-programs.ts';
 import { takeFiles } from './intake.ts';
 import type { Listing } from './listing.ts';
@@ -47,8 +48,8 @@ function nameForm(
 
 function addDialog(bench: Workbench, listing: Listing): void {
   const dialog = new Dialog('Add files');
-  const picked = ({ target }: Event): void => {
-    const files = [...((target as HTMLInputElement).files ?? [])];
+  const picked = (event: Event): void => {
+    const files = pickedIn(event);
     const none = new InputError('that is not a C or C++ file, or a compiled program');
     dialog.close();
     takeFiles(bench, { files, entries: [] })

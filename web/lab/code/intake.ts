@@ -6,6 +6,7 @@ import { MOST_VARIANTS } from '../../engine/scenario.ts';
 import { counted } from '../../engine/wording.ts';
 import { sceneFor } from '../../input/recognise.ts';
 import { fileMeant, includedNames } from '../../program/includes.ts';
+import { isSourcePath } from '../../program/mains.ts';
 import type { Source } from '../../program/order.ts';
 import type { Dropped } from '../code-screen.ts';
 import { sourcesIn } from '../dropped-sources.ts';
@@ -14,7 +15,6 @@ import { PROGRAM } from '../lab.ts';
 import { checkFileNames } from './program.ts';
 import type { Workbench } from './workbench.ts';
 
-const UNIT = /\.(c|cc|cpp|cxx|c\+\+)$/i;
 /** In a library's folder, these hold programs of their own. */
 const ASIDE = /(^|\/)(tests?|examples?|samples?|bench(marks?)?|docs?)\//i;
 
@@ -31,7 +31,9 @@ function openProgram(bench: Workbench, [path, data]: Source, others: Source[]): 
     name.slice([folder, top].find((each) => name.startsWith(each))?.length ?? 0);
   const files = others.map(([name, text]): Source => [inside(name), text]);
   // A library may have been dropped first.
-  const headers = shown ? Object.entries(program.files).filter(([name]) => !UNIT.test(name)) : [];
+  const headers = shown
+    ? Object.entries(program.files).filter(([name]) => !isSourcePath(name))
+    : [];
   const wanted = [...includedNames([[path, data], ...files])].some(
     (name) => !fileMeant(name, files) && fileMeant(name, headers),
   );
@@ -58,7 +60,7 @@ async function areForOtherScenes({ files, entries }: Dropped): Promise<boolean> 
 export async function takeFiles(bench: Workbench, dropped: Dropped): Promise<boolean> {
   const all = await sourcesIn(dropped);
   const mains = all.filter(
-    ([path, text]) => /\.cwp$/i.test(path) || (UNIT.test(path) && isProgramText(text)),
+    ([path, text]) => /\.cwp$/i.test(path) || (isSourcePath(path) && isProgramText(text)),
   );
   if (all.length > 1 && all.length <= MOST_VARIANTS && all.every(([, text]) => isCompiled(text))) {
     const compare = comparisonOf(all.map(([path]) => path));

@@ -8,6 +8,7 @@ import type { CodeScreen, Dropped } from '../code-screen.ts';
 import { dialogButton, doors, themeButton } from '../header.ts';
 import { type Lab, narrowWindow, PROGRAM } from '../lab.ts';
 import { recall, remember } from '../preferences.ts';
+import { adoptStyles } from '../style-sheets.ts';
 import { split, stack, type Tile } from '../tiling.ts';
 import { aboutDialog } from './about.ts';
 import styles from './code.css?inline';
@@ -38,9 +39,7 @@ class Screen extends Workbench implements CodeScreen {
 
   constructor(lab: Lab) {
     super(lab);
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(styles);
-    document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+    adoptStyles(styles);
     for (const name of ['focusin', 'focusout'])
       this.listing.editor.element.addEventListener(name, () =>
         requestAnimationFrame(() => lab.layOut()),

@@ -7,6 +7,7 @@ import { save } from '../../player/save.ts';
 import { wholeList } from '../../trace/list.ts';
 import { binaryName, matchSources, ownFiles } from '../../trace/symbols.ts';
 import { Dialog } from '../dialog.ts';
+import { takePicked } from '../fields.ts';
 import type { Lab } from '../lab.ts';
 import { shownTrace, tablesIn, takeTraceFiles, withoutBinary } from '../trace-files.ts';
 
@@ -41,9 +42,7 @@ export default function binaryDialog(lab: Lab): void {
     dialog.attempt(() => action().finally(() => lab.player.report(undefined)));
   const picked = (event: Event): Promise<void> =>
     attempt(async () => {
-      const input = event.target as HTMLInputElement;
-      const chosen = [...(input.files ?? [])];
-      input.value = '';
+      const chosen = takePicked(event);
       if (chosen.length === 0) return;
       if (!(await takeTraceFiles(lab, { files: chosen, entries: [] }))) {
         throw new InputError(

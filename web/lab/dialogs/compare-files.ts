@@ -4,6 +4,7 @@ import { MOST_VARIANTS } from '../../engine/scenario.ts';
 import { iconButton } from '../../player/icons.ts';
 import { compareFiles, type NamedText, shownFiles, withFiles } from '../compared-files.ts';
 import { Dialog } from '../dialog.ts';
+import { takePicked } from '../fields.ts';
 import type { Lab } from '../lab.ts';
 
 export default function compareFilesDialog(lab: Lab): void {
@@ -15,10 +16,7 @@ export default function compareFilesDialog(lab: Lab): void {
   };
   const picked = (event: Event): Promise<void> =>
     dialog.attempt(async () => {
-      const input = event.target as HTMLInputElement;
-      const files = [...(input.files ?? [])];
-      // So that a file which was put right can be chosen again.
-      input.value = '';
+      const files = takePicked(event);
       all = await withFiles(all, files);
     });
   const row = (file: NamedText): TemplateResult => {

@@ -8,7 +8,7 @@ import { messageOf } from '../../engine/errors.ts';
 import type { ParamDescription, Scenario } from '../../engine/types.ts';
 import { isScenario, linkIn } from '../../input/recognise.ts';
 import { Dialog } from '../dialog.ts';
-import { isTooLongToShow, typedIn } from '../fields.ts';
+import { isTooLongToShow, pickedIn, typedIn } from '../fields.ts';
 import { openText, type Refused, takerOf, textOf } from '../files.ts';
 import type { Lab } from '../lab.ts';
 import { openDialog } from '../open-dialog.ts';
@@ -75,8 +75,8 @@ class DataDialog {
     this.dialog.close();
   }
 
-  private choose({ target }: Event): void {
-    const files = [...((target as HTMLInputElement).files ?? [])];
+  private choose(event: Event): void {
+    const files = pickedIn(event);
     const [file] = files;
     if (!file) return;
     void this.attempt(async () => {

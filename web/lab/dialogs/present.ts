@@ -8,7 +8,7 @@ import { fromCourse, fromText, type Opened } from '../../learn/sources.ts';
 import { type Slide, talkOf } from '../../lesson/talk.ts';
 import { PANES, type Pane } from '../../render/arrangement.ts';
 import { Dialog } from '../dialog.ts';
-import { choices, menu, type Option } from '../fields.ts';
+import { choices, menu, type Option, pickedIn } from '../fields.ts';
 import { textOf } from '../files.ts';
 import type { Lab } from '../lab.ts';
 import { presentTalk } from '../talk.ts';
@@ -57,9 +57,9 @@ export default async function presentDialog(lab: Lab): Promise<void> {
   let choice = EXAMPLES;
   let own: Opened | Slide[] = [];
 
-  const chosen = ({ target }: Event): Promise<void> =>
+  const chosen = (event: Event): Promise<void> =>
     dialog.attempt(async () => {
-      const files = [...((target as HTMLInputElement).files ?? [])];
+      const files = pickedIn(event);
       if (files.length > 0) [own, choice] = [await contentOf(files, lab), OWN];
     });
   const ownOption = (): Option[] => {

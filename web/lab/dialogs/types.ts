@@ -10,6 +10,7 @@ import { savingOf } from '../../layouts/survey.ts';
 import { Dialog } from '../dialog.ts';
 import { checkbox, typedIn } from '../fields.ts';
 import { type Lab, PROGRAM } from '../lab.ts';
+import { adoptStyles } from '../style-sheets.ts';
 import styles from './types.css?inline';
 
 const ROWS_AT_A_TIME = 100;
@@ -34,9 +35,7 @@ interface Finder {
 /** It is kept from one type to the next. */
 let kept: Finder | undefined;
 
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(styles);
-document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+adoptStyles(styles);
 
 class TypesDialog {
   private readonly dialog = new Dialog('Types');

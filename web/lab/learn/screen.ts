@@ -17,6 +17,7 @@ import { doors, themeButton } from '../header.ts';
 import type { Lab } from '../lab.ts';
 import { COURSE, type LearnScreen } from '../learn-screen.ts';
 import { recall, remember } from '../preferences.ts';
+import { adoptStyles } from '../style-sheets.ts';
 import styles from './learn.css?inline';
 import { noteProgress } from './progress.ts';
 
@@ -39,9 +40,7 @@ class Screen implements LearnScreen {
   private following = false;
 
   constructor(private readonly lab: Lab) {
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(styles);
-    document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+    adoptStyles(styles);
   }
 
   get title(): string {
