@@ -1,11 +1,14 @@
 // Running other programs. Their output goes to standard error, so that a task's own result (the
 // benchmark's JSON) has standard output to itself.
 import { spawn, spawnSync } from 'node:child_process';
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** `path` is from the top of the repository. */
+export const readSource = (path: string): string => readFileSync(join(root, path), 'utf8');
 
 /** A failure whose message is all that the user needs: it is printed without a stack. */
 export class SetupError extends Error {}

@@ -13,7 +13,7 @@ import { Compiler } from '../../web/program/compiler.ts';
 import { EXAMPLES_INDEX, examplePath } from '../../web/program/examples.ts';
 import { fingerprintOf, type Order, orderFor } from '../../web/program/order.ts';
 import { compileBuilds } from '../../web/program/publish.ts';
-import { root, SetupError, say } from '../shell.ts';
+import { readSource, root, SetupError, say } from '../shell.ts';
 
 const MAKERS = [
   'web/program/checksum.ts',
@@ -84,7 +84,7 @@ export async function compiledExamples(): Promise<Map<string, Buffer>> {
 export async function compiledForArticles(): Promise<Map<string, Buffer>> {
   const files = new Map<string, Buffer>();
   for (const [name, compare] of Object.entries(ARTICLE_PROGRAMS)) {
-    const data = readFileSync(join(root, `content/articles/${name}.cpp`), 'utf8');
+    const data = readSource(`content/articles/${name}.cpp`);
     const digest = createHash('sha256').update(compare).update(data).digest('hex').slice(0, 16);
     const bytes = await cachedFile(`${cacheFolder()}/${name}-${digest}.cwp`, async () => {
       say(`Compiling the program of ${name}.html`);

@@ -1,18 +1,12 @@
-// The first pictures that do not wait for the rest of a core scene's module: those of its tour in a
-// figure's usual panes, those of its presets where the budget has room, and the first lesson's.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Host } from '../../web/engine/host.ts';
 import { sceneDescriptions } from '../../web/engine/node-host.ts';
 import { presetScenario } from '../../web/engine/scenario.ts';
 import { Session } from '../../web/engine/session.ts';
 import type { Scenario } from '../../web/engine/types.ts';
-import { root } from '../shell.ts';
+import { readSource } from '../shell.ts';
 import { lessonFiles } from './lessons.ts';
 
-export const CORE_SCENES = readFileSync(join(root, 'native/wasm/core-scenes.txt'), 'utf8')
-  .trim()
-  .split(/\s+/);
+export const CORE_SCENES = readSource('native/wasm/core-scenes.txt').trim().split(/\s+/);
 
 const WITH_PRESETS = ['robin-hood', 'colony', 'boids'];
 

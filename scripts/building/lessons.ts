@@ -1,5 +1,5 @@
 // The course's files: each lesson, the list of them, and a picture of each for the course page.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { isRecord } from '../../web/engine/scenario.ts';
@@ -10,7 +10,7 @@ import { parseLesson } from '../../web/lesson/parse.ts';
 import { stillsOf } from '../../web/lesson/still.ts';
 import { openFigure } from '../../web/lesson/working.ts';
 import { DARK, LIGHT } from '../../web/render/theme.ts';
-import { root, SetupError } from '../shell.ts';
+import { readSource, root, SetupError } from '../shell.ts';
 
 const FOLDER = 'content/lessons';
 const PICTURE = { width: 480, height: 250 };
@@ -27,7 +27,7 @@ export function lessonFiles(): LessonFile[] {
   const names = readdirSync(join(root, FOLDER)).filter((name) => name.endsWith('.md'));
   return names.sort().map((name) => {
     const path = `${FOLDER}/${name}`;
-    const text = readFileSync(join(root, path), 'utf8');
+    const text = readSource(path);
     try {
       return { id: name.replace(/^\d+-|\.md$/g, ''), path, text, lesson: parseLesson(text) };
     } catch (error) {

@@ -1,16 +1,14 @@
 // What the source pane downloads: each structure that a scene can show, plain and with its probes.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LineMap, PlainFile } from '../../web/engine/source.ts';
 import { foldedFile, structureFiles } from '../folding/cache.ts';
-import { root } from '../shell.ts';
-
-const read = (path: string): string => readFileSync(join(root, path), 'utf8');
+import { readSource, root } from '../shell.ts';
 
 function scenesCode(): string {
   return readdirSync(join(root, 'native/scenes'), { recursive: true, encoding: 'utf8' })
     .filter((name) => /\.[ch]pp$/.test(name))
-    .map((name) => read(`native/scenes/${name}`))
+    .map((name) => readSource(`native/scenes/${name}`))
     .join('');
 }
 
@@ -27,7 +25,7 @@ export async function sourceFiles(): Promise<Map<string, string>> {
     });
     const plain: PlainFile = { text, plain: mapOf('plain'), real: mapOf('real') };
     files.set(`source/${path}.json`, JSON.stringify(plain));
-    files.set(`source/${path}.txt`, read(path));
+    files.set(`source/${path}.txt`, readSource(path));
   }
   return files;
 }

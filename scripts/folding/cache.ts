@@ -9,15 +9,14 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { root } from '../shell.ts';
+import { readSource, root } from '../shell.ts';
 import type { Folded } from './fold.ts';
 
 const folder = join(root, 'build/plain');
-const read = (path: string): string => readFileSync(join(root, path), 'utf8');
 
-const rules = createHash('sha256').update(read('package-lock.json'));
+const rules = createHash('sha256').update(readSource('package-lock.json'));
 for (const name of readdirSync(join(root, 'scripts/folding')).sort()) {
-  rules.update(read(`scripts/folding/${name}`));
+  rules.update(readSource(`scripts/folding/${name}`));
 }
 
 /** Every header of native/structures, by its path from the project's root. */
@@ -29,7 +28,7 @@ export function structureFiles(): string[] {
 }
 
 export async function foldedFile(path: string): Promise<Folded> {
-  const source = read(path);
+  const source = readSource(path);
   const key = rules.copy().update(source).digest('hex');
   const entry = join(folder, `${path.replaceAll('/', '-')}.json`);
   const kept = existsSync(entry) && JSON.parse(readFileSync(entry, 'utf8'));

@@ -1,7 +1,7 @@
 // The structures' own tests, folded like the structures, as one file to compile.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { root, SetupError } from '../shell.ts';
+import { readSource, root, SetupError } from '../shell.ts';
 import { foldedFile, structureFiles } from './cache.ts';
 
 const TESTS = 'tests/native/structures';
@@ -12,7 +12,7 @@ async function expand(path: string, included: Set<string>): Promise<string> {
   if (included.has(path)) return '';
   included.add(path);
   const folds = path.startsWith('native/structures/') || path.startsWith(TESTS);
-  const text = folds ? (await foldedFile(path)).text : readFileSync(join(root, path), 'utf8');
+  const text = folds ? (await foldedFile(path)).text : readSource(path);
   const lines = [`#line 1 "plain/${path}"`];
   for (const [index, line] of text.split('\n').entries()) {
     const name = /^#include "(.*)"/.exec(line)?.[1];

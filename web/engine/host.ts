@@ -36,6 +36,10 @@ export interface Host {
   ): Promise<ResultOf<Name> | undefined>;
 }
 
+export async function textFrom(host: Host, path: string): Promise<string> {
+  return new TextDecoder().decode(await host.bytes(path));
+}
+
 const compiled = new WeakMap<Host, Map<string, Promise<SceneModule>>>();
 
 export async function sceneModule(host: Host, scene: string): Promise<SceneModule> {

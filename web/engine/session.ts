@@ -12,7 +12,7 @@ import {
   wordedFor,
 } from './compared-data.ts';
 import { InputError, quoted } from './errors.ts';
-import { firstPartOf, type Host, sceneModule } from './host.ts';
+import { firstPartOf, type Host, sceneModule, textFrom } from './host.ts';
 import { Instance } from './instance.ts';
 import { beginningOf } from './long-text.ts';
 import { locate } from './position.ts';
@@ -117,7 +117,7 @@ export class Session {
     const all = variants as [Variant, ...Variant[]];
     const session = new Session(host, scenario, description, all, running, readings);
     if (touring && module.isInParts && description.input === 'graph')
-      session.layout ??= new TextDecoder().decode(await host.bytes(tourLayoutOf(description.id)));
+      session.layout ??= await textFrom(host, tourLayoutOf(description.id));
     await session.runOps(running.ops, options);
     return session;
   }

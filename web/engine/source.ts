@@ -1,6 +1,7 @@
 // The source that a step is shown in. scripts/folding/ makes each structure's plain form.
 import { mayPass } from './errors.ts';
 import type { Host } from './host.ts';
+import { textFrom } from './host.ts';
 import type { Instance } from './instance.ts';
 import type { SourcePlace } from './types.ts';
 
@@ -42,10 +43,9 @@ function published(host: Host, path: string): Promise<string | PlainFile> {
   fetched.set(host, files);
   let file = files.get(path);
   if (!file) {
-    file = host.bytes(`source/${path}`).then((bytes) => {
-      const text = new TextDecoder().decode(bytes);
-      return path.endsWith('.json') ? JSON.parse(text) : text;
-    });
+    file = textFrom(host, `source/${path}`).then((text) =>
+      path.endsWith('.json') ? JSON.parse(text) : text,
+    );
     files.set(path, file);
     file.catch((error: unknown) => mayPass(error) && files.delete(path));
   }

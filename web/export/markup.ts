@@ -1,5 +1,6 @@
 // The exports that are text, and so need no browser: SVG, the element, and a self-contained page.
 import type { Host } from '../engine/host.ts';
+import { textFrom } from '../engine/host.ts';
 import { positionOf } from '../engine/position.ts';
 import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
@@ -72,7 +73,7 @@ export async function standalonePage(
   const { panes, width, height } = sheetOptions(options);
   // A program holds its own sources.
   if (panes.includes('source') && !isProgram(session.description)) {
-    const sources = new TextDecoder().decode(await host.bytes('sources.json'));
+    const sources = await textFrom(host, 'sources.json');
     await Promise.all((JSON.parse(sources) as string[]).map(bytes));
   }
   await rangeOf(check, options);
@@ -88,7 +89,7 @@ export async function standalonePage(
     options.alt ?? describeStep(session),
     still.length <= LONGEST_INLINE_PICTURE ? still : undefined,
   );
-  const script = new TextDecoder().decode(await host.bytes('standalone.js'));
+  const script = await textFrom(host, 'standalone.js');
   const { title, lesson } = session.description;
   return `<!doctype html>
 <html lang="en">

@@ -12,6 +12,7 @@ import {
 } from '../engine/display-list.ts';
 import type { Extra } from '../engine/extras.ts';
 import type { Host } from '../engine/host.ts';
+import { lastPart } from '../engine/last-part.ts';
 import type { Session } from '../engine/session.ts';
 import { plainCaption } from '../engine/snapshot.ts';
 import { LEFT_OUT, type ShownSource, shownSource } from '../engine/source.ts';
@@ -238,7 +239,7 @@ class Sheet {
       w: this.options.width - 2 * GAP,
       h: this.top() + SOURCE_LINES * LINE + 8,
     };
-    this.card(rect, 'SOURCE', file.split('/').at(-1) ?? '');
+    this.card(rect, 'SOURCE', lastPart(file));
     const letter = this.session.engine.textWidth('0', 12, true);
     const [from, to] = marked ?? [0, 0];
     const above = Math.max(0, Math.floor((SOURCE_LINES - 1 - (to - from)) / 2));

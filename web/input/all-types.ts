@@ -33,8 +33,7 @@ export async function allTypes(
   const elsewhere = areLong(job) && (await host.inWorker?.('listTypes', job, task));
   if (elsewhere) return elsewhere;
   const { surveyRows } = await import('./readers/declarations.ts');
-  const bytes: Host['bytes'] = (path) => host.bytes(path);
-  const context = { params, given: Object.keys(own), files, host, task, bytes };
+  const context = { params, given: Object.keys(own), files, host, task };
   const { rows, notes } = await surveyRows(text, context);
   const targets = instance.description().params.find(({ name }) => name === 'target')?.choices;
   const target = targets?.indexOf(params.target ?? '') ?? 0;

@@ -4,9 +4,6 @@ import { jsonFault } from '../engine/json-fault.ts';
 
 export type Members = Record<string, unknown>;
 
-export const isObject = (value: unknown): value is Members =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 export function parseJson(text: string): unknown {
   const blank = (found: string): string => (found[0] === '"' ? found : found.replace(/./g, ' '));
   const strict = text

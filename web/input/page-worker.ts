@@ -18,7 +18,7 @@ const errandsWith = (host: Host): Errands => ({
       input === 'declarations'
         ? (await import('./readers/declarations.ts')).default
         : { graph, keys, points }[input];
-    const context = { ...rest, host, task, bytes: host.bytes };
+    const context = { ...rest, host, task };
     const { rows, notes } = await reader.read(withPlainLineEnds(text), context);
     return { text: tableFor(input, rows), notes, params: reader.params };
   },

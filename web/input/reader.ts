@@ -17,9 +17,8 @@ export interface ReadContext extends PlainContext {
   given: readonly string[];
   /** The scenario's further texts. */
   files: Record<string, string>;
+  /** It has the build's files, for a parser with a .wasm of its own. */
   host: Host;
-  /** A file of the build, for a parser that has a .wasm of its own. */
-  bytes(path: string): Promise<Uint8Array<ArrayBuffer>>;
 }
 
 export interface Reading {

@@ -11,8 +11,7 @@ async function readerOf(input: string): Promise<Reader<Reading | Compilation>> {
 export const readers: Readers = {
   async read(host, { input, text, ...rest }, task) {
     const reader = await readerOf(input);
-    const context = { ...rest, host, task, bytes: (path: string) => host.bytes(path) };
-    const read = await reader.read(withPlainLineEnds(text), context);
+    const read = await reader.read(withPlainLineEnds(text), { ...rest, host, task });
     if ('text' in read) return { ...read, params: reader.params };
     return { text: tableFor(input, read.rows), notes: read.notes, params: reader.params };
   },

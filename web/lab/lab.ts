@@ -1,5 +1,6 @@
 // The lab: one player, and what the reader has chosen to see. main.ts gives it its page.
 import { render } from 'lit/html.js';
+import { textFrom } from '../engine/host.ts';
 import { presetScenario } from '../engine/scenario.ts';
 import type { Preset, Scenario, SceneDescription } from '../engine/types.ts';
 import { Controls } from '../player/controls.ts';
@@ -97,9 +98,9 @@ export class Lab implements Addressed {
       this.page = await this.loadPage();
       this.layOut();
     };
-    this.describing ??= Promise.all([pageHost.bytes('scenes.json'), page()]).then(
-      ([bytes]) => {
-        this.scenes = JSON.parse(new TextDecoder().decode(bytes));
+    this.describing ??= Promise.all([textFrom(pageHost, 'scenes.json'), page()]).then(
+      ([text]) => {
+        this.scenes = JSON.parse(text);
         this.layOut();
       },
       (error: unknown) => {

@@ -3,6 +3,7 @@ import { isBinary } from '../binary/kinds.ts';
 import { magicOf, readBinaries } from '../binary/read.ts';
 import { comparisonOf } from '../engine/compared-data.ts';
 import { InputError, isAbort, messageOf } from '../engine/errors.ts';
+import { lastPart } from '../engine/last-part.ts';
 import type { Scenario } from '../engine/types.ts';
 import { sceneFor } from '../input/recognise.ts';
 import { logIn } from '../trace/prepare.ts';
@@ -11,7 +12,6 @@ import {
   commandOf,
   isSymbols,
   LARGEST_SOURCE,
-  lastPart,
   MOST_SOURCES,
   matchSources,
   ownFiles,

@@ -2,6 +2,7 @@
 // and parses each, so that a reader needs no Markdown parser.
 import { unknownWord } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
+import { textFrom } from '../engine/host.ts';
 import type { Lesson } from './lesson.ts';
 
 export interface Listing {
@@ -12,15 +13,12 @@ export interface Listing {
   beats: string[];
 }
 
-const textOf = async (host: Host, path: string): Promise<string> =>
-  new TextDecoder().decode(await host.bytes(path));
-
 export async function courseOf(host: Host): Promise<Listing[]> {
-  return JSON.parse(await textOf(host, 'lessons.json'));
+  return JSON.parse(await textFrom(host, 'lessons.json'));
 }
 
 export async function courseLesson(host: Host, id: string, course: Listing[]): Promise<Lesson> {
   const ids = course.map((each) => each.id);
   if (!ids.includes(id)) throw unknownWord('lesson', id, ids);
-  return JSON.parse(await textOf(host, `lessons/${id}.json`));
+  return JSON.parse(await textFrom(host, `lessons/${id}.json`));
 }

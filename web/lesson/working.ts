@@ -1,6 +1,7 @@
 // Runs a beat, and works out what it says: the figures in its text, and the answer to its question.
 import { InputError, messageOf, quoted, unknownWord } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
+import { textFrom } from '../engine/host.ts';
 import { checkScenario, presetScenario } from '../engine/scenario.ts';
 import { Session } from '../engine/session.ts';
 import type { Task } from '../engine/task.ts';
@@ -54,9 +55,7 @@ export function inFigure({ fields, line }: Figure, error: unknown): unknown {
 
 export async function scenarioOf(host: Host, { scenario, preset }: Figure): Promise<Scenario> {
   if (preset === undefined) return scenario;
-  const scenes: SceneDescription[] = JSON.parse(
-    new TextDecoder().decode(await host.bytes('scenes.json')),
-  );
+  const scenes: SceneDescription[] = JSON.parse(await textFrom(host, 'scenes.json'));
   const presets = scenes.find(({ id }) => id === scenario.scene)?.presets ?? [];
   const found = presets.find(({ id }) => id === preset);
   if (!found)

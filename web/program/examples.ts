@@ -1,5 +1,6 @@
 // The examples, which the build has compiled so that they open without the compiler.
 import type { Host } from '../engine/host.ts';
+import { textFrom } from '../engine/host.ts';
 import { isCompiled } from '../engine/is-compiled.ts';
 import { fingerprintOf, type Order } from './order.ts';
 
@@ -15,7 +16,7 @@ const fetched = new WeakMap<Host, Map<string, string>>();
 async function textAt(host: Host, path: string): Promise<string> {
   const texts = fetched.get(host) ?? new Map<string, string>();
   fetched.set(host, texts);
-  const text = texts.get(path) ?? new TextDecoder().decode(await host.bytes(path));
+  const text = texts.get(path) ?? (await textFrom(host, path));
   texts.set(path, text);
   return text;
 }

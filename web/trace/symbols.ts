@@ -1,4 +1,6 @@
 // A traced binary as a scenario holds it: a table in `files`, beside the sources that it names.
+
+import { lastPart } from '../engine/last-part.ts';
 import { beginningOf } from '../engine/long-text.ts';
 import { readTable } from '../engine/table.ts';
 
@@ -27,8 +29,6 @@ export const isSymbols = (text: string): boolean =>
 
 /** The name in `files` of the table for a binary, or for one of several compared logs. */
 export const symbolsName = (owner: string): string => `${owner}.symbols`;
-
-export const lastPart = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 function rowsOf(symbols: string, pattern: RegExp): string[] {
   return readTable(symbols.match(pattern)?.join('\n') ?? '').map(([, cell = '']) => cell);

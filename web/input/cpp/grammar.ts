@@ -1,6 +1,6 @@
 // Types, declarators and expressions, parsed by tree-sitter into plain objects.
 import { Language, type Node, Parser } from 'web-tree-sitter';
-import type { ReadContext } from '../reader.ts';
+import type { Host } from '../../engine/host.ts';
 import { OverLimit, Refusal } from './refusal.ts';
 import { MEMBER_MARK, readable } from './respell.ts';
 
@@ -189,17 +189,17 @@ export class Grammar {
 
 let loading: Promise<Parser> | undefined;
 
-async function loadParser(bytes: ReadContext['bytes']): Promise<Parser> {
+async function loadParser(host: Host): Promise<Parser> {
   const [wasmBinary, cpp] = await Promise.all([
-    bytes('parsers/web-tree-sitter.wasm'),
-    bytes('parsers/tree-sitter-cpp.wasm'),
+    host.bytes('parsers/web-tree-sitter.wasm'),
+    host.bytes('parsers/tree-sitter-cpp.wasm'),
   ]);
   await Parser.init({ wasmBinary, locateFile: (file: string) => file });
   return new Parser().setLanguage(await Language.load(cpp));
 }
 
-export async function loadGrammar(bytes: ReadContext['bytes']): Promise<Grammar> {
-  loading ??= loadParser(bytes);
+export async function loadGrammar(host: Host): Promise<Grammar> {
+  loading ??= loadParser(host);
   try {
     return new Grammar(await loading);
   } catch (error) {

@@ -1,5 +1,6 @@
 // A scenario's texts as headers: which file an include leads to, and which files reading starts at.
 
+import { lastPart } from '../../engine/last-part.ts';
 import { normalised } from '../../engine/line-ends.ts';
 import { fileMeant, normalPath } from '../../program/includes.ts';
 import type { Source } from '../../program/order.ts';
@@ -50,8 +51,6 @@ function headerOf(name: string | undefined, text: string): Header {
   };
   return { name, text, parsed };
 }
-
-const lastPart = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 /** The name of the first that no other includes. An included file may rely on its includer. */
 export const firstRootOf = (files: Record<string, string>): string =>

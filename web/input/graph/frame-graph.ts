@@ -1,6 +1,7 @@
 // A renderer's passes as JSON, with the resources that each reads and writes. The edges follow.
 import { InputError, quoted } from '../../engine/errors.ts';
-import { isObject, type Members } from '../json.ts';
+import { isRecord } from '../../engine/scenario.ts';
+import type { Members } from '../json.ts';
 import { type GraphBuilder, MOST_NODES } from './builder.ts';
 
 const MOST_RESOURCES = 10_000;
@@ -23,7 +24,7 @@ function membersNamed(object: Members, names: string[]): unknown[] {
 }
 
 function nameOf(value: unknown): string | undefined {
-  const name = isObject(value)
+  const name = isRecord(value)
     ? (membersNamed(value, ['name'])[0] ?? membersNamed(value, ['id'])[0])
     : value;
   if (typeof name !== 'string' && typeof name !== 'number') return undefined;
@@ -31,13 +32,13 @@ function nameOf(value: unknown): string | undefined {
 }
 
 const isPass = (value: unknown): boolean =>
-  isObject(value) && membersNamed(value, [...READS, ...WRITES]).length > 0;
+  isRecord(value) && membersNamed(value, [...READS, ...WRITES]).length > 0;
 
 function passesIn(json: unknown): [name: string | undefined, pass: unknown][] {
-  const [passes] = isObject(json) ? membersNamed(json, ['passes']) : [json];
+  const [passes] = isRecord(json) ? membersNamed(json, ['passes']) : [json];
   if (Array.isArray(passes) && (passes !== json || passes.some(isPass)))
     return passes.map((pass) => [nameOf(pass), pass]);
-  if (isObject(passes)) return Object.entries(passes);
+  if (isRecord(passes)) return Object.entries(passes);
   throw new InputError(NO_GRAPH);
 }
 
@@ -65,7 +66,7 @@ export function readFrameGraph(json: unknown, graph: GraphBuilder): void {
   const resources = new Map<string, Use[]>();
   for (const [index, [name, pass]] of passesIn(json).entries()) {
     const place = `data, pass ${index + 1}`;
-    if (!name || !isObject(pass)) throw new InputError(`${place}: it needs a name, as in ${FORM}`);
+    if (!name || !isRecord(pass)) throw new InputError(`${place}: it needs a name, as in ${FORM}`);
     if (graph.node(name) < index) throw new InputError(`${place}: ${quoted(name)} is given twice`);
     for (const keys of [READS, WRITES]) {
       for (const entry of membersNamed(pass, keys).flat()) {

@@ -1,7 +1,8 @@
 // Points in JSON, as a table: GeoJSON's, or a list of [x, y] or of objects with x and y.
 import { InputError } from '../../engine/errors.ts';
+import { isRecord } from '../../engine/scenario.ts';
 import type { Line } from '../delimited.ts';
-import { isObject, type Members, parseJson } from '../json.ts';
+import { type Members, parseJson } from '../json.ts';
 import { MOST_ITEMS, type PointTable, tooMany } from './table.ts';
 
 const LARGEST = 100_000_000;
@@ -21,10 +22,10 @@ function fromGeoJson(root: unknown): PointTable {
   const lines: Line[] = [];
   const others = new Map<string, number>();
   const visit = (value: unknown, name: string, number: number, depth: number): void => {
-    const part = isObject(value) ? value : {};
+    const part = isRecord(value) ? value : {};
     const { type, coordinates, properties } = part;
     if (type === 'Feature' && depth === 0) {
-      const named = Object.entries(isObject(properties) ? properties : {}).find(([key]) =>
+      const named = Object.entries(isRecord(properties) ? properties : {}).find(([key]) =>
         /^(name|label|title)$/i.test(key),
       );
       visit(part.geometry, cellOf(named?.[1]), number, 1);
@@ -41,7 +42,7 @@ function fromGeoJson(root: unknown): PointTable {
       others.set(kind, (others.get(kind) ?? 0) + 1);
     }
   };
-  const features = isObject(root) ? (root.features ?? [root]) : root;
+  const features = isRecord(root) ? (root.features ?? [root]) : root;
   for (const [index, feature] of listIn(features).entries()) visit(feature, '', index + 1, 0);
   const rest = [...others].map(([kind, count]) => `${count} × ${kind}`).join(', ');
   if (lines.length === 0)
@@ -55,7 +56,7 @@ function fromGeoJson(root: unknown): PointTable {
 /** With one level of nesting opened: {"pos": [1, 2]} has the columns pos.x and pos.y. */
 function cellsOf(item: unknown): Map<string, string> {
   const membersOf = (value: unknown): [string, unknown][] => {
-    if (!Array.isArray(value)) return isObject(value) ? Object.entries(value) : [];
+    if (!Array.isArray(value)) return isRecord(value) ? Object.entries(value) : [];
     return value.map((each, at) => [(value.length <= 3 && AXES[at]) || `${at + 1}`, each]);
   };
   const cells = new Map<string, string>();
@@ -67,7 +68,7 @@ function cellsOf(item: unknown): Map<string, string> {
 }
 
 const isGeoJson = (value: unknown): boolean =>
-  isObject(value) &&
+  isRecord(value) &&
   GEO_TYPE.test(cellOf(value.type)) &&
   ['features', 'geometry', 'geometries', 'coordinates'].some((key) => key in value);
 
@@ -80,14 +81,14 @@ function onlyListIn(json: Members, notes: string[]): unknown {
 }
 
 const isList = (value: unknown): value is unknown[] =>
-  Array.isArray(value) && value.some((item) => isObject(item) || isPosition(item));
+  Array.isArray(value) && value.some((item) => isRecord(item) || isPosition(item));
 
 export function readJsonPoints(text: string): PointTable {
   if (text.length > LARGEST) throw new InputError('data: points in JSON are limited to 100 MB');
   const json = parseJson(text);
   if (isGeoJson(listIn(json)[0] ?? json)) return fromGeoJson(json);
   const notes: string[] = [];
-  const items = isObject(json) ? onlyListIn(json, notes) : json;
+  const items = isRecord(json) ? onlyListIn(json, notes) : json;
   if (!isList(items)) throw new InputError(NO_POINTS);
   if (items.length > MOST_ITEMS) throw tooMany();
   const keys = new Set(items.slice(0, 1000).flatMap((item) => [...cellsOf(item).keys()]));

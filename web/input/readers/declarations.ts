@@ -27,11 +27,11 @@ function errorOf({ place, message }: Refusal): InputError {
 }
 
 async function setupOf(text: string, context: ReadContext, rows: Rows): Promise<Setup> {
-  const { params, files, bytes } = context;
+  const { params, files, host } = context;
   return {
     sizes: parseSizes(params.sizes ?? ''),
     defines: parseDefines(params.defines ?? ''),
-    grammar: await loadGrammar(bytes),
+    grammar: await loadGrammar(host),
     headers: new Headers(text, files),
     rows,
     target: TARGETS.find((each) => each === params.target) ?? TARGETS[0],

@@ -1,9 +1,10 @@
 // A directed graph, in whichever format its text shows itself to be. Each format's code and
 // library is loaded only when it is needed.
 import { InputError } from '../../engine/errors.ts';
+import { isRecord } from '../../engine/scenario.ts';
 import { GraphBuilder, MOST_EDGES } from '../graph/builder.ts';
 import { readFrameGraph } from '../graph/frame-graph.ts';
-import { isObject, parseJson } from '../json.ts';
+import { parseJson } from '../json.ts';
 import { checkCount } from '../limits.ts';
 import type { PlainContext, PlainReader } from '../reader.ts';
 
@@ -37,7 +38,7 @@ const isNames = (list: unknown): boolean =>
   Array.isArray(list) && list.every((name) => typeof name === 'string' || typeof name === 'number');
 
 const isAdjacency = (json: unknown): json is Record<string, unknown[]> =>
-  isObject(json) && Object.values(json).every(isNames) && Object.values(json).flat().length > 0;
+  isRecord(json) && Object.values(json).every(isNames) && Object.values(json).flat().length > 0;
 
 async function readJson(text: string, graph: GraphBuilder): Promise<void> {
   if (text.length > LARGEST_JSON) throw new InputError('data: a graph in JSON is limited to 8 MB');
