@@ -10,8 +10,8 @@ import { nodeHost } from '../../web/engine/node-host.ts';
 import { parseCompare, parseParams } from '../../web/engine/scenario.ts';
 import { cachedFile, userCache } from '../../web/node/user-cache.ts';
 import { Compiler } from '../../web/program/compiler.ts';
-import { EXAMPLES_INDEX, examplePath } from '../../web/program/examples.ts';
-import { fingerprintOf, type Order, orderFor } from '../../web/program/order.ts';
+import { EXAMPLES_INDEX, examplePath, fingerprintOf } from '../../web/program/examples.ts';
+import { type Order, orderFor } from '../../web/program/order.ts';
 import { compileBuilds } from '../../web/program/publish.ts';
 import { readSource, root, SetupError, say } from '../shell.ts';
 

@@ -2,7 +2,7 @@
 // that compiles loads clang, so each of those covers several things.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readAddress } from '../../web/player/address.ts';
+import { readAddress } from '../../web/player/read-address.ts';
 import {
   accessibilityFaults,
   test as base,

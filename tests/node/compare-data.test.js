@@ -7,7 +7,8 @@ import { dirname, join, resolve } from 'node:path';
 import { after, test } from 'node:test';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { Session } from '../../web/engine/session.ts';
-import { fieldsOf, readAddress, scenarioIn, writeAddress } from '../../web/player/address.ts';
+import { fieldsOf, writeAddress } from '../../web/player/address.ts';
+import { readAddress, scenarioIn } from '../../web/player/read-address.ts';
 import { assertRefused, open, scenesUnderTest, snapshotOf } from './support.js';
 
 const withoutCompiler = { ...nodeHost, startCompiler: undefined };

@@ -11,7 +11,8 @@ import {
   parseScenario,
   SCENARIO_KEYS,
 } from '../../web/engine/scenario.ts';
-import { fieldsOf, readAddress, scenarioIn, writeAddress } from '../../web/player/address.ts';
+import { fieldsOf, writeAddress } from '../../web/player/address.ts';
+import { readAddress, scenarioIn } from '../../web/player/read-address.ts';
 import { snapshotOf } from './support.js';
 
 const SEEDED = { seed: 1, numRuns: 300 };

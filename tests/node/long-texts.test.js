@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { joined } from '../../web/engine/long-text.ts';
 import { isScenario, sceneFor } from '../../web/input/recognise.ts';
-import { readAddress, writeAddress } from '../../web/player/address.ts';
+import { writeAddress } from '../../web/player/address.ts';
+import { readAddress } from '../../web/player/read-address.ts';
 import { receiver, send } from '../../web/worker/pieces.ts';
 import { snapshotOf } from './support.js';
 

@@ -4,8 +4,8 @@ import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node
 import { dirname, join, sep } from 'node:path';
 import { InputError } from '../engine/errors.ts';
 import { writeAllOrNone } from './all-or-none.ts';
+import { fileProblem } from './file-problem.ts';
 import { isFromFirstRelease } from './first-release.ts';
-import { fileProblem } from './options.ts';
 
 const NOT_FOR_SITES = ['node', 'types', 'include', 'render.html'];
 /** The digest of each file that `copy` wrote, by which a later one knows them. */

@@ -7,8 +7,8 @@ import { checkBinarySize, readBinaries } from '../binary/read.ts';
 import { InputError } from '../engine/errors.ts';
 import { nodeHost } from '../engine/node-host.ts';
 import { checkProgramFile } from '../program/compiled.ts';
+import { fileProblem } from './file-problem.ts';
 import type { DiskFile } from './include-graph.ts';
-import { fileProblem } from './options.ts';
 import { Terminal } from './terminal.ts';
 import { readText } from './text-files.ts';
 

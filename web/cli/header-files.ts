@@ -7,8 +7,8 @@ import { Headers } from '../input/cpp/headers.ts';
 import { areC, isHeaderPath, isUnseen, mayHoldTypes } from '../input/header-names.ts';
 import { isSourcePath } from '../program/mains.ts';
 import { diskFile } from './data-files.ts';
+import { fileProblem } from './file-problem.ts';
 import { type DiskFile, followIncludes, type IncludeGraph, withSlashes } from './include-graph.ts';
-import { fileProblem } from './options.ts';
 import { namesIn } from './program-files.ts';
 
 const MOST_FILES = 2000;

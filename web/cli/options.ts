@@ -77,13 +77,3 @@ export class Options {
     throw new InputError(`unexpected ${quoted(extra)}. Put a value with spaces in quotes.`);
   }
 }
-
-export function fileProblem(verb: string, path: string, error: unknown): InputError {
-  const causes: Record<string, string> = {
-    ENOENT: 'there is no such file or folder',
-    EISDIR: 'it is a folder',
-    EACCES: 'permission is denied',
-  };
-  const { code = '', message } = error as NodeJS.ErrnoException;
-  return new InputError(`cannot ${verb} ${path}: ${causes[code] ?? message}`);
-}

@@ -3,7 +3,7 @@ import { readFile, stat, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { InputError } from '../engine/errors.ts';
 import { checkFileSize, decodeText } from '../input/decode.ts';
-import { fileProblem } from './options.ts';
+import { fileProblem } from './file-problem.ts';
 
 /** `-` is standard input. */
 export async function readText(path: string): Promise<string> {

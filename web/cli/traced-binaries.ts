@@ -5,7 +5,7 @@ import { InputError } from '../engine/errors.ts';
 import type { Scenario } from '../engine/types.ts';
 import { readTracedBinary } from '../node/traced-binary.ts';
 import { isSymbols, ownFiles, symbolsName } from '../trace/symbols.ts';
-import { fileProblem } from './options.ts';
+import { fileProblem } from './file-problem.ts';
 
 function shortest(path: string): string {
   const near = relative('', path);

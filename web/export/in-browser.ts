@@ -8,11 +8,12 @@ import { pageHost } from '../player/page-host.ts';
 import { leastThinning, paintCanvas } from '../render/canvas.ts';
 import { loadGpu } from '../render/gpu-loader.ts';
 import { withThinningNote } from '../render/thinning.ts';
+import { describeStep } from './alt-text.ts';
 import { encodeGif, encodeMp4, encodePng, type Film } from './encoders.ts';
 import { framesOf } from './frames.ts';
 import { LONGEST_INLINE_PICTURE, standalonePage, svgAddress, svgPicture } from './markup.ts';
 import { type Format, openAt, type PictureOptions, sheetOptions, themeOf } from './request.ts';
-import { describeStep, drawSheet } from './sheet.ts';
+import { drawSheet } from './sheet.ts';
 
 async function painter(
   session: Session,

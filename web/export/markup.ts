@@ -7,8 +7,9 @@ import type { Session } from '../engine/session.ts';
 import { checkSliders, parseSliders } from '../engine/sliders.ts';
 import { type Fields, fieldsOf } from '../player/address.ts';
 import { escapeMarkup, toSvg } from '../render/svg.ts';
+import { describeStep } from './alt-text.ts';
 import { openAt, type PictureOptions, rangeOf, sheetOptions, themeOf } from './request.ts';
-import { describeStep, drawSheet } from './sheet.ts';
+import { drawSheet } from './sheet.ts';
 
 export async function svgPicture(
   host: Host,

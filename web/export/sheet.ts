@@ -335,14 +335,3 @@ export async function drawSheet(
   const shapes = [ground, ...sheet.shapes];
   return { width, height, note: '', navigation: 'none', level: -1, shapes };
 }
-
-/** Alt text for a picture of the current step. */
-export function describeStep(session: Session): string {
-  const moments = session.variants.map(({ instance }) => instance.moment());
-  const caption = plainCaption(moments[0]?.caption ?? '');
-  const notes = [...new Set(moments.flatMap((moment) => moment.notes))]
-    .filter((note) => note !== caption)
-    .map((note) => ` Note: ${note}`);
-  const place = `${session.description.title}, step ${session.step} of ${session.steps}.`;
-  return `${place} ${caption}${notes.join('')}`;
-}

@@ -3,9 +3,9 @@ import { isBinary } from '../binary/kinds.ts';
 import { magicOf, readBinaries } from '../binary/read.ts';
 import type { Dropped } from './code-screen.ts';
 import { filesUnder } from './dropped-folders.ts';
-import { openText } from './files.ts';
 import type { Lab } from './lab.ts';
 import { openDialog } from './open-dialog.ts';
+import { openText } from './open-text.ts';
 
 /** On macOS, the debug information of an executable lies in a folder beside it. */
 async function filesInBundle(bundle: FileSystemEntry): Promise<File[]> {

@@ -4,8 +4,9 @@ import { failedOp, InputError } from '../engine/errors.ts';
 import { MOST_VARIANTS } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
 import { sceneFor } from '../input/recognise.ts';
-import { nameOnDisk, scenarioFor, takerOf, textOf } from './files.ts';
+import { textOf } from './files.ts';
 import { type Lab, PROGRAM } from './lab.ts';
+import { nameOnDisk, scenarioFor, takerOf } from './open-text.ts';
 
 export type NamedText = [name: string, text: string];
 

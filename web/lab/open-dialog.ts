@@ -1,6 +1,6 @@
 import { isAbort } from '../engine/errors.ts';
-import type { Refused } from './files.ts';
 import type { Lab } from './lab.ts';
+import type { Refused } from './open-text.ts';
 
 /** Dialogs are fetched when they are first opened. */
 export async function openDialog(lab: Lab, name: string, refused?: Refused): Promise<void> {

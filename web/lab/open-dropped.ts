@@ -2,9 +2,10 @@
 import { isAbort } from '../engine/errors.ts';
 import { type Dropped, SOURCE_NAME } from './code-screen.ts';
 import { compareFiles, withFiles } from './compared-files.ts';
-import { isProgramText, openText, textOf } from './files.ts';
+import { textOf } from './files.ts';
 import type { Lab } from './lab.ts';
 import { openDialog } from './open-dialog.ts';
+import { isProgramText, openText } from './open-text.ts';
 
 async function openData(lab: Lab, source: File | string): Promise<void> {
   const { player } = lab;

@@ -20,8 +20,9 @@ import {
 import type { Dropped } from './code-screen.ts';
 import { binaryFilesOf, withFiles } from './compared-files.ts';
 import { filesUnder } from './dropped-folders.ts';
-import { nameData, scenarioFor, textOf } from './files.ts';
+import { textOf } from './files.ts';
 import type { Lab } from './lab.ts';
+import { nameData, scenarioFor } from './open-text.ts';
 
 type Files = Record<string, string>;
 

@@ -1,7 +1,6 @@
 // Fits a scene's plan to the variants on screen. Kernels are compiled for fixed settings, so each
-// variant gets the nearest, and whatever still differs is put into words.
+// variant gets the nearest.
 import type { Session } from '../engine/session.ts';
-import { listed } from '../engine/wording.ts';
 import { type Plan, planOf, type Series, sizesOf, type Workload } from './plan.ts';
 
 export interface ShownVariant {
@@ -33,18 +32,8 @@ export function screenOf({ description, variants }: Session): Screen {
   };
 }
 
-/** The cache of the variant with this label: as the engine takes it, and as people read it. */
-export function cacheOf(
-  { scenario, description }: Session,
-  label: string,
-): { spec: string; name: string } {
-  const spec = /^cache=(.*)/.exec(label)?.[1] ?? scenario.cache ?? description.cache;
-  const preset = description.cachePresets.find(({ name }) => name === spec);
-  return { spec, name: preset ? `${spec} (${preset.spec})` : spec };
-}
-
 const comparedIn = ({ label }: ShownVariant): string => label.split('=')[0] ?? '';
-const differs = ({ differences, variant }: Match): boolean =>
+export const differs = ({ differences, variant }: Match): boolean =>
   differences.some(({ name }) => name === comparedIn(variant));
 
 /** The params that bear on a series, as its kernel has them. */
@@ -119,44 +108,6 @@ export async function planFor(scene: string, screen: Screen): Promise<Plan> {
     ...plan,
     workloads: [first, ...plan.workloads.filter(({ title }) => title !== first.title)],
   };
-}
-
-/** Each text, with the matches of which it is said. */
-function grouped(matches: Match[], say: (match: Match) => string): [string, Match[]][] {
-  const texts = [...new Set(matches.map(say))];
-  return texts.map((text) => [text, matches.filter((match) => say(match) === text)]);
-}
-
-/** Sentences on how the work that is timed relates to what is on screen. */
-export function contrast(matches: Match[]): string[] {
-  const [first, second] = matches;
-  if (!first) return ['None of these lines is what is on screen.'];
-  const line = ({ series }: Match): string => `“${series.label}”`;
-  const labels = (some: Match[]): string => listed(some.map(({ variant }) => variant.label));
-  const settings = ({ differences }: Match, side: 'shown' | 'timed'): string =>
-    listed(differences.map((each) => `${each.name}=${each[side]}`));
-  const gap = (match: Match): string =>
-    `The screen has ${settings(match, 'shown')}, but this is timed with ${settings(match, 'timed')}.`;
-  if (!second) {
-    return first.differences.length === 0
-      ? [`The line ${line(first)} has the settings on screen.`]
-      : [`The line ${line(first)} is the nearest to what is on screen. ${gap(first)}`];
-  }
-  const timed = matches.filter((match) => !differs(match));
-  const inexact = timed.filter(({ differences }) => differences.length > 0);
-  const instead = (match: Match): string =>
-    `The nearest line, ${line(match)}, has ${settings(match, 'timed')}.`;
-  return [
-    ...grouped(matches.filter(differs), instead).map(
-      ([text, some]) => `Not timed here: ${labels(some)}. ${text}`,
-    ),
-    ...grouped(timed, line).flatMap(([text, some]) =>
-      some.length > 1 ? `${labels(some)} share the line ${text}.` : [],
-    ),
-    ...grouped(inexact, gap).map(([text, some]) =>
-      some.length === timed.length ? text : `${labels(some)}: ${text}`,
-    ),
-  ];
 }
 
 /** The labels of the compared variants that a series stands for. */

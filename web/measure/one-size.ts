@@ -1,7 +1,8 @@
 // The variants on screen, timed at a single size: the short form of Measure, for a lesson.
 import type { Session } from '../engine/session.ts';
+import { contrast } from './contrast.ts';
 import type { Report } from './measurement.ts';
-import { contrast, matchesIn, planFor, screenOf } from './on-screen.ts';
+import { matchesIn, planFor, screenOf } from './on-screen.ts';
 import { timingWorker } from './timing-worker.ts';
 import { inWorker } from './trial.ts';
 import type { Order } from './worker.ts';

@@ -1,16 +1,10 @@
 // The figures of one measurement, as they come in, and their forms as text.
 import { formatParams } from '../engine/scenario.ts';
 import { withCommas } from '../engine/wording.ts';
+import { contrast } from './contrast.ts';
 import { csvOf } from './csv.ts';
 import type { Report, Setting } from './measurement.ts';
-import {
-  contrast,
-  type Match,
-  matchesIn,
-  type Screen,
-  timedParams,
-  variantsOf,
-} from './on-screen.ts';
+import { type Match, matchesIn, type Screen, timedParams, variantsOf } from './on-screen.ts';
 import type { Plan, Workload } from './plan.ts';
 import type { Sampled } from './sampling.ts';
 

@@ -1,7 +1,7 @@
 // embed.html: one figure or lesson that fills an iframe, with its attributes in the address.
 import { messageOf } from '../engine/errors.ts';
 import { LOOK_ATTRIBUTES, SCENARIO_ATTRIBUTES } from '../figure/attributes.ts';
-import { readAddress } from '../player/address.ts';
+import { readAddress } from '../player/read-address.ts';
 import '../learn/element.ts';
 import '../figure/element.ts';
 

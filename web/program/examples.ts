@@ -2,7 +2,7 @@
 import type { Host } from '../engine/host.ts';
 import { textFrom } from '../engine/host.ts';
 import { isCompiled } from '../engine/is-compiled.ts';
-import { fingerprintOf, type Order } from './order.ts';
+import { keyOf, type Order } from './order.ts';
 
 /** A JSON list of their fingerprints. It saves asking the site about every edit. */
 export const EXAMPLES_INDEX = 'programs/index.json';
@@ -28,4 +28,17 @@ export async function compiledExample(host: Host, order: Order): Promise<string 
   if (!index.includes(`"${fingerprint}"`)) return undefined;
   const text = await textAt(host, examplePath(fingerprint));
   return isCompiled(text) ? text : undefined;
+}
+
+/** A name for an order's result: 64-bit FNV-1a, since a page without HTTPS has no SHA. */
+export function fingerprintOf(order: Order): string {
+  const key = keyOf(order);
+  let [high, low] = [0xcbf29ce4, 0x84222325];
+  for (let i = 0; i < key.length; i++) {
+    low = (low ^ key.charCodeAt(i)) >>> 0;
+    const product = low * 0x1b3;
+    high = (Math.imul(high, 0x1b3) + (low << 8) + Math.floor(product / 2 ** 32)) >>> 0;
+    low = product >>> 0;
+  }
+  return [high, low].map((half) => half.toString(16).padStart(8, '0')).join('');
 }

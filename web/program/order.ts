@@ -63,16 +63,3 @@ export function orderFor({ data, files }: Sources, params: Partial<BuildSettings
 export function keyOf(order: Order): string {
   return JSON.stringify([...BUILD_PARAMS.map((name) => order[name]), order.sources]);
 }
-
-/** A name for an order's result: 64-bit FNV-1a, since a page without HTTPS has no SHA. */
-export function fingerprintOf(order: Order): string {
-  const key = keyOf(order);
-  let [high, low] = [0xcbf29ce4, 0x84222325];
-  for (let i = 0; i < key.length; i++) {
-    low = (low ^ key.charCodeAt(i)) >>> 0;
-    const product = low * 0x1b3;
-    high = (Math.imul(high, 0x1b3) + (low << 8) + Math.floor(product / 2 ** 32)) >>> 0;
-    low = product >>> 0;
-  }
-  return [high, low].map((half) => half.toString(16).padStart(8, '0')).join('');
-}

@@ -6,7 +6,7 @@ import { withPlainLineEnds } from '../../engine/line-ends.ts';
 import type { Session } from '../../engine/session.ts';
 import { isSourcePath, otherPrograms } from '../../program/mains.ts';
 import { freeName, type NamedText } from '../compared-files.ts';
-import { isProgramText } from '../files.ts';
+import { isProgramText } from '../open-text.ts';
 import { mainNameOf, type Program } from './program.ts';
 
 /** The main one, and each file that is a program too. */

@@ -10,8 +10,9 @@ import { isSourcePath } from '../../program/mains.ts';
 import type { Source } from '../../program/order.ts';
 import type { Dropped } from '../code-screen.ts';
 import { sourcesIn } from '../dropped-sources.ts';
-import { isProgramText, textOf } from '../files.ts';
+import { textOf } from '../files.ts';
 import { PROGRAM } from '../lab.ts';
+import { isProgramText } from '../open-text.ts';
 import { checkFileNames } from './program.ts';
 import type { Workbench } from './workbench.ts';
 

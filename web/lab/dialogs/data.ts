@@ -9,10 +9,11 @@ import type { ParamDescription, Scenario } from '../../engine/types.ts';
 import { isScenario, linkIn } from '../../input/recognise.ts';
 import { Dialog } from '../dialog.ts';
 import { isTooLongToShow, pickedIn, typedIn } from '../fields.ts';
-import { openText, type Refused, takerOf, textOf } from '../files.ts';
+import { textOf } from '../files.ts';
 import type { Lab } from '../lab.ts';
 import { openDialog } from '../open-dialog.ts';
 import { openDropped } from '../open-dropped.ts';
+import { openText, type Refused, takerOf } from '../open-text.ts';
 
 class DataDialog {
   private readonly dialog = new Dialog('Open data');

@@ -5,7 +5,7 @@ import type { Session } from '../../engine/session.ts';
 import { exportFile, pictureAddress } from '../../export/in-browser.ts';
 import { openAt, type PictureOptions, rangeOf } from '../../export/request.ts';
 import '../../figure/element.ts';
-import { describeStep } from '../../export/sheet.ts';
+import { describeStep } from '../../export/alt-text.ts';
 import { type Fields, fieldsOf } from '../../player/address.ts';
 import { filesAddress } from '../../player/page-host.ts';
 import { save } from '../../player/save.ts';

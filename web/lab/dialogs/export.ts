@@ -1,9 +1,9 @@
 import { html, nothing } from 'lit/html.js';
 import { InputError } from '../../engine/errors.ts';
 import { EXTRAS, type Extra } from '../../engine/extras.ts';
+import { describeStep } from '../../export/alt-text.ts';
 import { exportFile } from '../../export/in-browser.ts';
 import { FORMATS, type Format } from '../../export/request.ts';
-import { describeStep } from '../../export/sheet.ts';
 import { save } from '../../player/save.ts';
 import { PANES } from '../../render/arrangement.ts';
 import { framingText } from '../../render/framing.ts';
