@@ -1,3 +1,5 @@
+// The first pictures that do not wait for the rest of a core scene's module: those of its tour in a
+// figure's usual panes, those of its presets where the budget has room, and the first lesson's.
 import type { Host } from '../../web/engine/host.ts';
 import { sceneDescriptions } from '../../web/engine/node-host.ts';
 import { presetScenario } from '../../web/engine/scenario.ts';

@@ -1,5 +1,4 @@
 // What a command says on standard error: progress, notes and the compiler's messages.
-
 import { CompileError, diagnosticText } from '../engine/compile-error.ts';
 import { InputError } from '../engine/errors.ts';
 import type { Task } from '../engine/task.ts';

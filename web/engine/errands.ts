@@ -1,5 +1,4 @@
 // The work that would freeze a page if its text were long. web/input/page-worker.ts does it.
-
 import type { PreparedData } from './prepared.ts';
 import type { Task } from './task.ts';
 import type { AllTypes, ParamValue, Scenario } from './types.ts';

@@ -49,7 +49,7 @@ export interface Comparison {
   values: string[];
 }
 
-/** `NAME=A,B`. Values that hold commas themselves, as caches do, can be parted by `|`. */
+/** `NAME=A,B`. Values that hold commas themselves, as caches do, can be separated by `|`. */
 export function parseCompare(text: string): Comparison {
   const [, name, list = ''] = /^\s*([^\s=]+)\s*=(.*)$/s.exec(text) ?? [];
   if (!name) throw new InputError(`compare ${quoted(text)}: write it as NAME=VALUE,VALUE`);

@@ -1,5 +1,4 @@
 // What each variant of a scenario is made from: its settings, and the texts that it reads.
-
 import type { LoadSettings } from './boundary.ts';
 import { comparedTexts, languageOf, nameOfData } from './compared-data.ts';
 import { isCompiled } from './is-compiled.ts';

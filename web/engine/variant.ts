@@ -1,5 +1,4 @@
 // One run of a scenario: the only one, or one of those that Compare keeps in lockstep.
-
 import type { Chapter, LoadSettings, PlannedOp, Watch } from './boundary.ts';
 import { throwAtItsLine } from './compile-error.ts';
 import { ArenaFull, Instance } from './instance.ts';

@@ -1,5 +1,4 @@
 // Which scene a file is for, where its beginning leaves no doubt.
-
 import { normalised } from '../engine/line-ends.ts';
 import { beginningOf } from '../engine/long-text.ts';
 import { isCompilerRules } from './graph/make-sign.ts';

@@ -1,5 +1,4 @@
 // Reading a user's file, and saving a scenario as one.
-
 import { isBinary } from '../binary/kinds.ts';
 import { magicOf, readBinaries } from '../binary/read.ts';
 import type { Scenario } from '../engine/types.ts';

@@ -1,3 +1,4 @@
+// Opens the text of a file, or pasted text, in the scene or the screen that it is for.
 import { InputError } from '../engine/errors.ts';
 import { beginningOf } from '../engine/long-text.ts';
 import { hasRecordedTypes } from '../engine/preparation.ts';

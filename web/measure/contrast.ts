@@ -1,3 +1,4 @@
+// Puts into words how the work that is timed differs from what is on screen.
 import { listed } from '../engine/wording.ts';
 import { differs, type Match } from './on-screen.ts';
 

@@ -1,5 +1,4 @@
 // The build's files, as a page gets them.
-
 import type { BinaryHost } from '../binary/protocol.ts';
 import { InputError } from '../engine/errors.ts';
 import { fetchBytes } from '../engine/fetch-bytes.ts';

@@ -1,3 +1,4 @@
+// Reads what address.ts writes. A figure only writes addresses, and so does without this.
 import { InputError, unknownWord } from '../engine/errors.ts';
 import { checkScenario, checkVersion, SCENARIO_KEYS } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';

@@ -1,5 +1,4 @@
 // The compiler as its callers see it: one warm worker, one order at a time, and recent results.
-
 import { CompileError } from '../engine/compile-error.ts';
 import { InputError, NotFetched } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';

@@ -1,5 +1,4 @@
 // What passes between the compiler's worker and whoever started it.
-
 import type { Host } from '../engine/host.ts';
 import type { Diagnostic } from '../engine/types.ts';
 import type { Order } from './order.ts';

@@ -1,5 +1,4 @@
 // The .cwp file that `cachewalk compile` writes: a build for each compared setting.
-
 import { throwAtItsLine } from '../engine/compile-error.ts';
 import { InputError } from '../engine/errors.ts';
 import { type Host, sceneModule } from '../engine/host.ts';

@@ -1,5 +1,4 @@
 // The inside of the compiler's worker, in a page and in Node alike.
-
 import { CompileError } from '../engine/compile-error.ts';
 import { messageOf } from '../engine/errors.ts';
 import type { Answer, Job, Setup } from './protocol.ts';

@@ -1,5 +1,4 @@
 // From sources to a compiled program: clang for each file, the linker, and the DWARF reader.
-
 import { CompileError } from '../engine/compile-error.ts';
 import { InputError, messageOf } from '../engine/errors.ts';
 import type { Diagnostic } from '../engine/types.ts';

@@ -1,5 +1,4 @@
 // A traced binary as a scenario holds it: a table in `files`, beside the sources that it names.
-
 import { lastPart } from '../engine/last-part.ts';
 import { beginningOf } from '../engine/long-text.ts';
 import { readTable } from '../engine/table.ts';

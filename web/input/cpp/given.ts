@@ -14,7 +14,7 @@ export interface Given {
   kind?: string;
 }
 
-/** `Name=SIZE:ALIGN[:KIND]`, with `Name@TARGET` for one target, parted by commas or spaces. */
+/** `Name=SIZE:ALIGN[:KIND]`, with `Name@TARGET` for one target, separated by commas or spaces. */
 export function parseSizes(text: string): Given[] {
   const entry =
     /[\s,;]*([^=@]+?)(?:@([\w-]+))?\s*=\s*(\d{1,10})[:/,](\d{1,5})(?::([a-z]+))?(?=[\s,;]|$)/gy;

@@ -1,5 +1,4 @@
 // A scenario's texts as headers: which file an include leads to, and which files reading starts at.
-
 import { lastPart } from '../../engine/last-part.ts';
 import { normalised } from '../../engine/line-ends.ts';
 import { fileMeant, normalPath } from '../../program/includes.ts';

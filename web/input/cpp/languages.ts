@@ -1,5 +1,4 @@
 // Where C and C++ lay the same text out differently.
-
 import { writeTable } from '../../engine/table.ts';
 import type { TypeLayout } from '../../engine/types.ts';
 import { counted, withCommas } from '../../engine/wording.ts';

@@ -1,5 +1,4 @@
 // What the reader tells its user: what a layout takes for granted, and why there is none.
-
 import { withCommas } from '../../engine/wording.ts';
 import { asWritten } from './c-names.ts';
 import type { Header } from './headers.ts';

@@ -1,5 +1,4 @@
 // Addresses in a small cache that has been used for a while.
-
 import { listed } from '../../engine/wording.ts';
 import { type Dice, range } from './dice.ts';
 import type { Draft } from './topic.ts';
