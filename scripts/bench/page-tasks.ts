@@ -17,13 +17,11 @@ interface TraceEvent {
   args: { name?: string };
 }
 
-export type Timer = (page: Page, activity: () => Promise<unknown>) => Promise<number>;
-
 const PLAY_MS = 3000;
 /** For what follows a move, such as writing the address. */
 const AFTERMATH_MS = 700;
 
-export const longestTask: Timer = async (page, activity) => {
+async function longestTask(page: Page, activity: () => Promise<unknown>): Promise<number> {
   const browser = page.context().browser();
   await browser?.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] });
   await activity();
@@ -37,7 +35,7 @@ export const longestTask: Timer = async (page, activity) => {
   return Math.round(
     tasks.reduce((most, task) => Math.max(most, task[key] ?? task.dur ?? 0), 0) / 1000,
   );
-};
+}
 
 const FIGURE_PAGE = `<!doctype html><script type="module" src="cachewalk.js"></script>
 <cachewalk-figure scene="colony" ops="" panes="structure memory cache source"></cachewalk-figure>
@@ -74,24 +72,23 @@ export async function useRun(
   page: Page,
   folder: string,
   { scenario, files, ops, inFigure }: LargeRun,
-  timed = longestTask,
 ): Promise<Record<string, number>> {
   await page.goto(folder + (inFigure ? 'figure.html' : 'index.html#scene=colony&ops='));
   await page.evaluate(() => cachewalk.ready);
   const open = (): Promise<void> => page.evaluate((each) => cachewalk.load(each), scenario);
   if (files) await open();
   const begin = files ? await fetchFiles(page, Object.keys(files)) : open;
-  const load = await timed(page, async () => {
+  const load = await longestTask(page, async () => {
     await begin();
     await page.evaluate(() => cachewalk.ready);
     if (ops) await page.evaluate((ops) => cachewalk.run(ops), ops);
   });
   const steps = Number(await page.locator('.scrubber').getAttribute('max'));
-  const seek = await timed(page, async () => {
+  const seek = await longestTask(page, async () => {
     for (const share of [0.3, 0.9, 0.6])
       await page.evaluate((step) => cachewalk.seek(step), Math.round(steps * share));
   });
-  const play = await timed(page, async () => {
+  const play = await longestTask(page, async () => {
     for (const from of [Math.round(steps * 0.6), steps]) {
       await page.evaluate((step) => cachewalk.seek(step).then(() => cachewalk.play()), from);
       await page.waitForTimeout(PLAY_MS);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { userCache } from '../../web/node/user-cache.ts';
 import { say } from '../shell.ts';
 
-export const store = userCache;
+const store = userCache;
 
 const stampOf = (name: string): string => join(store, `${name}.done`);
 

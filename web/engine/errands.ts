@@ -4,7 +4,7 @@ import type { Task } from './task.ts';
 import type { AllTypes, ParamValue, Scenario } from './types.ts';
 
 /** In characters. Less is read sooner than a worker starts. */
-export const LONGEST_IN_PAGE = 100_000;
+const LONGEST_IN_PAGE = 100_000;
 
 /** The inputs whose readers the worker has. */
 export const WORKER_INPUTS = ['keys', 'points', 'graph', 'declarations'] as const;
@@ -25,7 +25,7 @@ export interface ReadingJob<Input = (typeof WORKER_INPUTS)[number]> extends Text
   given: readonly string[];
 }
 
-export interface TypesJob extends Texts {
+interface TypesJob extends Texts {
   params: Record<string, ParamValue>;
   withFields: boolean;
 }

@@ -7,7 +7,7 @@ const PAGE = 2 ** 16;
 /** As the modules are linked. */
 const [INITIAL, MAXIMUM] = [MIB, 2048 * MIB];
 
-export interface Room {
+interface Room {
   arena: number;
   /** The most that all of the memory may grow to. */
   maximum: number;

@@ -32,7 +32,7 @@ export function binaryFilesOf(scenario: Scenario): Record<string, string> {
 }
 
 /** Every data file that a scenario holds, whether it is compared or not. The compared come first. */
-export function filesIn(scenario: Scenario, nameForData = UNNAMED): NamedText[] {
+function filesIn(scenario: Scenario, nameForData = UNNAMED): NamedText[] {
   const { data, files = {} } = scenario;
   const attached = binaryFilesOf(scenario);
   const all = Object.entries(files).filter(([name]) => !Object.hasOwn(attached, name));

@@ -17,7 +17,7 @@ import { lessonPaceAt } from './pace.ts';
 const CLICKER_ROUNDS = 3;
 
 /** `waiting` is for the reader: to answer, to act, or to press Watch. */
-export type Phase = 'waiting' | 'playing' | 'done';
+type Phase = 'waiting' | 'playing' | 'done';
 
 /** The beat on screen. */
 export interface Showing {

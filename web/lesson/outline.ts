@@ -2,7 +2,7 @@
 import type { Lesson } from './lesson.ts';
 import { plainText } from './prose.ts';
 
-export interface BeatOutline {
+interface BeatOutline {
   title: string;
   scene: string;
   /** What it asks the reader to predict. */

@@ -16,7 +16,7 @@ export const TOPICS: Record<string, Topic> = {
   kahn: { title: 'Kahn’s sort', make: kahnBeat },
 };
 
-export const USUAL_COUNT = 6;
+const USUAL_COUNT = 6;
 export const MOST_QUESTIONS = 50;
 export const LARGEST_SEED = 2 ** 32 - 1;
 

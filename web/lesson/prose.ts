@@ -14,7 +14,7 @@ export interface TermUse {
   line: number;
 }
 
-export interface Element {
+interface Element {
   /** One of those that the Markdown parser makes. */
   tag: string;
   href?: string | undefined;

@@ -7,7 +7,7 @@ export type Fields = Record<string, string>;
 
 const LONGEST_READABLE = 1800;
 /** Browsers take more, but little else that a link passes through does. */
-export const LONGEST_LINK = 60_000;
+const LONGEST_LINK = 60_000;
 export const MOST_INFLATED = 8_000_000;
 
 export function fieldsOf(scenario: Scenario): Fields {

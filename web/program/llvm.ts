@@ -39,7 +39,7 @@ function directoryOf(files: Files, root = new Directory([])): Directory {
   return root;
 }
 
-export function joined(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
+function joined(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   let at = 0;
   for (const part of parts) {

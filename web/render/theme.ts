@@ -23,8 +23,8 @@ export interface Theme {
   monoFont: string;
 }
 
-export const FONT = '"Inter Variable", Inter, system-ui, -apple-system, "Segoe UI", sans-serif';
-export const MONO_FONT =
+const FONT = '"Inter Variable", Inter, system-ui, -apple-system, "Segoe UI", sans-serif';
+const MONO_FONT =
   '"JetBrains Mono Variable", "JetBrains Mono", ui-monospace, Menlo, Consolas, monospace';
 
 const fonts = { font: FONT, monoFont: MONO_FONT };

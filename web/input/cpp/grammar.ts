@@ -5,7 +5,7 @@ import { OverLimit, Refusal } from './refusal.ts';
 import { MEMBER_MARK, readable } from './respell.ts';
 
 /** Template arguments stay text until it is known whether each is a type or a value. */
-export interface Segment {
+interface Segment {
   word: string;
   args?: string[];
 }

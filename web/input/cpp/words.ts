@@ -13,7 +13,7 @@ export const SPECIFIERS = setOf(
   'static extern inline virtual explicit friend mutable constexpr consteval constinit ' +
     'thread_local typedef register',
 );
-export const ATTRIBUTE_WORDS = setOf('alignas __attribute__ __attribute __declspec');
+const ATTRIBUTE_WORDS = setOf('alignas __attribute__ __attribute __declspec');
 /** These take brackets without being functions. */
 export const BRACKETED = setOf('decltype explicit requires _Atomic sizeof');
 

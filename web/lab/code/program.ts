@@ -104,7 +104,7 @@ export function sameSources(one: Sources, other: Sources): boolean {
   );
 }
 
-export function sameParams(one: Program, other: Program, names: readonly string[]): boolean {
+function sameParams(one: Program, other: Program, names: readonly string[]): boolean {
   return names.every((name) => String(one.params[name] ?? '') === String(other.params[name] ?? ''));
 }
 

@@ -7,7 +7,7 @@ import { partsOf } from '../../program/compiled.ts';
 import type { Clock } from '../timing.ts';
 
 /** Twice the scene's, since the C library's allocator is not the scene's. */
-export const MOST_MEGABYTES = 512;
+const MOST_MEGABYTES = 512;
 /** The scene's. */
 const MOST_OUTPUT = 2 ** 20;
 const MEMORY_SECTION = 5;

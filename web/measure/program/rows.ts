@@ -14,7 +14,7 @@ export interface Row {
   simulated?: Simulated;
 }
 
-export const nameOf = ({ label }: Row): string => label || 'The program';
+const nameOf = ({ label }: Row): string => label || 'The program';
 
 /** Its time, if it has one that means something. */
 export function timeOf({ timing }: Row): Timed | undefined {
@@ -22,7 +22,7 @@ export function timeOf({ timing }: Row): Timed | undefined {
 }
 
 /** Why a row has no time, in words that follow its name. */
-export function lackOf(row: Row): string | undefined {
+function lackOf(row: Row): string | undefined {
   const { timing } = row;
   if (!timing || timeOf(row)) return undefined;
   if ('stopped' in timing) return `${timing.stopped}, so it was not timed`;
