@@ -20,7 +20,7 @@ const MAKERS = [
   ...['compiled', 'debug-info', 'gcc-headers', 'includes', 'llvm', 'release', 'toolchain'].map(
     (name) => `web/program/${name}.ts`,
   ),
-  'build/public/compiler/debug-info.wasm',
+  'build/public/binaries/debug-info.wasm',
 ];
 /** Those in content/articles, each with the builds that its article compares. */
 const ARTICLE_PROGRAMS = { eytzinger: 'defines=SORTED|EYTZINGER' };

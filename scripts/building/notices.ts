@@ -44,7 +44,7 @@ export async function addNotices(): Promise<void> {
   ];
   append('THIRD-PARTY-NOTICES.md', licences);
   const libdwarf = join(await libdwarfSource(), 'src/lib/libdwarf');
-  const ofDebugReader: Licence[] = [
+  append('binaries/THIRD-PARTY-NOTICES.md', [
     [
       `libdwarf ${LIBDWARF} (LGPL-2.1, and in parts BSD-2-Clause)`,
       join(libdwarf, 'LIBDWARFCOPYRIGHT'),
@@ -57,10 +57,8 @@ export async function addNotices(): Promise<void> {
       join(libdwarf, 'LGPL.txt'),
       'https://www.gnu.org/licenses/old-licenses/lgpl-2.1.html',
     ],
-  ];
-  append('binaries/THIRD-PARTY-NOTICES.md', ofDebugReader);
+  ]);
   append('compiler/THIRD-PARTY-NOTICES.md', [
-    ...ofDebugReader,
     [
       'Clang, LLD, libc++, libc++abi and compiler-rt, built by YoWASP (Apache-2.0 with LLVM exceptions)',
       join(home, 'system/lib/libcxx/LICENSE.TXT'),

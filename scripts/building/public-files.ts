@@ -52,12 +52,12 @@ export async function gatherPublicFiles(): Promise<void> {
     publish(`build/wasm/scenes/${name}`, `wasm/${name}`);
     scenes.push(await describe(`build/wasm/scenes/${name}`));
   }
-  for (const folder of ['kernels', 'inspector', 'compiler']) {
+  for (const folder of ['kernels', 'inspector']) {
     for (const name of filesIn(`build/wasm/${folder}`, /\.(wasm|m?js)$/)) {
       publish(`build/wasm/${folder}/${name}`, `${folder}/${name}`);
     }
   }
-  // A site without the compiler lacks that folder, and its lab still reads binaries.
+  // The compiler uses it too, but a site without compiler/ still has to read binaries.
   for (const name of filesIn('build/wasm/compiler', /\.wasm$/)) {
     publish(`build/wasm/compiler/${name}`, `binaries/${name}`);
   }

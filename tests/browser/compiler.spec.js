@@ -57,7 +57,7 @@ test('it loads at the first compile, with progress and Cancel, and is kept', asy
   asked.length = 0;
   await page.reload();
   expect(await run(figure, 3)).toBe(3);
-  expect(asked.sort()).toEqual(['debug-info.wasm', 'worker.js']);
+  expect([...new Set(asked)]).toEqual(['worker.js']);
 });
 
 test('it works from a second origin whose host unpacks .gz files', async ({ page, host, post }) => {

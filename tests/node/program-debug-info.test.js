@@ -15,7 +15,7 @@ import { C_SOURCES, CPP_SOURCES, FACTS } from './debug-info-programs.js';
 
 const packaged = (file) => readFileSync(new URL(file.packaged, packagedFolder()));
 const llvm = new Llvm(await WebAssembly.compile(packaged(LLVM)), packaged(SYSROOT), []);
-const reader = await WebAssembly.compile(await nodeHost.bytes('compiler/debug-info.wasm'));
+const reader = await WebAssembly.compile(await nodeHost.bytes('binaries/debug-info.wasm'));
 
 async function tool(command, files) {
   const { failed, output, messages } = await llvm.run(command, files);

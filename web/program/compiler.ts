@@ -124,11 +124,11 @@ export class Compiler {
     return result;
   }
 
-  /** A site that was given no compiler lacks this small file too. */
+  /** A site whose bundler has taken only a figure's files lacks this one. */
   private async loadDebugReader(): Promise<WebAssembly.Module> {
     if (!this.host.startCompiler) throw new InputError(NO_COMPILER);
     try {
-      return await WebAssembly.compile(await this.host.bytes('compiler/debug-info.wasm'));
+      return await WebAssembly.compile(await this.host.bytes('binaries/debug-info.wasm'));
     } catch (error) {
       const unreached = error instanceof NotFetched && ![403, 404].includes(error.status ?? 0);
       const absent = error instanceof InputError || error instanceof WebAssembly.CompileError;

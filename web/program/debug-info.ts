@@ -16,7 +16,7 @@ export interface DebugInfo {
 }
 
 /**
- * `reader` is compiler/debug-info.wasm, and `own` are the absolute paths of the user's files. With
+ * `reader` is binaries/debug-info.wasm, and `own` are the absolute paths of the user's files. With
  * `withLibrary`, every other file that has code is listed too.
  */
 export async function readDebugInfo(

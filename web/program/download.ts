@@ -1,7 +1,8 @@
 // The compiler's files, from the site or from what an earlier visit kept of them.
-import { InputError, NotFetched } from '../engine/errors.ts';
-import { COMPILER_VERSION, type CompilerFile, NO_COMPILER } from './release.ts';
+import { InputError } from '../engine/errors.ts';
+import { COMPILER_VERSION, type CompilerFile } from './release.ts';
 import type { Load } from './service.ts';
+import { fetchCompilerFile } from './site-file.ts';
 
 const CACHE_PREFIX = 'cachewalk-compiler-';
 
@@ -53,13 +54,7 @@ export const download: Load = async (folder, file, onBytes) => {
   const known = kept && (await unpack(kept, file, onBytes).catch(() => undefined));
   if (known) return known;
 
-  const response = await fetch(address).catch(() => {
-    throw new NotFetched('the compiler');
-  });
-  // Some sites answer with their front page for whatever they lack.
-  const isPage = response.ok && response.headers.get('Content-Type')?.startsWith('text/html');
-  if (isPage || [403, 404].includes(response.status)) throw new InputError(NO_COMPILER);
-  if (!response.ok) throw new NotFetched('the compiler', response.status);
+  const response = await fetchCompilerFile(address);
   const copy = response.clone();
   const bytes = await unpack(response, file, onBytes);
   await cache?.put(address, copy).catch(() => {});
