@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { buildsIn } from '../../web/program/compiled.ts';
-import { button, expect, expectPainted, figureSnapshot, paneOf, test } from './support.js';
+import { button, expect, expectPainted, figureSnapshot, paneOf, settled, test } from './support.js';
 
 const file = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
 const trace = (count, stride) =>
@@ -17,7 +17,6 @@ const BOTH = [
 
 const accessesIn = ({ variants = [] }) =>
   variants.map(({ variant, cache }) => [variant, cache.levels[0].accesses]);
-const shown = (page) => page.evaluate(() => cachewalk.ready.then(() => cachewalk.snapshot()));
 const menu = (page) => page.getByRole('combobox', { name: 'Compare' });
 
 async function compareTraces(page, openLab, files) {
@@ -33,15 +32,15 @@ test('two traces are compared, through a reload and through turning Compare off'
   openLab,
 }) => {
   await compareTraces(page, openLab, TRACES);
-  await expect.poll(async () => accessesIn(await shown(page))).toEqual(BOTH);
+  await expect.poll(async () => accessesIn(await settled(page))).toEqual(BOTH);
   await expect(page).toHaveURL(/far\.log|#z=/);
   await page.reload();
-  expect(accessesIn(await shown(page))).toEqual(BOTH);
+  expect(accessesIn(await settled(page))).toEqual(BOTH);
   await menu(page).selectOption({ label: 'Off' });
-  await expect.poll(async () => (await shown(page)).variants).toBeUndefined();
-  expect((await shown(page)).cache.levels[0].accesses).toBe(32);
+  await expect.poll(async () => (await settled(page)).variants).toBeUndefined();
+  expect((await settled(page)).cache.levels[0].accesses).toBe(32);
   await menu(page).selectOption({ label: 'data: near.log, far.log' });
-  await expect.poll(async () => (await shown(page)).variants?.length).toBe(2);
+  await expect.poll(async () => (await settled(page)).variants?.length).toBe(2);
 });
 
 test('a file that does not read is named, and the choice is kept', async ({ page, openLab }) => {
@@ -51,12 +50,12 @@ test('a file that does not read is named, and the choice is kept', async ({ page
   await page.getByLabel('Add files').setInputFiles(TRACES[1]);
   await expect(button(page, 'Remove far.log')).toBeVisible();
   await button(page, 'Run side by side').click();
-  await expect.poll(async () => accessesIn(await shown(page))).toEqual(BOTH);
+  await expect.poll(async () => accessesIn(await settled(page))).toEqual(BOTH);
 });
 
 test('Embed and Export keep both files', async ({ page, openLab, post }, info) => {
   await compareTraces(page, openLab, TRACES);
-  await expect.poll(async () => accessesIn(await shown(page))).toEqual(BOTH);
+  await expect.poll(async () => accessesIn(await settled(page))).toEqual(BOTH);
   await button(page, 'Export').click();
   const saved = async (name) => {
     const [download] = await Promise.all([
@@ -93,7 +92,7 @@ test('files that are dropped together run side by side, on any screen', async ({
       for (const [name, text] of all) dataTransfer.items.add(new File([text], name));
       document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
     }, Object.entries(files));
-  const labels = async () => (await shown(page)).variants?.map(({ variant }) => variant);
+  const labels = async () => (await settled(page)).variants?.map(({ variant }) => variant);
   const fixture = (name) => readFileSync(`tests/fixtures/${name}`, 'utf8');
   const [near, far] = buildsIn(fixture('program-1.cwp'));
   await openLab('scene=colony');
@@ -102,19 +101,19 @@ test('files that are dropped together run side by side, on any screen', async ({
   await page.getByLabel('Arguments').fill('3');
   const exits = async () => {
     await page.evaluate(() => cachewalk.ready.then(() => cachewalk.seek('end')));
-    return (await shown(page)).variants.map(({ state }) => state.exit);
+    return (await settled(page)).variants.map(({ state }) => state.exit);
   };
   await expect.poll(exits).toEqual([6, 60]);
   await drop({ 'a.cwr': fixture('recording-1.cwr'), 'b.cwr': fixture('recording-1.cwr') });
   await expect.poll(labels).toEqual(['data=a.cwr', 'data=b.cwr']);
-  expect((await shown(page)).scene).toBe('recording');
+  expect((await settled(page)).scene).toBe('recording');
 });
 
 test('a copy of a program is edited in its own tab, and runs beside it', async ({
   page,
   openLab,
 }) => {
-  const exits = async () => (await shown(page)).variants?.map(({ state }) => state.exit);
+  const exits = async () => (await settled(page)).variants?.map(({ state }) => state.exit);
   const ends = async () => {
     await page.evaluate(() => cachewalk.ready.then(() => cachewalk.seek('end')));
     return exits();

@@ -3,11 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { LLVM, SYSROOT } from '../../web/program/release.ts';
-import { button, dist, expect, figureSnapshot, test } from './support.js';
+import { button, dist, expect, figureSnapshot, STRICT_POLICY, test } from './support.js';
 
-const STRICT = {
-  'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
-};
 const EXAMPLE = '<cachewalk-figure scene="program"></cachewalk-figure>';
 
 /** The exit code of `return code`, or else what went wrong. */
@@ -33,7 +30,7 @@ test('it loads at the first compile, with progress and Cancel, and is kept', asy
     asked.push(route.request().url().split('/').at(-1));
     if (!held || !route.request().url().endsWith('.gz')) return route.continue();
   });
-  await post(EXAMPLE, { headers: STRICT });
+  await post(EXAMPLE, { headers: STRICT_POLICY });
   const figure = page.locator('cachewalk-figure');
   const example = await figureSnapshot(figure);
   expect(asked).toEqual([]);

@@ -1,7 +1,7 @@
 // Several headers in the lab: picking and dropping them, their language, their link and Embed.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { button, expect, figureSnapshot, test } from './support.js';
+import { button, drop, expect, figureSnapshot, settled, test } from './support.js';
 
 const FILES = {
   'door.h': '#include "flag.h"\nstruct Door { bool open; char key; };',
@@ -14,19 +14,10 @@ const picked = (files) =>
     buffer: Buffer.from(text),
   }));
 
-const shown = (page) => page.evaluate(() => cachewalk.ready.then(() => cachewalk.snapshot()));
 const expectType = (page, type, size) =>
-  expect.poll(async () => (await shown(page)).state).toMatchObject({ type, size });
+  expect.poll(async () => (await settled(page)).state).toMatchObject({ type, size });
 const typeButton = (page, name) =>
   page.getByRole('dialog', { name: 'Types' }).getByRole('button', { name });
-
-function drop(page, files) {
-  return page.evaluate((entries) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of entries) dataTransfer.items.add(new File([text], name));
-    dispatchEvent(new DragEvent('drop', { dataTransfer, cancelable: true }));
-  }, Object.entries(files));
-}
 
 test('dropped headers open together, through a change of language, a reload and Embed', async ({
   page,
@@ -64,7 +55,7 @@ test('headers that were dropped together can be compared', async ({ page, openLa
   await page.keyboard.press('Escape');
   await page.getByRole('combobox', { name: 'Compare' }).selectOption({ label: 'data: a.h, b.h' });
   await expect
-    .poll(async () => (await shown(page)).variants?.map(({ state }) => state.size))
+    .poll(async () => (await settled(page)).variants?.map(({ state }) => state.size))
     .toEqual([1, 4]);
 });
 

@@ -15,6 +15,7 @@ import {
   pixelsOf,
   placeOf,
   snapshot,
+  stepOf,
   test,
 } from './support.js';
 
@@ -25,8 +26,6 @@ const SCENARIO = {
   params: 'buckets=8 hash=identity',
   ops: 'insert 1 9; mark ready; insert 0 8',
 };
-
-const stepOf = async (page) => (await snapshot(page)).step;
 
 test('a scene opens on its tour, and that plays', async ({ page, openLab }) => {
   await openLab('scene=particles');

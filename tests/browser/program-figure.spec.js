@@ -4,11 +4,15 @@ import { writeFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { compile, render } from '../../dist/node/index.js';
 import { expect, Figure } from '../../dist/node/playwright.js';
-import { accessibilityFaults, button, expectPainted, paneOf, test } from './support.js';
+import {
+  accessibilityFaults,
+  button,
+  expectPainted,
+  paneOf,
+  STRICT_POLICY,
+  test,
+} from './support.js';
 
-const POLICY = {
-  'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
-};
 const SOURCE = `_Alignas(64) int cells[4096];
 int add(int total, int x) {
   return total + x;
@@ -32,7 +36,7 @@ test('a figure runs a compiled program with no compiler, and the matchers check 
     `<cachewalk-figure id="own" scene="program" input="sum.cwp" at="@8:3" compare="cache=l1|64,1,16"
        panes="structure memory source"></cachewalk-figure>
      <cachewalk-figure id="tour" scene="program"></cachewalk-figure>`,
-    { files: { '/blog/sum.cwp': await built('STRIDE=1') }, headers: POLICY },
+    { files: { '/blog/sum.cwp': await built('STRIDE=1') }, headers: STRICT_POLICY },
   );
   const figure = new Figure(page.locator('#own'));
   await expect(figure).toHaveState({ 'stack[0].variables.sum': 0 + 1 + 2, status: 'running' });
@@ -73,7 +77,7 @@ test('Measure builds each variant at -O2, and shows its time beside its misses',
   page,
   host,
 }) => {
-  const origin = await host({}, POLICY);
+  const origin = await host({}, STRICT_POLICY);
   await page.goto(`${origin}/blog/cw/index.html#scene=program`);
   const scenario = { ...SCENARIO, data: TIMED, compare: 'args=long,short,trap' };
   await page.evaluate((given) => window.cachewalk.load(given), scenario);

@@ -14,10 +14,10 @@ import {
   expectPainted,
   paneOf,
   pixelsOf,
+  STRICT_POLICY,
   test,
 } from './support.js';
 
-const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 const INVENTORY = readFileSync('tests/node/fixtures/inventory.cpp', 'utf8');
 const SOURCE = `int atoi(const char*);
 int getchar(void);
@@ -95,7 +95,7 @@ test('several builds run under the documented policy, and nothing else is fetche
   post,
 }) => {
   const requested = requestsOf(page);
-  const origin = await post(FIGURE, { files, headers: { 'Content-Security-Policy': POLICY } });
+  const origin = await post(FIGURE, { files, headers: STRICT_POLICY });
   await expectToRunWithNine(page);
   expect(requested.filter((url) => !url.startsWith(origin) || /compiler/.test(url))).toEqual([]);
 });

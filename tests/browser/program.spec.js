@@ -7,15 +7,13 @@ import {
   accessibilityFaults,
   test as base,
   button,
+  drop,
   expect,
   paneOf,
   placeOf,
+  STRICT_POLICY,
   snapshot,
 } from './support.js';
-
-const POLICY = {
-  'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
-};
 
 const SQUARES = `#include <stdio.h>
 int table[64];
@@ -33,7 +31,7 @@ int main() {
 
 const test = base.extend({
   openCode: async ({ page, host }, use) => {
-    const origin = await host({}, POLICY);
+    const origin = await host({}, STRICT_POLICY);
     await use(async (fields = {}, tab = page) => {
       const hash = new URLSearchParams({ scene: 'program', ...fields });
       await tab.goto(`${origin}/blog/cw/index.html#${hash}`);
@@ -67,15 +65,6 @@ async function typeAfter(page, line, text) {
   await page.locator('.cm-line', { hasText: line }).first().click();
   await page.keyboard.press('End');
   await page.keyboard.type(text);
-}
-
-async function drop(page, files) {
-  const dataTransfer = await page.evaluateHandle((all) => {
-    const transfer = new DataTransfer();
-    for (const [name, text] of Object.entries(all)) transfer.items.add(new File([text], name));
-    return transfer;
-  }, files);
-  await page.dispatchEvent('main', 'drop', { dataTransfer });
 }
 
 test('a program is typed, compiled, stepped and corrected', async ({ page, openCode }) => {

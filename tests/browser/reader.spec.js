@@ -4,6 +4,7 @@ import {
   accessibilityFaults,
   brightness,
   button,
+  drop,
   enter,
   expect,
   expectPainted,
@@ -13,6 +14,7 @@ import {
   pixelsOf,
   placeOf,
   snapshot,
+  stepOf,
   TABLE,
   test,
 } from './support.js';
@@ -24,7 +26,6 @@ const placeIn = async (page) => {
   const { step, steps } = await snapshot(page);
   return [step, steps];
 };
-const stepOf = async (page) => (await snapshot(page)).step;
 const notice = (within) => within.locator('.notice.loss');
 const paste = (page, text) =>
   page.evaluate((pasted) => {
@@ -32,18 +33,6 @@ const paste = (page, text) =>
     clipboardData.setData('text/plain', pasted);
     document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
   }, text);
-
-async function drop(page, name, text) {
-  const dataTransfer = await page.evaluateHandle(
-    ([fileName, content]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([content], fileName));
-      return transfer;
-    },
-    [name, text],
-  );
-  await page.dispatchEvent('main', 'drop', { dataTransfer });
-}
 
 async function playOn(page, steps) {
   await page.keyboard.press('Space');
@@ -154,7 +143,7 @@ test.describe('in the lab', () => {
     openLab,
   }) => {
     await openLab('scene=quadtree&params=capacity=2&ops=');
-    await drop(page, 'towns.csv', 'height,area,people,age\n1,2,30,40\n5,6,70,80\n');
+    await drop(page, { 'towns.csv': 'height,area,people,age\n1,2,30,40\n5,6,70,80\n' });
     const dialog = page.getByRole('dialog');
     await expect(dialog.getByRole('alert')).toContainText('"columns"');
     await expect(dialog.getByRole('textbox', { name: 'Data' })).toHaveValue(/^height,area/);
@@ -168,7 +157,7 @@ test.describe('in the lab', () => {
     await expect(dialog.getByRole('textbox', { name: 'columns' })).toHaveValue('');
     await button(dialog, 'Close').click();
 
-    await drop(page, 'points.csv', 'x,y\n1,2\n3,4\n5,6\n');
+    await drop(page, { 'points.csv': 'x,y\n1,2\n3,4\n5,6\n' });
     await expect.poll(async () => (await snapshot(page)).state.count).toBe(3);
     await expect(page).toHaveURL(/params=capacity=2&/);
   });

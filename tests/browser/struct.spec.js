@@ -1,6 +1,4 @@
-import { expect, test } from './support.js';
-
-const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+import { expect, STRICT_POLICY, test } from './support.js';
 
 test('the C++ parser loads only for pasted text, and works under a strict policy', async ({
   page,
@@ -12,7 +10,7 @@ test('the C++ parser loads only for pasted text, and works under a strict policy
     (request) => request.url().includes('tree-sitter') && parsers.push(request.url()),
   );
   await post('<cachewalk-figure scene="struct"></cachewalk-figure>', {
-    headers: { 'Content-Security-Policy': POLICY },
+    headers: STRICT_POLICY,
   });
   const figure = page.locator('cachewalk-figure');
   await figure.evaluate((element) => element.ready);

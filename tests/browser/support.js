@@ -16,6 +16,10 @@ export const dist = fileURLToPath(new URL('../../dist/', import.meta.url));
 export const TABLE =
   'scene="robin-hood" params="buckets=8 hash=identity" ops="insert 1 9; mark ready; insert 0 8"';
 
+export const STRICT_POLICY = {
+  'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
+};
+
 const TYPES = {
   '.html': 'text/html',
   '.js': 'text/javascript',
@@ -94,6 +98,9 @@ export const test = base.extend({
 });
 
 export const snapshot = (page) => page.evaluate(() => window.cachewalk.snapshot());
+export const settled = (page) =>
+  page.evaluate(() => window.cachewalk.ready.then(() => window.cachewalk.snapshot()));
+export const stepOf = async (page) => (await snapshot(page)).step;
 export const figureSnapshot = (figure) =>
   figure.evaluate((each) => each.ready.then(() => each.snapshot()));
 export const keysOf = ({ state }) => state.slots.map((slot) => slot?.key ?? null);
@@ -114,6 +121,16 @@ export async function holdBack(page, pattern) {
 export async function enter(page, ops) {
   await page.getByRole('combobox', { name: 'Ops' }).fill(ops);
   await page.keyboard.press('Enter');
+}
+
+/** `files` are texts by name. */
+export async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle((all) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of Object.entries(all)) transfer.items.add(new File([text], name));
+    return transfer;
+  }, files);
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
 }
 
 export async function pixelsOf(locator) {

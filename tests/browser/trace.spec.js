@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { needs } from '../node/support.js';
 import { GRID, workshop } from '../node/traced-program.js';
-import { button, expect, test } from './support.js';
+import { button, expect, settled, test } from './support.js';
 
 test.skip(Boolean(needs('valgrind').skip), 'install valgrind to run these tests');
 
@@ -17,8 +17,7 @@ test.beforeAll(() => {
 });
 test.afterAll(() => clear?.());
 
-const shown = (page) => page.evaluate(() => cachewalk.ready.then(() => cachewalk.snapshot()));
-const binaryOf = async (page) => (await shown(page)).state.binary?.name;
+const binaryOf = async (page) => (await settled(page)).state.binary?.name;
 const marked = (page) => page.locator('[aria-current="step"]');
 
 async function drop(page, ...names) {
@@ -60,7 +59,7 @@ test('a log, its binary and its sources are dropped together, and stay through c
   expect(await binaryOf(page)).toBe('other');
 
   await drop(page, 'grid.log', 'other.log', 'grid', 'other');
-  const names = async () => (await shown(page)).variants?.map(({ state }) => state.binary?.name);
+  const names = async () => (await settled(page)).variants?.map(({ state }) => state.binary?.name);
   await expect.poll(names).toEqual(['grid', 'other']);
 });
 
@@ -89,12 +88,12 @@ test('on a phone, a button adds the binary and then its sources, which survive a
   await page.getByLabel('A folder of sources').setInputFiles(shop.path('src'));
   await expect(dialog).toBeHidden();
   await expect(marked(page)).toContainText(/strides|hops/);
-  const { profile } = await shown(page);
+  const { profile } = await settled(page);
   await expect
     .poll(() => page.evaluate(() => Object.keys(history.state?.files ?? {}).length))
     .toBe(3);
   await page.reload();
-  expect((await shown(page)).profile).toEqual(profile);
+  expect((await settled(page)).profile).toEqual(profile);
 
   await button(page, 'Binary…').click();
   const [download] = await Promise.all([

@@ -2,27 +2,15 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { after, test } from 'node:test';
+import { join } from 'node:path';
+import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { needs } from './support.js';
+import { CLI, cachewalk, folder, json } from './work-folder.js';
 
-const CLI = resolve('dist/node/cli.js');
-const folder = mkdtempSync(join(tmpdir(), 'cachewalk-'));
-after(() => rmSync(folder, { recursive: true }));
-
-const cachewalk = (...args) =>
-  spawnSync(process.execPath, [CLI, ...args], { cwd: folder, encoding: 'utf8' });
 const TABLE = ['robin-hood', '--set', 'buckets=8', '--ops', 'insert 1 9; mark ready; insert 0 8'];
-
-function json(...args) {
-  const { status, stdout, stderr } = cachewalk(...args);
-  assert.equal(status, 0, stderr);
-  return JSON.parse(stdout);
-}
 
 function rendered(name, ...args) {
   const { status, stderr } = cachewalk('render', ...args, '-o', name);

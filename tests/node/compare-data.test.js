@@ -1,15 +1,13 @@
 // `compare: "data=a|b"`: two files side by side, in every scene that takes data.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { after, test } from 'node:test';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { Session } from '../../web/engine/session.ts';
 import { fieldsOf, writeAddress } from '../../web/player/address.ts';
 import { readAddress, scenarioIn } from '../../web/player/read-address.ts';
 import { assertRefused, open, scenesUnderTest, snapshotOf } from './support.js';
+import { cachewalk, write } from './work-folder.js';
 
 const withoutCompiler = { ...nodeHost, startCompiler: undefined };
 const outcome = ({ state, cache, steps }) => ({ state, cache, steps });
@@ -153,20 +151,14 @@ test('a source whose main is behind #ifdef is still linked', async () => {
   assert.equal((await snapshotOf({ ...scenario, files })).state.exit, 8);
 });
 
-const folder = mkdtempSync(join(tmpdir(), 'cachewalk-'));
-after(() => rmSync(folder, { recursive: true }));
-function cachewalk(files, ...args) {
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text);
-  }
-  const options = { cwd: folder, encoding: 'utf8', timeout: 300_000 };
-  return spawnSync(process.execPath, [resolve('dist/node/cli.js'), ...args], options);
+function runWith(files, ...args) {
+  write(files);
+  return cachewalk(...args);
 }
 
 test('the command compares files by name or by path, and says what is missing', () => {
   const files = { 'old/t.log': PAIRS.trace[0], 'new/t.log': PAIRS.trace[1], 'u.log': trace(3, 4) };
-  const run = (...args) => cachewalk(files, 'run', 'trace', '--data', 'old/t.log', ...args);
+  const run = (...args) => runWith(files, 'run', 'trace', '--data', 'old/t.log', ...args);
   const accesses = ({ stdout }) =>
     JSON.parse(stdout).variants.map(({ cache }) => cache.levels[0].accesses);
   assert.deepEqual(accesses(run('--data', 'u.log', '--compare', 'data=u.log|t.log')), [3, 8]);
@@ -187,7 +179,7 @@ test('profile gives each compared program its own table, at its own paths', () =
   const sum = (step) =>
     `#include "n.h"\nint a[N];\nint main(void) {\n  for (int i = 0; i < N; i += ${step})\n    a[i] = i;\n}\n`;
   const files = { 'src/n.h': '#define N 256\n', 'src/all.c': sum(1), 'src/some.c': sum(64) };
-  const { stdout, stderr } = cachewalk(
+  const { stdout, stderr } = runWith(
     files,
     'profile',
     'src/all.c',

@@ -1,19 +1,17 @@
 // The example programs are right, and teach what they say.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { presetOf } from '../../web/engine/node-host.ts';
 import { layoutProblems } from './layout-check.js';
 import { needs, open, stateOf } from './support.js';
+import { folder } from './work-folder.js';
 
 const run = promisify(execFile);
 const DRIVERS = 'tests/node/fixtures/gallery';
-const folder = mkdtempSync(join(tmpdir(), 'cachewalk-gallery-'));
-after(() => rmSync(folder, { recursive: true }));
 
 const SIDES = {
   'binary-search': ['SORTED', 'EYTZINGER', 'BTREE'],

@@ -1,10 +1,8 @@
 // Someone's own lesson: its form, its mistakes, and the commands that check and print it.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { after, test } from 'node:test';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { checkBeat, checkLesson } from '../../web/lesson/check.ts';
 import { Mistake } from '../../web/lesson/mistake.ts';
@@ -12,16 +10,9 @@ import { parseLesson } from '../../web/lesson/parse.ts';
 import { plainText } from '../../web/lesson/prose.ts';
 import { isRight, scenarioOf } from '../../web/lesson/working.ts';
 import { seeded } from './support.js';
+import { cachewalk, folder } from './work-folder.js';
 
 const RELEASED = readFileSync('tests/fixtures/lesson-1.md', 'utf8');
-const folder = mkdtempSync(join(tmpdir(), 'cachewalk-'));
-after(() => rmSync(folder, { recursive: true }));
-
-const cachewalk = (...args) =>
-  spawnSync(process.execPath, [resolve('dist/node/cli.js'), ...args], {
-    cwd: folder,
-    encoding: 'utf8',
-  });
 
 async function mistakesIn(text) {
   try {

@@ -1,19 +1,16 @@
 // Ordinary programs do in the scene what they do on the host, and the rest fail plainly.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { plainCaption } from '../../web/engine/snapshot.ts';
 import { Compiler } from '../../web/program/compiler.ts';
 import { orderFor } from '../../web/program/order.ts';
 import { needs, open } from './support.js';
-
-const folder = mkdtempSync(join(tmpdir(), 'cachewalk-'));
-after(() => rmSync(folder, { recursive: true }));
+import { folder } from './work-folder.js';
 
 const pathOf = (file) => fileURLToPath(new URL(`fixtures/ordinary/${file}`, import.meta.url));
 // Optimising this much of the library can pass the usual limit on a busy machine.

@@ -1,17 +1,14 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { needs, open, stateOf } from './support.js';
+import { folder } from './work-folder.js';
 
 const fixture = (name) => fileURLToPath(new URL(`fixtures/values/${name}`, import.meta.url));
 const sourceOf = (name) => readFileSync(fixture(name), 'utf8');
-
-const folder = mkdtempSync(join(tmpdir(), 'cachewalk-'));
-after(() => rmSync(folder, { recursive: true }));
 
 /** What gdb sees after each line of values.cpp that ends in "// stop", each time that it runs. */
 function stopsInGdb() {

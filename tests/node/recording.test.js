@@ -1,20 +1,17 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { Flag } from '../../web/engine/display-list.ts';
 import { assertRefused, needs, open, snapshotOf, stateOf } from './support.js';
+import { folder } from './work-folder.js';
 
 const scene = 'recording';
 const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const FIXTURE = readFileSync(fromRoot('tests/fixtures/recording-1.cwr'), 'utf8');
 const COMPILER = process.env.CXX ?? 'c++';
-
-const folder = mkdtempSync(join(tmpdir(), 'cachewalk-'));
-after(() => rmSync(folder, { recursive: true }));
 
 /** Builds a program, and returns a way to run it and read what it recorded. */
 function build(source, ...flags) {
