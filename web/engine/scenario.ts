@@ -2,6 +2,7 @@
 import { InputError, lineAndColumn, quoted, unknownWord } from './errors.ts';
 import { jsonFault } from './json-fault.ts';
 import type { ParamValue, Preset, Scenario } from './types.ts';
+import { withCommas } from './wording.ts';
 
 export const VERSION = 1;
 export const MOST_VARIANTS = 6;
@@ -48,7 +49,7 @@ export interface Comparison {
   values: string[];
 }
 
-/** `NAME=A,B`. Values that hold commas themselves, as caches do, can be parted by `|`. */
+/** `NAME=A,B`. Values that hold commas themselves, as caches do, can be separated by `|`. */
 export function parseCompare(text: string): Comparison {
   const [, name, list = ''] = /^\s*([^\s=]+)\s*=(.*)$/s.exec(text) ?? [];
   if (!name) throw new InputError(`compare ${quoted(text)}: write it as NAME=VALUE,VALUE`);
@@ -87,7 +88,7 @@ function checkText(key: string, value: unknown): string {
   if (typeof value !== 'string') throw new InputError(`${key} must be text, not ${shown(value)}`);
   const longest = LONGEST.get(key) ?? LONGEST_OTHER;
   if (value.length <= longest) return value;
-  throw new InputError(`${key} is limited to ${longest.toLocaleString('en')} characters`);
+  throw new InputError(`${key} is limited to ${withCommas(longest)} characters`);
 }
 
 function checkParams(params: unknown): Record<string, ParamValue> {
@@ -169,4 +170,10 @@ export function parseScenario(text: string): Scenario {
 export function presetScenario(scene: string, preset: Preset): Scenario {
   const { id: _id, title: _title, ...parts } = preset;
   return checkScenario({ scene, ...parts });
+}
+
+export function numberWithin(name: string, text: string, low: number, high: number): number {
+  const value = Number(text.replace(/(px|x|×)$/, ''));
+  if (value >= low && value <= high) return value;
+  throw new InputError(`${name} must be a number from ${low} to ${high}, not ${quoted(text)}`);
 }

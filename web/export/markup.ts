@@ -1,13 +1,15 @@
 // The exports that are text, and so need no browser: SVG, the element, and a self-contained page.
 import type { Host } from '../engine/host.ts';
+import { textFrom } from '../engine/host.ts';
 import { positionOf } from '../engine/position.ts';
 import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
-import { checkSliders, parseSliders } from '../figure/sliders.ts';
+import { checkSliders, parseSliders } from '../engine/sliders.ts';
 import { type Fields, fieldsOf } from '../player/address.ts';
 import { escapeMarkup, toSvg } from '../render/svg.ts';
+import { describeStep } from './alt-text.ts';
 import { openAt, type PictureOptions, rangeOf, sheetOptions, themeOf } from './request.ts';
-import { describeStep, drawSheet } from './sheet.ts';
+import { drawSheet } from './sheet.ts';
 
 export async function svgPicture(
   host: Host,
@@ -68,11 +70,11 @@ export async function standalonePage(
     files[path] = dataAddress(content);
     return content;
   };
-  const check = await openAt({ scenes: host.scenes, bytes }, scenario);
+  const check = await openAt({ scenes: host.scenes, readers: host.readers, bytes }, scenario);
   const { panes, width, height } = sheetOptions(options);
   // A program holds its own sources.
   if (panes.includes('source') && !isProgram(session.description)) {
-    const sources = new TextDecoder().decode(await host.bytes('sources.json'));
+    const sources = await textFrom(host, 'sources.json');
     await Promise.all((JSON.parse(sources) as string[]).map(bytes));
   }
   await rangeOf(check, options);
@@ -88,7 +90,7 @@ export async function standalonePage(
     options.alt ?? describeStep(session),
     still.length <= LONGEST_INLINE_PICTURE ? still : undefined,
   );
-  const script = new TextDecoder().decode(await host.bytes('standalone.js'));
+  const script = await textFrom(host, 'standalone.js');
   const { title, lesson } = session.description;
   return `<!doctype html>
 <html lang="en">

@@ -12,6 +12,7 @@ import {
 } from '../engine/display-list.ts';
 import type { Extra } from '../engine/extras.ts';
 import type { Host } from '../engine/host.ts';
+import { lastPart } from '../engine/last-part.ts';
 import type { Session } from '../engine/session.ts';
 import { plainCaption } from '../engine/snapshot.ts';
 import { LEFT_OUT, type ShownSource, shownSource } from '../engine/source.ts';
@@ -238,7 +239,7 @@ class Sheet {
       w: this.options.width - 2 * GAP,
       h: this.top() + SOURCE_LINES * LINE + 8,
     };
-    this.card(rect, 'SOURCE', file.split('/').at(-1) ?? '');
+    this.card(rect, 'SOURCE', lastPart(file));
     const letter = this.session.engine.textWidth('0', 12, true);
     const [from, to] = marked ?? [0, 0];
     const above = Math.max(0, Math.floor((SOURCE_LINES - 1 - (to - from)) / 2));
@@ -333,15 +334,4 @@ export async function drawSheet(
   const ground = { ...BLANK, w: width, h: height, fill: Role.paper, fillAlpha: 1 };
   const shapes = [ground, ...sheet.shapes];
   return { width, height, note: '', navigation: 'none', level: -1, shapes };
-}
-
-/** Alt text for a picture of the current step. */
-export function describeStep(session: Session): string {
-  const moments = session.variants.map(({ instance }) => instance.moment());
-  const caption = plainCaption(moments[0]?.caption ?? '');
-  const notes = [...new Set(moments.flatMap((moment) => moment.notes))]
-    .filter((note) => note !== caption)
-    .map((note) => ` Note: ${note}`);
-  const place = `${session.description.title}, step ${session.step} of ${session.steps}.`;
-  return `${place} ${caption}${notes.join('')}`;
 }

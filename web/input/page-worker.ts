@@ -2,7 +2,8 @@
 import type { Errand, Errands } from '../engine/errands.ts';
 import { fetchBytes } from '../engine/fetch-bytes.ts';
 import type { Host } from '../engine/host.ts';
-import { tableFor, withPlainLineEnds } from '../engine/prepared.ts';
+import { withPlainLineEnds } from '../engine/line-ends.ts';
+import { tableFor } from '../engine/prepared.ts';
 import { parseScenario } from '../engine/scenario.ts';
 import { writeTable } from '../engine/table.ts';
 import { takeJobs } from '../worker/job.ts';
@@ -17,7 +18,7 @@ const errandsWith = (host: Host): Errands => ({
       input === 'declarations'
         ? (await import('./readers/declarations.ts')).default
         : { graph, keys, points }[input];
-    const context = { ...rest, host, task, bytes: host.bytes };
+    const context = { ...rest, host, task };
     const { rows, notes } = await reader.read(withPlainLineEnds(text), context);
     return { text: tableFor(input, rows), notes, params: reader.params };
   },
@@ -30,7 +31,7 @@ const errandsWith = (host: Host): Errands => ({
     return { rest, text: data };
   },
   async listTypes({ text, withFields, ...rest }, task) {
-    const { allTypes } = await import('../layouts/all-types.ts');
+    const { allTypes } = await import('./all-types.ts');
     return allTypes(host, { scene: 'struct', data: text, ...rest }, withFields, task);
   },
 });

@@ -4,8 +4,9 @@ import { failedOp, InputError } from '../engine/errors.ts';
 import { MOST_VARIANTS } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
 import { sceneFor } from '../input/recognise.ts';
-import { nameOnDisk, scenarioFor, takerOf, textOf } from './files.ts';
+import { textOf } from './files.ts';
 import { type Lab, PROGRAM } from './lab.ts';
+import { nameOnDisk, scenarioFor, takerOf } from './open-text.ts';
 
 export type NamedText = [name: string, text: string];
 
@@ -31,7 +32,7 @@ export function binaryFilesOf(scenario: Scenario): Record<string, string> {
 }
 
 /** Every data file that a scenario holds, whether it is compared or not. The compared come first. */
-export function filesIn(scenario: Scenario, nameForData = UNNAMED): NamedText[] {
+function filesIn(scenario: Scenario, nameForData = UNNAMED): NamedText[] {
   const { data, files = {} } = scenario;
   const attached = binaryFilesOf(scenario);
   const all = Object.entries(files).filter(([name]) => !Object.hasOwn(attached, name));

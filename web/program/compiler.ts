@@ -1,10 +1,10 @@
 // The compiler as its callers see it: one warm worker, one order at a time, and recent results.
+import { CompileError } from '../engine/compile-error.ts';
 import { InputError, NotFetched } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
 import type { Task } from '../engine/task.ts';
-import { CompileError } from './compile-error.ts';
 import { keyOf, type Order } from './order.ts';
-import type { Answer, Compiled, Setup, Stage, Thread } from './protocol.ts';
+import type { Answer, Compiled, CompilerHost, Setup, Stage, Thread } from './protocol.ts';
 import { Recent } from './recent.ts';
 import { COMPILER_SIZE, NO_COMPILER } from './release.ts';
 
@@ -50,7 +50,7 @@ export class Compiler {
   private readonly results = new Recent<Compiled | CompileError>(64e6);
 
   constructor(
-    private readonly host: Host,
+    private readonly host: CompilerHost,
     private readonly timeLimitSeconds = TIME_LIMIT_S,
   ) {}
 
@@ -124,11 +124,11 @@ export class Compiler {
     return result;
   }
 
-  /** A site that was given no compiler lacks this small file too. */
+  /** A site whose bundler has taken only a figure's files lacks this one. */
   private async loadDebugReader(): Promise<WebAssembly.Module> {
     if (!this.host.startCompiler) throw new InputError(NO_COMPILER);
     try {
-      return await WebAssembly.compile(await this.host.bytes('compiler/debug-info.wasm'));
+      return await WebAssembly.compile(await this.host.bytes('binaries/debug-info.wasm'));
     } catch (error) {
       const unreached = error instanceof NotFetched && ![403, 404].includes(error.status ?? 0);
       const absent = error instanceof InputError || error instanceof WebAssembly.CompileError;

@@ -1,11 +1,12 @@
 // Further programs among the editor's files, which Compare runs beside the main one.
 import { comparedNames, comparisonOf, nameIn } from '../../engine/compared-data.ts';
 import { InputError } from '../../engine/errors.ts';
+import { isCompiled } from '../../engine/is-compiled.ts';
+import { withPlainLineEnds } from '../../engine/line-ends.ts';
 import type { Session } from '../../engine/session.ts';
-import { isCompiled } from '../../program/is-compiled.ts';
-import { otherPrograms } from '../../program/mains.ts';
+import { isSourcePath, otherPrograms } from '../../program/mains.ts';
 import { freeName, type NamedText } from '../compared-files.ts';
-import { isProgramText } from '../files.ts';
+import { isProgramText } from '../open-text.ts';
 import { mainNameOf, type Program } from './program.ts';
 
 /** The main one, and each file that is a program too. */
@@ -18,9 +19,9 @@ export function withProgram(program: Program, [name, text]: NamedText): [Program
   if (!isProgramText(text))
     throw new InputError(`${name} is not a program: it has no main function`);
   const taken = ['main.c', 'main.cpp', mainNameOf(program), ...Object.keys(program.files)];
-  const ending = isCompiled(text) || /\.(c|cc|cpp|cxx|c\+\+)$/i.test(name) ? '' : '.cpp';
+  const ending = isCompiled(text) || isSourcePath(name) ? '' : '.cpp';
   const free = freeName(name + ending, taken);
-  return [{ ...program, files: { ...program.files, [free]: text.replace(/\r\n?/g, '\n') } }, free];
+  return [{ ...program, files: { ...program.files, [free]: withPlainLineEnds(text) } }, free];
 }
 
 /** What `compare` becomes when a file gets another name or, without one, is removed. */

@@ -3,13 +3,13 @@ import { areLong } from '../engine/errands.ts';
 import { InputError } from '../engine/errors.ts';
 import { type Host, sceneModule } from '../engine/host.ts';
 import { Instance } from '../engine/instance.ts';
+import { normalised } from '../engine/line-ends.ts';
 import { hasRecordedTypes } from '../engine/preparation.ts';
 import { writeTable } from '../engine/table.ts';
 import type { Task } from '../engine/task.ts';
-import type { Scenario } from '../engine/types.ts';
-import type { AllTypes } from './protocol.ts';
-import { surveyOf } from './survey.ts';
-import { TypeTable } from './type-table.ts';
+import type { AllTypes, Scenario } from '../engine/types.ts';
+import { surveyOf } from '../layouts/survey.ts';
+import { TypeTable } from '../layouts/type-table.ts';
 
 export async function allTypes(
   host: Host,
@@ -19,7 +19,7 @@ export async function allTypes(
 ): Promise<AllTypes> {
   const instance = await Instance.create(await sceneModule(host, 'struct'));
   const { params } = instance.tour(own);
-  const text = data.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const text = normalised(data);
   if (hasRecordedTypes(text)) {
     const table = await TypeTable.of(text, task);
     const survey = withFields
@@ -32,9 +32,8 @@ export async function allTypes(
   const job = { text, files, params: own, withFields };
   const elsewhere = areLong(job) && (await host.inWorker?.('listTypes', job, task));
   if (elsewhere) return elsewhere;
-  const { surveyRows } = await import('../input/readers/declarations.ts');
-  const bytes: Host['bytes'] = (path) => host.bytes(path);
-  const context = { params, given: Object.keys(own), files, host, task, bytes };
+  const { surveyRows } = await import('./readers/declarations.ts');
+  const context = { params, given: Object.keys(own), files, host, task };
   const { rows, notes } = await surveyRows(text, context);
   const targets = instance.description().params.find(({ name }) => name === 'target')?.choices;
   const target = targets?.indexOf(params.target ?? '') ?? 0;
