@@ -334,7 +334,7 @@ test.describe('in a talk', () => {
     ];
     const talk = await present(page, openLab, async () => {
       await page
-        .getByLabel('Your own list')
+        .getByLabel('Your own files')
         .setInputFiles(fileOf(JSON.stringify(list), 'talk.json'));
       await expect(page.getByRole('dialog')).toContainText('Your 2 scenarios');
     });

@@ -175,3 +175,24 @@ test('copy puts the static files into a site, and leaves what is there', () => {
   assert.deepEqual([status, /index\.html.*--force/.test(stderr)], [2, true]);
   assert.equal(cachewalk('copy', '--force', '.').status, 0);
 });
+
+test('--version gives the version, and help for a command gives the usage', () => {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  assert.equal(cachewalk('--version').stdout, `${version}\n`);
+  assert.equal(cachewalk('help', 'run').stdout, cachewalk('help').stdout);
+});
+
+test('an executable without an ending is a file, and a wrong command says the right one', () => {
+  const source =
+    '#include <vector>\nstruct Pair { int a, b; }; std::vector<Pair> all(2); int main() {}';
+  writeFileSync(join(folder, 'game.cpp'), source);
+  writeFileSync(join(folder, 'game.log'), ' L 1000,8\n S 1040,4\n');
+  assert.equal(spawnSync('g++', ['-g', 'game.cpp', '-o', 'game'], { cwd: folder }).status, 0);
+  assert.equal(json('run', 'game').state.type, 'Pair');
+  assert.match(cachewalk('profile', 'game').stderr, /game is a binary.*valgrind.*--binary game/);
+  assert.match(cachewalk('layouts', 'game.log').stderr, /game.log is a trace.*Name the binary/);
+  assert.match(cachewalk('profile', 'game.log', 'b.log').stderr, /several files with --data/);
+  // Where there is nothing to save, the user's own types come before the library's.
+  const unimproved = json('layouts', 'game', '--json').find((each) => each.size === each.smallest);
+  assert.equal(unimproved.name, 'Pair');
+});

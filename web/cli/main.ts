@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // The cachewalk command. Bad input exits with 2 and one message on standard error.
+import { createRequire } from 'node:module';
 import { InputError, unknownWord } from '../engine/errors.ts';
 import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
 import { Options } from './options.ts';
@@ -19,7 +20,10 @@ const COMMANDS: Record<string, (args: string[]) => Promise<void>> = {
   worksheet: async (args) => (await import('./lessons.ts')).worksheet(args),
   serve: async (args) => (await import('./site.ts')).serve(args),
   copy: async (args) => (await import('./site.ts')).copy(args),
-  help: async ([scene]) => console.log(usage(scene)),
+  version: async () =>
+    console.log(createRequire(import.meta.url)('cachewalk/package.json').version),
+  help: async ([scene]) =>
+    console.log(usage(Object.hasOwn(COMMANDS, scene ?? '') ? undefined : scene)),
 };
 
 // A reader such as `head` may stop before we have finished.
@@ -31,7 +35,7 @@ const words = process.argv.slice(2);
 const wantsHelp = words.includes('--help') || words[0] === '-h';
 const [name = 'help', ...args] = wantsHelp
   ? ['help', ...words.filter((word) => nodeHost.scenes.includes(word))]
-  : words;
+  : words.map((word, index) => (index === 0 && word === '--version' ? 'version' : word));
 try {
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (!command) throw unknownWord('command', name, Object.keys(COMMANDS));

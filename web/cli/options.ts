@@ -12,7 +12,11 @@ export class Options {
   private readonly values = new Map<string, string[]>();
 
   /** Every option but the `switches` takes a value, which may therefore begin with a dash. */
-  constructor(args: string[], known: string[], switches: string[] = []) {
+  constructor(
+    args: string[],
+    private readonly known: string[],
+    switches: string[] = [],
+  ) {
     const rest = [...args];
     for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
       if (!/^-./.test(arg)) {
@@ -74,6 +78,7 @@ export class Options {
   none(): void {
     const [extra] = this.words;
     if (extra === undefined) return;
-    throw new InputError(`unexpected ${quoted(extra)}. Put a value with spaces in quotes.`);
+    const files = this.known.includes('data') ? ', and give each of several files with --data' : '';
+    throw new InputError(`unexpected ${quoted(extra)}. Put a value with spaces in quotes${files}.`);
   }
 }

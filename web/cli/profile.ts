@@ -6,6 +6,7 @@ import type { Snapshot } from '../engine/types.ts';
 import { cacheOf } from '../engine/variant-cache.ts';
 import { counted, withCommas } from '../engine/wording.ts';
 import { isSourcePath } from '../program/mains.ts';
+import { binaryAt } from './data-files.ts';
 import { Options, SCENARIO_OPTIONS } from './options.ts';
 import { printAccesses } from './profile-accesses.ts';
 import { percent, profileTables } from './profile-tables.ts';
@@ -58,8 +59,15 @@ function snapshotsOf(session: Session): Snapshot[] {
 export async function profile(args: string[]): Promise<void> {
   const options = new Options(args, [...SCENARIO_OPTIONS, 'top']);
   const rows = Math.floor(options.number('top', 1, 1_000_000) ?? USUAL_ROWS);
-  const request = await (isSourcePath(options.first) ? programRequest : requestOf)(options);
+  const name = options.first;
+  const request = await (isSourcePath(name) ? programRequest : requestOf)(options);
   const { at, ...scenario } = request.scenario;
+  if (scenario.scene === 'struct' && (await binaryAt(name))) {
+    throw new InputError(
+      `${name} is a binary, and Cachewalk does not run it. Trace it with "valgrind --tool=lackey ` +
+        `--trace-mem=yes --log-file=run.trace", then use "cachewalk profile run.trace --binary ${name}".`,
+    );
+  }
   const terminal = new Terminal(request);
   const session = await openIn(terminal, scenario);
   const ends = snapshotsOf(session);

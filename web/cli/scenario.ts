@@ -1,9 +1,10 @@
 // From the command line's words to a scenario.
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { comparedNames } from '../engine/compared-data.ts';
 import { InputError, quoted } from '../engine/errors.ts';
 import { isCompiled } from '../engine/is-compiled.ts';
-import { presetOf } from '../engine/node-host.ts';
+import { nodeHost, presetOf } from '../engine/node-host.ts';
 import { checkScenario, parseScenario } from '../engine/scenario.ts';
 import type { Scenario } from '../engine/types.ts';
 import { isHeaderPath } from '../input/header-names.ts';
@@ -105,7 +106,14 @@ export async function programRequest(options: Options): Promise<Request> {
 export async function layoutsRequest(options: Options): Promise<Request> {
   const paths = options.several('a binary, headers or a folder');
   const binaries = (await Promise.all(paths.map(binaryAt))).filter((path) => path !== undefined);
-  if (binaries.length === 0) return requestFrom({ scene: 'struct' }, await filesAt(paths), options);
+  if (binaries.length === 0) {
+    const files = await filesAt(paths);
+    const trace = files.find(({ text }) => sceneFor(text) === 'trace')?.path;
+    if (trace === undefined) return requestFrom({ scene: 'struct' }, files, options);
+    throw new InputError(
+      `${trace} is a trace, and holds no types. Name the binary that was traced.`,
+    );
+  }
   if (binaries.length < paths.length) {
     const other = paths.find((path) => !binaries.some((binary) => binary.startsWith(path)));
     throw new InputError(`${other} is not a binary. Name either binaries or headers.`);
@@ -118,7 +126,10 @@ export async function requestOf(options: Options): Promise<Request> {
   const target = options.only('a scene or a scenario file; "cachewalk scenes" lists the scenes');
   const preset = options.get('preset');
   const named = preset === undefined ? { scene: target } : presetOf(target, preset);
-  if (!/[./\\]/.test(target)) return requestFrom(named, [], options);
+  // An executable's name often has no ending.
+  const isFile =
+    !nodeHost.scenes.includes(target) && statSync(target, { throwIfNoEntry: false })?.isFile();
+  if (!isFile && !/[./\\]/.test(target)) return requestFrom(named, [], options);
   const file = await diskFile(target);
   const scenario = scenarioIn(file);
   const isData = scenario.data === file.text;

@@ -12,6 +12,7 @@ cachewalk worksheet TOPIC -o SHEET.html      practice questions to print, and th
 cachewalk serve   [--port N]                 the lab, on loopback
 cachewalk copy    FOLDER [--compiler] [--force]  the static files, into a site; --compiler adds
                                              clang, and --force replaces any file
+cachewalk version                            the package's version
 cachewalk help    [SCENE]                    this, or a scene's params, ops and presets
 
 FILE is a scenario, or a graph, C++ declarations, a binary, a trace, a recording or a compiled

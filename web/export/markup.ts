@@ -17,9 +17,7 @@ export async function svgPicture(
   options: PictureOptions,
 ): Promise<string> {
   const list = await drawSheet(host, session, sheetOptions(options));
-  const svg = toSvg(list, themeOf(options), options.alt ?? describeStep(session));
-  // A file has no page's styles, without which a font may draw 0x69 as 0×69.
-  return svg.replace('<svg ', '<svg style="font-variant-ligatures:none" ');
+  return toSvg(list, themeOf(options), options.alt ?? describeStep(session));
 }
 
 /** Line ends, tabs and braces are written as entities, which Markdown, MDX and templates leave alone. */

@@ -12,6 +12,7 @@ import type { Player } from '../player/player.ts';
 import { readAddress, scenarioIn } from '../player/read-address.ts';
 import type { Stage } from '../player/stage.ts';
 import type { CodeScreen } from './code-screen.ts';
+import type { Receipt } from './large-texts.ts';
 import { FIRST_VISIT, isLearnAddress, type LearnScreen } from './learn-screen.ts';
 import { LAB_PANES, type LabPane, labPanesIn } from './pane-names.ts';
 import { recall, remember } from './preferences.ts';
@@ -24,6 +25,34 @@ const LONGEST_IN_PLAY = 100_000;
 const LONGEST_KEPT = 7_000_000;
 /** An address of embed.html opens in the lab too. */
 const OTHER_FIELDS = [...LOOK_ATTRIBUTES, 'from', 'to', 'local'];
+
+/** An entry of the history holds a run that has no link. It names what is too large even for that. */
+type Entry = Scenario | { fields: Fields; receipts: Record<string, Receipt> };
+
+async function entryOf(fields: Fields): Promise<Entry> {
+  const all = Object.entries(fields);
+  if (all.reduce((sum, [, text]) => sum + text.length, 0) < LONGEST_KEPT) return scenarioIn(fields);
+  const { keepText } = await import('./large-texts.ts');
+  const long = all.filter(([, text]) => text.length > LONGEST_KEPT / all.length);
+  return {
+    fields: Object.fromEntries(all.filter((field) => !long.includes(field))),
+    receipts: Object.fromEntries(long.map(([name, text]) => [name, keepText(name, text)])),
+  };
+}
+
+async function scenarioOf(entry: Entry | null): Promise<Scenario> {
+  const gone = 'the data of this run was too large for a link. Open its files again.';
+  if (!entry) throw new InputError(gone);
+  if (!('receipts' in entry)) return entry;
+  const { keptText } = await import('./large-texts.ts');
+  const fields = { ...entry.fields };
+  for (const [name, receipt] of Object.entries(entry.receipts)) {
+    const text = await keptText(name, receipt);
+    if (text === undefined) throw new InputError(gone);
+    fields[name] = text;
+  }
+  return scenarioIn(fields);
+}
 
 const hasLong = (fields: Fields = {}): boolean =>
   Object.values(fields).some(({ length }) => length > LONGEST_IN_PLAY);
@@ -168,9 +197,8 @@ export class AddressBar {
       const isLong = hasLong(fields);
       if (isLong) await breathe();
       const link = fields && (await writeAddress(fields));
+      const state = fields && link === undefined ? await entryOf(fields) : null;
       if (!fields || this.reading > 0 || !this.lab.scenario) return;
-      const size = Object.values(fields).reduce((sum, value) => sum + value.length, 0);
-      const state = link === undefined && size < LONGEST_KEPT ? scenarioIn(fields) : null;
       const hash = `#${link ?? `scene=${fields.scene}&local=1`}`;
       this.put(
         hash,
@@ -199,7 +227,7 @@ export class AddressBar {
     if (location.hash === before) await screen.open(hash);
   }
 
-  private async read(hash: string, state: Scenario | null): Promise<void> {
+  private async read(hash: string, state: Entry | null): Promise<void> {
     const { lab } = this;
     let scenario: Scenario;
     lab.leaveLearn();
@@ -208,7 +236,7 @@ export class AddressBar {
       const decoded = await this.decode(hash, state, latestSteps(hash));
       [scenario, lab.panes] = [decoded.scenario, decoded.panes];
     } catch (error) {
-      return this.recover(error, '', true);
+      return this.recover(error, new URLSearchParams(hash.slice(1)).get('scene') ?? '', true);
     }
     await lab
       .open(scenario, { undoable: false })
@@ -217,14 +245,11 @@ export class AddressBar {
 
   private async decode(
     hash: string,
-    state: Scenario | null,
+    state: Entry | null,
     latest: Partial<Scenario> = {},
   ): Promise<{ scenario: Scenario; panes: Set<LabPane> }> {
     const fields = await readAddress(hash, OTHER_FIELDS);
-    if (fields.local && !state) {
-      throw new InputError('this run was too large for a link; open its scenario file instead');
-    }
-    const written = fields.local && state ? state : scenarioIn(fields);
+    const written = fields.local ? await scenarioOf(state) : scenarioIn(fields);
     const scenario = { ...(latest.scene ? { scene: latest.scene } : written), ...latest };
     return { scenario, panes: labPanesIn(fields.panes) };
   }

@@ -47,7 +47,14 @@ export class Lab implements Addressed {
   readonly sizes = new PaneSizes(() => this.layOut());
   /** The card that fills the stage. */
   enlarged: string | undefined;
-  readonly ui = { search: '', menu: false, settings: false, dropping: false, notesRead: false };
+  readonly ui = {
+    search: '',
+    menu: false,
+    tools: false,
+    settings: false,
+    dropping: false,
+    notesRead: false,
+  };
   /** The reader's choice, where it differs from the system's. */
   private theme = recall('theme');
   /** Settles when the scenario that was opened last is on screen, or has failed. */
@@ -120,7 +127,8 @@ export class Lab implements Addressed {
     const telling: Destination = async (session, task) =>
       (await this.codeScreen()).openingStep(session, task);
     playback.pause();
-    Object.assign(this.ui, { menu: false, notesRead: false });
+    this.player.report(undefined);
+    Object.assign(this.ui, { menu: false, tools: false, notesRead: false });
     const opening = this.player
       .load(scenario, { undoable, at: plays ? 'start' : fresh ? telling : undefined })
       .then(() => {

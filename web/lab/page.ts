@@ -5,29 +5,28 @@ import { canMeasure } from '../measure/panel.ts';
 import { icon, iconButton } from '../player/icons.ts';
 import { notices, speedMenu, stepCount, transportButtons } from '../player/transport.ts';
 import { cards } from './cards.ts';
-import { dialogButton, doors, themeButton } from './header.ts';
+import { actions, dialogButton, header } from './header.ts';
 import type { Lab } from './lab.ts';
 import { openDialog } from './open-dialog.ts';
 import { sceneList } from './scene-list.ts';
 import { settings } from './settings.ts';
 
-function header(lab: Lab): TemplateResult {
+function subject(lab: Lab): TemplateResult {
   const description = lab.player.session?.description;
   const action = (name: string, label: string): TemplateResult =>
     dialogButton(lab, name, label, description !== undefined);
-  return html`<header>
-    <button type="button" class="square menu" aria-label="Scenes" aria-controls="scenes"
+  return html`<button type="button" class="square menu" aria-label="Scenes" aria-controls="scenes"
       aria-expanded=${lab.ui.menu} @click=${() => lab.set({ menu: !lab.ui.menu })}>${icon('menu')}</button>
-    ${doors(lab)}
     <h1>${description?.title ?? 'Loading…'}</h1>
     <p class="lesson" title=${description?.lesson ?? ''}>${description?.lesson}</p>
-    <div class="actions">
-      ${action('data', 'Open data…')}
-      ${description && canMeasure(description.id) ? action('measure', 'Measure') : nothing}
-      ${action('share', 'Share')} ${action('embed', 'Embed')} ${action('export', 'Export')}
-      ${action('present', 'Present')} ${themeButton(lab)}
-    </div>
-  </header>`;
+    ${actions(lab, [
+      action('data', 'Open data…'),
+      description && canMeasure(description.id) ? action('measure', 'Measure') : nothing,
+      action('share', 'Share'),
+      action('embed', 'Embed'),
+      action('export', 'Export'),
+      action('present', 'Present'),
+    ])}`;
 }
 
 function readerNotes(lab: Lab, { notes }: Session): TemplateResult | typeof nothing {
@@ -67,7 +66,7 @@ function footer(lab: Lab): TemplateResult {
 export function labPage(lab: Lab): TemplateResult {
   const { session } = lab.player;
   return html`<div class="lab ${lab.ui.dropping ? 'dropping' : ''}">
-    ${header(lab)} ${sceneList(lab)}
+    ${header(lab, subject(lab))} ${sceneList(lab)}
     <main>
       ${session ? html`${settings(lab, session)} ${readerNotes(lab, session)} ${cards(lab, session)} ${footer(lab)}` : nothing}
       ${notices(lab.controls)}

@@ -7,8 +7,8 @@ import { iconButton } from '../player/icons.ts';
 /** The lesson is laid out about this large, and enlarged to the screen. */
 const LAYOUT = { width: 1000, height: 620 };
 
-/** `beat` counts from 1. */
-export async function presentTalk(source: () => Promise<Opened>, beat = 1): Promise<void> {
+/** `beat` counts from 1. It resolves when the talk ends, with the index of its last beat. */
+export async function presentTalk(source: () => Promise<Opened>, beat = 1): Promise<number> {
   const screen = Object.assign(document.createElement('dialog'), {
     className: 'talk',
     ariaLabel: 'Presentation',
@@ -44,5 +44,7 @@ export async function presentTalk(source: () => Promise<Opened>, beat = 1): Prom
   fit();
   host.focus();
   // The view shows what goes wrong.
-  await view.open(source, `${beat}`).catch(() => {});
+  view.open(source, `${beat}`).catch(() => {});
+  await new Promise((resolve) => signal.addEventListener('abort', resolve));
+  return view.play.index;
 }

@@ -23,7 +23,10 @@ interface Exports {
 export const savingOf = ({ size, smallest }: TypeLayout): number => size - smallest;
 
 const byWaste = (a: TypeLayout, b: TypeLayout): number =>
-  savingOf(b) - savingOf(a) || b.padding - a.padding || (a.name < b.name ? -1 : 1);
+  savingOf(b) - savingOf(a) ||
+  Number(a.library ?? false) - Number(b.library ?? false) ||
+  b.padding - a.padding ||
+  (a.name < b.name ? -1 : 1);
 
 export async function surveyOf(
   host: Host,

@@ -174,6 +174,8 @@ export function toSvg(list: DisplayList, theme: Theme, description: string): str
   return (
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" ` +
     `viewBox="0 0 ${width} ${height}" role="img" aria-label="${label}" ` +
+    // A file has no page's styles, without which a font may draw 0x69 as 0×69.
+    `style="font-variant-ligatures:none" ` +
     `font-family="${escapeMarkup(theme.font)}"><title>${label}</title>` +
     `<defs>${[...writer.definitions.values()].join('')}</defs>${shapes}${texts}</svg>\n`
   );

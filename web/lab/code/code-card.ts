@@ -64,7 +64,7 @@ function standing(bench: Workbench, { ending, editor }: Listing): string {
     return `Stopped at ${withCommas(Number(limit))} million instructions.`;
   if (!hasCompiler) return `The first compile loads clang, ${COMPILER_SIZE}.`;
   if (isStale) return 'Not run yet.';
-  return editor.hasFocus
+  return editor.hasFocus && !matchMedia('(pointer: coarse)').matches
     ? 'Escape leaves the editor.'
     : 'Click a line’s number to go to its next run.';
 }
@@ -106,14 +106,19 @@ function output({ ending, totals, whole }: Listing): unknown {
   </div>`;
 }
 
-export function codeCard(bench: Workbench, listing: Listing, fields: Disclosure): TemplateResult {
+export function codeCard(
+  bench: Workbench,
+  listing: Listing,
+  fields: Disclosure,
+  run: () => unknown,
+): TemplateResult {
   const counted = bench.linesAgree && (listing.ending?.profile.lines.length ?? 0) > 0;
   return html`<div class="pane code ${bench.isStale ? 'stale' : ''}" data-pane="source">
     <div class="heading">
       ${fileTabs(bench, listing)}
       <span class="note"></span>
       <button type="button" class="run ${bench.isStale ? 'primary' : ''}" title="Compile and run (Ctrl Enter)"
-        @click=${() => void bench.run()}>Run</button>
+        @click=${run}>Run</button>
     </div>
     ${notice(bench)}
     <div class="legend">${
@@ -128,6 +133,6 @@ export function codeCard(bench: Workbench, listing: Listing, fields: Disclosure)
       <button type="button" class="link" title="What runs here, and what cannot"
         @click=${() => aboutDialog()}>wasm32, libc++</button>
     </div>
-    ${problems(bench, listing)} ${fields.open ? input(bench) : nothing} ${output(listing)}
+    ${problems(bench, listing)} ${fields.open ? input(bench) : nothing} ${bench.isBlank ? nothing : output(listing)}
   </div>`;
 }

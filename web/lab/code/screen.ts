@@ -5,7 +5,7 @@ import { captions, readout } from '../../player/captions.ts';
 import { notices, speedMenu, stepCount, transportButtons } from '../../player/transport.ts';
 import { card, LEAST } from '../cards.ts';
 import type { CodeScreen, Dropped } from '../code-screen.ts';
-import { dialogButton, doors, themeButton } from '../header.ts';
+import { actions, dialogButton, header } from '../header.ts';
 import { type Lab, narrowWindow, PROGRAM } from '../lab.ts';
 import { recall, remember } from '../preferences.ts';
 import { adoptStyles } from '../style-sheets.ts';
@@ -23,6 +23,12 @@ import { examplesMenu, settingsRow } from './settings.ts';
 import { Workbench } from './workbench.ts';
 
 const READS_INPUT = /\b(argv|cin|scanf|getchar|stdin)\b/;
+
+/** In a narrow window the cards are stacked, and only one or two are in view. */
+function bringIntoView(selector: string, block: ScrollLogicalPosition = 'start'): void {
+  if (!narrowWindow.matches) return;
+  requestAnimationFrame(() => document.querySelector(selector)?.scrollIntoView({ block }));
+}
 
 class Screen extends Workbench implements CodeScreen {
   readonly openingStep = openingStep;
@@ -72,11 +78,11 @@ class Screen extends Workbench implements CodeScreen {
     const all = this.arranged(variants > 1);
     const kind = variants > 1 ? `compared by-${variants}` : 'single';
     return html`<div class="lab your-code ${lab.ui.dropping ? 'dropping' : ''} ${this.isStale ? 'behind' : ''}">
-      ${this.header()}
+      ${header(lab, this.subject())}
       <main>
         ${this.ui.settings ? settingsRow(this, { open: this.ui.inspector, toggle: this.toggleInspector }) : nothing}
         <div class="panes ${kind} ${all?.classes}">${all?.content}</div>
-        ${this.session ? this.footer() : nothing} ${notices(lab.controls, this.verdict?.failure)}
+        ${this.session && !this.isBlank ? this.footer() : nothing} ${notices(lab.controls, this.verdict?.failure)}
       </main>
     </div>`;
   }
@@ -89,6 +95,12 @@ class Screen extends Workbench implements CodeScreen {
   private readonly toggleInspector = (): void => {
     remember('code-inspector', this.ui.inspector ? undefined : 'on');
     this.choose({ inspector: !this.ui.inspector });
+  };
+
+  private readonly runAndShow = async (): Promise<void> => {
+    await this.run();
+    if (this.verdict?.failure) bringIntoView('.problems', 'center');
+    else if (!this.isStale) bringIntoView('header');
   };
 
   private revealTab(): void {
@@ -104,31 +116,32 @@ class Screen extends Workbench implements CodeScreen {
     });
   }
 
-  private header(): TemplateResult {
+  private subject(): TemplateResult {
     const { lab, ui, session } = this;
-    const runs = session !== undefined;
+    const runs = session !== undefined && !this.isBlank;
     const startWith = (data: string): void => {
       this.begin(data);
       this.listing.editor.placeCaret(5, 3);
+      bringIntoView('.source-card');
     };
-    return html`<header>
-      ${doors(lab)}
-      <h1>Your code</h1>
+    const isWide = !narrowWindow.matches;
+    return html`<h1>Your code</h1>
       ${examplesMenu(this, startWith)}
-      <div class="actions">
-        <button type="button" aria-expanded=${ui.settings} @click=${() => this.choose({ settings: !ui.settings })}>Settings</button>
-        <button type="button" @click=${() => compareDialog(this)}>Compare</button>
-        ${narrowWindow.matches ? nothing : dialogButton(lab, 'types', 'Types', runs)}
-        ${canMeasure(PROGRAM) ? dialogButton(lab, 'measure', 'Measure', runs) : nothing}
-        ${dialogButton(lab, 'share', 'Share', true)} ${dialogButton(lab, 'embed', 'Embed', runs)}
-        ${dialogButton(lab, 'export', 'Export', runs)} ${themeButton(lab)}
-      </div>
-    </header>`;
+      <button type="button" aria-expanded=${ui.settings} @click=${() => this.choose({ settings: !ui.settings })}>Settings</button>
+      ${actions(lab, [
+        html`<button type="button" @click=${() => compareDialog(this)}>Compare</button>`,
+        isWide ? dialogButton(lab, 'types', 'Types', runs) : nothing,
+        canMeasure(PROGRAM) ? dialogButton(lab, 'measure', 'Measure', runs) : nothing,
+        dialogButton(lab, 'share', 'Share', true),
+        dialogButton(lab, 'embed', 'Embed', runs),
+        dialogButton(lab, 'export', 'Export', runs),
+        isWide ? dialogButton(lab, 'present', 'Present', runs) : nothing,
+      ])}`;
   }
 
   private picture(): Tile {
     const { lab, session, program, isStale, verdict, busy } = this;
-    if (!session) {
+    if (!session || this.isBlank) {
       const waiting = verdict?.failure ? 'once the program runs' : 'when you press Run';
       const words = busy
         ? 'Getting the program ready…'
@@ -173,9 +186,9 @@ class Screen extends Workbench implements CodeScreen {
     const { args, stdin } = program.params;
     const open = ui.input ?? (Boolean(args || stdin) || this.readsInput(program.data));
     const toggle = (): void => this.choose({ input: !open });
-    const code = card(lab, 'source', codeCard(this, listing, { open, toggle }));
+    const code = card(lab, 'source', codeCard(this, listing, { open, toggle }, this.runAndShow));
     const when = (wanted: boolean, name: string, content: () => unknown): Tile | undefined =>
-      session && wanted ? card(lab, name, content()) : undefined;
+      session && !this.isBlank && wanted ? card(lab, name, content()) : undefined;
     const rank = (ranking: Ranking): void => this.choose({ ranking });
     const profile = when(true, 'profile', () => profileCard(this, listing, ui.ranking, rank));
     const memory = when(lab.panes.has('memory'), 'memory', () => [

@@ -62,6 +62,8 @@ export class Workbench {
   private given: Pick<Scenario, 'data' | 'files'> | undefined;
   /** What the player held when a program was opened, which may be another scene or nothing. */
   private covered: { session: Session | undefined } | undefined;
+  /** The run that was on screen when a new program was begun. */
+  private begunOver: Session | undefined;
   private readonly outcomes = new WeakMap<Session, Outcome>();
   /** The example that was opened, until other text takes its place. */
   private example: Program | undefined;
@@ -98,6 +100,11 @@ export class Workbench {
   get isStale(): boolean {
     const { outcome, program } = this;
     return !outcome || !sameRun(outcome.program, program);
+  }
+
+  /** Whether the program is a new one that has not run yet, so that the last run is not its own. */
+  get isBlank(): boolean {
+    return this.begunOver !== undefined && this.begunOver === this.session;
   }
 
   /** Whether the run's line numbers are those of the editor. */
@@ -237,6 +244,7 @@ export class Workbench {
   begin(data: string): void {
     this.lab.player.cancel();
     this.adopt({ scene: PROGRAM, data });
+    this.begunOver = this.session;
     this.lab.layOut();
   }
 
@@ -287,7 +295,7 @@ export class Workbench {
     this.forgetRuns();
     this.program = program;
     this.given = { data: scenario.data, files: scenario.files };
-    this.verdict = this.notice = this.ownLimit = undefined;
+    this.verdict = this.notice = this.ownLimit = this.begunOver = undefined;
     const preset = this.description?.presets.find(({ data }) => data === program.data);
     this.example = preset && programOf(presetScenario(PROGRAM, preset));
     this.isEdited = false;
@@ -324,7 +332,7 @@ export class Workbench {
     const { outcome, program, session: old } = this;
     const { followed } = this.lab.controls;
     const moment = player.moments[followed];
-    if (!outcome || !old || !moment) return openingStep;
+    if (!outcome || !old || !moment || this.isBlank) return openingStep;
     const [unchanged, { step, steps }] = [sameSources(outcome.program, program), old];
     const tab = tabOf(old, followed, moment.source.file);
     const isMain = tab === mainNameOf(outcome.program);

@@ -87,7 +87,7 @@ export default async function presentDialog(lab: Lab): Promise<void> {
       <p>PageDown and PageUp move by beat in a lesson, and by op in a scenario. The arrow keys move by step, Space plays, and Escape ends.</p>
       <div class="choices">${menu('What to present', [...options, ...ownOption()], choice, choose)}</div>
       ${choice === EXAMPLES || (choice === OWN && Array.isArray(own)) ? choices('Panes', PANES, panes, dialog.update) : ''}
-      <label class="choices"><h3>Your own list</h3><input type="file" accept=".json,.md,.txt" multiple @change=${chosen} /></label>
+      <label class="choices"><h3>Your own files</h3><input type="file" accept=".json,.md,.txt" multiple @change=${chosen} /></label>
       <p>Choose one lesson file, or files that each hold a scenario or a JSON array of them.</p>
       <div><button type="button" class="primary" autofocus @click=${start}>Start</button></div>`,
   );

@@ -20,7 +20,7 @@ function card(lesson: Listing, index: number, dark: boolean): TemplateResult {
     ? '✓ Finished'
     : reached > 0
       ? `${reached} of ${beats.length}`
-      : `${beats.length} short steps`;
+      : `${beats.length} short beats`;
   return html`<li><a href=${addressOf(lesson)}>
     <img alt="" loading="lazy" width="480" height="250" src=${pageHost.url?.(`lessons/${id}-${dark ? 'dark' : 'light'}.svg`) ?? ''} />
     <h2>${index + 1}. ${title}</h2>

@@ -1,5 +1,5 @@
 // Learn: the course page, and the page around a lesson.
-import { html, type TemplateResult } from 'lit/html.js';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { InputError, unknownWord } from '../../engine/errors.ts';
 import { course } from '../../learn/course.ts';
 import type { Onward } from '../../learn/navigation.ts';
@@ -13,7 +13,7 @@ import {
 import { LessonView } from '../../learn/view.ts';
 import type { Listing } from '../../lesson/course.ts';
 import { notices } from '../../player/transport.ts';
-import { doors, themeButton } from '../header.ts';
+import { header } from '../header.ts';
 import type { Lab } from '../lab.ts';
 import { COURSE, type LearnScreen } from '../learn-screen.ts';
 import { recall, remember } from '../preferences.ts';
@@ -106,13 +106,25 @@ class Screen implements LearnScreen {
           (error: unknown) => lab.player.report(error),
         );
     const isLesson = this.place.address !== '';
+    const present = html`<button type="button" @click=${() => void this.present()}>Present</button>`;
     return html`<div class="lab learn ${isLesson ? 'in-lesson' : ''} ${lab.ui.dropping ? 'dropping' : ''}">
-      <header>${doors(lab)}<a class="door" href="article.html">Article</a>${themeButton(lab)}</header>
+      ${header(lab, html`<a class="door" href="article.html">Article</a>${view ? present : nothing}`)}
       <main>
         ${isLesson || view ? this.host : this.coursePage?.(this.outlines, lab.stage.theme.dark, openFile)}
         ${notices(lab.controls)}
       </main>
     </div>`;
+  }
+
+  /** Presents the lesson on screen from its present beat, and then stands where the talk ended. */
+  private async present(): Promise<void> {
+    const play = this.view?.play;
+    const lesson = play?.lesson;
+    if (!lesson) return;
+    play.controls.playback.pause();
+    const { presentTalk } = await import('../talk.ts');
+    const last = await presentTalk(async () => ({ lesson, mistakes: [] }), play.index + 1);
+    if (last !== play.index && play === this.view?.play) await play.go(last);
   }
 
   private closeView(): void {
