@@ -94,6 +94,23 @@ test('the lesson on screen is presented from its beat, and stays where the talk 
   await expect(page).toHaveURL(/lesson=own&beat=1/);
 });
 
+test('a clicker takes a program line by line, with its source', async ({ page, openLab }) => {
+  await openLab('scene=program');
+  await button(page, 'Present').click();
+  await button(page, 'Start').click();
+  const talk = page.getByRole('dialog', { name: 'Presentation' });
+  for (const [key, step] of [
+    ['Shift', 0],
+    ['PageDown', 1],
+    ['PageDown', 2],
+    ['PageUp', 1],
+  ]) {
+    await page.keyboard.press(key);
+    await expect(talk.locator('.where')).toContainText(`step ${step} of`);
+  }
+  await expect(talk.locator('[data-pane=source] [aria-current=step]')).toBeInViewport();
+});
+
 test('a trace of many megabytes is there after Back and a reload, and else says what to do', async ({
   page,
   openLab,

@@ -211,6 +211,8 @@ test('`worksheet` writes a sheet without the answers, and a key with them', () =
     [count(read('a.html'), '<img'), count(read('a.html'), '☒'), count(read('k.html'), '☒')],
     [4, 0, 4],
   );
+  // Without it, a font may set 0x2 as 0×2.
+  assert.equal(count(read('a.html'), 'font-variant-ligatures%3Anone'), 4);
   writeFileSync(join(folder, 'own.md'), RELEASED.replace('Which slot?', 'Is <i>a</i> & b?'));
   cachewalk('worksheet', '--lesson', 'own.md', '-o', 'own.html');
   assert.match(read('own-key.html'), /Is &(lt|#60);i&(gt|#62);a.*Answer: <b class="right">2</);

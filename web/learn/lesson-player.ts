@@ -140,7 +140,9 @@ export class LessonPlayer {
 
   async backward(): Promise<void> {
     const showing = await this.settled();
-    if (showing?.beat.byOp && this.player.step > 0) this.controls.previousOp();
+    const { player, controls } = this;
+    if (showing?.beat.byLine && player.step > 0) controls.go(player.step - 1);
+    else if (showing?.beat.byOp && player.step > 0) controls.previousOp();
     else if (this.index > 0) await this.go(this.index - 1, true);
   }
 
@@ -154,8 +156,12 @@ export class LessonPlayer {
   /** Returns false if the beat has nothing more to show. */
   private async showMore(showing: Showing): Promise<boolean> {
     const { player, controls } = this;
-    const { byOp, exercise } = showing.beat;
+    const { byOp, byLine, exercise } = showing.beat;
     const op = player.session?.timeline.opAt(player.step + 1);
+    if (op && byLine) {
+      controls.go(player.step + 1);
+      return true;
+    }
     if (op && (byOp || exercise?.buttons[0])) {
       const stop = byOp ? op.end : player.last;
       if (controls.playback.playing || motionIsReduced()) controls.go(stop);

@@ -27,6 +27,7 @@ function where({ lesson, index, showing, player }: LessonPlayer): string {
   const beat = `${index + 1} of ${lesson?.beats.length}`;
   const ops = player.session?.timeline.ops.filter(({ start, end }) => end > start) ?? [];
   if (showing?.index !== index || !showing.beat.byOp || ops.length === 0) return beat;
+  if (showing.beat.byLine) return `${beat} · step ${player.step} of ${player.last}`;
   if (player.step === 0) return `${beat} · ${counted(ops.length, 'op')} to come`;
   const op = ops.findIndex(({ end }) => end >= player.step);
   return `${beat} · op ${op + 1} of ${ops.length}: ${ops[op]?.text.slice(0, 40)}`;

@@ -85,6 +85,8 @@ export interface Beat {
   after: Prose;
   /** A clicker stops after each op, and not only at the end. */
   byOp?: boolean;
+  /** A program is all one op, so there a press takes one step. */
+  byLine?: boolean;
 }
 
 export interface Lesson {

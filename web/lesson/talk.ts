@@ -10,7 +10,7 @@ export interface Slide {
 
 export function talkOf([first, ...others]: [Slide, ...Slide[]], panes: Pane[]): Lesson {
   const beatOf = ({ title, scenario: { at: _at, ...scenario } }: Slide): Beat => ({
-    ...{ title, before: [], after: [], byOp: true },
+    ...{ title, before: [], after: [], byOp: true, byLine: scenario.scene === 'program' },
     figure: {
       ...{ scenario, from: 'start', to: undefined, panes, speed: 1 },
       ...{ names: [], bars: [], checks: [], line: 0, fields: [] },

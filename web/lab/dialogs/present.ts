@@ -10,7 +10,7 @@ import { PANES, type Pane } from '../../render/arrangement.ts';
 import { Dialog } from '../dialog.ts';
 import { choices, menu, type Option, pickedIn } from '../fields.ts';
 import { textOf } from '../files.ts';
-import type { Lab } from '../lab.ts';
+import { type Lab, PROGRAM } from '../lab.ts';
 import { presentTalk } from '../talk.ts';
 
 const EXAMPLES = '';
@@ -48,6 +48,7 @@ export default async function presentDialog(lab: Lab): Promise<void> {
   const dialog = new Dialog('Present');
   const { id, title, presets } = session.description;
   const panes = new Set<Pane>(['structure', 'caption']);
+  if (id === PROGRAM) panes.add('source');
   const examples = presets.map((preset) => ({
     title: preset.title,
     scenario: presetScenario(id, preset),
@@ -84,7 +85,7 @@ export default async function presentDialog(lab: Lab): Promise<void> {
   };
   dialog.show(
     () => html`
-      <p>PageDown and PageUp move by beat in a lesson, and by op in a scenario. The arrow keys move by step, Space plays, and Escape ends.</p>
+      <p>PageDown and PageUp move by beat in a lesson, by op in a scenario and by line in a program. The arrow keys move by step, Space plays, and Escape ends.</p>
       <div class="choices">${menu('What to present', [...options, ...ownOption()], choice, choose)}</div>
       ${choice === EXAMPLES || (choice === OWN && Array.isArray(own)) ? choices('Panes', PANES, panes, dialog.update) : ''}
       <label class="choices"><h3>Your own files</h3><input type="file" accept=".json,.md,.txt" multiple @change=${chosen} /></label>
