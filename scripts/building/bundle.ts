@@ -172,12 +172,23 @@ export async function bundleWorkers(): Promise<void> {
   }
 }
 
+/** Node 20 decodes Windows-1252 as Latin-1, and so loses the euro sign and curly quotes. */
+const standardDecoder: Plugin = {
+  name: 'standard-decoder',
+  transform: {
+    filter: { id: /node_modules\/ensure-string\// },
+    handler: (code) => `import { TextDecoder } from '@exodus/bytes/encoding-lite.js';\n${code}`,
+  },
+};
+
 export async function bundleNode(): Promise<void> {
   await bundle({
+    plugins: [standardDecoder],
     ssr: { noExternal: true, external: ['playwright-core', '@playwright/test'] },
     build: {
       ssr: true,
       outDir: join(distFolder, 'node'),
+      license: { fileName: 'THIRD-PARTY-NOTICES.md' },
       rolldownOptions: {
         input: {
           cli: 'web/cli/main.ts',
