@@ -68,6 +68,7 @@ test("the manual's examples run, and say what it says", async () => {
     steps.filter(({ line }) => line >= 5 && line <= 8),
     [],
   );
+  assert.equal(await captionAt(rest.at(-1), 'found'), 'The search missed 3 times.');
   for (const session of [skips, ...rest]) {
     await session.seek('end');
     assert.equal(session.snapshot().state.exit, 0);
