@@ -4,6 +4,7 @@ import { live } from 'lit/directives/live.js';
 import { html, render } from 'lit/html.js';
 import { readTable, writeTable } from '../engine/table.ts';
 import type { Variant } from '../engine/variant.ts';
+import { watchFonts } from '../player/late-fonts.ts';
 import { pageHost } from '../player/page-host.ts';
 import type { Stage } from '../player/stage.ts';
 import { typedIn } from './fields.ts';
@@ -59,7 +60,7 @@ export class InspectorPane {
       this.layOut(canvas);
       this.rebuild();
     });
-    document.fonts.addEventListener('loadingdone', () => this.rebuild());
+    watchFonts(() => this.rebuild());
     stage.controls.player.subscribe((change) => {
       if (change === 'scenario' || change === 'pin') this.layOut(this.content);
       if (change === 'error' || this.timer) return;

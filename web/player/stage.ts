@@ -10,6 +10,7 @@ import { LIGHT, type Theme } from '../render/theme.ts';
 import { afterPainting } from './after-painting.ts';
 import { ComparisonTable } from './comparison.ts';
 import type { Controls } from './controls.ts';
+import { watchFonts } from './late-fonts.ts';
 import { Pane } from './pane.ts';
 import type { Change } from './playhead.ts';
 import { Scrubber } from './scrubber.ts';
@@ -35,7 +36,7 @@ export class Stage implements Surroundings {
   private nextFullDraw = 0;
   private behind = false;
   private readonly unsubscribe: () => void;
-  private readonly fontsLoaded = (): void => this.refresh();
+  private readonly unwatchFonts = watchFonts(() => this.refresh());
 
   /** `layOut` puts the stage's parts into the page; it is called before they are drawn. */
   constructor(
@@ -46,7 +47,6 @@ export class Stage implements Surroundings {
     this.source = new SourcePane(controls.player);
     this.comparison = new ComparisonTable(controls.player);
     this.unsubscribe = controls.player.subscribe((change) => this.changed(change));
-    document.fonts.addEventListener('loadingdone', this.fontsLoaded);
     controls.playback.onFrame = () => {
       for (const pane of this.panes.get('structure') ?? []) pane.paint();
     };
@@ -123,7 +123,7 @@ export class Stage implements Surroundings {
 
   close(): void {
     this.unsubscribe();
-    document.fonts.removeEventListener('loadingdone', this.fontsLoaded);
+    this.unwatchFonts();
     this.controls.playback.pause();
     this.controls.player.cancel();
     this.closePanes();
