@@ -1,4 +1,4 @@
-// What the tests need beyond the build: a browser, GoogleTest, and the peers they compare with.
+// What the tests need beyond the build: browsers, GoogleTest, and the peers they compare with.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findChromium } from '../../web/node/chromium.ts';
@@ -26,6 +26,7 @@ const DEBIAN_PACKAGES = [
   ],
   ...['ffmpeg', 'hugo'],
   ...['firefox-esr', 'xvfb', 'xauth', 'libgl1-mesa-dri', 'libegl1', 'libgl1', 'libpci3'],
+  'webkit2gtk-driver',
 ];
 
 export async function testTools(): Promise<void> {

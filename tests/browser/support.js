@@ -23,12 +23,15 @@ const TYPES = {
   '.svg': 'image/svg+xml',
 };
 
-/** Plain static hosting: no special headers, and no idea what a .wasm is. dist/ is at /blog/cw/. */
+/**
+ * Plain static hosting: no special headers, and no idea what a .wasm is. dist/ is at /blog/cw/.
+ * A page that is given as a promise is kept back until that resolves.
+ */
 async function staticHost(pages, headers) {
   const server = createServer(async ({ url }, response) => {
     const path = normalize(url.split('?')[0]);
     const inDist = path.startsWith('/blog/cw/') && join(dist, path.slice('/blog/cw/'.length));
-    const body = pages[path] ?? (inDist && (await readFile(inDist).catch(() => undefined)));
+    const body = await (pages[path] ?? (inDist && readFile(inDist).catch(() => undefined)));
     const type = TYPES[extname(path)] ?? 'application/octet-stream';
     response.writeHead(body ? 200 : 404, { 'Content-Type': type, ...headers }).end(body || '');
   });
