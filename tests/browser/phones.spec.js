@@ -1,5 +1,15 @@
 // On a phone, either way up: the picture, its caption and the step buttons are in view together.
-import { button, changedPixels, expect, expectInView, paneOf, pixelsOf, test } from './support.js';
+import {
+  button,
+  changedPixels,
+  expect,
+  expectInView,
+  figureSnapshot,
+  paneOf,
+  pixelsOf,
+  TABLE,
+  test,
+} from './support.js';
 
 /** Nothing lies over its corners, and none of it is scrolled away. */
 async function expectUncovered(locator) {
@@ -84,3 +94,86 @@ for (const [width, height] of [
     }
   });
 }
+
+test.describe('no field has text under 16 px, on which an iPhone would zoom in', () => {
+  test.use({ hasTouch: true, isMobile: true, reducedMotion: 'reduce' });
+  test.use({ viewport: { width: 360, height: 640 } });
+
+  const FIELDS =
+    'select, textarea, [contenteditable=true], input:not([type=range], [type=checkbox], [type=radio], [type=file])';
+
+  /** Hidden fields count too. Each is measured with the phone either way up. */
+  async function expectLargeFields(page, within = page) {
+    const small = (all) =>
+      all.flatMap((field) => {
+        const size = Number.parseFloat(getComputedStyle(field).fontSize);
+        return size < 16 ? `${size} px: ${field.outerHTML.slice(0, 100)}` : [];
+      });
+    const fields = within.locator(FIELDS);
+    await expect(fields.first()).toBeAttached();
+    for (const [width, height] of [
+      [844, 390],
+      [360, 640],
+    ]) {
+      await page.setViewportSize({ width, height });
+      expect.soft(await fields.evaluateAll(small)).toEqual([]);
+    }
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  }
+
+  async function expectInDialogs(page, names) {
+    for (const name of names) {
+      await test.step(name, async () => {
+        await page.locator('button', { hasText: name }).first().dispatchEvent('click');
+        const dialog = page.getByRole('dialog');
+        await expectLargeFields(page, dialog);
+        expect.soft(await dialog.evaluate((each) => each.scrollWidth - each.clientWidth)).toBe(0);
+        await button(dialog, 'Close').tap();
+      });
+    }
+  }
+
+  test('in the lab and its dialogs', async ({ page, openLab }) => {
+    await openLab('scene=robin-hood&compare=probing=robin-hood,linear&at=crowded:swap');
+    await expectLargeFields(page);
+    await button(page, 'More settings').tap();
+    await expectLargeFields(page);
+    await button(page, 'Fewer settings').tap();
+    await expectInDialogs(page, [
+      'Open data',
+      'Edit all',
+      'Share',
+      'Embed',
+      'Export',
+      'Present',
+      'Measure',
+    ]);
+  });
+
+  test('in Your code and its dialogs', async ({ page, openLab }) => {
+    await openLab('scene=program');
+    await expectLargeFields(page);
+    await button(page, 'Input').tap();
+    await page.getByRole('textbox', { name: /^Source of/ }).press('ControlOrMeta+f');
+    await expect(page.getByRole('textbox', { name: 'Find' })).toBeVisible();
+    await page.keyboard.press('Escape');
+    await button(page, 'Input').focus();
+    await expectLargeFields(page);
+    await expectInDialogs(page, ['Compare']);
+    await button(page, 'Settings').tap();
+    await expectLargeFields(page);
+    await expectInDialogs(page, ['Types']);
+  });
+
+  test('in lessons and figures', async ({ page, openLab, post }) => {
+    await openLab('lesson=robin-hood&beat=1');
+    await expectLargeFields(page);
+    await post(`<cachewalk-figure ${TABLE} sliders="hash buckets"></cachewalk-figure>
+      <cachewalk-figure scene="program" sliders="args stdin" panes="structure source"></cachewalk-figure>`);
+    for (const figure of await page.locator('cachewalk-figure').all()) {
+      await figure.scrollIntoViewIfNeeded();
+      await figureSnapshot(figure);
+      await expectLargeFields(page, figure);
+    }
+  });
+});

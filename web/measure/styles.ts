@@ -13,6 +13,8 @@ export const styles = css`
     border: 1px solid var(--cw-line); border-radius: 7px;
     background: var(--cw-surface); color: var(--cw-ink); font: inherit; font-size: 13px;
   }
+  /* An iPhone zooms in on a field whose text is smaller. */
+  @media (pointer: coarse) { select { font-size: 16px; } }
   button { min-width: 92px; cursor: pointer; }
   button:hover:enabled { border-color: var(--cw-muted); }
   :disabled { opacity: 0.5; cursor: default; }

@@ -27,6 +27,7 @@ const layout = EditorView.theme({
     lineHeight: '1.6',
     scrollbarWidth: 'thin',
   },
+  '.cm-textfield': { fontSize: 'var(--code-size)' },
   '.cm-content': { padding: '0 0 8px', caretColor: 'var(--cw-ink)' },
   '.cm-line': {
     padding: '0 2px 0 calc(4px + var(--hang, 0ch))',
