@@ -2,7 +2,7 @@
 import type { BinaryJob } from '../binary/protocol.ts';
 import type { StartThread } from '../program/protocol.ts';
 import type { Errand, JobOf, ResultOf } from './errands.ts';
-import { unknownWord } from './errors.ts';
+import { InputError, unknownWord } from './errors.ts';
 import { SceneModule } from './scene-module.ts';
 import type { Task } from './task.ts';
 
@@ -40,6 +40,7 @@ export async function sceneModule(host: Host, scene: string): Promise<SceneModul
 /** Compiles from bytes and not from a stream, so that a wrong MIME type does no harm. */
 export async function firstPartOf(host: Host, scene: string): Promise<SceneModule> {
   if (!host.scenes.includes(scene)) throw unknownWord('scene', scene, host.scenes);
+  if (!globalThis.WebAssembly) throw new InputError('this browser has WebAssembly turned off');
   const modules = compiled.get(host) ?? new Map<string, Promise<SceneModule>>();
   compiled.set(host, modules);
   let module = modules.get(scene);

@@ -4,7 +4,7 @@ import type { Slices } from './task.ts';
 
 type Call = (...args: number[]) => number;
 
-const { Suspending, promising } = WebAssembly as {
+const { Suspending, promising } = (globalThis.WebAssembly ?? {}) as {
   Suspending?: new (wait: () => Promise<number>) => WebAssembly.ImportValue;
   promising?: (call: Call) => (...args: number[]) => Promise<number>;
 };

@@ -43,9 +43,17 @@ export function fetchAhead(scene: string | null | undefined): void {
   if (scene) firstPartOf(pageHost, scene).catch(() => {});
 }
 
+/** Undefined if it is no address. `URL.canParse` would shut out Safari 16. */
+export function resolved(address: string): URL | undefined {
+  try {
+    return new URL(address, document.baseURI);
+  } catch {
+    return undefined;
+  }
+}
+
 export function labAddress(given: string | null): string | undefined {
   if (given === null) return filesAddress && `${filesAddress}index.html`;
-  const known = given !== '' && URL.canParse(given, document.baseURI);
-  const address = known ? new URL(given, document.baseURI) : undefined;
+  const address = given === '' ? undefined : resolved(given);
   return address?.protocol.startsWith('http') ? address.href.split('#')[0] : undefined;
 }

@@ -12,6 +12,8 @@ const ANY_TERM = new RegExp(`\\b(${NAMES.join('|')})(e?s)?\\b`, 'g');
 
 /** The note goes with the next click elsewhere, or with Escape. */
 function explain(button: HTMLElement, { name, meaning }: Term): void {
+  // Before Safari 17 and Firefox 125, a term has only its tooltip.
+  if (!button.showPopover) return;
   const note = Object.assign(document.createElement('div'), {
     className: 'meaning',
     popover: 'auto',

@@ -12,6 +12,7 @@ import {
 } from '../../learn/sources.ts';
 import { LessonView } from '../../learn/view.ts';
 import type { Listing } from '../../lesson/course.ts';
+import { resolved } from '../../player/page-host.ts';
 import { notices } from '../../player/transport.ts';
 import { doors, themeButton } from '../header.ts';
 import type { Lab } from '../lab.ts';
@@ -138,8 +139,7 @@ class Screen implements LearnScreen {
       return fromText(this.place.text);
     }
     if (/[./]/.test(id)) {
-      if (URL.canParse(id, location.href) && new URL(id, location.href).origin === location.origin)
-        return fromAddress(id);
+      if (resolved(id)?.origin === location.origin) return fromAddress(id);
       throw new InputError('a link can open only a lesson file on this site');
     }
     const [opened, outlines] = await Promise.all([fromCourse(id), course()]);
