@@ -1,6 +1,6 @@
 // Where the engine's files come from: a server, a disk, or the inside of an exported page.
 import type { Errand, JobOf, ReadingJob, ResultOf } from './errands.ts';
-import { unknownWord } from './errors.ts';
+import { InputError, unknownWord } from './errors.ts';
 import type { PreparedData } from './prepared.ts';
 import { SceneModule } from './scene-module.ts';
 import type { Row } from './table.ts';
@@ -51,6 +51,7 @@ export async function sceneModule(host: Host, scene: string): Promise<SceneModul
 /** Compiles from bytes and not from a stream, so that a wrong MIME type does no harm. */
 export async function firstPartOf(host: Host, scene: string): Promise<SceneModule> {
   if (!host.scenes.includes(scene)) throw unknownWord('scene', scene, host.scenes);
+  if (!globalThis.WebAssembly) throw new InputError('this browser has WebAssembly turned off');
   const modules = compiled.get(host) ?? new Map<string, Promise<SceneModule>>();
   compiled.set(host, modules);
   let module = modules.get(scene);
