@@ -41,7 +41,7 @@ function sceneParts({ cache, params, ops, presets }: SceneDescription): Parts {
   );
   return {
     params: `${settings}\n\n${live}The default [cache](../cache.md) is ${code(cache)}.`,
-    ops: `${own}\n\nEvery scene also takes the [common ops](../scenarios.md#ops).`,
+    ops: `${own}\n\n${own ? 'It also takes' : 'This scene takes only'} the [common ops](../scenarios.md#ops).`,
     presets: table(
       ['preset', 'what it shows'],
       presets.map((preset) => [code(preset.id), plain(preset.title)]),

@@ -53,7 +53,11 @@ function drawLabels(context: CanvasRenderingContext2D, list: DisplayList, theme:
       }
     }
     const wanted = fontOf(shape, theme);
-    if (wanted !== font) context.font = wanted;
+    if (wanted !== font) {
+      context.font = wanted;
+      // A canvas has no other way to turn off ligatures, which would set <= as one sign.
+      context.textRendering = shape.flags & Flag.mono ? 'optimizeSpeed' : 'auto';
+    }
     font = wanted;
     const { x, y, align } = textPlace(shape);
     context.textAlign = ALIGNMENTS[align] ?? 'left';
