@@ -1,4 +1,5 @@
-// npm run bench [-- --only NAME]… [--json] [--clock wall|cpu]: see docs/performance.md.
+// npm run bench [-- --only NAME]… [--json] [--clock wall|cpu]
+// See docs/contributing/benchmark.md.
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';

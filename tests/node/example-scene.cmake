@@ -1,5 +1,5 @@
-# The target example-scene: the files that docs/contributing/adding-a-scene.md prints, taken from that page.
-# example-scene.test.js runs it.
+# The target example-scene: the files that docs/contributing/adding-a-scene.md prints, taken from
+# that page. example-scene.test.js runs it.
 set(page ${CMAKE_SOURCE_DIR}/docs/contributing/adding-a-scene.md)
 set(example ${CMAKE_BINARY_DIR}/example)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})

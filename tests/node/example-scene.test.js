@@ -1,4 +1,5 @@
-// The scene that docs/contributing/adding-a-scene.md prints. example-scene.cmake builds it from that page.
+// The scene that docs/contributing/adding-a-scene.md prints.
+// example-scene.cmake builds it from that page.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';

@@ -1,4 +1,5 @@
-// A user's binaries as a table of text, which is what a scenario holds. See docs/binaries.md.
+// A user's binaries as a table of text, which is what a scenario holds.
+// See docs/contributing/formats.md.
 import { InputError } from '../engine/errors.ts';
 import type { Task } from '../engine/task.ts';
 import { foreignKind, LARGEST_BINARY, MAGIC_LENGTH } from './kinds.ts';

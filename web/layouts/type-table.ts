@@ -1,4 +1,4 @@
-// The table of a binary's types, which docs/binaries.md describes: finding one, and cutting it out.
+// Finds a type in a binary's table, and cuts it out. See docs/contributing/formats.md.
 import { areLong } from '../engine/errands.ts';
 import { InputError, quoted } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';

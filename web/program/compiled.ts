@@ -1,4 +1,4 @@
-// The .cwp file of docs/compiled-programs.md: writing one, and reading back how it was made.
+// The .cwp file of docs/contributing/formats.md: writing one, and reading back how it was made.
 import { InputError } from '../engine/errors.ts';
 import { readTable, writeTable } from '../engine/table.ts';
 import { HEADING, sealed, unsealed } from './checksum.ts';
