@@ -46,9 +46,10 @@ export function usage(scene: string | undefined): string {
   if (!found) throw unknownWord('scene', scene, nodeHost.scenes);
   const section = (title: string, rows: string[][]): string =>
     `\n${title}\n${rows.map(([name = '', help]) => `  ${name.padEnd(28)} ${help}`).join('\n')}`;
-  const params = found.params.map(({ name, default: usual, choices, min, max, help }) => {
+  const params = found.params.map(({ name, default: usual, choices, min, max, help, live }) => {
     const range = choices?.join(' | ') ?? (min === undefined ? '' : `${min} to ${max}`);
-    return [`${name}=${usual}`, range ? `${help} (${range})` : help];
+    const remarks = [range, live ? 'the op set can change it' : ''].filter(Boolean).join('; ');
+    return [`${name}=${usual}`, remarks ? `${help} (${remarks})` : help];
   });
   return [
     `${found.title}: ${found.lesson}`,
