@@ -12,6 +12,7 @@ import {
   paneOf,
   placeOf,
   STRICT_POLICY,
+  settled,
   snapshot,
 } from './support.js';
 
@@ -50,10 +51,6 @@ const examples = (page) => page.getByRole('combobox', { name: 'Example' });
 const lineNumber = (page, line) =>
   page.locator('.cm-lineNumbers').getByText(String(line), { exact: true }).last();
 const addressed = (page) => readAddress(new URL(page.url()).hash, []);
-const settled = async (page) => {
-  await page.evaluate(() => window.cachewalk.ready);
-  return snapshot(page);
-};
 
 async function replaceText(page, text) {
   await editor(page).click();
