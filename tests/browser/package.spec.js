@@ -63,49 +63,30 @@ test('the Node API runs, has types, and the element can be imported on a server'
   expect(inProject(resolve('node_modules/.bin/tsc'), ...options, 'typed.ts')).toBe('');
 });
 
-test('an author gets from an empty folder to a page, a GIF and a check that can fail', () => {
+// manual.spec.js follows both pages as they stand. This is what following them does not show.
+test("an author's check fails when its claim is wrong", () => {
   cachewalk('copy', 'public/cachewalk');
-  write('public/post.html', PAGE + snippets('embedding', 'html')[0]);
-  cachewalk(
-    'render',
-    'robin-hood',
-    '--from',
-    'crowded',
-    '--to',
-    'crowded:swap',
-    '--width',
-    '400',
-    '-o',
-    'swap.gif',
-  );
-  expect(readFileSync(join(project, 'swap.gif'), 'latin1')).toMatch(/^GIF89a/);
-
+  write('public/post.html', snippets('checks', 'html')[0]);
   const check = snippets('checks', 'js').find((code) => code.includes('cachewalk/playwright'));
-  write('post.spec.mjs', check);
-  expect(inProject('node_modules/.bin/playwright', 'test')).toContain('1 passed');
   write('post.spec.mjs', check.replace("'slots[2].key': 9", "'slots[2].key': 8"));
-  expect(() => inProject('node_modules/.bin/playwright', 'test')).toThrow(
-    expect.objectContaining({ stdout: expect.stringContaining('but it has') }),
+  expect(() => inProject('node_modules/.bin/playwright', 'test', 'post.spec')).toThrow(
+    expect.objectContaining({
+      stdout: expect.stringContaining('but it has {"size": 2, "slots[2].key": 9}'),
+    }),
   );
 });
 
-test('an author publishes their own program by following the manual', () => {
+test("an author's program is published with no compiler, and its check follows the slider", () => {
   test.setTimeout(400_000);
-  const [check] = snippets('publishing', 'js');
   write('search.cpp', snippets('publishing', 'cpp')[0]);
   write('public/post.html', snippets('publishing', 'html')[0]);
-  for (const commands of snippets('publishing', 'sh')) inProject('sh', '-ec', commands);
+  const compiling = snippets('publishing', 'sh').find((code) => code.includes('cachewalk compile'));
+  inProject('sh', '-ec', compiling);
   expect(existsSync(join(project, 'public/cachewalk/compiler'))).toBe(false);
-  expect(readFileSync(join(project, 'search.gif'), 'latin1')).toMatch(/^GIF89a/);
-  const checking = (text) => {
-    write('search.spec.mjs', text);
-    return inProject('node_modules/.bin/playwright', 'test', 'search');
-  };
-  expect(checking(check)).toContain('1 passed');
-  expect(() => checking(check.replace("fill('90')", "fill('91')"))).toThrow(
+  write('search.spec.mjs', snippets('publishing', 'js')[0].replace("fill('90')", "fill('91')"));
+  expect(() => inProject('node_modules/.bin/playwright', 'test', 'search.spec')).toThrow(
     expect.objectContaining({ stdout: expect.stringContaining('but it has {"exit": 90}') }),
   );
-  rmSync(join(project, 'search.spec.mjs'));
 });
 
 test('the compiler comes as a dependency, and serve and copy --compiler offer it', async ({
