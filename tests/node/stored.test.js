@@ -7,7 +7,7 @@ import { nodeHost } from '../../web/engine/node-host.ts';
 import { parseScenario } from '../../web/engine/scenario.ts';
 import { Session } from '../../web/engine/session.ts';
 import { LOOK_ATTRIBUTES } from '../../web/figure/attributes.ts';
-import { readAddress, scenarioIn } from '../../web/player/address.ts';
+import { readAddress, scenarioIn } from '../../web/player/read-address.ts';
 import { open, stateOf } from './support.js';
 
 const read = (name) => readFileSync(`tests/fixtures/v2/${name}`, 'utf8');
