@@ -15,7 +15,7 @@ const LINKS = JSON.parse(read('links.json'));
 const linked = async (name) =>
   scenarioIn(await readAddress(LINKS[name].split('#')[1], LOOK_ATTRIBUTES));
 
-const withoutCompiler = { scenes: nodeHost.scenes, bytes: nodeHost.bytes };
+const withoutCompiler = { ...nodeHost, startCompiler: undefined };
 const openStock = () =>
   Session.open(withoutCompiler, {
     scene: 'program',
