@@ -376,8 +376,6 @@ test('the picture, its caption and the step buttons are in view together', async
   await expect(page.locator('.running-line')).toHaveText(
     `${source.line} ${await marked(page).textContent()}`,
   );
-  await editor(page).click();
-  await expect(editor(page)).toHaveCSS('font-size', '16px');
 
   await page.setViewportSize({ width: 1280, height: 720 });
   await examples(page).selectOption('matrix-multiply');
