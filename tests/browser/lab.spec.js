@@ -446,6 +446,7 @@ for (const [colorScheme, width] of [
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     expect(await accessibilityFaults(page)).toEqual([]);
     await button(page, 'Fewer settings').click();
+    if (width < 640) await button(page, 'Tools').click();
     for (const name of ['Open data…', 'Share', 'Embed', 'Export', 'Present', 'Help']) {
       await button(page, name).click();
       await expect(page.getByRole('dialog')).toBeVisible();

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { accessibilityFaults, expect, expectPainted, test } from './support.js';
 
 async function openMeasure(page) {
+  if (page.viewportSize().width < 640) await page.getByRole('button', { name: 'Tools' }).click();
   await page.getByRole('button', { name: 'Measure' }).click();
   return page.locator('cachewalk-measure');
 }
