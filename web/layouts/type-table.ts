@@ -2,6 +2,7 @@
 import { areLong } from '../engine/errands.ts';
 import { InputError, quoted } from '../engine/errors.ts';
 import type { Host } from '../engine/host.ts';
+import { checkVersion } from '../engine/scenario.ts';
 import { readTable } from '../engine/table.ts';
 import { inSlices, type Task } from '../engine/task.ts';
 import { isCompiled } from '../program/is-compiled.ts';
@@ -27,6 +28,7 @@ export class TypeTable {
   /** `data` is such a table, or a compiled program. The last is kept, for going from type to type. */
   static async of(data: string, task: Task): Promise<TypeTable> {
     if (TypeTable.latest?.data === data) return TypeTable.latest.table;
+    checkVersion(/^#cachewalk types (\d+)/.exec(data)?.[1], 'table of types');
     const table = new TypeTable(
       isCompiled(data) ? programTypes(data) : data.replace(/(?<! ) +$/gm, ''),
     );

@@ -61,7 +61,7 @@ export function joinedTrace(
   name?: string,
 ): { parts: string[]; notes: string[] } {
   const log = logIn(data);
-  const symbols = symbolsFor(log, files, name);
+  const symbols = symbolsFor(log, files, name)?.replace(/^\uFEFF/, '');
   if (symbols === undefined) return { parts: [data], notes: [] };
   checkVersion(/^#cachewalk symbols (\d+)/.exec(symbols)?.[1], 'table of symbols');
   const own = ownFiles(symbols);

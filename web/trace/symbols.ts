@@ -23,7 +23,7 @@ const LIBRARY = new RegExp(
 );
 
 export const isSymbols = (text: string): boolean =>
-  beginningOf(text).startsWith('#cachewalk symbols ');
+  /^\uFEFF?#cachewalk symbols /.test(beginningOf(text));
 
 /** The name in `files` of the table for a binary, or for one of several compared logs. */
 export const symbolsName = (owner: string): string => `${owner}.symbols`;
