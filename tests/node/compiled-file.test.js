@@ -13,12 +13,11 @@ import { sealed, unsealed } from '../../web/program/checksum.ts';
 import { buildsIn, checkProgramFile, moduleOf, sourcesOf } from '../../web/program/compiled.ts';
 import { packed, unpacked } from '../../web/program/packing.ts';
 import { compileBuilds } from '../../web/program/publish.ts';
-import { assertRefused } from './support.js';
+import { assertRefused, withoutCompiler } from './support.js';
 
 // Written by `cachewalk compile --compare "defines=SCALE=1|SCALE=10"`. Never write it again.
 const BYTES = readFileSync('tests/fixtures/program-1.cwp');
 const FROZEN = BYTES.toString();
-const withoutCompiler = { scenes: nodeHost.scenes, bytes: nodeHost.bytes };
 const open = (rest) => Session.open(withoutCompiler, { scene: 'program', data: FROZEN, ...rest });
 const read = (bytes) => checkProgramFile(decodeText(bytes, 'list.cwp'), 'list.cwp');
 

@@ -10,10 +10,14 @@ import { checkBeat, checkLesson } from '../../web/lesson/check.ts';
 import { Mistake } from '../../web/lesson/mistake.ts';
 import { parseLesson } from '../../web/lesson/parse.ts';
 import { plainText } from '../../web/lesson/prose.ts';
-import { isRight, scenarioOf } from '../../web/lesson/working.ts';
-import { seeded } from './support.js';
+import { stillsOf } from '../../web/lesson/still.ts';
+import { isRight, openFigure, scenarioOf } from '../../web/lesson/working.ts';
+import { worksheetOf } from '../../web/lesson/worksheet.ts';
+import { LIGHT } from '../../web/render/theme.ts';
+import { fuzz, mangled } from './damage.js';
 
 const RELEASED = readFileSync('tests/fixtures/lesson-1.md', 'utf8');
+const ON_PROGRAMS = readFileSync('tests/fixtures/v2/lesson.md', 'utf8');
 const folder = mkdtempSync(join(tmpdir(), 'cachewalk-'));
 after(() => rmSync(folder, { recursive: true }));
 
@@ -52,6 +56,30 @@ test('a lesson of version 1 opens whole, with the run’s figures and answers', 
   assert.deepEqual(
     ['2', ' 2.0 ', '3', ''].map((given) => isRight(type.question, given)),
     [true, true, false, false],
+  );
+});
+
+test('so does one with beats on programs, and every kind of answer', async () => {
+  const beats = await worked(ON_PROGRAMS);
+  const [program, two, tie, example, counts, names] = beats;
+  assert.deepEqual([beats.length, beats.flatMap(({ stale }) => stale)], [7, []]);
+  assert.deepEqual(
+    program.before.map(({ tag }) => tag),
+    ['p', 'ul', 'ol', 'pre'],
+  );
+  assert.match(plainText(program.before), /^It runs with 3, from 4 up to 14: .*{not a formula}$/);
+  assert.deepEqual(
+    [program, two, tie, names].map(({ question }) => question.answer),
+    ['10', '4', 'same', '8'],
+  );
+  assert.deepEqual(
+    [program, two, example, counts].map(({ after }) => plainText(after)),
+    [
+      'The second caption was: 2 squared is 4. {plain}',
+      'They are five and 20, or 4 times as much.',
+      'The last step is an exit, and the program has exited.',
+      'There were four accesses.',
+    ],
   );
 });
 
@@ -145,32 +173,43 @@ test('an empty key clears that of a preset', async () => {
   assert.deepEqual(await opened('cache:'), [undefined, 'defines=IJK|IKJ|TILES']);
 });
 
-test('a damaged lesson either opens or names a line', async () => {
-  const random = seeded(5);
-  const bits = [
-    '{',
-    '}',
-    '[[',
-    ']]',
-    '```',
-    '\n',
-    ':',
-    ' | ',
-    '#',
-    ' of ',
-    ' = ',
-    '-',
-    '\0',
-    '__proto__',
-  ];
-  for (let round = 0; round < 120; round++) {
-    const at = random(RELEASED.length);
-    const text =
-      RELEASED.slice(0, at) + bits[random(bits.length)] + RELEASED.slice(at + random(12));
-    for (const { line } of await mistakesIn(text))
-      assert.ok(line >= 1 && line <= text.split('\n').length, text);
-  }
-});
+const PIECES = [
+  ...'{}[]():|#-.*"\\\n\0',
+  '[[',
+  ']]',
+  '```',
+  '\n  ',
+  '[-9]',
+  '.length',
+  '.find(1)',
+].concat([' | ', ' of ', ' at ', ' as ', ' = ', ' / ', ' < ', '__proto__', 'constructor']);
+
+for (const [name, whole] of Object.entries({
+  'lesson-1.md': RELEASED,
+  'v2/lesson.md': ON_PROGRAMS,
+})) {
+  test(`a damaged beat of ${name} plays and prints, or names a line`, (context) => {
+    // Compiling takes too long for each round.
+    const [head, ...beats] = whole.split(/^(?=## )/m).filter((part) => !part.includes('main('));
+    return fuzz(context, 50, async (random) => {
+      const lines = (head + beats[random(beats.length)]).split(/(?<=\n)/);
+      const keyed = [...lines.keys()].filter((at) => /[:{]/.test(lines[at]));
+      const at = random(3) === 0 ? random(lines.length) : keyed[random(keyed.length)];
+      const [, key, value] = /^((?:\w+:)?)(.+)$/s.exec(lines[at]);
+      lines[at] = random(8) === 0 ? '' : key + mangled(value, PIECES, random);
+      const text = lines.join('');
+      const mistakes = await mistakesIn(text);
+      for (const { line } of mistakes)
+        assert.ok(line >= 1 && line <= text.split('\n').length, text);
+      const fatal = mistakes.find(({ isStale }) => !isStale);
+      if (fatal) throw fatal;
+      const lesson = parseLesson(text);
+      for (const { figure } of lesson.beats)
+        stillsOf(figure, await openFigure(nodeHost, figure), { width: 600, height: 240 }, LIGHT);
+      if (lesson.beats.some(({ question }) => question)) await worksheetOf(nodeHost, lesson);
+    });
+  });
+}
 
 test('`lessons` lists the course, with each beat’s question', () => {
   const course = JSON.parse(cachewalk('lessons').stdout);

@@ -11,10 +11,13 @@ import {
   parseScenario,
   SCENARIO_KEYS,
 } from '../../web/engine/scenario.ts';
+import { Session } from '../../web/engine/session.ts';
+import { LOOK_ATTRIBUTES, readLook } from '../../web/figure/attributes.ts';
 import { fieldsOf, readAddress, scenarioIn, writeAddress } from '../../web/player/address.ts';
-import { snapshotOf } from './support.js';
+import { fuzz, lookThrough, mangled, roundsOf, SEED } from './damage.js';
+import { snapshotOf, withoutCompiler } from './support.js';
 
-const SEEDED = { seed: 1, numRuns: 300 };
+const SEEDED = { seed: 1 + SEED, numRuns: roundsOf(300) };
 const text = fc.string({
   unit: fc.oneof(
     fc.constantFrom(...'&=#+%;,"\\ \n'),
@@ -84,6 +87,32 @@ test('a damaged link or scenario is read or refused, and nothing else happens', 
     SEEDED,
   );
   assert.throws(() => parseScenario('['.repeat(1e6)), InputError);
+});
+
+test('a link with a mangled field opens and draws, or is refused', async (context) => {
+  const {
+    'compiled program': program,
+    trace,
+    hierarchy,
+    ...others
+  } = JSON.parse(readFileSync('tests/fixtures/v2/links.json', 'utf8'));
+  const links = [program, trace, hierarchy, others['C headers'], others['type of a binary']];
+  const wholes = await Promise.all(
+    links.map((link) => readAddress(link.split('#')[1], LOOK_ATTRIBUTES)),
+  );
+  const pieces = [...'=&+%"\\|,:;@-.\t\n ', '{}', '[]', 'null', '1e99', '__proto__'];
+  await fuzz(context, 80, async (random) => {
+    const more = { seed: '7', cache: '512,2,64', compare: 'cache=l1|256,2,64', at: '0:2' };
+    const fields = { ...wholes[random(wholes.length)], ...more, files: '{"a.txt":"a"}' };
+    const name = Object.keys(fields)[random(Object.keys(fields).length)];
+    fields[name] = mangled(fields[name] || 'x', pieces, random);
+    const read = await readAddress(await writeAddress(fields), LOOK_ATTRIBUTES);
+    readLook((each) => read[each]);
+    const scenario = scenarioIn(read);
+    const session = await Session.open(withoutCompiler, scenario);
+    await session.seek(scenario.at ?? 'end');
+    await lookThrough(session, 1);
+  });
 });
 
 // These were stored by a release. Never regenerate them: a later build has to open them as they are.

@@ -9,7 +9,8 @@ export function playNatively(id, variant, ops) {
   const { params, cache, data, seed, compare = [] } = variant.settings;
   const table = writeTable(Object.entries(params).map(([name, value]) => [name, String(value)]));
   const compared = writeTable([compare]);
-  const given = Object.entries({ params: table, cache, data, seed, compare: compared, ops });
+  const whole = Array.isArray(data) ? data.join('') : data;
+  const given = Object.entries({ params: table, cache, data: whole, seed, compare: compared, ops });
   const input = writeTable(given.filter(([, value]) => value !== undefined));
   const program = fileURLToPath(new URL(`../../build/native/bin/play-${id}`, import.meta.url));
   const result = spawnSync(program, {

@@ -3,19 +3,19 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { layouts } from '../../web/api/index.ts';
 import { nodeHost } from '../../web/engine/node-host.ts';
 import { parseScenario } from '../../web/engine/scenario.ts';
 import { Session } from '../../web/engine/session.ts';
 import { LOOK_ATTRIBUTES } from '../../web/figure/attributes.ts';
 import { readAddress, scenarioIn } from '../../web/player/address.ts';
-import { open, stateOf } from './support.js';
+import { assertRefused, open, stateOf, withoutCompiler } from './support.js';
 
 const read = (name) => readFileSync(`tests/fixtures/v2/${name}`, 'utf8');
 const LINKS = JSON.parse(read('links.json'));
 const linked = async (name) =>
   scenarioIn(await readAddress(LINKS[name].split('#')[1], LOOK_ATTRIBUTES));
 
-const withoutCompiler = { scenes: nodeHost.scenes, bytes: nodeHost.bytes };
 const openStock = () =>
   Session.open(withoutCompiler, {
     scene: 'program',
@@ -107,6 +107,21 @@ test('a trace has its symbols and its source, saved or embedded', async () => {
     assert.equal((await stateOf({ ...scenario, params: { only: 'cell' } })).accesses, 48);
     assert.match((await open(scenario)).engine.sourceText('walk.c'), /return grid\[row]\[column]/);
   }
+});
+
+test('symbols that an editor has saved in its own way are still found', async () => {
+  const { files, ...scenario } = parseScenario(read('trace.json'));
+  const saved = `\uFEFF${files['walk.symbols'].replaceAll('\n', '\r\n')}`;
+  const { binary } = await stateOf({ ...scenario, files: { ...files, 'walk.symbols': saved } });
+  assert.equal(binary?.name, 'walk');
+});
+
+test('a table of a newer version is refused wherever it is read', async () => {
+  const newer = /version 2.*newer Cachewalk/;
+  const data = readFileSync('tests/fixtures/types-1.txt', 'utf8').replace('types 1', 'types 2');
+  await assert.rejects(layouts({ data }), newer);
+  await assertRefused({ scene: 'struct', data }, newer);
+  await assertRefused(parseScenario(read('trace.json').replace('symbols 1', 'symbols 2')), newer);
 });
 
 test('a shared type of a binary keeps its layout, and can be reordered', async () => {

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { layouts } from '../../web/api/index.ts';
 import { tableOf as readTable } from '../../web/binary/tables.ts';
 import { InputError } from '../../web/engine/errors.ts';
 import { nodeHost } from '../../web/engine/node-host.ts';
@@ -10,6 +11,8 @@ import { writeTable } from '../../web/engine/table.ts';
 import { surveyOf } from '../../web/layouts/survey.ts';
 import { compiled, GAME, pathOf, tableOf, tool } from './binaries.js';
 import { clang } from './clang-layouts.js';
+import { damageRow, fuzz, lookThrough, rowsIn, tableFrom } from './damage.js';
+import { playNatively } from './native-twin.js';
 import { needs, open, seeded } from './support.js';
 
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 120);
@@ -107,4 +110,36 @@ test('a table with wrong figures is laid out or refused, under the sanitizers', 
     statuses.add(status);
   }
   assert.equal(statuses.size, 2);
+});
+
+function withRowsDamaged(table, random) {
+  const rows = rowsIn(table);
+  for (let left = 1 + random(3); left > 0; left--) damageRow(rows, random);
+  return tableFrom(rows);
+}
+
+test('a table of types with damaged rows is listed, drawn and reordered, or refused', (context) => {
+  const table = readFileSync('tests/fixtures/types-1.txt', 'utf8');
+  return fuzz(context, 60, async (random) => {
+    const data = withRowsDamaged(table, random);
+    const types = await layouts({ data });
+    const params = types.length > 0 ? { type: types[random(types.length)].name } : {};
+    await lookThrough(await open({ scene: 'struct', data, params, ops: 'reorder' }), 2);
+  });
+});
+
+test('a table of symbols with damaged rows is joined with its trace, or refused', (context) => {
+  const whole = JSON.parse(readFileSync('tests/fixtures/v2/trace.json', 'utf8'));
+  let ran = 0;
+  return fuzz(context, 60, async (random) => {
+    const symbols = withRowsDamaged(whole.files['walk.symbols'], random);
+    const params = random(3) === 0 ? { only: 'cell' } : {};
+    const session = await open({
+      ...whole,
+      params,
+      files: { ...whole.files, 'walk.symbols': symbols },
+    });
+    await lookThrough(session, 2);
+    if (++ran % 10 === 0) playNatively('trace', session.variants[0], session.ops);
+  });
 });

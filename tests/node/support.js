@@ -9,6 +9,9 @@ import { shownSource } from '../../web/engine/source.ts';
 
 export const open = (scenario, options) => Session.open(nodeHost, scenario, options);
 
+/** As a site is that was copied without one. */
+export const withoutCompiler = { scenes: nodeHost.scenes, bytes: nodeHost.bytes };
+
 export async function snapshotOf(scenario, at = 'end') {
   const session = await open(scenario);
   await session.seek(at);

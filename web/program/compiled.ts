@@ -54,8 +54,13 @@ export function sourcesOf(compiled: string): Sources {
   return { data: main[2] ?? '', files };
 }
 
-export const bytesOf = (encoded: string): Uint8Array<ArrayBuffer> =>
-  Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+export function bytesOf(encoded: string): Uint8Array<ArrayBuffer> {
+  try {
+    return Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+  } catch {
+    throw new InputError('data: this compiled program is damaged: its module is not base64');
+  }
+}
 
 /** Of a build that is not packed. */
 export function moduleOf(compiled: string): Uint8Array {
