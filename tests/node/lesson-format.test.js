@@ -9,7 +9,7 @@ import { nodeHost } from '../../web/engine/node-host.ts';
 import { checkBeat, checkLesson } from '../../web/lesson/check.ts';
 import { Mistake } from '../../web/lesson/mistake.ts';
 import { parseLesson } from '../../web/lesson/parse.ts';
-import { plainText } from '../../web/lesson/prose.ts';
+import { plainText, valuesIn } from '../../web/lesson/prose.ts';
 import { stillsOf } from '../../web/lesson/still.ts';
 import { isRight, openFigure, scenarioOf } from '../../web/lesson/working.ts';
 import { worksheetOf } from '../../web/lesson/worksheet.ts';
@@ -36,6 +36,7 @@ async function mistakesIn(text) {
   }
 }
 
+const lineOf = (part) => RELEASED.split(part)[0].split('\n').length;
 const worked = (text) =>
   Promise.all(parseLesson(text).beats.map((beat) => checkBeat(nodeHost, beat)));
 
@@ -123,6 +124,7 @@ for (const [right, wrong, message, elsewhere] of [
   ['{state.slots[1].key}', '{misses at later}', /unknown position "later"/],
   ['{state.slots[1].key}', '{misses of soa}', /unknown variant "soa"/],
   ['{state.slots[1].key}', '{event + 1}', /needs numbers/],
+  ['choice: robin-hood as', 'choice: linear as', /choice is given twice/],
   ['[[home]]', '[[house]]', /unknown term "house"/],
   ['answer: state.slots.find(9)', 'answer: state.slots.find(77)', /has no "77"/],
   ['answer: state.slots.find(9)', 'answer: least probes', /needs a figure that compares/],
@@ -159,6 +161,23 @@ test('a claim that has gone stale is named, and the run’s own figure takes its
   const [watch, ask] = await worked(text);
   assert.match(plainText(watch.before), /has 8 slots/);
   assert.equal(ask.question.choices.at(-1).value, 'robin-hood');
+});
+
+test('text that is nested without end is named with its line', async () => {
+  const stars = '*'.repeat(50_000);
+  const [{ line, problem }] = await mistakesIn(RELEASED.replace('It holds', `${stars}a${stars}`));
+  assert.deepEqual([line, problem], [lineOf('It holds'), 'this text is nested too deeply']);
+});
+
+// Work that grew with the square of their length would not end.
+test('a lesson of nearly the largest size is read, whatever fills it', () => {
+  const filled = (part, filling) => parseLesson(RELEASED.replace(part, filling + part)).beats;
+  const spaces = ' '.repeat(1_900_000);
+  assert.equal(filled(' Hood', spaces)[1].figure.names.length, 2);
+  assert.equal(filled('hood as', `${spaces}x`)[1].question.choices.length, 2);
+  assert.equal(valuesIn(filled('\n\n## Ask', '{'.repeat(1_900_000))[0].after).length, 1);
+  const values = valuesIn(filled('It holds', '{1}\n'.repeat(200_000))[0].after);
+  assert.equal(values.at(-1).formula.line, lineOf('It holds') + 200_000);
 });
 
 test('an empty key clears that of a preset', async () => {

@@ -71,5 +71,5 @@ export class Block {
 
 /** A value's parts, which are separated by a bar with spaces around it. */
 export function partsOf(value: string): string[] {
-  return value.split(/\s+\|(?:\s+|$)/).map((part) => part.trim());
+  return value.split(/(?<!\s)\s+\|(?:\s+|$)/).map((part) => part.trim());
 }

@@ -85,7 +85,7 @@ export function readFigure(block: Block, usual: Figure | undefined): Figure {
 /** `VALUE`, then perhaps `as LABEL`, then perhaps `| REASON`. */
 function choiceOf(written: string, line: number): Choice {
   const [head = '', ...reason] = partsOf(written);
-  const [, value, label] = /^(.+?)(?:\s+as\s+(.+))?$/s.exec(head) ?? [];
+  const [, value, label] = /^(.+?)(?:(?<!\s)\s+as\s+(.+))?$/s.exec(head) ?? [];
   if (value === undefined) throw new InputError('a choice needs a value');
   return {
     value,
@@ -97,9 +97,8 @@ function choiceOf(written: string, line: number): Choice {
 export function readQuestion(block: Block): Question {
   block.allow(['ask', 'answer'], ['choice']);
   const choices = block.each('choice', choiceOf);
-  const repeated = choices.findIndex(
-    ({ value }, at) => choices.findIndex((each) => each.value === value) < at,
-  );
+  const seen = new Set<string>();
+  const repeated = choices.findIndex(({ value }, at) => seen.add(value).size === at);
   if (repeated >= 0)
     throw new Mistake(
       block.all('choice')[repeated]?.line ?? block.line,

@@ -64,7 +64,7 @@ async function tryOut(
   for await (const _ of attempts(exercise, session, worked)) {
     const sights = sightsNow(worked, session);
     if (until && !holds(until, sights)) continue;
-    worked.stale.push(...failedChecks(beat.figure, sights));
+    worked.stale = worked.stale.concat(failedChecks(beat.figure, sights));
     filled(beat.after, sights, worked.stale);
     return;
   }
@@ -95,7 +95,7 @@ export async function checkLesson(host: Host, { beats }: Lesson): Promise<Mistak
   const mistakes: Mistake[] = [];
   for (const beat of beats) {
     try {
-      mistakes.push(...(await checkBeat(host, beat)).stale);
+      for (const stale of (await checkBeat(host, beat)).stale) mistakes.push(stale);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       mistakes.push(
