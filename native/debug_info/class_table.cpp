@@ -11,7 +11,6 @@
 namespace cachewalk::debug_info {
 namespace {
 
-std::uint64_t size_of(const Entry& entry) { return entry.constant(DW_AT_byte_size).value_or(0); }
 // A class that is only declared differs from one that takes no bytes.
 std::uint64_t mark_of_size(const Entry& record) {
   return record.constant(DW_AT_byte_size).value_or(~std::uint64_t{0});
@@ -52,7 +51,8 @@ std::uint64_t first_bit(const Entry& member) {
   // The older form counts from the highest bit of a unit of storage.
   const std::optional<std::uint64_t> from_top = member.constant(DW_AT_bit_offset);
   if (!from_top) return offset * 8;
-  return (offset + size_of(member)) * 8 - *from_top - member.constant(DW_AT_bit_size).value_or(0);
+  return (offset + member.byte_size()) * 8 - *from_top -
+         member.constant(DW_AT_bit_size).value_or(0);
 }
 
 std::string path_of(const Entry& record) {
@@ -159,13 +159,13 @@ Element element_of(const Entry* type, std::string_view machine) {
   const std::uint64_t pointer = type->unit->address_size;
   Element element;
   if (type->has(DW_AT_signature)) return element_of(bare, machine);
-  if (type != bare || (type->tag == DW_TAG_enumeration_type && size_of(*type) == 0)) {
+  if (type != bare || (type->tag == DW_TAG_enumeration_type && type->byte_size() == 0)) {
     element = element_of(type->type(), machine);
     if (type->tag == DW_TAG_atomic_type && element.record == nullptr) element.align = element.size;
   } else if (type->tag == DW_TAG_array_type) {
     element = array_element(*type, machine);
   } else if (type->tag == DW_TAG_enumeration_type) {
-    element = scalar("unsigned", size_of(*type), machine);
+    element = scalar("unsigned", type->byte_size(), machine);
   } else if (type->tag == DW_TAG_ptr_to_member_type) {
     const Entry* target = bare_type(type->type());
     element = scalar("raw", pointer, machine);
@@ -173,10 +173,10 @@ Element element_of(const Entry* type, std::string_view machine) {
   } else if (type->tag != DW_TAG_base_type) {
     element = scalar("pointer", pointer, machine);
   } else if (type->constant(DW_AT_encoding) == DW_ATE_complex_float) {
-    element = scalar("raw", size_of(*type) / 2, machine);
+    element = scalar("raw", type->byte_size() / 2, machine);
     element.size *= 2;
   } else {
-    element = scalar(kind_of_base_type(*type), size_of(*type), machine);
+    element = scalar(kind_of_base_type(*type), type->byte_size(), machine);
   }
   if (type->has(DW_AT_alignment)) element.align = asked_alignment(*type);
   return element;
@@ -245,7 +245,7 @@ ClassTable::Class ClassTable::describe(const Entry& record, Batch& batch) {
   if (has_constructors(record)) flags += " constructors";
   if (!made.is_defined) flags += known > 0 ? " sized" : " declared";
   made.name = batch.names.qualified(record);
-  made.cells = cells_of({flags, size_of(record) + known,
+  made.cells = cells_of({flags, record.byte_size() + known,
                          known > 0 ? record.unit->address_size : asked_alignment(record)});
   const auto line = record.holder_of(DW_AT_decl_line).constant(DW_AT_decl_line);
   if (!file.empty()) made.place = cat(file.substr(file.rfind('/') + 1), ":", line.value_or(0));

@@ -2,7 +2,6 @@
 // compressed more than 16 times for damaged. The names of C++ templates often are.
 #include <elf.h>
 
-#include <algorithm>
 #include <cstring>
 
 #include "debug_info/host.hpp"

@@ -45,6 +45,7 @@ class Entry {
   [[nodiscard]] const Entry& declaration() const { return holder_of(0); }
   [[nodiscard]] std::string_view name() const { return holder_of(DW_AT_name).text(DW_AT_name); }
   [[nodiscard]] const Entry* type() const { return holder_of(DW_AT_type).reference(DW_AT_type); }
+  [[nodiscard]] std::uint64_t byte_size() const { return constant(DW_AT_byte_size).value_or(0); }
   [[nodiscard]] bool is_artificial() const {
     return holder_of(DW_AT_artificial).flag(DW_AT_artificial);
   }

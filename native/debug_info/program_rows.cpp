@@ -7,9 +7,8 @@ namespace cachewalk::debug_info {
 namespace {
 
 std::string in_hexadecimal(const Expression& expression) {
-  constexpr std::string_view digits = "0123456789abcdef";
   std::string text;
-  for (const std::uint8_t byte : expression) text.append({digits[byte >> 4], digits[byte & 15]});
+  for (const std::uint8_t byte : expression) text += bare_hex(byte, 2);
   return text;
 }
 

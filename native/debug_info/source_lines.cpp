@@ -1,6 +1,5 @@
 #include "debug_info/source_lines.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "debug_info/locations.hpp"

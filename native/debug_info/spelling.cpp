@@ -4,17 +4,11 @@
 #include <utility>
 
 #include "debug_info/entries.hpp"
+#include "engine/characters.hpp"
 #include "engine/text.hpp"
 
 namespace cachewalk::debug_info {
 namespace {
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-bool is_in_word(char c) {
-  const int letter = c | 0x20;
-  return is_digit(c) || (letter >= 'a' && letter <= 'z') || c == '_' || c == '$' || (c & 0x80) != 0;
-}
 
 // Of the character in quotes at the start of `text`.
 std::size_t literal_length(std::string_view text) {
@@ -57,7 +51,7 @@ std::string take_word(std::string_view& text) {
   bool is_standard = false;
   std::string_view word;
   for (;; is_standard = true) {
-    word = text.substr(0, std::ranges::find_if_not(text, is_in_word) - text.begin());
+    word = text.substr(0, std::ranges::find_if_not(text, is_name_letter) - text.begin());
     text.remove_prefix(word.size());
     if (!text.starts_with("::") || (word != "std" && !is_version_namespace(word))) break;
     text.remove_prefix(2);
@@ -106,7 +100,7 @@ std::string readable(std::string_view text) {
   const Nesting nesting;
   std::string result;
   while (!text.empty()) {
-    if (is_in_word(text[0])) {
+    if (is_name_letter(text[0])) {
       result += take_word(text);
     } else if (text.starts_with(no_namespace)) {
       text.remove_prefix(no_namespace.size());

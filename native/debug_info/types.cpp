@@ -8,8 +8,6 @@
 namespace cachewalk::debug_info {
 namespace {
 
-std::uint64_t byte_size_of(const Entry& type) { return type.constant(DW_AT_byte_size).value_or(0); }
-
 // Their insides lead to dozens of types, and say nothing about the program's data.
 bool is_stream(std::string_view family) {
   if (family == "std::ios_base" || family == "std::locale") return true;
@@ -88,7 +86,7 @@ TypeNumber Types::describe(const Entry& type) {
   const bool leads_to_code = target != nullptr && target->tag == DW_TAG_subroutine_type;
   switch (type.tag) {
     case DW_TAG_base_type:
-      return add({kind_of_base_type(type), name, byte_size_of(type)});
+      return add({kind_of_base_type(type), name, type.byte_size()});
     case DW_TAG_pointer_type:
     case DW_TAG_unspecified_type:
       return add({"pointer", name, address_size, leads_to_code ? 0 : number_of(target)});
@@ -98,7 +96,7 @@ TypeNumber Types::describe(const Entry& type) {
     case DW_TAG_ptr_to_member_type:
       return add({"raw", name, (leads_to_code ? 2 : 1) * address_size});
     default:
-      return add({"raw", name, byte_size_of(type)});
+      return add({"raw", name, type.byte_size()});
   }
 }
 
@@ -122,7 +120,7 @@ TypeNumber Types::describe_enum(const Entry& type) {
   const TypeNumber underlying = number_of(type.type());
   const std::string_view kind = underlying == 0 ? "" : layouts_[underlying - 1].kind;
   TypeLayout layout{kind == "unsigned" || kind == "bool" ? "unsigned" : "signed",
-                    names_.qualified(type), byte_size_of(type)};
+                    names_.qualified(type), type.byte_size()};
   if (layout.size == 0 && underlying != 0) layout.size = layouts_[underlying - 1].size;
   if (layout.size == 0) layout.kind = "raw";
   for (const Entry* child : type.children) {
@@ -134,7 +132,7 @@ TypeNumber Types::describe_enum(const Entry& type) {
 
 TypeNumber Types::describe_record(const Entry& record) {
   TypeLayout layout{record.tag == DW_TAG_union_type ? "union" : "struct", names_.qualified(record),
-                    byte_size_of(record), 0, family_of(record)};
+                    record.byte_size(), 0, family_of(record)};
   const bool is_declared_only = record.flag(DW_AT_declaration);
   if (const Entry* definition = is_declared_only ? definition_of(record) : nullptr) {
     return number_of(definition);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/characters.hpp"
 #include "memory/arena.hpp"
 #include "memory/breath.hpp"
 
@@ -18,7 +19,7 @@ std::uint8_t to_byte(float alpha) {
 // The width, in ems, of the character that begins with `byte`.
 float advance(char byte, bool mono) {
   const auto code = static_cast<std::uint8_t>(byte);
-  if ((code & 0xc0) == 0x80) return 0;
+  if (is_continuation(byte)) return 0;
   if (code >= 0xe3) return code >= 0xf0 ? 1.25F : 1.0F;  // East Asian scripts and emoji
   if (mono) return 0.605F;
   if (code >= 0x80) return code == 0xe2 ? 0.85F : 0.64F;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/rounding.hpp"
+
 namespace cachewalk {
 namespace {
 
@@ -20,7 +22,7 @@ float least_row_height(const CellsOptions& options) {
 }
 
 std::uint32_t rows_of(std::uint32_t count, std::uint32_t columns) {
-  return std::max(1U, (count + columns - 1) / columns);
+  return std::max(1U, divided_up(count, columns));
 }
 
 // Long rows begin at round numbers.

@@ -74,20 +74,19 @@ Rect Grid::column_name(std::uint32_t column) const {
   return {cell.x, bounds_.y - names_.y, cell.w, names_.y};
 }
 
-void Grid::name_rows(Canvas& canvas, const Namer& name_of, std::uint32_t current) const {
+void Grid::name_rows(Canvas& canvas, const Namer& name_of) const {
   if (names_.x <= name_margin) return;
   const std::uint32_t every = spacing_of(name_height, pitch_.y, rows_);
   for (std::uint32_t row = rows_.first; row < rows_.end; row += every) {
     const Rect room = row_name(row);
     const float y = std::max(room.centre().y, room.y + 4);
     if (y + 4 > bounds_.bottom()) return;
-    const Role ink = row == current ? Role::accent : Role::muted;
     canvas.text({room.right() - name_margin, y}, name_of(row),
-                {11, ink, Align::right, true, false, room.w - name_margin});
+                {11, Role::muted, Align::right, true, false, room.w - name_margin});
   }
 }
 
-void Grid::name_columns(Canvas& canvas, const Namer& name_of, std::uint32_t current) const {
+void Grid::name_columns(Canvas& canvas, const Namer& name_of) const {
   if (names_.y <= 0) return;
   float widest = 0;
   for (std::uint32_t column = columns_.first; column < columns_.end; ++column) {
@@ -95,8 +94,8 @@ void Grid::name_columns(Canvas& canvas, const Namer& name_of, std::uint32_t curr
   }
   const std::uint32_t every = spacing_of(widest + 4, pitch_.x, columns_);
   for (std::uint32_t column = columns_.first; column < columns_.end; column += every) {
-    const Role ink = column == current ? Role::accent : Role::muted;
-    canvas.text(column_name(column).centre(), name_of(column), {11, ink, Align::centre, true});
+    canvas.text(column_name(column).centre(), name_of(column),
+                {11, Role::muted, Align::centre, true});
   }
 }
 

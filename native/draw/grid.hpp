@@ -48,7 +48,6 @@ class Grid {
     bool operator==(const Iterator&) const = default;
   };
   using Namer = std::function<std::string(std::uint32_t index)>;
-  static constexpr std::uint32_t none = ~0U;
 
   Grid(Rect area, const GridOptions& options);
 
@@ -56,9 +55,6 @@ class Grid {
   [[nodiscard]] Iterator end() const { return {this, rows_.size() * columns_.size()}; }
   [[nodiscard]] Range rows() const { return rows_; }
   [[nodiscard]] Range columns() const { return columns_; }
-  [[nodiscard]] bool shows(std::uint32_t row, std::uint32_t column) const {
-    return rows_.has(row) && columns_.has(column);
-  }
   // A cell, or a block of them. One that is not shown lies outside the bounds.
   [[nodiscard]] Rect at(std::uint32_t row, std::uint32_t column, std::uint32_t across = 1,
                         std::uint32_t down = 1) const;
@@ -69,9 +65,9 @@ class Grid {
   [[nodiscard]] Point pitch() const { return pitch_; }
 
   // These write the names, if the options left room for them; where they would touch, only every
-  // second or fourth. The `current` one has the accent.
-  void name_rows(Canvas& canvas, const Namer& name_of, std::uint32_t current = none) const;
-  void name_columns(Canvas& canvas, const Namer& name_of, std::uint32_t current = none) const;
+  // second or fourth.
+  void name_rows(Canvas& canvas, const Namer& name_of) const;
+  void name_columns(Canvas& canvas, const Namer& name_of) const;
 
  private:
   [[nodiscard]] Place place(std::uint32_t index) const;

@@ -9,11 +9,6 @@
 
 namespace cachewalk {
 
-// Touching counts, so that this holds for lines and points too.
-inline bool meet(Rect a, Rect b) {
-  return a.x <= b.right() && b.x <= a.right() && a.y <= b.bottom() && b.y <= a.bottom();
-}
-
 class Labels {
  public:
   Labels(Canvas& canvas, Rect frame) : canvas_(&canvas), frame_(frame) {}

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "draw/looks.hpp"
-#include "memory/arena.hpp"
 
 namespace cachewalk {
 namespace {
@@ -68,14 +67,6 @@ void draw_link_or_stub(Canvas& canvas, std::optional<Rect> from, std::optional<R
   const float reach = std::min(reach_of(style), 14.0F);
   const Point far{near.x + (style.backwards ? -reach : reach), near.y + (over ? -reach : reach)};
   draw_arrow(canvas, from ? near : far, from ? far : near, style).dashed();
-}
-
-void draw_pointer(Canvas& canvas, const void* from, const void* to, LinkStyle style) {
-  if (to == nullptr) return;
-  const std::optional<Rect> source = canvas.place_of(address_of(from));
-  style.backwards = source.has_value() == (address_of(to) < address_of(from));
-  if (style.identity == 0) style.identity = address_of(from);
-  draw_link_or_stub(canvas, source, canvas.place_of(address_of(to)), style);
 }
 
 }  // namespace cachewalk

@@ -29,7 +29,4 @@ Shape draw_link(Canvas& canvas, Rect from, Rect to, const LinkStyle& style);
 void draw_link_or_stub(Canvas& canvas, std::optional<Rect> from, std::optional<Rect> to,
                        const LinkStyle& style);
 
-// Between the boxes already drawn for two addresses. Nothing, if `to` is null.
-void draw_pointer(Canvas& canvas, const void* from, const void* to, LinkStyle style);
-
 }  // namespace cachewalk

@@ -12,6 +12,11 @@ Shape draw_spent(Canvas& canvas, Rect rect) {
   return draw_vacant(canvas, rect).fill(Role::muted, 0.4F).hatched();
 }
 
+Shape draw_miss_mark(Canvas& canvas, Point centre) {
+  const auto [x, y] = centre;
+  return canvas.polygon({{x, y - 4.5F}, {x + 5, y + 4}, {x - 5, y + 4}}).fill(Role::bad);
+}
+
 Shape draw_cursor(Canvas& canvas, Rect cell, Role role, std::uint32_t which) {
   const float radius = std::min({6.0F, cell.w / 6, cell.h / 6}) + 2;  // concentric with the cell's
   return canvas.box(cell.inset(-2)).radius(radius).stroke(role, 2).id(cursor_kind, which);

@@ -27,6 +27,8 @@ Shape draw_tile(Canvas& canvas, Rect rect, Role role);
 Shape draw_vacant(Canvas& canvas, Rect rect);
 // A cell that holds nothing and cannot be used, such as a tombstone or padding.
 Shape draw_spent(Canvas& canvas, Rect rect);
+// The triangle that marks a miss wherever one is shown.
+Shape draw_miss_mark(Canvas& canvas, Point centre);
 // Around the cell that a step is about. It travels from step to step; `which` tells several apart.
 Shape draw_cursor(Canvas& canvas, Rect cell, Role role = Role::accent, std::uint32_t which = 0);
 // In the middle of the room of a structure that does not exist: "no nodes yet".

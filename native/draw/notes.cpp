@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <string>
 #include <vector>
 
 #include "draw/free_room.hpp"
 #include "draw/spotlight.hpp"
+#include "engine/characters.hpp"
 
 namespace cachewalk {
 namespace {
@@ -42,7 +42,7 @@ Label broken(std::string_view text, float width) {
     for (; end < text.size(); ++end) {
       if (text[end] == ' ') space = end;
       used += text_width(text.substr(end, 1), font_size);
-      if (used > width - 2 * padding.x && end > 0 && (text[end] & 0xc0) != 0x80) break;
+      if (used > width - 2 * padding.x && end > 0 && !is_continuation(text[end])) break;
     }
     if (end < text.size() && space > 0) end = space;
     if (end < text.size() && space == 0) label.cuts_word = true;

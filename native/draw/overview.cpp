@@ -4,6 +4,7 @@
 
 #include "draw/looks.hpp"
 #include "draw/split.hpp"
+#include "engine/rounding.hpp"
 
 namespace cachewalk {
 namespace {
@@ -11,8 +12,6 @@ namespace {
 constexpr float smallest_dot = 2;
 constexpr float least_titled_height = 34;
 constexpr float title_size = 11;
-
-std::uint32_t divided_up(std::uint32_t count, std::uint32_t by) { return (count + by - 1) / by; }
 
 }  // namespace
 

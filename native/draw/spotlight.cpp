@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "draw/labels.hpp"
 #include "memory/arena.hpp"
 
 namespace cachewalk {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <initializer_list>
 #include <span>
 
 #include "draw/canvas.hpp"
@@ -32,6 +33,17 @@ inline Population gather_sprites(Canvas& canvas, std::span<const SpriteValues> s
           .size = channel(2),
           .opacity = channel(3),
           .tint = channel(4)};
+}
+
+// Points `channels` at new room, for the caller to fill: a float for each channel, for each of
+// `count` entities in turn.
+inline float* interleave(Canvas& canvas, std::size_t count,
+                         std::initializer_list<Channel*> channels) {
+  float* const room = canvas.floats(count * channels.size()).data();
+  const auto stride = static_cast<std::uint32_t>(channels.size() * sizeof(float));
+  const float* next = room;
+  for (Channel* const channel : channels) *channel = {next++, stride};
+  return room;
 }
 
 }  // namespace cachewalk

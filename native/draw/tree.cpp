@@ -337,8 +337,7 @@ const TreeForm TreeForm::columns{Kind::columns, draw_as<Sideways>};
 const TreeForm TreeForm::list{Kind::list, draw_as<Sideways>};
 
 Tree::Tree(Canvas& canvas, Rect area, std::span<const TreeHandle> roots,
-           const ChildrenOf& children_of, const TreeOptions& options)
-    : canvas_(&canvas) {
+           const ChildrenOf& children_of, const TreeOptions& options) {
   if (area.empty()) return;
   TreeFolding folding(roots, children_of, options);
   under_ = options.form.draw(canvas, area, folding);
@@ -348,10 +347,6 @@ Tree::Tree(Canvas& canvas, Rect area, std::span<const TreeHandle> roots,
 std::optional<Rect> Tree::at(TreeHandle node) const {
   const auto place = std::ranges::find(places_, node, &TreePlace::node);
   return place == places_.end() ? std::nullopt : std::optional(place->rect);
-}
-
-void Tree::cursor(TreeHandle node, Role role, std::uint32_t which) const {
-  if (const std::optional<Rect> rect = at(node)) draw_cursor(*canvas_, *rect, role, which);
 }
 
 }  // namespace cachewalk

@@ -3,7 +3,6 @@
 //
 //   const Tree tree(canvas, area, root, children_of, {.focus = node, .parent_of = parent_of});
 //   for (const TreePlace& place : tree) draw_tile(canvas, place.rect, role).label(…place.node…);
-//   tree.cursor(node);
 //
 // Nothing moves while the focus goes to nodes that already show with their children. The work is in
 // proportion to the nodes that show, their children and the focus's depth. The functions may
@@ -23,6 +22,10 @@ namespace cachewalk {
 
 using TreeHandle = std::uint64_t;  // an address, an index, or whatever else tells nodes apart
 inline constexpr TreeHandle nil_handle = ~TreeHandle{0};
+
+inline TreeHandle handle_of(const void* node) {
+  return node == nullptr ? nil_handle : reinterpret_cast<std::uintptr_t>(node);
+}
 
 // In order. A missing child, such as the left one of a binary node, may be `nil_handle`.
 using ChildrenOf = std::function<std::vector<TreeHandle>(TreeHandle)>;
@@ -99,11 +102,7 @@ class Tree {
   // In rows, the height under each node that no slanting edge crosses. A stub lies there.
   [[nodiscard]] float under() const { return under_; }
 
-  // Nothing, if the node is not shown.
-  void cursor(TreeHandle node, Role role = Role::accent, std::uint32_t which = 0) const;
-
  private:
-  Canvas* canvas_;
   std::vector<TreePlace> places_;
   float under_ = 0;
 };

@@ -4,7 +4,6 @@
 
 #include "engine/cache_spec.hpp"
 #include "engine/json.hpp"
-#include "engine/text.hpp"
 
 namespace cachewalk {
 namespace {

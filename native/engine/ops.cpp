@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/characters.hpp"
 #include "engine/params.hpp"
 #include "engine/text.hpp"
 #include "memory/breath.hpp"
@@ -123,7 +124,7 @@ class Parser {
   [[nodiscard]] std::string place(std::size_t at) const {
     const std::string_view before = text_.substr(0, at);
     const std::string_view line = before.substr(before.rfind('\n') + 1);
-    const auto column = std::ranges::count_if(line, [](char c) { return (c & 0xc0) != 0x80; });
+    const std::size_t column = character_count(line);
     return cat("ops, line ", std::ranges::count(before, '\n') + 1, ", column ", column + 1);
   }
 

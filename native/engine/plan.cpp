@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/characters.hpp"
 #include "memory/breath.hpp"
 
 namespace cachewalk {
@@ -46,8 +47,7 @@ void check_note(const Op& op, std::vector<std::string>& noted) {
   op.expect(2, Op::any_number);
   const std::string text = note_text(op);
   if (trimmed(text).empty()) fail("a note needs some text");
-  const auto letters = std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; });
-  if (std::cmp_greater(letters, longest_note)) fail("a note is limited to 300 characters");
+  if (character_count(text) > longest_note) fail("a note is limited to 300 characters");
   if (std::ranges::count(noted, op.word(0)) == 0) noted.push_back(op.word(0));
   if (noted.size() > most_notes) fail("at most 12 notes are shown at once; unfocus removes them");
 }

@@ -38,8 +38,8 @@ std::string set_caption(const PlannedOp& planned) {
 
 std::string focus_caption(const Op& op) {
   std::string names;
-  for (const std::string& path : op.args) {
-    names += cat(names.empty() ? "" : &path == &op.args.back() ? " and " : ", ", bold(path));
+  for (std::size_t i = 0; i < op.args.size(); ++i) {
+    names += cat(list_joint(i, op.args.size()), bold(op.args[i]));
   }
   return cat("Look at ", names, ".");
 }

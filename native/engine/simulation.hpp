@@ -16,7 +16,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/description.hpp"
+#include "engine/op_table.hpp"
 #include "engine/ops.hpp"
 #include "engine/text.hpp"
 #include "memory/step_filter.hpp"

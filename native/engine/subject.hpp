@@ -15,7 +15,6 @@
 
 #include "engine/description.hpp"
 #include "engine/json.hpp"
-#include "engine/ops.hpp"
 #include "engine/params.hpp"
 #include "engine/text.hpp"
 #include "memory/failure.hpp"

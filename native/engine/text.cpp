@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "engine/characters.hpp"
 #include "memory/failure.hpp"
 
 namespace cachewalk {
@@ -26,8 +27,6 @@ std::string print(const char* format, int precision, double value) {
   std::snprintf(buffer.data(), buffer.size(), format, precision, value);
   return buffer.data();
 }
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // Edits between two words, where swapping neighbours is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -78,14 +77,16 @@ std::string without_marks(std::string text) {
 
 std::string quoted(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 60);
-  while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;
+  while (length > 0 && length < text.size() && is_continuation(text[length])) --length;
   return cat("\"", text.substr(0, length), length < text.size() ? "…\"" : "\"");
 }
 
-std::string hex(std::uint64_t value, int digits) {
+std::string hex(std::uint64_t value, int digits) { return "0x" + bare_hex(value, digits); }
+
+std::string bare_hex(std::uint64_t value, int digits) {
   std::string out = digits_of(value, 16);
   while (static_cast<int>(out.size()) < digits) out.insert(out.begin(), '0');
-  return "0x" + out;
+  return out;
 }
 
 std::string grouped(std::uint64_t value) {
@@ -196,6 +197,17 @@ std::string lower_case(std::string_view text) {
   std::string out(text);
   for (char& c : out) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
   return out;
+}
+
+std::string with_capital(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] -= 'a' - 'A';
+  return text;
+}
+
+bool is_called(std::string_view qualified, std::string_view name) {
+  if (!qualified.ends_with(name)) return false;
+  qualified.remove_suffix(name.size());
+  return qualified.empty() || qualified.ends_with("::");
 }
 
 std::uint64_t hash_text(std::string_view text) { return hash_more(0xcbf29ce484222325, text); }

@@ -48,15 +48,20 @@ std::string without_marks(std::string text);
 
 std::string quoted(std::string_view text);             // for messages: in quotes, and cut if long
 std::string hex(std::uint64_t value, int digits = 0);  // 0x100040
-std::string grouped(std::uint64_t value);              // 1,000,000
-std::string compact(std::uint64_t value);              // 9,999, then 12.3k and 1.23M
-std::string fixed(double value, int decimals);         // 0.50
-std::string significant(double value, int digits);     // 1234.5 to two digits is 1235
-std::string exact(double value);                       // the shortest that reads back the same
-std::string byte_size(std::uint64_t bytes);            // 512 B, 32 KiB
+std::string bare_hex(std::uint64_t value, int digits = 0);  // 100040
+std::string grouped(std::uint64_t value);                   // 1,000,000
+std::string compact(std::uint64_t value);                   // 9,999, then 12.3k and 1.23M
+std::string fixed(double value, int decimals);              // 0.50
+std::string significant(double value, int digits);          // 1234.5 to two digits is 1235
+std::string exact(double value);                            // the shortest that reads back the same
+std::string byte_size(std::uint64_t bytes);                 // 512 B, 32 KiB
 std::string percent(std::uint64_t part, std::uint64_t all);  // 28 %
 // "1 slot", "2 slots". The plural defaults to the singular with an s.
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many = {});
+// What comes before item `index` of `count`, as in "a, b and c".
+inline const char* list_joint(std::size_t index, std::size_t count) {
+  return index == 0 ? "" : index + 1 == count ? " and " : ", ";
+}
 
 std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_number(std::string_view text);  // finite and decimal
@@ -65,6 +70,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string joined(const std::vector<std::string>& words);  // with spaces between
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
+std::string with_capital(std::string text);
+// Whether `name` is all of a qualified name or its last parts: `calls` is that of `find::calls`.
+bool is_called(std::string_view qualified, std::string_view name);
 std::uint64_t hash_text(std::string_view text);
 // Of a text in pieces: `hash` is that of those before.
 std::uint64_t hash_more(std::uint64_t hash, std::string_view text);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "objects/value_text.hpp"
-
 namespace cachewalk::picture {
 namespace {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "draw/widgets.hpp"
+#include "draw/looks.hpp"
 #include "objects/router.hpp"
-#include "objects/value_text.hpp"
+#include "objects/utf8.hpp"
 
 namespace cachewalk::picture {
 namespace {
@@ -15,10 +15,6 @@ constexpr float tag_lift = tag_room - tag_height - 1;  // the length of its arro
 constexpr float corner_radius = 9;
 constexpr std::ptrdiff_t few_fields = 2;  // of one exhibit, which all get arrows
 constexpr std::size_t most_routes = 48;
-
-bool overlap(Rect a, Rect b) {
-  return a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom();
-}
 
 bool is_same_box(Rect a, Rect b) { return a.x == b.x && a.y == b.y; }
 

@@ -4,6 +4,7 @@
 
 #include "objects/matrix_exhibit.hpp"
 #include "objects/table_exhibit.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 
@@ -206,7 +207,7 @@ Exhibit* Collection::open(const Value& value, const std::string& name, const Ori
 
 NodeExhibit* Collection::enter(const Value& object, const Origin& origin) {
   if (object.type == nullptr || object.type->kind != TypeKind::record ||
-      is_library_node_type(*object.type))
+      is_library_node(library_kind(*object.type)))
     return nullptr;
   const Value node = NodeGraph::node_at(viewing_, object);
   if (node.type == nullptr) return nullptr;

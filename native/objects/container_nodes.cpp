@@ -65,11 +65,6 @@ bool Container::has_node(const Value& node) const {
 
 Value Container::root() const { return is_sound_ ? node_at(number("root")) : Value{}; }
 
-TreeNode Container::tree_node(const Value& node) const {
-  return {node_at(link_of(node, "left")), node_at(link_of(node, "right")),
-          link_of(node, "colour") != 0, item_of(node)};
-}
-
 std::uint64_t Container::bucket_count() const { return is_sound_ ? number("bucket_count") : 0; }
 
 Value Container::bucket(std::uint64_t index) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/characters.hpp"
 #include "objects/classes.hpp"
 #include "objects/value.hpp"
 
@@ -21,7 +22,7 @@ const Type& one_bit_type() {
 std::uint64_t extent_in_name(std::string_view name) {
   std::uint64_t extent = 0;
   for (const char c : name.substr(name.find_last_of("<, ") + 1)) {
-    if (c < '0' || c > '9' || extent >> 32 != 0) break;
+    if (!is_digit(c) || extent >> 32 != 0) break;
     extent = extent * 10 + static_cast<unsigned>(c - '0');
   }
   return extent;

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,13 +25,6 @@ struct DequeMap {
   std::uint32_t used = 0;        // how many are
   std::uint32_t block_size = 0;  // in elements
   std::uint64_t start = 0;       // of element 0, in elements from the start of the first block
-};
-
-struct TreeNode {
-  Value left;  // the children have no type where there is none
-  Value right;
-  bool is_black = false;
-  Item item;
 };
 
 struct SharedCounts {
@@ -92,7 +84,6 @@ class Container {
   // Whether the node is one of a tree's or a hash table's. It does not look at all the others.
   [[nodiscard]] bool has_node(const Value& node) const;
   [[nodiscard]] Value root() const;
-  [[nodiscard]] TreeNode tree_node(const Value& node) const;
 
   [[nodiscard]] std::uint64_t bucket_count() const;
   // A bucket is null, or points to the node before its first, which may be the sentinel.
@@ -143,14 +134,5 @@ Item item_under(const World& world, const Value& iterator);
 
 // Whether a std::function has nothing to call.
 bool is_empty_function(const World& world, const Value& function);
-
-// The part of a container that a block of `held` objects is: "nodes", "buckets", "control block";
-// and, given the type of the variable that owns it, "elements", "characters", "blocks" or "map".
-// Empty if it is none of those.
-const char* part_name(const Type& held, const Type* owner = nullptr);
-
-// The innermost field that a reader knows at a byte of a type: "Enemy.health", "node.key",
-// "vector.end". For a type without fields, its name; for padding, "Enemy padding".
-std::string field_name_at(const Type& type, std::uint32_t offset);
 
 }  // namespace cachewalk

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/characters.hpp"
 #include "objects/value.hpp"
-#include "objects/value_text.hpp"
 
 namespace cachewalk::picture {
 namespace {
@@ -16,10 +16,6 @@ constexpr std::size_t longest_integer = 20;
 constexpr std::size_t few_objects = 3;
 
 float padding_at(float scale) { return std::round(11 * scale); }
-
-std::uint32_t size_of(const Value& value) {
-  return Field{"", 0, value.type, value.bit_offset, value.bit_width}.size();
-}
 
 }  // namespace
 
@@ -34,7 +30,7 @@ std::size_t characters_in(float width) {
 
 std::string cut_name(std::string text, float room) {
   if (text_width(text, 11, true) <= room) return text;
-  while (!text.empty() && (text_width(text, 11, true) > room - 7 || (text[0] & 0xc0) == 0x80)) {
+  while (!text.empty() && (text_width(text, 11, true) > room - 7 || is_continuation(text[0]))) {
     text.erase(0, 1);
   }
   return "…" + text;

@@ -2,7 +2,9 @@
 
 #include <iterator>
 
+#include "engine/characters.hpp"
 #include "objects/containers.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 
@@ -64,7 +66,7 @@ std::string Viewing::pointer_text(const Value& pointer, std::size_t room) const 
     return rest >= 7 + character_count(before->name) ? "→ end of " + before->name : "→ end";
   }
   if (target.bytes == nullptr || target.type->size == 0) return escaped(hex(target.address), room);
-  const Item item = is_library_node_type(*target.type) ? item_of(target) : Item{target};
+  const Item item = is_library_node(library_kind(*target.type)) ? item_of(target) : Item{target};
   return "→ " + leaf_text(world, item.key.type != nullptr ? item.key : item.value, rest);
 }
 

@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "draw/canvas.hpp"
 #include "objects/directed_array.hpp"
 #include "objects/leaves.hpp"
 #include "objects/step_marks.hpp"

@@ -7,6 +7,7 @@
 #include "memory/failure.hpp"
 #include "objects/containers.hpp"
 #include "objects/leaves.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 
@@ -81,10 +82,6 @@ const Variable* find(const std::vector<Variable>& variables, std::string_view na
 }
 
 }  // namespace
-
-bool is_called(std::string_view variable, std::string_view name) {
-  return variable == name || variable.ends_with(cat("::", name));
-}
 
 Value variable_named(const World& world, std::uint32_t depth, std::string_view name) {
   std::vector<Variable> variables = depth > 0 ? world.frame(depth).variables : world.globals();

@@ -43,8 +43,6 @@ struct Setting {
 
 // A variable of the call at that depth, a member of its `this`, or a global. No type if none is.
 Value variable_named(const World& world, std::uint32_t depth, std::string_view name);
-// Whether `name` is that variable's, which may be a static such as `find::calls`.
-bool is_called(std::string_view variable, std::string_view name);
 
 class Formula {
  public:

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/characters.hpp"
 #include "engine/text.hpp"
 #include "memory/failure.hpp"
 #include "objects/formula.hpp"
@@ -10,19 +11,14 @@ namespace cachewalk {
 namespace {
 
 constexpr std::size_t longest_formula = 400;
+// Each level takes a dozen calls, and a module's stack is small.
+constexpr int deepest_nesting = 64;
 
 // From those that bind least.
 constexpr std::array<std::string_view, 10> sign_levels{
     "||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"};
 constexpr std::array<std::string_view, 10> long_signs{
     "||", "&&", "==", "!=", "<=", ">=", "<<", ">>", "->", ".."};
-
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
-bool is_name_letter(char letter) {
-  return letter == '_' || letter == '$' || is_digit(letter) || (letter & 0x80) != 0 ||
-         ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
-}
 
 std::size_t token_size(std::string_view rest) {
   std::size_t size = 1;
@@ -107,11 +103,15 @@ class FormulaParser {
   }
 
   std::uint32_t choice() {
-    const std::uint32_t condition = binary(0);
-    if (!take("?")) return condition;
-    const std::uint32_t then = choice();
-    expect(":");
-    return add(Kind::choice, "", {condition, then, choice()});
+    if (nesting_++ > deepest_nesting) fail("it is nested too deeply");
+    std::uint32_t whole = binary(0);
+    if (take("?")) {
+      const std::uint32_t then = choice();
+      expect(":");
+      whole = add(Kind::choice, "", {whole, then, choice()});
+    }
+    --nesting_;
+    return whole;
   }
 
   std::uint32_t binary(std::size_t level) {
@@ -186,6 +186,7 @@ class FormulaParser {
   const Formula::Constants& constants_;
   std::string_view rest_;
   std::string_view token_;
+  int nesting_ = 0;
 };
 
 Formula::Formula(std::string_view text, const Constants& constants) : text_(trimmed(text)) {

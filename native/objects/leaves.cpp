@@ -5,6 +5,7 @@
 #include "draw/field_colours.hpp"
 #include "objects/containers.hpp"
 #include "objects/drawing.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 
@@ -80,7 +81,7 @@ class LeafFinder {
 
   void add_fields(const std::string& name, const Type& record, std::uint32_t start, Role role,
                   int depth) {
-    const bool is_node = is_library_node_type(record);
+    const bool is_node = is_library_node(library_kind(record));
     for (const Field& declared : record.fields) {
       const Drawing* const drawing =
           options_.drawings != nullptr ? options_.drawings->of(declared) : nullptr;
@@ -107,12 +108,6 @@ class LeafFinder {
 };
 
 }  // namespace
-
-bool is_library_node_type(const Type& type) {
-  const LibraryKind kind = library_kind(type);
-  return kind == LibraryKind::list_node || kind == LibraryKind::tree_node ||
-         kind == LibraryKind::hash_node;
-}
 
 LeafKind leaf_kind(const Type& type) {
   if (is_pointer(type)) return LeafKind::pointer;
@@ -199,7 +194,7 @@ std::string storage_text(const Value& value) {
   std::string digits;
   for (const std::uint8_t byte : std::span(value.bytes, type.size)) {
     if (byte != 0) letters += static_cast<char>(byte);
-    digits += hex(byte, 2).substr(2);
+    digits += bare_hex(byte, 2);
   }
   return escaped(letters).find("\\x") != std::string::npos ? digits : "";
 }
@@ -220,7 +215,7 @@ std::string leaf_text(const World& world, const Value& value, std::size_t room) 
   if (is_character(type)) {
     return escaped(std::string(1, static_cast<char>(bits_of(value))));
   }
-  if (type.kind == TypeKind::raw && type.size == 1) return hex(bits_of(value), 2).substr(2);
+  if (type.kind == TypeKind::raw && type.size == 1) return bare_hex(bits_of(value), 2);
   if (const std::string bytes = storage_text(value); !bytes.empty()) return escaped(bytes, room);
   if (type.form == Type::Form::boolean && room < 5 && bits_of(value) <= 1) {
     return bits_of(value) != 0 ? "T" : "F";

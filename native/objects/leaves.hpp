@@ -46,6 +46,4 @@ Value target_of(const World& world, const Value& pointer);
 // In at most `room` characters. A number that had to be rounded has a "~" before it.
 std::string leaf_text(const World& world, const Value& value, std::size_t room);
 
-bool is_library_node_type(const Type& type);
-
 }  // namespace cachewalk::picture

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "engine/insertion_sort.hpp"
 #include "engine/text.hpp"
 #include "objects/classes.hpp"
 #include "objects/library_layouts.hpp"
@@ -48,14 +49,6 @@ const char* without_underscores(const char* name) {
   if (!text.starts_with("__") || text.size() < 4) return name;
   if (!text.ends_with('_')) return name + 2;
   return lasting_name(std::string(text.substr(2, text.size() - 3)));
-}
-
-void order_by_offset(std::vector<Field>& fields) {
-  for (auto next = fields.begin(); next != fields.end(); ++next) {
-    const auto place =
-        std::ranges::upper_bound(fields.begin(), next, next->offset, {}, &Field::offset);
-    std::rotate(place, next, next + 1);
-  }
 }
 
 // Every new type is worked out from the library's own, and only then do they all take their places.
@@ -112,7 +105,7 @@ class LibraryNamer {
       Field& link = *std::ranges::find(type.fields, part.name, &Field::name);
       link.type = &link_to(node_of(raw, *link.type), link.type->size);
     }
-    order_by_offset(type.fields);
+    insertion_sort(type.fields, &Field::offset);
     named_.emplace(&raw, std::move(type));
   }
 

@@ -50,6 +50,11 @@ enum class LibraryKind : std::uint8_t {
 
 LibraryKind library_kind(const Type& type);
 
+inline bool is_library_node(LibraryKind kind) {
+  return kind == LibraryKind::list_node || kind == LibraryKind::tree_node ||
+         kind == LibraryKind::hash_node;
+}
+
 // The type with only the fields that hold something now: a string's short or long form, a variant's
 // alternative, an optional's value if it has one. It looks inside records, but not inside arrays.
 // The size stays the same, and so does the library_kind.

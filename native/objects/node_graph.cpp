@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "engine/insertion_sort.hpp"
 #include "objects/classes.hpp"
 #include "objects/containers.hpp"
 #include "objects/value.hpp"
@@ -192,10 +193,7 @@ void NodeGraph::find_back_links() {
 void NodeGraph::span() {
   if (nodes.empty()) return;
   find_back_links();
-  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
-    std::rotate(std::ranges::upper_bound(entries.begin(), entry, entry->order, {}, &Entry::order),
-                entry, entry + 1);
-  }
+  insertion_sort(entries, &Entry::order);
   std::vector<std::uint32_t> above(nodes.size(), no_node);
   for (std::uint32_t node = 0; node < nodes.size(); ++node) {
     for (const Edge& edge : nodes[node].edges) {

@@ -93,7 +93,7 @@ NodeKind& NodeKinds::of(const Type& type) {
   if (!is_new) return kind;
   kind.family = &type;
   if (leaf_kind(type) != LeafKind::record) return kind;
-  const bool is_library = is_library_node_type(type);
+  const bool is_library = is_library_node(library_kind(type));
   const bool points_to_itself = leads_to(type, type);
   // Of a class with a vptr and no links, such as an expression's leaf.
   for (int depth = 0; is_polymorphic(type) && first_base_of(*kind.family) && depth < 8; ++depth) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/characters.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 
@@ -108,7 +110,8 @@ void NodeLook::draw_frame(Easel& easel, const Node& node, Rect rect, float scale
   Shape frame =
       easel.canvas.box(rect).radius(4 * scale + node_padding).id(node_id, node.identity());
   frame.at(value.address, value.type->size).fill(Role::paper).stroke(Role::muted, 1, 0.55F);
-  const Value colour = is_library_node_type(*value.type) ? member(value, "colour") : Value{};
+  const Value colour =
+      is_library_node(library_kind(*value.type)) ? member(value, "colour") : Value{};
   if (colour.type != nullptr) {
     // Black is the ink, which is light in the dark theme. The tip says it in words.
     const bool is_black = bits_of(colour) != 0;
@@ -128,7 +131,7 @@ void NodeLook::draw_frame(Easel& easel, const Node& node, Rect rect, float scale
   hidden.faulted = viewing_.options.fault_size > 0 && holds(value, viewing_.options.fault_block) &&
                    !holds(value, viewing_.options.fault_address);
   hidden.read = hidden.read && colour.type == nullptr;
-  if (is_library_node_type(*value.type))
+  if (is_library_node(library_kind(*value.type)))
     hidden.missed |= viewing_.marks.of(member(value, "hash")).missed;
   easel.outline(frame, rect, hidden);
   easel.obstacles.push_back(rect);

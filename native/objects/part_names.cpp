@@ -1,16 +1,12 @@
-// The part of containers.hpp that names things from their types alone.
+#include "objects/part_names.hpp"
+
 #include "engine/text.hpp"
-#include "objects/containers.hpp"
+#include "objects/library.hpp"
 #include "objects/made_types.hpp"
 #include "objects/value.hpp"
 
 namespace cachewalk {
 namespace {
-
-bool is_library_node(LibraryKind kind) {
-  return kind == LibraryKind::list_node || kind == LibraryKind::tree_node ||
-         kind == LibraryKind::hash_node;
-}
 
 // Those whose fields are the user's own things.
 bool is_transparent(LibraryKind kind) {

@@ -2,7 +2,9 @@
 
 #include <string_view>
 
+#include "engine/characters.hpp"
 #include "engine/text.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value_text.hpp"
 
 namespace cachewalk {
@@ -20,7 +22,7 @@ std::string without_middle(const std::string& path) {
     for (int i = 0; i < 12; ++i) {
       if (is_boundary(at + i * direction)) return at + i * direction;
     }
-    while ((path[at] & 0xc0) == 0x80) at += direction;
+    while (is_continuation(path[at])) at += direction;
     return at;
   };
   return cat(path.substr(0, boundary_from(24, -1)), "…",

@@ -3,10 +3,11 @@
 
 #include <algorithm>
 
+#include "draw/legend.hpp"
 #include "draw/looks.hpp"
-#include "draw/widgets.hpp"
 #include "objects/arrows.hpp"
 #include "objects/frame_column.hpp"
+#include "objects/frame_strip.hpp"
 #include "objects/hanging.hpp"
 #include "objects/survey.hpp"
 

@@ -119,10 +119,7 @@ class BlockReacher {
       return lend(item.node.type != nullptr ? item.node : item.value, 1);
     }
     // A node that a plain pointer led to. Its links are its container's business.
-    if (kind == LibraryKind::list_node || kind == LibraryKind::tree_node ||
-        kind == LibraryKind::hash_node) {
-      return queue_item(item_of(value));
-    }
+    if (is_library_node(kind)) return queue_item(item_of(value));
     if (kind == LibraryKind::control) return;
     const bool is_wrapped = kind == LibraryKind::none || kind == LibraryKind::adaptor ||
                             kind == LibraryKind::heap || kind == LibraryKind::array;
@@ -149,17 +146,16 @@ class BlockReacher {
     return block && !block->is_freed && !seen_.contains(block->address) ? block : std::nullopt;
   }
 
-  void claim(const Block& block, const Type* type, const char* part = "") {
+  void claim(const Block& block, const Type* type) {
     seen_.insert(block.address);
     const Root& root = roots_[root_];
     visit_({block, block.type != nullptr ? block.type : type, root.variable, root.depth,
-            is_borrower(*root.variable.value.type), part});
+            is_borrower(*root.variable.value.type)});
   }
 
   // One of a container's own blocks. With an allocator of the user's, it may be part of a pool.
   // Returns false if the container's contents have been looked at already, or are gone.
-  bool claim_part(std::uint64_t address, const Type* type, const char* part,
-                  bool is_alone = false) {
+  bool claim_part(std::uint64_t address, const Type* type, bool is_alone = false) {
     ++spent_;
     const std::optional<Block> block = address != 0 ? world_.block_at(address) : std::nullopt;
     if (!block) return true;
@@ -171,7 +167,7 @@ class BlockReacher {
       return true;
     }
     if (seen_.contains(address)) return false;
-    claim(*block, type, part);
+    claim(*block, type);
     return true;
   }
 
@@ -189,13 +185,13 @@ class BlockReacher {
     };
     switch (container.kind()) {
       case LibraryKind::string:
-        if (!container.is_short()) claim_part(container.buffer(), element, "characters");
+        if (!container.is_short()) claim_part(container.buffer(), element);
         return;
       case LibraryKind::bit_vector:
-        claim_part(container.buffer(), container.value().type->fields[0].type->element, "elements");
+        claim_part(container.buffer(), container.value().type->fields[0].type->element);
         return;
       case LibraryKind::vector:
-        if (claim_part(container.buffer(), element, "elements") && holders_.has(element)) {
+        if (claim_part(container.buffer(), element) && holders_.has(element)) {
           queue(first(), container.size());
         }
         return;
@@ -227,7 +223,7 @@ class BlockReacher {
       const bool is_plain =
           !holds_object && block->size == plain->size &&
           bits_of(member({plain, address, block->bytes}, "pointer")) == bits_of(pointer);
-      claim(*block, is_plain ? plain : nullptr, holds_object ? "" : "control block");
+      claim(*block, is_plain ? plain : nullptr);
       if (holds_object) return queue(first, shared.size());
     }
     follow(pointer);
@@ -235,10 +231,10 @@ class BlockReacher {
 
   void open_deque(const Container& deque) {
     const DequeMap map = deque.deque_map();
-    if (!claim_part(map.address, member(deque.value(), "map").type->element, "map")) return;
+    if (!claim_part(map.address, member(deque.value(), "map").type->element)) return;
     for (std::uint32_t block = 0; block < map.used && spent_ < limit_; ++block) {
       const std::uint64_t address = deque.deque_block(map.first + block);
-      if (!claim_part(address, deque.element_type(), "blocks")) continue;
+      if (!claim_part(address, deque.element_type())) continue;
       const std::uint64_t start = std::uint64_t{block} * map.block_size;
       const std::uint64_t from = std::max(start, map.start);
       const std::uint64_t to = std::min(start + map.block_size, map.start + deque.size());
@@ -251,14 +247,14 @@ class BlockReacher {
 
   void open_nodes(const Container& container) {
     if (const Value buckets = member(container.value(), "buckets"); buckets.type != nullptr) {
-      claim_part(bits_of(buckets), buckets.type->element, "buckets");
+      claim_part(bits_of(buckets), buckets.type->element);
     }
     // What the nodes hold gets the other half.
     const bool leads_on =
         holders_.has(container.key_type()) || holders_.has(container.element_type());
     const std::uint64_t left = limit_ - std::min(spent_, limit_);
     container.each(0, leads_on ? left / 2 + 1 : left, [this](const Item& item) {
-      if (claim_part(item.node.address, item.node.type, "nodes", true)) queue_item(item);
+      if (claim_part(item.node.address, item.node.type, true)) queue_item(item);
       return true;
     });
   }

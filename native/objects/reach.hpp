@@ -16,8 +16,6 @@ struct Reached {
   const Variable& owner;
   std::uint32_t depth;  // of the owner's frame; 0 for a global
   bool by_pointer;      // the owner is a pointer, a reference, an iterator or a view
-  // Which part it is of the container that leads straight to it, as `part_name` says; or empty.
-  const char* part = "";
 };
 
 // The type of a block of `size` bytes, given that another from the same calls has `type`. It is

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "draw/labels.hpp"
 #include "objects/array_exhibit.hpp"
 
 namespace cachewalk::picture {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "draw/canvas.hpp"
+#include "draw/geometry.hpp"
 
 namespace cachewalk::picture {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "draw/split.hpp"
+#include "engine/rounding.hpp"
 #include "objects/array_exhibit.hpp"
 
 namespace cachewalk::picture {
@@ -90,7 +91,7 @@ class RowsExhibit final : public ArrayExhibit {
     if (line_ == 0 || row == 0) return std::min(row * columns_, series_.count);
     const std::uint64_t bytes = std::uint64_t{row} * line_ - series_.address % line_;
     const std::uint32_t size = series_.type->size;
-    return std::min(static_cast<std::uint32_t>((bytes + size - 1) / size), series_.count);
+    return std::min(static_cast<std::uint32_t>(divided_up(bytes, size)), series_.count);
   }
   [[nodiscard]] std::uint32_t column_of(std::uint32_t index) const {
     if (line_ == 0) return index % columns_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "objects/containers.hpp"
+#include "objects/value.hpp"
 
 namespace cachewalk::picture {
 namespace {
@@ -70,7 +71,7 @@ Mark StepMarks::at(std::uint64_t address, std::uint64_t size) const {
 
 Mark StepMarks::of(const Value& value) const {
   if (value.type == nullptr) return {};
-  Mark mark = at(value.address, Field{"", 0, value.type, value.bit_offset, value.bit_width}.size());
+  Mark mark = at(value.address, size_of(value));
   const LibraryKind kind = library_kind(*value.type);
   if (kind == LibraryKind::vector || kind == LibraryKind::string) {
     const Container container(world_, value);

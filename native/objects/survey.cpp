@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "objects/part_names.hpp"
 #include "objects/reach.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
-#include "objects/value_text.hpp"
 
 namespace cachewalk::picture {
 namespace {

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "draw/looks.hpp"
 #include "draw/overview.hpp"
 #include "draw/split.hpp"
+#include "engine/rounding.hpp"
 #include "objects/classes.hpp"
 #include "objects/easel.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 
@@ -244,7 +245,7 @@ class TableExhibit final : public Exhibit {
     // Long rows begin at round numbers, and a few rows are equally long.
     metrics.columns = slots_ <= most ? std::max(slots_, 1U) : most >= 8 ? most - most % 4 : most;
     if (slots_ > most && slots_ <= 2 * most) metrics.columns = (slots_ + 1) / 2;
-    metrics.bands = std::max(1U, (slots_ + metrics.columns - 1) / metrics.columns);
+    metrics.bands = std::max(1U, divided_up(slots_, metrics.columns));
     return metrics;
   }
 

@@ -1,13 +1,12 @@
 // Nodes as a tree that grows downwards. A binary tree keeps its order from left to right.
 #include <algorithm>
-#include <cmath>
 
 #include "draw/tree.hpp"
+#include "engine/characters.hpp"
 #include "objects/level_layout.hpp"
 #include "objects/library.hpp"
 #include "objects/node_look.hpp"
 #include "objects/value.hpp"
-#include "objects/value_text.hpp"
 
 namespace cachewalk::picture {
 namespace {

@@ -103,9 +103,13 @@ Value member(const Value& record, std::string_view name) {
   return record.type == nullptr || name.empty() ? Value{} : member_named(record, name, 0, left);
 }
 
+std::uint32_t size_of(const Value& value) {
+  return Field{"", 0, value.type, value.bit_offset, value.bit_width}.size();
+}
+
 bool holds(const Value& value, std::uint64_t address, std::uint64_t size) {
   if (value.type == nullptr || value.address == 0 || address < value.address) return false;
-  const std::uint64_t own = Field{"", 0, value.type, value.bit_offset, value.bit_width}.size();
+  const std::uint64_t own = size_of(value);
   return address - value.address < own && size <= own - (address - value.address);
 }
 

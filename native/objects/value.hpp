@@ -1,5 +1,5 @@
 // Reading a value's parts. A Value without a type stands for "there is none", and one without bytes
-// for "it cannot be read". Every function here takes both.
+// for "it cannot be read". Every function here but `size_of` takes both.
 #pragma once
 
 #include <cstdint>
@@ -21,6 +21,8 @@ Value member(const Value& record, const Field& field);
 // Looks through bases and anonymous members too.
 Value member(const Value& record, std::string_view name);
 
+// The bytes that it takes up, or shares if it is a bit-field. It must have a type.
+std::uint32_t size_of(const Value& value);
 // Whether `size` bytes from `address` all lie in the value.
 bool holds(const Value& value, std::uint64_t address, std::uint64_t size = 1);
 

@@ -9,6 +9,7 @@
 #include "engine/text.hpp"
 #include "objects/classes.hpp"
 #include "objects/containers.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 

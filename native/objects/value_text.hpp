@@ -19,21 +19,11 @@ std::string value_text(const World& world, const Value& value, std::size_t room 
 // "size 6 · room for 8", "size 4 · 5 buckets", "2 owners". Empty for what is not a container.
 std::string container_summary(const World& world, const Value& value);
 
-// With \n, \t, \x01 and the like for control characters and for bytes that are not UTF-8. A `quote`
-// and, if there is one, a backslash are escaped too. Longer than `room` characters, it ends in "…".
-std::string escaped(std::string_view bytes, std::size_t room = std::string::npos, char quote = 0);
-
 // The first `most` characters of a string, a string_view, a char array or a char pointer. Wide ones
 // become UTF-8; the others' bytes are as they are.
 std::optional<std::string> text_in(const World& world, const Value& value, std::uint32_t most);
 
 // All the digits of an integer of any width.
 std::string integer_text(const Value& value);
-
-// How many bytes the first character has; 0 if they are not valid UTF-8.
-std::size_t character_size(std::string_view bytes);
-
-// How many characters UTF-8 text has.
-std::size_t character_count(std::string_view text);
 
 }  // namespace cachewalk

@@ -3,7 +3,10 @@
 #include <array>
 #include <cmath>
 
-#include "draw/widgets.hpp"
+#include "draw/looks.hpp"
+#include "draw/paragraph.hpp"
+#include "draw/split.hpp"
+#include "draw/stats.hpp"
 #include "engine/cache_spec.hpp"
 #include "panes/cache_sets.hpp"
 #include "panes/panes.hpp"

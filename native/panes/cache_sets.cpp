@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "draw/split.hpp"
+#include "engine/rounding.hpp"
 #include "panes/panes.hpp"
 
 namespace cachewalk {
@@ -41,7 +42,7 @@ Rect CacheSets::draw(Rect area) {
   const float set_width = label_width + static_cast<float>(spec_.ways) * 22;
   for (std::uint32_t columns = 1; columns <= std::min(4U, fitting(area.w, set_width));
        columns *= 2) {
-    const std::uint32_t rows = (sets + columns - 1) / columns;
+    const std::uint32_t rows = divided_up(sets, columns);
     if (rows > fitting(area.h, lowest_set)) continue;
     const float pitch = std::min(tallest_set, std::floor(area.h / static_cast<float>(rows)));
     const float width = (area.w + 10) / static_cast<float>(columns);
@@ -152,7 +153,7 @@ void CacheSets::draw_line(const Way& way, Rect rect) {
   // Only the first level knows which bytes were used.
   if (rect.w < 12 || depth_ > 0) shape.fill(role_of(way), rect.w < 12 ? 0.6F : 0.15F);
   // The lines of one set differ in their tags, and their addresses end alike.
-  const std::string tag = hex(way.line / spec_.sets(), 2).substr(2);
+  const std::string tag = bare_hex(way.line / spec_.sets(), 2);
   for (const std::string& name : {hex(address), "tag 0x" + tag, "…" + tag.substr(tag.size() - 2)}) {
     if (text_width(name, 11, true) + 4 > rect.w || !canvas_.shows(Extra::addresses)) continue;
     shape.label(name, 11);

@@ -5,8 +5,8 @@
 #include <bit>
 
 #include "draw/split.hpp"
-#include "draw/widgets.hpp"
 #include "engine/cache_spec.hpp"
+#include "engine/rounding.hpp"
 #include "panes/cache_sets.hpp"
 #include "panes/panes.hpp"
 
@@ -103,8 +103,8 @@ class WayTable {
     std::uint32_t rows = std::min(all, fitting(area.h - lowest_row, lowest_row));
     if (rows > spec_.ways) rows -= rows % spec_.ways;
     const Range page = Range::page(all, rows * most_tables, focus_row());
-    const std::uint32_t tables = (page.size() + rows - 1) / rows;
-    if (rows > spec_.ways) rows = (page.size() / spec_.ways + tables - 1) / tables * spec_.ways;
+    const std::uint32_t tables = divided_up(page.size(), rows);
+    if (rows > spec_.ways) rows = divided_up(page.size() / spec_.ways, tables) * spec_.ways;
     const float pitch = std::clamp(area.h / static_cast<float>(rows + 1), lowest_row, tallest_row);
     const float width =
         std::min(least * 1.8F, (area.w + table_gap) / static_cast<float>(tables) - table_gap);

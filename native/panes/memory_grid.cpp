@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
 #include "panes/scene.hpp"
 
 namespace cachewalk {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "draw/canvas.hpp"
+#include "draw/geometry.hpp"
 #include "panes/memory_map.hpp"
 
 namespace cachewalk {

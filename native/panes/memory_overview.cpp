@@ -3,7 +3,8 @@
 // colours are stronger while their line is in the cache.
 #include <algorithm>
 
-#include "draw/widgets.hpp"
+#include "draw/legend.hpp"
+#include "draw/split.hpp"
 #include "panes/memory_grid.hpp"
 #include "panes/panes.hpp"
 

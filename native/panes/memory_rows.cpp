@@ -3,7 +3,9 @@
 #include <cmath>
 #include <optional>
 
-#include "draw/widgets.hpp"
+#include "draw/legend.hpp"
+#include "draw/looks.hpp"
+#include "draw/split.hpp"
 #include "panes/panes.hpp"
 
 namespace cachewalk {
@@ -343,7 +345,7 @@ class MemoryRows {
   void draw_bytes(const Cell& cell, std::uint64_t at, std::uint32_t size, Role ink) {
     for (std::uint64_t byte = at; byte < at + size; ++byte) {
       const bool known = cell.bytes != nullptr;
-      const std::string text = known ? hex(cell.bytes[byte - cell.address], 2).substr(2) : "??";
+      const std::string text = known ? bare_hex(cell.bytes[byte - cell.address], 2) : "??";
       canvas_.box(place_of(byte, 1).value_or(Rect{})).at(byte, 1).mono().label(text, 11, ink);
     }
   }

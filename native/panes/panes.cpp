@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "draw/notes.hpp"
+#include "draw/paragraph.hpp"
 #include "draw/spotlight.hpp"
-#include "draw/widgets.hpp"
 #include "panes/targets.hpp"
 
 namespace cachewalk {

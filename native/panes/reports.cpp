@@ -83,7 +83,7 @@ void write_bytes(std::string& table, const MemoryMap& map, std::uint64_t begin,
         std::clamp<std::uint64_t>(cell.end() - at, 1, std::min(size - done, 8U)));
     std::string bytes;
     for (std::uint64_t byte = at - cell.address; bytes.size() < std::size_t{part} * 3; ++byte) {
-      bytes += cell.bytes == nullptr ? "?? " : hex(cell.bytes[byte], 2).substr(2) + " ";
+      bytes += cell.bytes == nullptr ? "?? " : bare_hex(cell.bytes[byte], 2) + " ";
     }
     write_row(table, {"cell", hex(at), part, static_cast<int>(map.role_of(cell).role), bytes,
                       MemoryMap::path(cell), map.value(cell)});
@@ -195,7 +195,7 @@ std::string hashed_state_json(const Run& run) {
     take_breath(false);
   }
   hash = hash_more(hash, cache_json(run.cache()));
-  state.insert(0, cat(R"({"hash":")", hex(hash, 16).substr(2), R"(","state":)")).push_back('}');
+  state.insert(0, cat(R"({"hash":")", bare_hex(hash, 16), R"(","state":)")).push_back('}');
   return state;
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "draw/links.hpp"
+#include "engine/rounding.hpp"
 #include "scenes/allocators/strip.hpp"
 
 namespace cachewalk::allocator_scene {
@@ -92,7 +93,7 @@ class MachineDrawing {
         (area_.h - rows * (height + 2 * band_)) / static_cast<float>(strips_.size() + 1);
     for (Strip& strip : strips_) {
       area_.cut_top(gap);
-      const std::uint32_t columns = align_up((strip.bytes + strip.rows - 1) / strip.rows, 8);
+      const std::uint32_t columns = align_up(divided_up(strip.bytes, strip.rows), 8);
       strip.cells.emplace(canvas_,
                           area_.cut_top(static_cast<float>(strip.rows) * (height + 2 * band_)),
                           CellsOptions{.count = strip.bytes,

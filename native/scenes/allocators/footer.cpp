@@ -1,5 +1,7 @@
 // Under the strips: the legend, and either the allocator's figures or the order of objects' lives.
-#include "draw/widgets.hpp"
+#include "draw/legend.hpp"
+#include "draw/split.hpp"
+#include "draw/stats.hpp"
 #include "scenes/allocators/strip.hpp"
 
 namespace cachewalk::allocator_scene {

@@ -3,6 +3,11 @@
 #include <cmath>
 #include <utility>
 
+#include "draw/paragraph.hpp"
+#include "draw/sprites.hpp"
+#include "draw/stats.hpp"
+#include "draw/viewport.hpp"
+#include "engine/rounding.hpp"
 #include "engine/text.hpp"
 #include "scenes/boids/flock_view.hpp"
 
@@ -23,12 +28,8 @@ constexpr float height_for_names = 110;
 Role colour_of(std::uint32_t slot, std::uint32_t count) { return colours[slot * quarters / count]; }
 
 Range slots_of(std::uint32_t quarter, std::uint32_t count) {
-  const auto start = [count](std::uint32_t i) { return (i * count + quarters - 1) / quarters; };
+  const auto start = [count](std::uint32_t i) { return divided_up(i * count, quarters); };
   return {start(quarter), start(quarter + 1)};
-}
-
-bool overlap(Rect a, Rect b) {
-  return a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom();
 }
 
 class FlockPicture {

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "draw/canvas.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
+#include "draw/viewport.hpp"
 #include "engine/description.hpp"
 #include "memory/step.hpp"
 #include "structures/boids/flock_simd.hpp"

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <variant>
 
+#include "draw/viewport.hpp"
 #include "engine/simulation.hpp"
 #include "panes/scene.hpp"
 #include "scenes/boids/flock_view.hpp"

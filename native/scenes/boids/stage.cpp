@@ -2,6 +2,9 @@
 // lens.
 #include <algorithm>
 
+#include "draw/legend.hpp"
+#include "draw/stats.hpp"
+#include "draw/viewport.hpp"
 #include "scenes/boids/flock_view.hpp"
 
 namespace cachewalk::boids {

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "draw/legend.hpp"
 #include "draw/looks.hpp"
 #include "draw/ranking.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
 
 namespace cachewalk::casts_scene {
 namespace {

@@ -12,8 +12,7 @@ std::string sample(const Params& /*params*/) {
 
 std::string tour(const Params& /*params*/) {
   return "call Hero; mark called; cast Hero Pawn; mark passed; cast Hero Asset; say \"Each answer "
-         "was "
-         "paid for in loads. Compare the four ways to cast, or change the classes.\"";
+         "was paid for in loads. Compare the four ways to cast, or change the classes.\"";
 }
 
 constexpr const char* four_kinds = "kind=exact,flags,walk,chain";
@@ -29,8 +28,7 @@ std::vector<Preset> presets() {
       {.id = "override",
        .title = "Overriding a method",
        .ops = "call Hero draw; mark inherited; override Fighter draw; call Hero draw; say \"The "
-              "call is the "
-              "same code as before. Only a slot of the vtable has changed.\""},
+              "call is the same code as before. Only a slot of the vtable has changed.\""},
       {.id = "four-ways",
        .title = "Four ways to cast",
        .ops = "cast Hero Hero; mark own-class; cast Hero Actor; mark ancestor; cast Hero Mesh",
@@ -39,8 +37,7 @@ std::vector<Preset> presets() {
        .title = "The exact class",
        .params = "kind=exact",
        .ops = "cast Hero Hero; mark passed; cast Hero Pawn; say \"The cheapest cast, but it is the "
-              "same as "
-              "dynamic_cast only for a class from which nothing derives.\""},
+              "same as dynamic_cast only for a class from which nothing derives.\""},
       {.id = "flags",
        .title = "Cast flags, and a class without one",
        .params = "kind=flags",

@@ -1,5 +1,4 @@
 // The classes as a tree that grows to the right, or as an indented list if it is too deep for that.
-#include <algorithm>
 
 #include "draw/tree.hpp"
 #include "scenes/casts/casts_view.hpp"
@@ -9,9 +8,6 @@ namespace {
 
 constexpr float narrowest_column = 58;
 
-TreeHandle handle_of(const Class* type) {
-  return type == nullptr ? nil_handle : reinterpret_cast<std::uintptr_t>(type);
-}
 const Class* class_of(TreeHandle handle) {
   return reinterpret_cast<const Class*>(static_cast<std::uintptr_t>(handle));
 }

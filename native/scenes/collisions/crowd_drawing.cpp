@@ -1,11 +1,12 @@
 // The crowd's pane: the bodies over the broad phase's cells, a body's search, and a tick's counts.
 #include <algorithm>
 
-#include "draw/labels.hpp"
+#include "draw/legend.hpp"
 #include "draw/looks.hpp"
 #include "draw/ranking.hpp"
+#include "draw/split.hpp"
 #include "draw/sprites.hpp"
-#include "draw/widgets.hpp"
+#include "draw/viewport.hpp"
 #include "scenes/collisions/crowd_view.hpp"
 #include "scenes/collisions/rooms.hpp"
 

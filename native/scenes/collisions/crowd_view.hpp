@@ -81,4 +81,6 @@ struct CrowdView {
 std::string crowd_caption(const CrowdView& crowd, const Step& step);
 void draw_crowd(Canvas& canvas, const CrowdView& crowd);
 
+Description describe_scene(std::vector<OpForm> ops);
+
 }  // namespace cachewalk::collision_scene

@@ -4,7 +4,8 @@
 
 #include "draw/labels.hpp"
 #include "draw/looks.hpp"
-#include "draw/widgets.hpp"
+#include "draw/paragraph.hpp"
+#include "draw/viewport.hpp"
 #include "scenes/collisions/pair.hpp"
 #include "scenes/collisions/rooms.hpp"
 

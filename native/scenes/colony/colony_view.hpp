@@ -6,6 +6,7 @@
 #include <string>
 
 #include "draw/canvas.hpp"
+#include "engine/description.hpp"
 #include "memory/step_filter.hpp"
 #include "structures/pools/colony.hpp"
 #include "structures/pools/pinned_vector.hpp"
@@ -71,6 +72,8 @@ inline constexpr Role value_role = Role::field0;
 inline constexpr Role skip_role = Role::field2;
 inline constexpr Role link_role = Role::field3;
 inline constexpr Role vector_role = Role::field7;
+
+Description describe_scene(std::vector<OpForm> ops);
 
 }  // namespace colony_scene
 

@@ -4,7 +4,9 @@
 
 #include <cmath>
 
-#include "draw/widgets.hpp"
+#include "draw/legend.hpp"
+#include "draw/split.hpp"
+#include "draw/stats.hpp"
 
 namespace cachewalk::colony_scene {
 namespace {

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "draw/widgets.hpp"
+#include "draw/legend.hpp"
+#include "draw/split.hpp"
+#include "draw/stats.hpp"
+#include "engine/rounding.hpp"
 #include "scenes/containers/picture.hpp"
 
 namespace cachewalk::container_scene {
@@ -93,7 +96,7 @@ void draw_addresses(Picture& picture, Rect strip) {
   const auto [lowest, highest] = std::ranges::minmax(items);
   const std::uint64_t begin = address_of(lowest) / line * line;
   const std::uint64_t lines =
-      std::max<std::uint64_t>((address_of(highest + 1) - begin + line - 1) / line, 4);
+      std::max<std::uint64_t>(divided_up(address_of(highest + 1) - begin, line), 4);
   const Rect title = strip.cut_bottom(15);
   const Rect bar = strip.cut_bottom(strip.h >= 48 ? 20 : 13);
   const float scale = bar.w / static_cast<float>(lines * line);

@@ -230,9 +230,6 @@ void draw_deque(Picture& picture, Rect area, const ItemDeque& deque) {
 
 using Node = TreeNode<Item>;
 
-TreeHandle handle_of(const Node* node) {
-  return node == nullptr ? nil_handle : std::bit_cast<std::uintptr_t>(node);
-}
 const Node& node_of(TreeHandle handle) {
   return *std::bit_cast<const Node*>(static_cast<std::uintptr_t>(handle));
 }

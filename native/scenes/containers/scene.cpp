@@ -1,5 +1,4 @@
 // Scene containers: the same ops on six containers, and strings with a small buffer.
-#include <algorithm>
 #include <bit>
 #include <variant>
 

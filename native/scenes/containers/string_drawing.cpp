@@ -1,7 +1,8 @@
 // Each string as its object, with its heap buffer underneath if it has one.
 #include <algorithm>
 
-#include "draw/widgets.hpp"
+#include "draw/legend.hpp"
+#include "draw/split.hpp"
 #include "scenes/containers/picture.hpp"
 #include "scenes/containers/strings.hpp"
 

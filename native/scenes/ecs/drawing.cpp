@@ -1,5 +1,6 @@
 // The structure pane: a band for each component, in which a tile carries its entity's number.
-#include "draw/widgets.hpp"
+#include "draw/legend.hpp"
+#include "draw/split.hpp"
 #include "scenes/ecs/storage.hpp"
 #include "scenes/ecs/strips.hpp"
 

@@ -8,6 +8,7 @@
 #include "draw/grid.hpp"
 #include "draw/looks.hpp"
 #include "draw/overview.hpp"
+#include "engine/rounding.hpp"
 #include "memory/tracer.hpp"
 
 namespace cachewalk::ecs {
@@ -62,11 +63,10 @@ struct Strips {
   [[nodiscard]] std::uint32_t in_column() const { return dots ? dots->across * dots->each : 1; }
   // The columns of `count` elements.
   [[nodiscard]] Grid grid(Rect strip, std::uint32_t count) const {
-    return {
-        strip,
-        {.rows = {.count = 1, .least = 0, .most = strip.h},
-         .columns = {.count = (count + in_column() - 1) / in_column(), .least = 0, .most = pitch},
-         .gap = pitch >= 24 ? 3.0F : 1.0F}};
+    return {strip,
+            {.rows = {.count = 1, .least = 0, .most = strip.h},
+             .columns = {.count = divided_up(count, in_column()), .least = 0, .most = pitch},
+             .gap = pitch >= 24 ? 3.0F : 1.0F}};
   }
 
   // `dress` gives a tile its label, tip and click.

@@ -3,8 +3,10 @@
 #include <utility>
 
 #include "draw/grid.hpp"
+#include "draw/legend.hpp"
 #include "draw/looks.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
+#include "engine/rounding.hpp"
 #include "scenes/false_sharing/machine_view.hpp"
 
 namespace cachewalk::sharing {
@@ -255,9 +257,9 @@ class CoresPicture {
     }
     row = row.inset(row.h > 24 ? 4 : 2);
     const std::uint32_t stride = machine_.stride;
-    const std::uint32_t begin = (word + stride - 1) / stride;
+    const std::uint32_t begin = divided_up(word, stride);
     const std::uint32_t end =
-        std::min(machine_.shape.values(), (word + machine_.line_words + stride - 1) / stride);
+        std::min(machine_.shape.values(), divided_up(word + machine_.line_words, stride));
     // Counters are drawn wider than their 4 bytes, for their figures to fit.
     const float true_width = row.w / machine_.line_words;
     const float roomy_width =

@@ -77,4 +77,6 @@ void draw_cores(Canvas& canvas, const MachineView& machine, const Step& step);
 // The cache pane: the four states, with each core on the one that its copy of a line is in.
 void draw_states(Canvas& canvas, const MachineView& machine, const Step& step);
 
+Description describe_scene(std::vector<OpForm> ops);
+
 }  // namespace cachewalk::sharing

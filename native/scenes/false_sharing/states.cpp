@@ -1,7 +1,8 @@
 // The cache pane: a column for each MESI state, and each core in the one that its copy is in.
 #include "draw/grid.hpp"
 #include "draw/looks.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
+#include "draw/stats.hpp"
 #include "scenes/false_sharing/machine_view.hpp"
 
 namespace cachewalk::sharing {

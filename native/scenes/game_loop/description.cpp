@@ -22,7 +22,7 @@ std::string tour(const Params& params) {
 
 }  // namespace
 
-Description loop_description(std::vector<OpForm> ops) {
+Description describe_scene(std::vector<OpForm> ops) {
   return {
       .id = "game-loop",
       .title = "The game loop",

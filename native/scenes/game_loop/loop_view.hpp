@@ -103,7 +103,7 @@ inline std::string milliseconds(std::uint64_t microseconds) {
 
 inline constexpr std::uint32_t player_handle = 1;
 
-Description loop_description(std::vector<OpForm> ops);
+Description describe_scene(std::vector<OpForm> ops);
 std::string caption_of(const LoopView& loop, const Step& step);
 void draw_time_axis(Canvas& canvas, const LoopView& loop, const Step& step);
 void draw_yard(Canvas& canvas, const LoopView& loop, const Step& step);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <optional>
 
+#include "engine/rounding.hpp"
 #include "memory/step_filter.hpp"
 #include "scenes/game_loop/loop_view.hpp"
 #include "scenes/game_loop/memory_types.hpp"
@@ -39,7 +40,7 @@ class GameLoopScene final : public Scene {
  public:
   static Description description() {
     using Self = GameLoopScene;
-    return loop_description({
+    return describe_scene({
         op("frame MS…", "Runs a frame of each length, in milliseconds.", "frame 16 50 4")
             .each(real(0, 1000), &Self::frame_of_length),
         op("frames N PACE",
@@ -115,7 +116,7 @@ class GameLoopScene final : public Scene {
     time("gameTime", journal_.game_time);
     time("accumulator", fixed_.clock().accumulator);
     time("dropped", journal_.dropped);
-    json.field("hung", hung_).field("checksum", hex(checksum(), 16).substr(2));
+    json.field("hung", hung_).field("checksum", bare_hex(checksum(), 16));
     if (jumper_) {
       const Runner& runner = *jumper_->current;
       json.key("runner").object().field("x", runner.x).field("y", runner.y);
@@ -192,7 +193,7 @@ class GameLoopScene final : public Scene {
     guards_.emplace(
         static_cast<Schedule>(static_cast<int>(kind_) - static_cast<int>(Kind::polling)));
     while (yard_.columns < count_ && yard_.columns * yard_.columns < 3 * count_) ++yard_.columns;
-    yard_.rows = (count_ + yard_.columns - 1) / yard_.columns;
+    yard_.rows = divided_up(count_, yard_.columns);
     yard_.near = static_cast<float>(yard_.columns) / 6;
     yard_.player = {std::floor(yard_.near) - 0.5F, static_cast<float>(yard_.rows - 1) / 2};
     guards_->guards.reserve(count_);

@@ -3,8 +3,10 @@
 #include <cmath>
 #include <functional>
 
+#include "draw/legend.hpp"
 #include "draw/looks.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
+#include "engine/rounding.hpp"
 #include "scenes/game_loop/loop_view.hpp"
 
 namespace cachewalk::loop_scene {
@@ -151,7 +153,7 @@ class TimeAxis {
     for (int i = 0; length_of(static_cast<double>(every)) < 72; ++i) {
       every = i % 3 == 1 ? every * 5 / 2 : every * 2;
     }
-    auto time = (static_cast<std::uint64_t>(start_) + every - 1) / every * every;
+    auto time = divided_up(static_cast<std::uint64_t>(start_), every) * every;
     for (; x_of(time) <= left_ + width_ - 50; time += every) {
       const float x = x_of(time);
       canvas_.line({x, row.y + 2}, {x, bottom}, Role::line).id(scale_id, time);

@@ -1,9 +1,10 @@
 // The guards, with those that this tick visited, over a chart of each tick's work.
 #include <algorithm>
-#include <cmath>
 
 #include "draw/cells.hpp"
-#include "draw/widgets.hpp"
+#include "draw/legend.hpp"
+#include "draw/split.hpp"
+#include "draw/stats.hpp"
 #include "scenes/game_loop/loop_view.hpp"
 
 namespace cachewalk::loop_scene {

@@ -185,7 +185,7 @@ class Captions {
     if (nodes.size() > 4) return bold(counted(nodes.size(), "node"));
     std::string text;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-      if (i > 0) text += i + 1 == nodes.size() ? " and " : ", ";
+      text += list_joint(i, nodes.size());
       text += bold(brief(graph_, nodes[i]));
     }
     return text;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/rounding.hpp"
 #include "engine/table.hpp"
 #include "memory/failure.hpp"
 #include "memory/probe.hpp"
@@ -125,8 +126,8 @@ void place_by_level(Placement& into, const Survey& survey, std::span<const Edge>
     std::ranges::make_heap(keys);
     std::ranges::sort_heap(keys);
     const auto count = static_cast<std::uint32_t>(keys.size());
-    const std::uint32_t columns = (count + tallest - 1) / tallest;
-    const std::uint32_t rows = (count + columns - 1) / columns;
+    const std::uint32_t columns = divided_up(count, tallest);
+    const std::uint32_t rows = divided_up(count, columns);
     const float gap = nodes > most_layered_nodes ? 0.25F : 0;
     const float left = into.level_starts.back() + gap;
     for (std::uint32_t i = 0; i < count; ++i) {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "draw/canvas.hpp"
+#include "draw/geometry.hpp"
 #include "structures/graphs/adjacency.hpp"
 
 namespace cachewalk::graph_scene {

@@ -40,7 +40,7 @@ std::string tour(const Params& params) {
 
 }  // namespace
 
-Description kahn_description(std::vector<OpForm> ops) {
+Description describe_scene(std::vector<OpForm> ops) {
   return {
       .id = "kahn",
       .title = "Kahn's sort",

@@ -4,7 +4,8 @@
 #include <cmath>
 
 #include "draw/cells.hpp"
-#include "draw/widgets.hpp"
+#include "draw/legend.hpp"
+#include "draw/split.hpp"
 #include "scenes/kahn/graph_view.hpp"
 
 namespace cachewalk::graph_scene {

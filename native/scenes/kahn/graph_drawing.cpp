@@ -20,10 +20,6 @@ Role role_of(Status status) {
   return status == Status::waiting || status == Status::blocked ? roles::waiting : Role::bad;
 }
 
-bool overlap(Rect a, Rect b) {
-  return a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom();
-}
-
 class GraphDrawing {
  public:
   GraphDrawing(Canvas& canvas, Rect frame, const GraphView& graph, const Focus& focus)

@@ -92,7 +92,7 @@ enum ShapeKind : std::uint8_t {
   lifetime_shape,
 };
 
-Description kahn_description(std::vector<OpForm> ops);
+Description describe_scene(std::vector<OpForm> ops);
 std::string caption_of(const GraphView& graph, const Step& step);
 bool cycle_fits_caption(const GraphView& graph);  // with every name in full
 void draw_scene(Canvas& canvas, const GraphView& graph, const Step& step);

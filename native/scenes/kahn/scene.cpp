@@ -5,6 +5,7 @@
 #include <cmath>
 #include <memory>
 
+#include "engine/rounding.hpp"
 #include "engine/table.hpp"
 #include "scenes/kahn/edge_index.hpp"
 #include "scenes/kahn/graph_view.hpp"
@@ -47,7 +48,7 @@ constexpr std::uint32_t node_units = 509;
 constexpr std::uint32_t search_units = node_units + 3;
 
 std::uint32_t loading_units(std::size_t edges) {
-  return std::max<std::uint32_t>(1, (edges + edges_in_unit - 1) / edges_in_unit);
+  return std::max<std::uint32_t>(1, divided_up(edges, edges_in_unit));
 }
 
 std::string_view id_in(const Op& op, std::size_t index) {
@@ -84,7 +85,7 @@ bool beyond(const Element& element, const Array<T, Probe>& array, std::uint32_t 
 class KahnScene final : public Scene {
  public:
   static Description description() {
-    return kahn_description({
+    return describe_scene({
         op("edge A B", "Says that A comes before B, and adds either if it is new.",
            "edge velocity bloom")
             .once(&KahnScene::add_edge, id_in, id_in),
@@ -367,7 +368,7 @@ class KahnScene final : public Scene {
     const auto go_on = [&](auto& searcher, auto... start_from) {
       if (unit == 1) return searcher.start(graph, start_from...);
       if (unit + 1 == search_units) return searcher.finish(graph);
-      NodeId share = (list_.node_count + node_units - 1) / node_units;
+      NodeId share = divided_up(list_.node_count, node_units);
       while (share > 0 && searcher.advance(graph)) --share;
     };
     if (which == Search::reach) return go_on(reach_, origin);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "draw/canvas.hpp"
+#include "engine/characters.hpp"
 
 namespace cachewalk::graph_scene {
 namespace {
@@ -13,7 +14,6 @@ constexpr float least_for_two_ellipses = 56;  // pixels
 constexpr std::string_view separators = " _-./:";
 constexpr std::size_t enough_to_tell = 3;  // bytes that no other label has there
 
-bool continues_letter(char byte) { return (byte & 0xc0) == 0x80; }
 float width_of(std::string_view text) { return text_width(text, font_size); }
 
 std::string_view head_within(std::string_view text, float room) {
@@ -25,7 +25,7 @@ std::string_view head_within(std::string_view text, float room) {
 std::string_view tail_within(std::string_view text, float room) {
   std::size_t begin = text.size();
   while (begin > 0 && (room -= width_of(text.substr(begin - 1, 1))) >= 0) --begin;
-  while (begin < text.size() && continues_letter(text[begin])) ++begin;
+  while (begin < text.size() && is_continuation(text[begin])) ++begin;
   return text.substr(begin);
 }
 
@@ -36,7 +36,7 @@ std::size_t word_end(std::string_view text, std::size_t at) {
 
 // From the start of the word in which byte `at` lies, or as much before it as fits in `room`.
 std::string_view from_word_at(std::string_view text, std::size_t at, float room) {
-  while (at > 0 && at < text.size() && continues_letter(text[at])) --at;
+  while (at > 0 && at < text.size() && is_continuation(text[at])) --at;
   const std::string_view before = tail_within(text.substr(0, at), room);
   return text.substr(at - before.size() + (before.find_last_of(separators) + 1));
 }

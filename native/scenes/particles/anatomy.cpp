@@ -2,7 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "draw/widgets.hpp"
+#include "draw/looks.hpp"
+#include "draw/split.hpp"
 #include "memory/arena.hpp"
 #include "scenes/particles/world.hpp"
 

@@ -2,7 +2,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "draw/widgets.hpp"
+#include "draw/legend.hpp"
+#include "draw/paragraph.hpp"
+#include "draw/split.hpp"
+#include "draw/sprites.hpp"
+#include "draw/stats.hpp"
 #include "memory/arena.hpp"
 #include "scenes/particles/world.hpp"
 

@@ -7,12 +7,15 @@
 #include <vector>
 
 #include "draw/canvas.hpp"
+#include "engine/description.hpp"
 #include "memory/step.hpp"
 #include "panes/memory_map.hpp"
 #include "structures/particles/rockets.hpp"
 #include "structures/particles/spot.hpp"
 
 namespace cachewalk::particles {
+
+inline constexpr std::uint32_t most_particles = 2'000'000;
 
 enum class Layout : std::uint8_t { oop, oop_pool, aos, aos_grouped, soa, aosoa };
 enum class Pattern : std::uint8_t { update, positions, random };
@@ -108,5 +111,7 @@ void draw_anatomy(Canvas& canvas, Rect sky, Point anchor, const Moment& moment, 
                   std::uint32_t index);
 // The particle that a byte belongs to.
 std::optional<std::uint32_t> owner_of(const World& world, std::uint64_t address);
+
+Description describe_scene(std::vector<OpForm> ops);
 
 }  // namespace cachewalk::particles

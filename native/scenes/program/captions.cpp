@@ -2,7 +2,8 @@
 #include <algorithm>
 
 #include "engine/text.hpp"
-#include "objects/containers.hpp"
+#include "objects/part_names.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 #include "scenes/program/changes.hpp"

@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "objects/containers.hpp"
+#include "objects/part_names.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 

@@ -3,8 +3,9 @@
 
 #include "engine/text.hpp"
 #include "objects/containers.hpp"
+#include "objects/part_names.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
-#include "objects/value_text.hpp"
 #include "scenes/program/terms.hpp"
 #include "scenes/program/view.hpp"
 

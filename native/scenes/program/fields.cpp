@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "objects/containers.hpp"
 #include "objects/made_types.hpp"
+#include "objects/part_names.hpp"
 #include "objects/value.hpp"
 
 namespace cachewalk::program_scene {

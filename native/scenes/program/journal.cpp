@@ -77,11 +77,6 @@ void Journal::settle() const {
   stretches_.erase(last + 1, stretches_.end());
 }
 
-std::span<const Journal::Stretch> Journal::stretches() const {
-  settle();
-  return stretches_;
-}
-
 std::span<const Journal::Stretch> Journal::stretches(std::uint64_t address,
                                                      std::uint64_t size) const {
   if (size == 0) return {};

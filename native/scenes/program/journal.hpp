@@ -21,9 +21,7 @@ class Journal {
   void add(std::uint32_t address, std::uint32_t size, const std::uint8_t* before);
 
   [[nodiscard]] std::uint32_t step() const { return step_; }
-  // All that was written: ascending, and apart.
-  [[nodiscard]] std::span<const Stretch> stretches() const;
-  // Those that meet these bytes.
+  // The written stretches that meet these bytes: ascending, and apart.
   [[nodiscard]] std::span<const Stretch> stretches(std::uint64_t address, std::uint64_t size) const;
   [[nodiscard]] bool covers(std::uint64_t address, std::uint64_t size) const {
     return !stretches(address, size).empty();

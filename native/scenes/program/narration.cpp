@@ -5,7 +5,7 @@
 #include "memory/tracer.hpp"
 #include "objects/containers.hpp"
 #include "objects/leaves.hpp"
-#include "objects/value.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value_text.hpp"
 #include "scenes/program/viewpoint.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/characters.hpp"
 #include "engine/text.hpp"
 
 namespace cachewalk::program_scene {

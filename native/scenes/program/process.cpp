@@ -1,8 +1,6 @@
 // How the machine's lines become steps.
 #include "scenes/program/process.hpp"
 
-#include <algorithm>
-
 namespace cachewalk::program_scene {
 namespace {
 

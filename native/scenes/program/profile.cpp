@@ -1,7 +1,7 @@
 // The snapshot's `profile`: the ledger's counts by line, and by variable with its parts and fields.
 #include <algorithm>
 
-#include "objects/containers.hpp"
+#include "objects/part_names.hpp"
 #include "scenes/program/view.hpp"
 
 namespace cachewalk::program_scene {

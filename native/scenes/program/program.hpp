@@ -16,11 +16,6 @@ namespace cachewalk::program_scene {
 
 using Expression = std::vector<std::uint8_t>;  // DWARF's
 
-inline bool is_word_letter(char letter) {
-  return letter == '_' || (letter >= '0' && letter <= '9') || (letter & 0x80) != 0 ||
-         ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
-}
-
 struct SourceFile {
   std::string name;
   std::string text;

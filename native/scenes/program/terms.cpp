@@ -5,6 +5,8 @@
 #include "engine/text.hpp"
 #include "objects/classes.hpp"
 #include "objects/containers.hpp"
+#include "objects/part_names.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
 #include "objects/value_text.hpp"
 
@@ -55,11 +57,6 @@ std::string listed(const std::vector<std::string>& items) {
 
 bool is_whole_text(const std::string& text) {
   return text.find("…") == std::string::npos && text != "?";
-}
-
-std::string with_capital(std::string text) {
-  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] -= 'a' - 'A';
-  return text;
 }
 
 std::string type_text(const Type& type) {

@@ -16,7 +16,6 @@ std::string listed(const std::vector<std::string>& items);
 std::string possessive(const std::string& name);
 // Whether a value's text leaves nothing out.
 bool is_whole_text(const std::string& text);
-std::string with_capital(std::string text);
 std::string type_text(const Type& type);
 // "a Node", "an int".
 std::string one_of(const Type& type);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/characters.hpp"
 #include "engine/text.hpp"
 #include "objects/containers.hpp"
 #include "objects/formula.hpp"

@@ -22,11 +22,6 @@ std::string cell_name(const TreeView& tree, const SeenNode& node) {
   return node.depth == 1 ? cat("the ", cell) : cat("this ", cell);
 }
 
-std::string capital(std::string text) {
-  if (text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
-  return text;
-}
-
 std::string position_of(const TreeView& tree, const Box& shape) {
   if (!is_point(shape)) return cat("spans ", extent_of(tree, shape));
   return cat("is at (", number(shape.min[0]), ", ", number(shape.min[1]),
@@ -37,10 +32,9 @@ std::string position_of(const TreeView& tree, const Box& shape) {
 std::string sides_of(const TreeView& tree, const Box& cell, std::uint32_t part) {
   std::string sides;
   for (int axis = 0; axis < tree.dimensions; ++axis) {
-    const char* const joint = axis + 1 == tree.dimensions ? " and " : ", ";
     const char* const lower = is_point(tree.subject.shape) ? " < " : " ≤ ";
-    sides += cat(axis == 0 ? "" : joint, axis_names[axis], (part >> axis & 1) != 0 ? " ≥ " : lower,
-                 number(cell.middle(axis)));
+    sides += cat(list_joint(axis, tree.dimensions), axis_names[axis],
+                 (part >> axis & 1) != 0 ? " ≥ " : lower, number(cell.middle(axis)));
   }
   return sides;
 }
@@ -86,7 +80,7 @@ std::string change_caption(const TreeView& tree, const Step& step, const SeenNod
                crowded ? ": more than its capacity of " : " and has room for ", capacity, ".");
   }
   if (step.is("split")) {
-    return cat(capital(cell), " holds ", items, " and has room for ", capacity,
+    return cat(with_capital(cell), " holds ", items, " and has room for ", capacity,
                ", so it splits into ", tree.dimensions == 3 ? "eight" : "four", " equal cells.");
   }
   if (step.is("gather")) {
@@ -95,24 +89,24 @@ std::string change_caption(const TreeView& tree, const Step& step, const SeenNod
   }
   if (step.is("divide")) {
     const std::uint32_t own = step.value(1);
-    return cat(capital(cell), " holds ", items, " and has room for ", capacity,
+    return cat(with_capital(cell), " holds ", items, " and has room for ", capacity,
                ", so it splits, and they are sorted by child.",
                own == 0 ? "" : cat(" It keeps ", counted(own, "item"), " that no child can hold."));
   }
   if (step.is("pack")) {
-    return cat(capital(cell),
+    return cat(with_capital(cell),
                node.count > tree.limits.capacity ? " is at the depth limit" : " needs no split",
                ", so its ", items,
                node.count == 1 ? " is stored next." : " are stored next, one after another.");
   }
   if (step.is("depth-limit")) {
-    return cat(capital(cell), " is at the depth limit of ", bold(node.depth), ", so it keeps all ",
-               grouped(node.count),
+    return cat(with_capital(cell), " is at the depth limit of ", bold(node.depth),
+               ", so it keeps all ", grouped(node.count),
                ". Without a limit, items on one spot would split it for ever.");
   }
   if (step.is("remove")) return cat(item, " is unlinked from the list of ", cell, ".");
   if (step.is("merge")) {
-    return cat(capital(cell), " is down to ", items,
+    return cat(with_capital(cell), " is down to ", items,
                ", which one leaf can hold. It takes them back and frees its children.");
   }
   if (!step.is("grow")) return {};
@@ -121,7 +115,7 @@ std::string change_caption(const TreeView& tree, const Step& step, const SeenNod
 }
 
 std::string search_caption(const TreeView& tree, const Step& step, const SeenNode& node) {
-  const std::string cell = capital(cell_name(tree, node));
+  const std::string cell = with_capital(cell_name(tree, node));
   const char* const region = tree.search->culls ? "the view" : "the range";
   const std::string items = bold(counted(node.count, "item"));
   if (step.is("reject")) {
@@ -178,8 +172,8 @@ std::string item_tip(const TreeView& tree, const SeenItem& item) {
 std::string node_tip(const TreeView& tree, const SeenNode& node) {
   constexpr std::array<const char*, 5> verdicts{" Rejected.", " Opened.", " Accepted whole.", "",
                                                 " Never tested."};
-  return cat(capital(node.depth == 0 ? "root" : part_name(tree, node.part)), ", depth ", node.depth,
-             ": ", extent_of(tree, node.cell), ". ", counted(node.count, "item"), ".",
+  return cat(with_capital(node.depth == 0 ? "root" : part_name(tree, node.part)), ", depth ",
+             node.depth, ": ", extent_of(tree, node.cell), ". ", counted(node.count, "item"), ".",
              verdicts[static_cast<std::size_t>(node.verdict)]);
 }
 

@@ -1,8 +1,10 @@
 // The quadtree scene's pane: space and tree side by side, and what the last query cost.
 #include <algorithm>
 
+#include "draw/legend.hpp"
 #include "draw/looks.hpp"
-#include "draw/widgets.hpp"
+#include "draw/paragraph.hpp"
+#include "draw/split.hpp"
 #include "scenes/quadtree/projection.hpp"
 #include "scenes/quadtree/tree_view.hpp"
 

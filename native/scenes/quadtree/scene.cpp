@@ -1,6 +1,7 @@
 // Scene quadtree: points and boxes in a quadtree or an octree, with range queries and culling.
 #include <algorithm>
 
+#include "engine/rounding.hpp"
 #include "scenes/quadtree/sources.hpp"
 #include "scenes/quadtree/watched_tree.hpp"
 
@@ -142,7 +143,7 @@ class QuadtreeScene final : public Scene {
   [[nodiscard]] Camera camera_given(const Op& op) const { return camera_in(op, dimensions_); }
   [[nodiscard]] std::size_t items_in_data(const Op& /*op*/) const { return data_.shapes.size(); }
   [[nodiscard]] std::size_t batches_in(const Op& op) const {
-    return (op.count(most_items) + scatter_unit - 1) / scatter_unit;
+    return divided_up(op.count(most_items), scatter_unit);
   }
 
   void load(const Op& /*op*/, std::uint32_t unit) {

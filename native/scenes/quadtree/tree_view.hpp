@@ -103,7 +103,6 @@ struct TreeView {
 // The sorts of shape that travel, and the things that a pointer can take hold of.
 enum ShapeKind : std::uint8_t {
   item_mark = 1,
-  item_name,
   divider,
   cell_tint,
   spotlight,

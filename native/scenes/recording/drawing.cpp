@@ -1,8 +1,9 @@
 // A recording's regions in the picture that programs get, beside the fields that miss most.
 #include <algorithm>
 
+#include "draw/looks.hpp"
 #include "draw/ranking.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
 #include "memory/tracer.hpp"
 #include "objects/picture.hpp"
 #include "scenes/recording/regions.hpp"

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "engine/characters.hpp"
 #include "scenes/recording/view.hpp"
 
 namespace cachewalk::recording_scene {
@@ -21,7 +22,8 @@ std::string text_in(const std::uint8_t* bytes, std::uint32_t count) {
     const auto ones = static_cast<std::uint32_t>(std::countl_one(bytes[at]));
     const std::uint32_t length = std::max(ones, 1U);
     bool valid = bytes[at] >= ' ' && ones != 1 && ones <= 4 && at + length <= count;
-    for (std::uint32_t i = 1; valid && i < length; ++i) valid = (bytes[at + i] & 0xc0) == 0x80;
+    for (std::uint32_t i = 1; valid && i < length; ++i)
+      valid = is_continuation(static_cast<char>(bytes[at + i]));
     text += valid ? std::string_view(reinterpret_cast<const char*>(bytes) + at, length) : "·";
     at += valid ? length : 1;
   }

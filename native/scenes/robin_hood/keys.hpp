@@ -1,7 +1,6 @@
 // The scene's keys: whole numbers and words, both in eight bytes.
 #pragma once
 
-#include <bit>
 #include <cstring>
 #include <optional>
 #include <string>

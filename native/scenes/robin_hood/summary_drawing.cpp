@@ -1,7 +1,9 @@
 // The table as a whole: a map of all its slots, and the spread of its probe lengths.
 #include <algorithm>
 
-#include "draw/widgets.hpp"
+#include "draw/legend.hpp"
+#include "draw/split.hpp"
+#include "draw/stats.hpp"
 #include "scenes/robin_hood/table_view.hpp"
 
 namespace cachewalk::hash_scene {

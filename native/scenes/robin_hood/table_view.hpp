@@ -7,6 +7,7 @@
 
 #include "draw/overview.hpp"
 #include "draw/split.hpp"
+#include "engine/description.hpp"
 #include "memory/step.hpp"
 #include "scenes/robin_hood/keys.hpp"
 #include "structures/hashing/open_addressing.hpp"
@@ -119,5 +120,7 @@ void draw_footer(Canvas& canvas, Rect area, const TableView& table);
 
 std::string caption_of(const TableView& table, const Step& step);
 void draw_table(Canvas& canvas, const TableView& table, const Step& step);
+
+Description describe_scene(std::vector<OpForm> ops);
 
 }  // namespace cachewalk::hash_scene

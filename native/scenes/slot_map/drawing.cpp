@@ -2,8 +2,9 @@
 #include <algorithm>
 
 #include "draw/cells.hpp"
+#include "draw/legend.hpp"
 #include "draw/links.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
 #include "scenes/slot_map/world.hpp"
 
 namespace cachewalk::slot_scene {

@@ -64,4 +64,6 @@ inline bool is_pool_step(const Step& step) {
 std::string caption_of(const World& world, const Step& step);
 void draw_world(Canvas& canvas, const World& world, const Step& step);
 
+Description describe_scene(std::vector<OpForm> ops);
+
 }  // namespace cachewalk::slot_scene

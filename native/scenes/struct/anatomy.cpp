@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "draw/field_colours.hpp"
+#include "engine/insertion_sort.hpp"
+#include "engine/rounding.hpp"
 #include "engine/text.hpp"
 #include "memory/failure.hpp"
 
@@ -53,16 +55,6 @@ void colour_slots(std::vector<Slot>& slots) {
   }
   for (Slot& slot : slots) {
     if (!slot.is_vptr()) slot.role = role_of_field(slot.name, siblings);
-  }
-}
-
-// Stable, and quick for what is nearly in order already.
-template <class T, class Key>
-void sort_by(std::vector<T>& all, Key key) {
-  for (auto next = all.begin(); next != all.end(); ++next) {
-    for (auto at = next; at != all.begin() && key(*at) < key(*(at - 1)); --at) {
-      std::iter_swap(at, at - 1);
-    }
   }
 }
 
@@ -144,7 +136,7 @@ Arrangement Anatomy::arranged(std::vector<std::uint32_t> order) const {
     made.by_offset.push_back(static_cast<std::uint32_t>(made.ranges.size()));
     made.ranges.push_back(slot.range.moved(made.places[slot.member]));
   }
-  sort_by(made.by_offset, [&made](std::uint32_t slot) { return made.ranges[slot].first; });
+  insertion_sort(made.by_offset, [&made](std::uint32_t slot) { return made.ranges[slot].first; });
   for (const BitRange gap : gaps_between(made.ranges, {0, made.extent.size * 8})) {
     made.padding += gap.end() / 8 - std::min(gap.end() / 8, abi::bytes_for(gap.first));
   }
@@ -182,7 +174,7 @@ Bytes Arrangement::lines_under(std::span<const Reading> readings, Bytes line) co
     const BitRange range = reading.range.moved(ranges[reading.slot].first);
     lines.push_back({range.offset() / line, range.last_line(line) + 1 - range.offset() / line});
   }
-  Bytes count = abi::round_up(extent.size, line) / line;
+  Bytes count = divided_up(extent.size, line);
   for (const BitRange gap : gaps_between(std::move(lines), {0, count})) count -= gap.count;
   return count;
 }
@@ -215,7 +207,7 @@ Reading Anatomy::reading(std::string_view path) const {
 
 std::vector<BitRange> gaps_between(std::vector<BitRange> ranges, BitRange whole) {
   std::erase_if(ranges, [](BitRange range) { return range.count == 0; });
-  sort_by(ranges, [](BitRange range) { return range.first; });
+  insertion_sort(ranges, [](BitRange range) { return range.first; });
   ranges.push_back({whole.end(), 0});
   std::vector<BitRange> gaps;
   Bits at = whole.first;

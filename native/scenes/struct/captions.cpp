@@ -241,11 +241,8 @@ class Captions {
   [[nodiscard]] static std::string names_of(std::span<const Reading> all) {
     if (all.size() > 3) return counted(all.size(), "field");
     std::string names;
-    for (const Reading& reading : all) {
-      names += cat(names.empty()             ? ""
-                   : &reading == &all.back() ? " and "
-                                             : ", ",
-                   bold(reading.path));
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      names += cat(list_joint(i, all.size()), bold(all[i].path));
     }
     return names;
   }

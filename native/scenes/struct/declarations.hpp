@@ -120,13 +120,4 @@ class Declarations {
   std::deque<Declaration> declarations_;
 };
 
-// A field for `plain_struct`, of a built-in type.
-struct PlainField {
-  const char* type;
-  const char* name;
-};
-
-// The prepared form of a struct that needs no parser.
-std::string plain_struct(const char* name, const std::vector<PlainField>& fields);
-
 }  // namespace cachewalk::struct_scene

@@ -1,6 +1,7 @@
 // The scene's params and presets.
 #include <utility>
 
+#include "scenes/struct/plain_struct.hpp"
 #include "scenes/struct/struct_view.hpp"
 
 namespace cachewalk::struct_scene {

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "draw/legend.hpp"
 #include "draw/looks.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
 #include "engine/ops.hpp"
+#include "engine/rounding.hpp"
 
 namespace cachewalk::struct_scene {
 namespace {
@@ -32,7 +34,7 @@ class TableDrawing {
     const bool fits =
         static_cast<float>(rows.size() + 1) * least_row_height <= rect.h - head_and_legend;
     if (!fits && !view_.nested && !view_.is_binary()) rows = rows_of(false);
-    const std::size_t pages = std::max<std::size_t>(1, (rows.size() + page_rows - 1) / page_rows);
+    const std::size_t pages = std::max<std::size_t>(1, divided_up(rows.size(), page_rows));
     const std::size_t page = page_of(rows, pages);
     const std::span shown = std::span(rows).subspan(
         page * page_rows, std::min(page_rows, rows.size() - page * page_rows));

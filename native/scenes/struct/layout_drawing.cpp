@@ -1,12 +1,13 @@
 // One struct being laid out: a table of its fields, its bytes, an array of it across cache lines,
 // and the other targets. What there is no room for is left out, from the end of that list.
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "draw/grid.hpp"
+#include "draw/legend.hpp"
 #include "draw/looks.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
+#include "engine/rounding.hpp"
 #include "scenes/struct/byte_grid.hpp"
 #include "scenes/struct/field_table.hpp"
 
@@ -195,8 +196,8 @@ class LayoutDrawing {
                            ? "none is split"
                            : cat(percent(crossing, period),
                                  is_narrow(rect) ? " are split" : " of them span two lines")
-                     : cat("each spans ", abi::round_up(size, line) / line,
-                           crossing > 0 ? cat(" or ", abi::round_up(size, line) / line + 1) : "");
+                     : cat("each spans ", divided_up(size, line),
+                           crossing > 0 ? cat(" or ", divided_up(size, line) + 1) : "");
     rect.cut_top(6);
     draw_heading(canvas_, rect, is_narrow(rect) ? "array" : "an array of them",
                  cat("in ", line, is_narrow(rect) ? " B lines: " : "-byte cache lines: ", verdict));

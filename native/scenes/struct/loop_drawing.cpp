@@ -1,11 +1,12 @@
 // A loop over the arrays, drawn as the cache lines that they lie in, with each loop's misses below.
 #include <algorithm>
-#include <cmath>
 
 #include "draw/grid.hpp"
+#include "draw/legend.hpp"
 #include "draw/looks.hpp"
 #include "draw/ranking.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
+#include "engine/rounding.hpp"
 #include "memory/arena.hpp"
 #include "scenes/struct/struct_view.hpp"
 
@@ -34,7 +35,7 @@ class LoopDrawing {
     if (!is_low(area_)) draw_key();
     if (canvas_.shows_counts()) draw_passes(roomy ? 3 : 1);
     const std::vector<Line> lines = choose_lines();
-    const auto rows = static_cast<std::uint32_t>((lines.size() + columns_ - 1) / columns_);
+    const auto rows = static_cast<std::uint32_t>(divided_up(lines.size(), columns_));
     const float spare = std::max(0.0F, area_.h - 62 * static_cast<float>(rows));
     const Grid grid(area_.inset(-4, spare / 2),
                     {.rows = {rows, 0, 0, 62}, .columns = {columns_, 0, 0, unlimited}, .gap = 0});
@@ -46,7 +47,7 @@ class LoopDrawing {
 
  private:
   [[nodiscard]] Bytes lines_of(const StoredArray& array) const {
-    return abi::round_up(array.stride * view_.count, view_.line) / view_.line;
+    return divided_up(array.stride * view_.count, view_.line);
   }
   [[nodiscard]] bool reads(std::uint32_t slot) const {
     return std::ranges::count(storage_.readings, slot, &Reading::slot) > 0;
@@ -123,7 +124,7 @@ class LoopDrawing {
     const auto shown = view_.passes.last(std::min(most, view_.passes.size()));
     // One scale for every way of storing the struct, so that Compare's bars can be compared.
     const Bytes size = std::min<Bytes>(view_.anatomy->declared.extent.size, view_.line);
-    Bytes longest = abi::round_up(size * view_.count, view_.line) / view_.line;
+    Bytes longest = divided_up(size * view_.count, view_.line);
     for (const Pass& pass : shown) longest = std::max<Bytes>(longest, pass.misses);
     std::vector<Rank> ranks;
     for (const Pass& pass : shown) {

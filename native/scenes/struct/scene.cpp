@@ -58,8 +58,7 @@ class StructScene final : public Scene {
     return describe_scene({
         op("reorder [FIELD…]",
            "Moves the fields into the smallest order, and gives the code. Fields that you name "
-           "come "
-           "first, on as few cache lines as they can.",
+           "come first, on as few cache lines as they can.",
            "reorder")
             .units(&Self::units_of_reorder, &Self::reorder),
         op("loop FIELD…", "Reads these fields of every element. A part, as in pos.x, will do.",

@@ -1,10 +1,10 @@
 // The picture of `get` and `sweep`: the processor, the cache and memory, with the numbers in them.
 #include <algorithm>
-#include <cmath>
 
 #include "draw/looks.hpp"
 #include "draw/ranking.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
+#include "engine/rounding.hpp"
 #include "memory/tracer.hpp"
 #include "scenes/trace/view.hpp"
 
@@ -19,7 +19,7 @@ class ArrayDrawing {
         step_(step),
         level_(tracer->state.cache.first()),
         across_(std::clamp(level_.spec().line / 8, 1U, view.walk.count)),
-        rows_((view.walk.count + across_ - 1) / across_),
+        rows_(divided_up(view.walk.count, across_)),
         ways_(level_.spec().size / level_.spec().line),
         asking_(step.is_any({"wait", "get"})),
         index_(asking_ ? step.value<std::uint32_t>(0) : 0),

@@ -3,19 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/text.hpp"
 #include "memory/failure.hpp"
 
 namespace cachewalk::trace_scene {
 namespace {
 
 constexpr std::size_t most_offered = 12;
-
-// A function may be named without its scopes, and without its template arguments.
-bool is_called(std::string_view function, std::string_view wanted) {
-  if (!function.ends_with(wanted)) return false;
-  function.remove_suffix(wanted.size());
-  return function.empty() || function.ends_with("::");
-}
 
 [[noreturn]] void fail_unknown_function(const Symbols& symbols, std::string_view wanted) {
   std::vector<std::string_view> names(symbols.functions.begin() + 1, symbols.functions.end());
@@ -64,6 +58,7 @@ Binary::Binary(Symbols table, Placement where, std::string_view only)
   bool found = false;
   for (std::size_t i = 1; i < chosen_.size(); ++i) {
     const std::string& name = symbols.functions[i];
+    // A function may be named without its scopes, and without its template arguments.
     chosen_[i] = is_called(name, only) || is_called(bare_name(name), only);
     found |= chosen_[i];
   }

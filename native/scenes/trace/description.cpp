@@ -82,8 +82,7 @@ Description describe_scene(std::vector<OpForm> ops) {
               {.id = "rows-and-columns",
                .title = "Rows against columns",
                .ops = "sum; say \"Along a row, one miss fetches all eight numbers. Down a column, "
-                      "each "
-                      "line is evicted before the walk comes back for its next number.\"",
+                      "each line is evicted before the walk comes back for its next number.\"",
                .compare = "order=rows,columns"},
               {.id = "thrash",
                .title = "A power-of-two stride thrashes one set",

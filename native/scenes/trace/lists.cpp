@@ -77,8 +77,7 @@ std::string access_text(const Log& log, std::size_t index) {
   const Reference& reference = log.references[index];
   const char* const letter =
       log.is_second_half(index + 1) ? "M " : std::array{"L ", "S ", "I "}[reference.kind];
-  return cat(letter, hex(reference.address).substr(2),
-             log.has_sizes ? cat(",", reference.size) : "");
+  return cat(letter, bare_hex(reference.address), log.has_sizes ? cat(",", reference.size) : "");
 }
 
 const char* outcome_text(const Reference& reference) {

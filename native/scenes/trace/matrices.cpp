@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "draw/grid.hpp"
+#include "draw/legend.hpp"
 #include "draw/looks.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
 #include "memory/tracer.hpp"
 #include "scenes/trace/view.hpp"
 

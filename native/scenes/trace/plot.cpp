@@ -3,8 +3,10 @@
 #include <bit>
 #include <cmath>
 
+#include "draw/legend.hpp"
 #include "draw/looks.hpp"
-#include "draw/widgets.hpp"
+#include "draw/split.hpp"
+#include "engine/rounding.hpp"
 #include "memory/tracer.hpp"
 #include "scenes/trace/view.hpp"
 
@@ -88,7 +90,7 @@ void draw_density(Canvas& canvas, Rect field, const Plot& plot, const Density& d
     sum.accesses += density.counts[i].accesses;
     sum.misses += density.counts[i].misses;
   }
-  const std::uint64_t past = (std::uint64_t{plot.done} * columns + plot.count - 1) / plot.count;
+  const std::uint64_t past = divided_up(std::uint64_t{plot.done} * columns, plot.count);
   const std::span<Texel> texels = canvas.raster(field, columns, rows);
   for (std::size_t i = 0; i < sums.size(); ++i) {
     if (sums[i].accesses == 0) continue;

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "draw/looks.hpp"
-#include "draw/widgets.hpp"
 #include "memory/tracer.hpp"
 #include "scenes/trace/view.hpp"
 

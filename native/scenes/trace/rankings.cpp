@@ -1,9 +1,9 @@
 // What stands beside a trace's plot: the places that miss most, or the fate of each access.
 #include <algorithm>
 
-#include "draw/looks.hpp"
 #include "draw/ranking.hpp"
 #include "draw/split.hpp"
+#include "engine/characters.hpp"
 #include "scenes/trace/lists.hpp"
 #include "scenes/trace/view.hpp"
 
@@ -53,9 +53,8 @@ struct Table {
 // A line that is too long loses the start of its file's name, and keeps its number.
 std::string fitted_line(std::string name, float width) {
   if (text_width(name, 11) <= width) return name;
-  const auto continues_letter = [](char byte) { return (byte & 0xc0) == 0x80; };
   while (name.find(':') > 0 && name.size() > 1 &&
-         (continues_letter(name.front()) || text_width("…" + name, 11) > width)) {
+         (is_continuation(name.front()) || text_width("…" + name, 11) > width)) {
     name.erase(0, 1);
   }
   return "…" + name;

@@ -15,11 +15,11 @@ TEST(Grid, ShowsAWindowOnTheFocusWithinItsArea) {
   for (const std::uint32_t focus : {0U, 37U, 99U}) {
     const Grid grid(area, {.rows = {.count = 100, .focus = focus, .names = 40},
                            .columns = {.count = 100, .focus = 99 - focus, .names = 20}});
-    EXPECT_TRUE(grid.shows(focus, 99 - focus));
+    EXPECT_TRUE(grid.rows().has(focus) && grid.columns().has(99 - focus));
     std::uint32_t cells = 0;
     for (const auto [row, column, rect] : grid) {
       ++cells;
-      EXPECT_TRUE(grid.shows(row, column));
+      EXPECT_TRUE(grid.rows().has(row) && grid.columns().has(column));
       EXPECT_TRUE(area.contains({rect.x - 40, rect.y - 20}));
       EXPECT_TRUE(area.contains({rect.right(), rect.bottom()}));
     }
@@ -35,7 +35,8 @@ TEST(Grid, PutsARowBeforeTheWindowJustAboveIt) {
 TEST(Grid, WithNoLeastSizeShowsEveryCellHoweverSmall) {
   const GridAxis all{.count = 256, .least = 0};
   const Grid grid(area, {.rows = all, .columns = all, .gap = 5, .square = true});
-  EXPECT_TRUE(grid.shows(0, 0) && grid.shows(255, 255));
+  EXPECT_TRUE(grid.rows().has(0) && grid.columns().has(0) && grid.rows().has(255) &&
+              grid.columns().has(255));
   EXPECT_FALSE(grid.at(255, 255).empty());
   EXPECT_FLOAT_EQ(grid.bounds().w, area.h);
 }

@@ -4,6 +4,7 @@
 #include "draw/cells.hpp"
 #include "draw/grid.hpp"
 #include "draw/links.hpp"
+#include "memory/arena.hpp"
 #include "structures/basics/random.hpp"
 
 namespace cachewalk {
@@ -98,7 +99,7 @@ TEST(Grid, ItShowsTheFocusInsideTheArea) {
     const GridOptions options{.rows = axis(), .columns = axis(), .square = round % 2 == 0};
     const Grid grid(area, options);
     SCOPED_TRACE(round);
-    ASSERT_TRUE(grid.shows(options.rows.focus, options.columns.focus));
+    ASSERT_TRUE(grid.rows().has(options.rows.focus) && grid.columns().has(options.columns.focus));
     ASSERT_TRUE(holds(area, grid.bounds()));
     ASSERT_TRUE(holds(grid.bounds(), grid.at(grid.rows().end - 1, grid.columns().end - 1)));
     ASSERT_TRUE(holds(area, grid.row_name(options.rows.focus)));
@@ -123,20 +124,19 @@ TEST(Overview, EveryElementIsInOneDot) {
   }
 }
 
-TEST(Links, APointerRunsBetweenTheBoxesOfItsTwoAddresses) {
+TEST(Links, ALinkRunsBetweenTheBoxesOfItsTwoAddresses) {
   const std::array<int, 3> nodes{};
   Canvas canvas({.width = 400, .height = 100});
   canvas.box({10, 10, 40, 20}).at(nodes.data());
   canvas.box({200, 10, 40, 20}).at(&nodes[1]);
+  const auto place = [&](std::size_t node) { return canvas.place_of(address_of(&nodes[node])); };
   const auto last = [&] { return canvas.header().shapes[canvas.header().shape_count - 1]; };
 
-  draw_pointer(canvas, nodes.data(), nullptr, {});
-  EXPECT_EQ(canvas.header().shape_count, 2U);
-  draw_pointer(canvas, nodes.data(), &nodes[1], {});
+  draw_link_or_stub(canvas, place(0), place(1), {});
   EXPECT_NEAR(last().rect.x, 50, 3);
   EXPECT_NEAR(last().rect.right(), 200, 3);
   EXPECT_EQ(last().flags & ShapeRecord::dashed, 0);
-  draw_pointer(canvas, &nodes[1], &nodes[2], {});
+  draw_link_or_stub(canvas, place(1), place(2), {});
   EXPECT_NE(last().flags & ShapeRecord::dashed, 0) << "its end is not shown, so it is a stub";
 }
 

@@ -57,7 +57,7 @@ ChildrenOf heap_of(TreeHandle size) {
 
 TreeHandle heap_parent(TreeHandle node) { return node == 0 ? nil_handle : (node - 1) / 2; }
 
-bool overlap(Rect a, Rect b) {
+bool collide(Rect a, Rect b) {
   constexpr float rounding = 0.01F;
   return std::min(a.right(), b.right()) - std::max(a.x, b.x) > rounding &&
          std::min(a.bottom(), b.bottom()) - std::max(a.y, b.y) > rounding;
@@ -87,7 +87,7 @@ TEST(Tree, NodesLieApartInsideTheAreaAndTheFocusShows) {
       ASSERT_TRUE(inside(place->rect, area)) << place->node;
       for (auto other = tree.begin(); other != place; ++other) {
         ASSERT_NE(place->node, other->node);
-        ASSERT_FALSE(overlap(place->rect, other->rect)) << place->node << " " << other->node;
+        ASSERT_FALSE(collide(place->rect, other->rect)) << place->node << " " << other->node;
       }
     }
   }

@@ -2,11 +2,14 @@
 
 #include <bit>
 
+#include "engine/characters.hpp"
 #include "engine/text.hpp"
 #include "mangle.hpp"
 #include "objects/containers.hpp"
 #include "objects/laid_out_world.hpp"
+#include "objects/part_names.hpp"
 #include "objects/reach.hpp"
+#include "objects/utf8.hpp"
 #include "objects/value.hpp"
 #include "objects/value_json.hpp"
 #include "objects/value_path.hpp"
@@ -180,10 +183,12 @@ TEST_F(Values, AHashTableShowsItsChainsAndATreeItsColours) {
   EXPECT_STREQ(part_name(*table.bucket(0).type), "buckets");
 
   const Container tree(world, named["by_id"]);
-  const TreeNode top = tree.tree_node(tree.root());
-  EXPECT_TRUE(top.is_black);
-  EXPECT_FALSE(tree.tree_node(top.right).is_black);
-  EXPECT_EQ(integer_of(item_of(top.left).key), 3);
+  const auto child = [&](const char* side) {
+    return tree.node_at(bits_of(member(tree.root(), side)));
+  };
+  EXPECT_STREQ(enumerator_of(member(tree.root(), "colour")), "black");
+  EXPECT_STREQ(enumerator_of(member(child("right"), "colour")), "red");
+  EXPECT_EQ(integer_of(item_of(child("left")).key), 3);
   EXPECT_EQ(field_name_at(*tree.node_type(), 16), "node.key");
   EXPECT_EQ(field_name_at(*enemy, 20), "Enemy.health");
   EXPECT_EQ(field_name_at(*enemy, 4), "Enemy padding");
@@ -311,7 +316,7 @@ void read_everything(const LaidOutWorld& world, Random& random) {
     field_name_at(*value.type, random.below(40));
     const Container container(world, value);
     for (const Item& item : container.items(20)) {
-      ASSERT_EQ(container.tree_node(item.node).item.node.address, item.node.address);
+      ASSERT_EQ(item_of(item.node).node.address, item.node.address);
       ASSERT_LE(container.bucket_items(container.bucket_of(item.node), 9).size(), 9U);
       if (item.node.type != nullptr) part_name(*item.node.type, value.type);
     }

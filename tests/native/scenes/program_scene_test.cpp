@@ -25,7 +25,7 @@ TEST(Journal, KnowsEveryByteThatAStepWroteHoweverManyStretchesThereAre) {
     }
     std::vector<bool> known(bytes);
     std::int64_t last_end = -1;
-    for (const auto [begin, end] : journal.stretches()) {
+    for (const auto [begin, end] : journal.stretches(0, bytes)) {
       ASSERT_GT(begin, last_end);
       last_end = end;
       for (std::uint32_t byte = begin; byte < end; ++byte) known[byte] = true;
