@@ -92,7 +92,7 @@ test.describe('in a browser that has been here before', () => {
     await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
     await expect(divider(page, 'structure and code')).toHaveAttribute('aria-valuenow', '61');
     await expect(divider(page, 'the upper row and')).toHaveAttribute('aria-valuenow', '69');
-    await expect(page.getByLabel(/probes/i).first()).toBeChecked();
+    await expect(page.getByRole('switch', { name: 'probes' })).toBeChecked();
     await button(page, 'Embed').click();
     await expect(page.getByLabel('served from')).toHaveValue('/blog/cw/');
   });

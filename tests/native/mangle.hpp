@@ -1,4 +1,5 @@
-// Seeded damage to valid input, for the tests that fuzz a parser. FUZZ_ROUNDS makes them longer.
+// Seeded damage to valid input, for the tests that fuzz a parser. FUZZ_ROUNDS makes them longer,
+// and SEED makes them differ.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +15,11 @@ namespace cachewalk {
 inline int fuzz_rounds(int usual) {
   const char* const given = std::getenv("FUZZ_ROUNDS");
   return given != nullptr ? std::stoi(given) : usual;
+}
+
+inline std::uint64_t fuzz_seed(std::uint64_t usual) {
+  const char* const given = std::getenv("SEED");
+  return usual + (given != nullptr ? std::stoull(given) : 0);
 }
 
 // Up to three edits: one of `pieces`, any byte, or a copy of another part goes in; or it is cut.

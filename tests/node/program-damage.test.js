@@ -78,11 +78,18 @@ function damaged(text, random) {
     row.push(choose([row.pop(), '', choose(EXPRESSIONS)]) + choose(EXPRESSIONS));
   };
   const changeKind = () => rowOf('type').splice(1, 1, choose(KINDS));
+  // A type's element, or a member's or an argument's type, becomes that very type.
+  const closeLoop = () => {
+    const row = rowOf(choose(['type', 'type', 'member']), 'argument');
+    const types = rows.slice(0, rows.indexOf(row) + 1).filter(([kind]) => kind === 'type');
+    row[{ type: 4, argument: 1, member: 3 }[row[0]]] = types.length;
+  };
   const moveRow = () => {
     const [row] = rows.splice(4 + random(rows.length - 6), 1);
     rows.splice(4 + random(rows.length - 5), 0, row);
   };
   const edits = [changeByte, changeNumber, changeNumber, changeExpression, changeKind, moveRow];
+  edits.push(closeLoop);
   const count = random(4);
   for (let left = count; left > 0; --left) choose(edits)();
   if (count === 0) damageRow(rows, random);
@@ -119,7 +126,7 @@ test('damage to a program with standard containers and directions crashes nothin
 test('the editor, Embed, Measure and Types take a damaged program, or refuse it', (context) =>
   fuzz(context, 60, async (random) => {
     const rows = rowsIn(unsealed(STOCK));
-    for (let left = 1 + random(3); left > 0; left--) damageRow(rows, random);
+    for (let left = 2 + random(12); left > 0; left--) damageRow(rows, random);
     const data = sealed(tableFrom(rows));
     const uses = [
       () => programOf({ scene: 'program', data }),
@@ -223,6 +230,22 @@ test('a direction with any formula is followed or refused', (context) => {
   );
 });
 
+test('a direction that nests as deep as it can is followed or refused', async () => {
+  const directed = (words) => ({
+    scene: 'program',
+    params: STOCK_INPUT,
+    data: withDirections((lines) =>
+      lines.with(lines.indexOf('  // @cw focus heap[1..2]'), `// @cw ${words}`),
+    ),
+  });
+  const nested = `${'('.repeat(64)}7${')'.repeat(64)}`;
+  const session = await open(directed(`say {${nested}} {${'-'.repeat(398)}7}`));
+  await session.seek('@31');
+  assert.equal(session.snapshot().caption, '7 7');
+  await assertRefused(directed(`say {${'('.repeat(199)}7${')'.repeat(199)}}`), /nested too deeply/);
+  await assertRefused(directed(`hide ${'stock.'.repeat(100_000)}name`), /400 characters/);
+});
+
 test('a module that is not base64 is refused by Embed and by Measure', async () => {
   const data = sealed(unsealed(STOCK).replace(/^module\t.*/m, '$&=x'));
   const refusal = { name: 'InputError', message: /damaged: its module is not base64/ };
@@ -230,7 +253,7 @@ test('a module that is not base64 is refused by Embed and by Measure', async () 
   assert.throws(() => moduleOf(data), refusal);
 });
 
-test('a type that holds itself, or doubles with each level, is refused', async () => {
+test('a type that holds or refers to itself, or doubles with each level, is refused', async () => {
   const module = new Assembler();
   module.define([], null, []);
   const nested = (levels, inner) =>
@@ -247,4 +270,5 @@ test('a type that holds itself, or doubles with each level, is refused', async (
     nested(60, (level) => level),
     /too many members/,
   );
+  await refuses([['type', 'reference', 'R', 4, 1, '']], /a reference leads to another/);
 });

@@ -19,6 +19,7 @@ constexpr std::array<std::string_view, 7> looks{"row",  "tree", "grid", "lines",
                                                 "ring", "hex",  "bits"};
 constexpr std::size_t forms = 5;
 constexpr int deepest_base = 16;
+constexpr std::size_t longest_path = 400;
 
 // A variable or a field, with its drawing.
 struct Named {
@@ -194,6 +195,7 @@ class DrawingParser {
 
   // `keys`, `Node.keys` or `table.keys`.
   [[nodiscard]] std::vector<Named> named(std::string_view name) const {
+    if (name.size() > longest_path) fail("a name is limited to 400 characters");
     std::vector<Named> found;
     if (const std::size_t dot = name.rfind('.'); dot != std::string_view::npos) {
       for (const Type* const record : records(name.substr(0, dot))) {

@@ -96,6 +96,11 @@ void settle_type(Type& type) {
       (type.element == nullptr ||
        (type.size > 0 && (type.element->size == 0 || type.size % type.element->size != 0)));
   if (is_uneven || (is_scalar && type.size == 0)) type.kind = TypeKind::raw;
+  // References are followed until something else is reached.
+  const auto refers = [](const Type* each) {
+    return each != nullptr && each->form == Type::Form::reference;
+  };
+  if (refers(&type) && refers(type.element)) machine::fail_damaged("a reference leads to another");
 }
 
 }  // namespace

@@ -99,13 +99,14 @@ std::optional<Failure> translate_and_check(const Buffer& body) {
 }
 
 TEST(Code, StaysInItsSlotsWhateverTheOrderOfInstructions) {
-  Random random(1);
+  Random random(fuzz_seed(1));
   const int rounds = fuzz_rounds(1500);
   int translated = 0;
   for (int round = 0; round < rounds; ++round) {
     translated += translate_and_check(nonsense(random)) ? 0 : 1;
   }
   EXPECT_GT(translated, rounds / 5);
+  EXPECT_LT(translated, rounds);
 }
 
 TEST(Code, NumbersTheSlotsOfTheLargestFunctionAndRefusesALarger) {

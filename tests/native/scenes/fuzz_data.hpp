@@ -29,7 +29,7 @@ inline void play_and_draw(const std::string& data, const char* params, Random& r
 
 inline void fuzz_data(const std::string& valid, const std::vector<std::string_view>& pieces,
                       const char* params = "") {
-  Random random(hash_text(valid));
+  Random random(fuzz_seed(hash_text(valid)));
   int accepted = 0;
   const int rounds = fuzz_rounds(250);
   for (int round = 0; round < rounds; ++round) {
