@@ -1,7 +1,8 @@
 // Racing the kernels of native/bench/SCENE_threads.cpp.
-import { nodeHost } from '../../web/engine/node-host.ts';
+
 import threads from '../../web/measure/loaders/threads.ts';
 import { timeRuns } from '../../web/measure/timing.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { type KernelContender, SEED } from './contenders.ts';
 
 /** Always on the wall clock: processor time would add the threads together. */

@@ -197,7 +197,7 @@ export async function bundleNode(): Promise<void> {
           element: 'web/api/element-on-server.ts',
           'compiler-worker': 'web/node/compiler-worker.ts',
         },
-        // web/engine/node-host.ts finds dist/ from here.
+        // web/node/host.ts finds dist/ from here.
         output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
       },
     },

@@ -1,10 +1,10 @@
 // The first pictures that do not wait for the rest of a core scene's module: those of its tour in a
 // figure's usual panes, those of its presets where the budget has room, and the first lesson's.
 import type { Host } from '../../web/engine/host.ts';
-import { sceneDescriptions } from '../../web/engine/node-host.ts';
 import { presetScenario } from '../../web/engine/scenario.ts';
 import { Session } from '../../web/engine/session.ts';
 import type { Scenario } from '../../web/engine/types.ts';
+import { sceneDescriptions } from '../../web/node/host.ts';
 import { readSource } from '../shell.ts';
 import { lessonFiles } from './lessons.ts';
 

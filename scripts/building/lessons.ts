@@ -1,7 +1,6 @@
 // The course's files: each lesson, the list of them, and a picture of each for the course page.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { isRecord } from '../../web/engine/scenario.ts';
 import type { Listing } from '../../web/lesson/course.ts';
 import type { Lesson } from '../../web/lesson/lesson.ts';
@@ -9,6 +8,7 @@ import { Mistake } from '../../web/lesson/mistake.ts';
 import { parseLesson } from '../../web/lesson/parse.ts';
 import { stillsOf } from '../../web/lesson/still.ts';
 import { openFigure } from '../../web/lesson/working.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { DARK, LIGHT } from '../../web/render/theme.ts';
 import { readSource, root, SetupError } from '../shell.ts';
 

@@ -5,9 +5,9 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Host } from '../../web/engine/host.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { restOf, tourLayoutOf } from '../../web/engine/scene-module.ts';
 import type { Variant } from '../../web/engine/variant.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { capture, run, SetupError } from '../shell.ts';
 import { emscripten } from '../toolchain/emscripten.ts';
 import { CORE_SCENES, showFirstPictures } from './first-pictures.ts';

@@ -10,9 +10,9 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Instance } from '../../web/engine/instance.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { SceneModule } from '../../web/engine/scene-module.ts';
 import type { SceneDescription } from '../../web/engine/types.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { root } from '../shell.ts';
 import { compiledExamples, compiledForArticles } from './examples.ts';
 import { coursePictures, courseTexts } from './lessons.ts';

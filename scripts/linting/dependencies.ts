@@ -46,8 +46,6 @@ const TREES: Record<string, Tree> = {
 /** "draw" or "scenes/kahn" inside the tree, and "/scripts" outside it. */
 function folderOf(tree: string, path: string): string {
   if (path === 'Node.js') return path;
-  // Node's Host lies in engine/, but stands on the other folders as the rest of Node's code does.
-  if (path === 'web/engine/node-host.ts') return 'node';
   const [top, folder = '', inner] = path.split('/');
   if (top !== tree) return `/${top}`;
   return folder === 'scenes' ? `scenes/${inner}` : folder;

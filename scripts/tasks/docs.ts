@@ -1,8 +1,8 @@
 // npm run docs [SCENE…]: rewrites the scenes' tables in the manual, and its pictures.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { nodeHost, sceneDescriptions } from '../../web/engine/node-host.ts';
 import { Session } from '../../web/engine/session.ts';
+import { nodeHost, sceneDescriptions } from '../../web/node/host.ts';
 import { distFolder } from '../building/bundle.ts';
 import { referencePages, withParts } from '../docs/reference.ts';
 import { takeScreenshots } from '../docs/screenshots.ts';

@@ -1,6 +1,7 @@
 // The page answers during long work. How long its tasks take is the benchmark's to say.
-import { nodeHost } from '../../web/engine/node-host.ts';
+
 import { allTypes } from '../../web/input/all-types.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { snapshotOf } from '../node/support.js';
 import { button, enter, expect, figureSnapshot, snapshot, test } from './support.js';
 

@@ -1,10 +1,10 @@
 // Every lesson of the course, played from its first beat to its last.
 import { lessonFiles } from '../../scripts/building/lessons.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { barValues, nounFor } from '../../web/lesson/bars.ts';
 import { checkBeat } from '../../web/lesson/check.ts';
 import { inWords } from '../../web/lesson/formula.ts';
 import { plainText } from '../../web/lesson/prose.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { accessibilityFaults, button, expect, expectInView, test } from './support.js';
 
 test.use({ reducedMotion: 'reduce' });

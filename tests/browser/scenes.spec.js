@@ -1,5 +1,5 @@
 // Every registered scene, in the lab.
-import { sceneDescriptions } from '../../web/engine/node-host.ts';
+import { sceneDescriptions } from '../../web/node/host.ts';
 import { snapshotOf } from '../node/support.js';
 import { accessibilityFaults, expect, expectPainted, paneOf, snapshot, test } from './support.js';
 

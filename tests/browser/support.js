@@ -7,8 +7,8 @@ import { fileURLToPath } from 'node:url';
 import { test as base, expect } from '@playwright/test';
 import { PNG } from 'pngjs';
 import { Kind } from '../../web/engine/display-list.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { Session } from '../../web/engine/session.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { LAB_HEADERS, serveFolder } from '../../web/node/server.ts';
 
 export { expect };

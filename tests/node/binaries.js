@@ -5,8 +5,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readBinaries } from '../../web/binary/read.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { allTypes } from '../../web/input/all-types.ts';
+import { nodeHost } from '../../web/node/host.ts';
 
 export const folder = mkdtempSync(join(tmpdir(), 'cachewalk-binaries-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Flag } from '../../web/engine/display-list.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { WasmKernel } from '../../web/measure/kernel.ts';
 import threads from '../../web/measure/loaders/threads.ts';
 import { simulationOf } from '../../web/measure/plan.ts';
 import planner from '../../web/measure/plans/boids.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { playNatively } from './native-twin.js';
 import { assertRefused, open, plainSourceOf, snapshotOf, stateOf } from './support.js';
 

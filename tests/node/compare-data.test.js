@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { Session } from '../../web/engine/session.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { fieldsOf, writeAddress } from '../../web/player/address.ts';
 import { readAddress, scenarioIn } from '../../web/player/read-address.ts';
 import { assertRefused, open, scenesUnderTest, snapshotOf } from './support.js';

@@ -27,7 +27,7 @@ test('includes and imports that follow the arrows pass', () => {
   const includes = ['"memory/arena.hpp"', '"ops.hpp"', '<memory>', '<emscripten/bind.h>'];
   const cpp = includes.map((name) => `#include ${name}\n`).join('');
   assert.deepEqual(faultsOf('native/scenes/kahn/scene.cpp', cpp), []);
-  const imports = ['node:fs', 'nanotar', './options.ts', '../engine/node-host.ts'];
+  const imports = ['node:fs', 'nanotar', './options.ts', '../node/host.ts'];
   assert.deepEqual(
     faultsOf('web/cli/run.ts', imports.map((name) => `import '${name}';`).join('')),
     [],
@@ -65,13 +65,7 @@ test('an import against the arrows fails, however it is written', () => {
 });
 
 test('a page’s code may not import Node’s, nor anything the scripts or the tests', () => {
-  for (const name of [
-    'node:fs',
-    'fs',
-    'playwright-core',
-    '../node/server.ts',
-    '../engine/node-host.ts',
-  ])
+  for (const name of ['node:fs', 'fs', 'playwright-core', '../node/server.ts', '../node/host.ts'])
     assertFault('web/lab/lab.ts', `import '${name}';`, /lab may not use node/i);
   assertFault('web/cli/run.ts', "import '../../scripts/shell.ts';", /cli may not use \/scripts/);
   assertFault('web/cli/run.ts', "import '../../tests/node/support.js';", /may not use \/tests/);

@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { compile, render } from '../../web/api/index.ts';
 import { Flag } from '../../web/engine/display-list.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { LEFT_OUT, shownSource } from '../../web/engine/source.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { layoutProblems } from './layout-check.js';
 import { open, seeded } from './support.js';
 

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { referencePages, withParts } from '../../scripts/docs/reference.ts';
-import { sceneDescriptions } from '../../web/engine/node-host.ts';
+import { sceneDescriptions } from '../../web/node/host.ts';
 import { blocksOf, codeSpansOf, isForContributors, linksOf, PAGES } from './manual.js';
 import { printed } from './work-folder.js';
 

@@ -1,7 +1,7 @@
 // A caption is true for the settings on screen, or it is not shown; and a compared param holds.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { presetOf } from '../../web/engine/node-host.ts';
+import { presetOf } from '../../web/node/host.ts';
 import { saysOf, shownAt } from './sentences.js';
 import { open, snapshotOf } from './support.js';
 

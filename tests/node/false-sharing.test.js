@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import threads from '../../web/measure/loaders/threads.ts';
 import { simulationOf } from '../../web/measure/plan.ts';
 import planner from '../../web/measure/plans/false-sharing.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { assertRefused, open, snapshotOf, stateOf } from './support.js';
 
 const KINDS = ['adjacent', 'padded', 'interleaved', 'chunks', 'shared'];

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
-import { presetOf } from '../../web/engine/node-host.ts';
+import { presetOf } from '../../web/node/host.ts';
 import { layoutProblems } from './layout-check.js';
 import { needs, open, stateOf } from './support.js';
 import { folder } from './work-folder.js';

@@ -1,7 +1,7 @@
 // The scene game-loop: a fixed step's promise, the cap, and three ways to spend a tick.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { sceneDescriptions } from '../../web/engine/node-host.ts';
+import { sceneDescriptions } from '../../web/node/host.ts';
 import { assertRefused, open, scenariosOf, seeded, snapshotOf, stateOf } from './support.js';
 
 const scene = 'game-loop';

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
-import { sceneDescriptions } from '../../web/engine/node-host.ts';
 import { readTable } from '../../web/engine/table.ts';
+import { sceneDescriptions } from '../../web/node/host.ts';
 import { assertRefused, needs, open, scenariosOf, seeded, snapshotOf, stateOf } from './support.js';
 
 const sorted = (data, more = {}) => stateOf({ scene: 'kahn', data, ...more });

@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { lessonFiles } from '../../scripts/building/lessons.ts';
 import { DRAWN_PANES } from '../../web/engine/boundary.ts';
-import { nodeHost, sceneDescriptions } from '../../web/engine/node-host.ts';
 import { checkScenario } from '../../web/engine/scenario.ts';
 import { barValues } from '../../web/lesson/bars.ts';
 import { checkBeat, checkLesson } from '../../web/lesson/check.ts';
@@ -11,6 +10,7 @@ import { courseLesson, courseOf } from '../../web/lesson/course.ts';
 import { proseIn } from '../../web/lesson/lesson.ts';
 import { leavesOf } from '../../web/lesson/prose.ts';
 import { openFigure, scenarioOf } from '../../web/lesson/working.ts';
+import { nodeHost, sceneDescriptions } from '../../web/node/host.ts';
 import { layoutProblems } from './layout-check.js';
 
 const files = lessonFiles();

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { test } from 'node:test';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { axisFor } from '../../web/measure/axis.ts';
 import { measure } from '../../web/measure/measurement.ts';
 import { planFor, screenOf } from '../../web/measure/on-screen.ts';
 import { planOf, sizesOf } from '../../web/measure/plan.ts';
 import { Results } from '../../web/measure/results.ts';
 import { sample, tickOf } from '../../web/measure/sampling.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { open, scenesUnderTest } from './support.js';
 
 /** By this clock every sample is long enough, so a kernel runs only a few times. */

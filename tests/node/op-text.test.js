@@ -1,8 +1,8 @@
 // Adding to the text of a run's ops, which the engine does because it alone knows their grammar.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { Session } from '../../web/engine/session.ts';
+import { nodeHost } from '../../web/node/host.ts';
 
 const flock = (ops) => Session.open(nodeHost, { scene: 'boids', params: 'count=10', ops });
 

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { Kind } from '../../web/engine/display-list.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { WasmKernel } from '../../web/measure/kernel.ts';
 import threads from '../../web/measure/loaders/threads.ts';
 import planner from '../../web/measure/plans/particles.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { Role } from '../../web/render/theme.ts';
 import { assertRefused, open, plainSourceOf, snapshotOf, stateOf } from './support.js';
 

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { CORE_SCENES } from '../../scripts/building/first-pictures.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { Incomplete, restOf } from '../../web/engine/scene-module.ts';
 import { Session } from '../../web/engine/session.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { AS_GUEST, Player } from '../../web/player/player.ts';
 import { open } from './support.js';
 

@@ -1,7 +1,7 @@
 // A reader's run is never lost or rewritten in silence.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { nodeHost } from '../../web/engine/node-host.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { Controls } from '../../web/player/controls.ts';
 import { Player } from '../../web/player/player.ts';
 import { scenesUnderTest, seeded } from './support.js';

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Flag, Kind } from '../../web/engine/display-list.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { describeStep } from '../../web/export/alt-text.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { Player } from '../../web/player/player.ts';
 import { Role } from '../../web/render/theme.ts';
 import { assertRefused, open, scenesUnderTest, snapshotOf } from './support.js';

@@ -1,11 +1,11 @@
 // Practice: the answers come from the run, and are held here against the rules as a student has them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { checkBeat } from '../../web/lesson/check.ts';
 import { parseLesson } from '../../web/lesson/parse.ts';
 import { practiceText, TOPICS } from '../../web/lesson/practice.ts';
 import { plainText } from '../../web/lesson/prose.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { open } from './support.js';
 
 const argumentsOf = (ops, name) =>

@@ -7,7 +7,7 @@ import { before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { PNG } from 'pngjs';
 import { programFiles } from '../../web/cli/program-files.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { sendEvents } from '../../web/player/events.ts';
 import { Player } from '../../web/player/player.ts';
 import { cachewalk, folder, json, node, printed, write } from './work-folder.js';

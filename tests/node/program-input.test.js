@@ -1,8 +1,8 @@
 // A reader's changes to a program's input: how they are asked for, and where the run then stands.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { parseSliders } from '../../web/engine/sliders.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { Player } from '../../web/player/player.ts';
 import { argumentWords, unquoted, withArgument } from '../../web/program/arguments.ts';
 

@@ -1,10 +1,10 @@
 // A program outside the scene, as Measure runs it. One program chooses its case by its argument.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { Process } from '../../web/measure/program/plain-program.ts';
 import { csvOfRows, remarksOf, summaryOf } from '../../web/measure/program/rows.ts';
 import { timeProgram } from '../../web/measure/program/timing.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { moduleOf } from '../../web/program/compiled.ts';
 import { compileProgram } from '../../web/program/publish.ts';
 import { stateOf } from './support.js';

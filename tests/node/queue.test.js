@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate as turn } from 'node:timers/promises';
-import { nodeHost } from '../../web/engine/node-host.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { Player } from '../../web/player/player.ts';
 import { Queue } from '../../web/player/queue.ts';
 

@@ -1,7 +1,7 @@
 // How much memory a figure reserves, and what happens where the device refuses it.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { nodeHost, sceneDescriptions } from '../../web/engine/node-host.ts';
+import { nodeHost, sceneDescriptions } from '../../web/node/host.ts';
 import { AS_GUEST, Player } from '../../web/player/player.ts';
 import { open } from './support.js';
 

@@ -4,10 +4,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { layouts } from '../../web/api/index.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { parseScenario } from '../../web/engine/scenario.ts';
 import { Session } from '../../web/engine/session.ts';
 import { LOOK_ATTRIBUTES } from '../../web/figure/attributes.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { readAddress, scenarioIn } from '../../web/player/read-address.ts';
 import { assertRefused, open, stateOf, withoutCompiler } from './support.js';
 

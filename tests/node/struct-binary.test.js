@@ -15,7 +15,7 @@ import { emscripten } from '../../scripts/toolchain/emscripten.ts';
 import { binaryTypes, compile, layouts } from '../../web/api/index.ts';
 import { readBinaries } from '../../web/binary/read.ts';
 import { InputError } from '../../web/engine/errors.ts';
-import { nodeHost } from '../../web/engine/node-host.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { compiled, folder, GAME, layoutsOf, pathOf, tableOf, tool } from './binaries.js';
 import { clang } from './clang-layouts.js';
 import { layoutProblems } from './layout-check.js';

@@ -1,8 +1,8 @@
 // Several headers together: includes, the list of all their types, and the command line's part.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { nodeHost } from '../../web/engine/node-host.ts';
 import { allTypes } from '../../web/input/all-types.ts';
+import { nodeHost } from '../../web/node/host.ts';
 import { assertRefused, open, stateOf } from './support.js';
 import { cachewalk, json, write } from './work-folder.js';
 

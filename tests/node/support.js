@@ -2,15 +2,15 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { InputError } from '../../web/engine/errors.ts';
-import { nodeHost, sceneDescriptions } from '../../web/engine/node-host.ts';
 import { presetScenario } from '../../web/engine/scenario.ts';
 import { Session } from '../../web/engine/session.ts';
 import { shownSource } from '../../web/engine/source.ts';
+import { nodeHost, sceneDescriptions } from '../../web/node/host.ts';
 
 export const open = (scenario, options) => Session.open(nodeHost, scenario, options);
 
 /** As a site is that was copied without one. */
-export const withoutCompiler = { scenes: nodeHost.scenes, bytes: nodeHost.bytes };
+export const withoutCompiler = { ...nodeHost, startCompiler: undefined };
 
 export async function snapshotOf(scenario, at = 'end') {
   const session = await open(scenario);

@@ -2,7 +2,6 @@
 
 import { readBinaries } from '../binary/read.ts';
 import { unknownWord } from '../engine/errors.ts';
-import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
 import { checkScenario } from '../engine/scenario.ts';
 import type {
   Diagnostic,
@@ -21,6 +20,7 @@ import {
   type PictureOptions,
 } from '../export/request.ts';
 import { allTypes } from '../input/all-types.ts';
+import { nodeHost, sceneDescriptions } from '../node/host.ts';
 import { pictureOf } from '../node/pictures.ts';
 import { readTracedBinary } from '../node/traced-binary.ts';
 import { compileBuilds } from '../program/publish.ts';
@@ -28,8 +28,8 @@ import { binaryName, symbolsName } from '../trace/symbols.ts';
 
 export { CompileError } from '../engine/compile-error.ts';
 export { InputError } from '../engine/errors.ts';
-export { presetOf as preset } from '../engine/node-host.ts';
 export type * from '../engine/types.ts';
+export { presetOf as preset } from '../node/host.ts';
 export type { Format, PictureOptions };
 
 /** An open scenario. Await each call before the next. */

@@ -1,6 +1,6 @@
 import { InputError } from '../engine/errors.ts';
-import { nodeHost } from '../engine/node-host.ts';
 import { parseCompare } from '../engine/scenario.ts';
+import { nodeHost } from '../node/host.ts';
 import { BUILD_PARAMS } from '../program/order.ts';
 import { compileBuilds } from '../program/publish.ts';
 import { Options } from './options.ts';

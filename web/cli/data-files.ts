@@ -5,7 +5,7 @@ import { isBinary, MAGIC_LENGTH } from '../binary/kinds.ts';
 import type { BinaryFile } from '../binary/protocol.ts';
 import { checkBinarySize, readBinaries } from '../binary/read.ts';
 import { InputError } from '../engine/errors.ts';
-import { nodeHost } from '../engine/node-host.ts';
+import { nodeHost } from '../node/host.ts';
 import { checkProgramFile } from '../program/compiled.ts';
 import { fileProblem } from './file-problem.ts';
 import type { DiskFile } from './include-graph.ts';

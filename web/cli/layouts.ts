@@ -1,10 +1,10 @@
 // `cachewalk layouts`: every type of binaries or of headers, those with most to save first.
 import { InputError } from '../engine/errors.ts';
-import { nodeHost } from '../engine/node-host.ts';
 import type { Refused, TypeLayout } from '../engine/types.ts';
 import { counted, withCommas } from '../engine/wording.ts';
 import { allTypes } from '../input/all-types.ts';
 import { savingOf } from '../layouts/survey.ts';
+import { nodeHost } from '../node/host.ts';
 import { Options } from './options.ts';
 import { layoutsRequest } from './scenario.ts';
 import { printable, Terminal } from './terminal.ts';

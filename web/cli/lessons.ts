@@ -1,7 +1,6 @@
 // `cachewalk lessons` and `cachewalk worksheet`.
 import { basename, extname, resolve } from 'node:path';
 import { InputError } from '../engine/errors.ts';
-import { nodeHost } from '../engine/node-host.ts';
 import { checkLesson } from '../lesson/check.ts';
 import { courseLesson, courseOf } from '../lesson/course.ts';
 import type { Lesson } from '../lesson/lesson.ts';
@@ -10,6 +9,7 @@ import { outlineOf } from '../lesson/outline.ts';
 import { parseLesson } from '../lesson/parse.ts';
 import { LARGEST_SEED, MOST_QUESTIONS, practiceText } from '../lesson/practice.ts';
 import { worksheetOf } from '../lesson/worksheet.ts';
+import { nodeHost } from '../node/host.ts';
 import { Options } from './options.ts';
 import { readText, writeResult } from './text-files.ts';
 

@@ -2,7 +2,7 @@
 // The cachewalk command. Bad input exits with 2 and one message on standard error.
 import { createRequire } from 'node:module';
 import { InputError, unknownWord } from '../engine/errors.ts';
-import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
+import { nodeHost, sceneDescriptions } from '../node/host.ts';
 import { Options } from './options.ts';
 import { usage } from './usage.ts';
 

@@ -1,7 +1,7 @@
-import { nodeHost } from '../engine/node-host.ts';
 import type { Session } from '../engine/session.ts';
 import type { Scenario } from '../engine/types.ts';
 import { openAt } from '../export/request.ts';
+import { nodeHost } from '../node/host.ts';
 import { Options, SCENARIO_OPTIONS } from './options.ts';
 import { requestOf } from './scenario.ts';
 import { Terminal } from './terminal.ts';

@@ -1,7 +1,7 @@
 // `cachewalk serve` and `cachewalk copy`: the static files, served or put into a site.
 import { join } from 'node:path';
-import { filesFolder } from '../engine/node-host.ts';
 import { COMPILER_FILES, compilerFiles } from '../node/compiler-files.ts';
+import { filesFolder } from '../node/host.ts';
 import { LAB_HEADERS, serveFolder } from '../node/server.ts';
 import { copyFiles, hasCompiler } from './copy.ts';
 import { Options } from './options.ts';

@@ -1,5 +1,5 @@
 import { unknownWord } from '../engine/errors.ts';
-import { nodeHost, sceneDescriptions } from '../engine/node-host.ts';
+import { nodeHost, sceneDescriptions } from '../node/host.ts';
 
 const USAGE = `cachewalk scenes                             every scene's description, as JSON
 cachewalk run     SCENE|FILE [options]       the snapshot as JSON, at the end unless --at is given

@@ -1,7 +1,6 @@
 // Exports in Node: SVG and HTML directly, the others through a headless Chromium.
 import { readFile } from 'node:fs/promises';
 import { InputError, messageOf } from '../engine/errors.ts';
-import { filesFolder, nodeHost } from '../engine/node-host.ts';
 import { isProgram } from '../engine/preparation.ts';
 import type { Session } from '../engine/session.ts';
 import type { Scenario } from '../engine/types.ts';
@@ -11,6 +10,7 @@ import type { RenderInPage, RenderOrder } from '../export/render-page.ts';
 import { type Format, type PictureOptions, sheetOptions } from '../export/request.ts';
 import { drawSheet } from '../export/sheet.ts';
 import { CHROMIUM_FLAGS, findChromium } from './chromium.ts';
+import { filesFolder, nodeHost } from './host.ts';
 import { serveFolder } from './server.ts';
 
 const DATA_PATH = '/scenario-data';

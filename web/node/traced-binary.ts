@@ -4,10 +4,10 @@ import { basename } from 'node:path';
 import { isBinary } from '../binary/kinds.ts';
 import { checkBinarySize, readBinaries } from '../binary/read.ts';
 import { InputError } from '../engine/errors.ts';
-import { nodeHost } from '../engine/node-host.ts';
 import type { Task } from '../engine/task.ts';
 import { decodeText } from '../input/decode.ts';
 import { LARGEST_SOURCE, MOST_SOURCES, ownFiles } from '../trace/symbols.ts';
+import { nodeHost } from './host.ts';
 
 export interface TracedBinary {
   symbols: string;

@@ -1,8 +1,8 @@
 // The .cwp file of docs/contributing/formats.md: writing one, and reading back how it was made.
 import { InputError } from '../engine/errors.ts';
+import { isCompiled } from '../engine/is-compiled.ts';
 import { readTable, writeTable } from '../engine/table.ts';
 import { HEADING, sealed, unsealed } from './checksum.ts';
-import { isCompiled } from './is-compiled.ts';
 import { BUILD_PARAMS, type BuildSettings, type Order, type Sources } from './order.ts';
 import { COMPILER_VERSION } from './release.ts';
 

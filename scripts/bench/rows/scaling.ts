@@ -1,6 +1,6 @@
-import { nodeHost } from '../../../web/engine/node-host.ts';
 import { Session } from '../../../web/engine/session.ts';
 import type { Json, Scenario } from '../../../web/engine/types.ts';
+import { nodeHost } from '../../../web/node/host.ts';
 import { SetupError } from '../../shell.ts';
 import { script } from '../contenders.ts';
 import { randomFractions } from '../inputs.ts';

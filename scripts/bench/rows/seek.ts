@@ -1,5 +1,5 @@
-import { nodeHost } from '../../../web/engine/node-host.ts';
 import { type OpenOptions, Session } from '../../../web/engine/session.ts';
+import { nodeHost } from '../../../web/node/host.ts';
 import { script } from '../contenders.ts';
 import { randomFractions } from '../inputs.ts';
 import { type Contender, expectEqual, race } from '../race.ts';

@@ -1,6 +1,6 @@
 import { sceneModule } from '../../../web/engine/host.ts';
 import { Instance } from '../../../web/engine/instance.ts';
-import { nodeHost } from '../../../web/engine/node-host.ts';
+import { nodeHost } from '../../../web/node/host.ts';
 import { SEED, script, wasmKernel } from '../contenders.ts';
 import { type Contender, expectEqual, race } from '../race.ts';
 import type { Row } from '../row.ts';

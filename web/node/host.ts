@@ -3,12 +3,12 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { BinaryHost } from '../binary/protocol.ts';
+import { unknownWord } from '../engine/errors.ts';
+import { presetScenario } from '../engine/scenario.ts';
+import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { readers } from '../input/registry.ts';
-import { startNodeThread } from '../node/compiler-thread.ts';
 import type { CompilerHost } from '../program/protocol.ts';
-import { unknownWord } from './errors.ts';
-import { presetScenario } from './scenario.ts';
-import type { Scenario, SceneDescription } from './types.ts';
+import { startNodeThread } from './compiler-thread.ts';
 
 /** dist/, when this code runs from dist/node; build/public, when it runs from its source. */
 export const filesFolder = fileURLToPath(

@@ -1,1 +1,0 @@
-export { isCompiled } from '../engine/is-compiled.ts';
