@@ -1,4 +1,4 @@
-// Every class of some binaries, each once however many units describe it. docs/binaries.md
+// Every class of some binaries, each once however many units describe it. docs/contributing/formats.md
 // describes the table.
 #pragma once
 

@@ -1,4 +1,4 @@
-// The part of a compiled program's file that comes from DWARF: see docs/compiled-programs.md.
+// The part of a compiled program's file that comes from DWARF: see docs/contributing/formats.md.
 #pragma once
 
 #include <string>

@@ -15,7 +15,7 @@ using ScopeNumber = std::uint32_t;  // from 1; 0 is none
 
 struct Scope {
   ScopeNumber parent = 0;
-  std::string_view kind;  // as docs/compiled-programs.md names them
+  std::string_view kind;  // as docs/contributing/formats.md names them
   std::string name;
   Place place;
   TypeNumber result = 0;

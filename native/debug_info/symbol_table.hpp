@@ -1,5 +1,5 @@
 // What a trace needs of an executable: the line and the inlined calls at each address, and the
-// globals. docs/binaries.md describes the table.
+// globals. docs/contributing/formats.md describes the table.
 #pragma once
 
 #include <cstdint>

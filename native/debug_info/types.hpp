@@ -30,7 +30,7 @@ struct EnumValue {
 };
 
 struct TypeLayout {
-  std::string_view kind;  // as docs/compiled-programs.md names them
+  std::string_view kind;  // as docs/contributing/formats.md names them
   std::string name;
   std::uint64_t size = 0;
   TypeNumber element = 0;

@@ -14,7 +14,8 @@ void draw_mark(Canvas& canvas, Rect swatch, const LegendItem& item) {
   const Point middle = swatch.centre();
   switch (item.mark) {
     case Mark::solid:
-      canvas.box(swatch).fill(item.role);
+      // Without a colour, it is a remark on the items before it.
+      if (item.role != Role::none) canvas.box(swatch).fill(item.role);
       break;
     case Mark::tile:
       canvas.box(swatch).tile(item.role);

@@ -51,9 +51,9 @@ class Ticks {
                                  const std::vector<OpForm>& own = {}) {
     std::vector<OpForm> all{
         op("tick N",
-           "Runs N ticks, a step each. Above 10,000 entities the cache does not see them.",
+           "Runs N ticks, one step each. With over 10,000 entities, the cache is not simulated.",
            "tick 30"),
-        op("walk", "Runs one tick, with a step for each entity or SIMD group.", "walk").walking(),
+        op("walk", "Runs one tick slowly, with a step for each entity or group of them.", "walk").walking(),
         op("trace", "Runs one tick through the cache, however many entities there are.", "trace")};
     for (OpForm& form : all) std::move(form).units(plan, tick);
     all.insert(all.end(), own.begin(), own.end());

@@ -1,5 +1,5 @@
 // What a scene implements: a Subject to replay, and how it shows in the panes.
-// docs/adding-a-scene.md walks through it.
+// docs/contributing/adding-a-scene.md walks through it.
 #pragma once
 
 #include <cstdint>

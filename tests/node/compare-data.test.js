@@ -3,13 +3,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { Session } from '../../web/engine/session.ts';
-import { nodeHost } from '../../web/node/host.ts';
 import { fieldsOf, writeAddress } from '../../web/player/address.ts';
 import { readAddress, scenarioIn } from '../../web/player/read-address.ts';
-import { assertRefused, open, scenesUnderTest, snapshotOf } from './support.js';
+import { assertRefused, open, scenesUnderTest, snapshotOf, withoutCompiler } from './support.js';
 import { cachewalk, write } from './work-folder.js';
 
-const withoutCompiler = { ...nodeHost, startCompiler: undefined };
 const outcome = ({ state, cache, steps }) => ({ state, cache, steps });
 const lines = (count, line) => Array.from({ length: count }, (_, at) => `${line(at)}\n`).join('');
 const trace = (count, stride) =>

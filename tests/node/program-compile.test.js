@@ -11,7 +11,7 @@ import { nodeHost, sceneDescriptions } from '../../web/node/host.ts';
 import { settingsOf, sourcesOf } from '../../web/program/compiled.ts';
 import { leadingIncludes } from '../../web/program/includes.ts';
 import { COMPILER_SIZE, COMPILER_VERSION, LLVM, SYSROOT } from '../../web/program/release.ts';
-import { scenariosOf } from './support.js';
+import { scenariosOf, withoutCompiler } from './support.js';
 
 let [compiles, precompiles] = [0, 0];
 const host = {
@@ -28,7 +28,6 @@ const host = {
     return { ...thread, post };
   },
 };
-const withoutCompiler = { ...nodeHost, startCompiler: undefined };
 
 const open = (data, rest = {}, task = {}) =>
   Session.open(host, { scene: 'program', data, ...rest }, task);

@@ -214,7 +214,7 @@ test('the same log reads alike however it was saved', async () => {
 test("the program's own output and a last line that is cut off are left out, and reported", async () => {
   const { state, caption } = await snapshotOf({ scene, data: `${LAB}I am done\n1 2\n L 1ffe` });
   assert.deepEqual([state.accesses, state.skippedLines, state.cutOff], [9, 2, true]);
-  assert.match(caption, /2 lines, from line 8.*cut off/);
+  assert.match(caption, /2 lines without an access, starting at line 8.*cut off/);
 });
 
 test('reads both forms of din, with word accesses', async () => {

@@ -103,7 +103,7 @@ Description describe_scene(std::vector<OpForm> ops) {
                             "How equal compares two strings.")
                   .live(),
               Param::choice("opens", "container|strings",
-                            "The picture before the first op; then it follows the ops."),
+                            "Which picture is shown before the first op."),
           },
       .ops = std::move(ops),
       .fields =

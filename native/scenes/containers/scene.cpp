@@ -355,7 +355,7 @@ Description ContainersScene::description() {
           .times(most_elements, &Self::with_new_value<Purpose::insert>),
       op("insert-front VALUE…", "Inserts before the first element.", "insert-front 3")
           .each(value, &Self::with_value<Purpose::insert_front>),
-      op("insert-front random N", "Does so for N values, drawn from the seed.")
+      op("insert-front random N", "Inserts N values at the front, drawn from the seed.")
           .times(most_elements, &Self::with_new_value<Purpose::insert_front>),
       op("insert-at INDEX VALUE", "Inserts before the element at that index.", "insert-at 2 8")
           .once(&Self::insert_at, index, value),
@@ -378,7 +378,7 @@ Description ContainersScene::description() {
           .once(&Self::reserve, index),
       op("hold VALUE", "Keeps a pointer, an iterator and an index to an element.", "hold 5")
           .once(&Self::with_value<Purpose::hold>, value),
-      op("use", "Follows all three, and says what each finds.").once(&Self::use),
+      op("use", "Follows the pointer, iterator and index that hold kept, and says what each finds.").once(&Self::use),
       op("string NAME TEXT", "Makes a string, or sets its text.", "string a Player")
           .once(&Self::assign, &Strings::name_in, &Strings::text_in),
       op("append NAME TEXT", "Adds text to a string.")

@@ -27,10 +27,10 @@ Description describe_scene(std::vector<OpForm> ops) {
       .params =
           {
               Param::choice("kind", "adjacent|padded|interleaved|chunks|shared",
-                            "Where the values lie that each core adds to."),
+                            "How the cores' counters lie in memory."),
               Param::integer("cores", 2, 2, most_cores, "Cores, with a thread and a cache each."),
               Param::integer("burst", 1, 1, 1000,
-                             "Adds that a core makes before the next has a turn."),
+                             "How many additions a core makes before the next core has its turn."),
               Param::integer("chunk", 16, 1, 32,
                              "Values for each core, in the two kinds of array."),
               Param::choice("alignment", "64|128", "The alignas of a padded counter."),

@@ -175,11 +175,11 @@ void CoreProbe::step(Event event, const Count* place) { scene->access(event, pla
 Description FalseSharingScene::description() {
   using Self = FalseSharingScene;
   return describe_scene({
-      op("run N", "Each core makes its next N adds, in turns.", "run 4")
+      op("run N", "The cores take turns, until each has made N more additions.", "run 4")
           .units(&Self::adds_of_all, &Self::add_in_turn),
-      op("run random N", "N adds in all, by cores drawn from the seed.", "run random 8")
+      op("run random N", "Makes N additions in all, by cores drawn from the seed.", "run random 8")
           .times(most_adds, &Self::add_at_random),
-      op("add CORE…", "These cores make their next add, in this order.", "add 0 0 1 0")
+      op("add CORE…", "These cores make their next addition, in this order.", "add 0 0 1 0")
           .each(&Self::core_in, &Self::add),
       op("read CORE INDEX", "That core loads any value.", "read 1 0")
           .once(&Self::read, &Self::core_in, &Self::index_in),

@@ -36,8 +36,7 @@ Description describe_scene(std::vector<OpForm> ops) {
       .params =
           {
               Param::choice("kind", "fixed|variable|polling|timers|distance",
-                            "A runner under a fixed or a variable step; or guards under a fixed "
-                            "step, polled, woken by timers and events, or polled by distance."),
+                            "What is simulated. The first two show a runner, and the others show guards."),
               Param::integer("maxTicks", 5, 0, 1000, "The cap on ticks in one frame; 0 for none.")
                   .live(),
               Param::flag("interpolate", true, "Whether to draw between the last two ticks.")

@@ -54,14 +54,13 @@ Description describe_scene(std::vector<OpForm> ops) {
       .params =
           {
               Param::integer("count", 1600, 1, most_particles,
-                             "Particles. Each that fades is replaced, so the number holds."),
+                             "How many particles there are. Each one that fades is replaced."),
               Param::choice("layout", "oop|oop-pool|aos|aos-grouped|soa|aosoa",
                             "How the particles lie in memory."),
               Param::flag("simd", true, "Whether soa and aosoa take four particles at a time.")
                   .live(),
               Param::choice("access", "update|positions|random",
-                            "The pass that the cache sees: the full update, reading positions "
-                            "only, or reading whole particles at random.")
+                            "Which loop goes through the cache: the full update, one that reads only positions, or one that reads whole particles at random.")
                   .live(),
           },
       .ops = std::move(ops),

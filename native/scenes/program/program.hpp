@@ -1,4 +1,4 @@
-// A compiled program, read from the table that docs/compiled-programs.md describes.
+// A compiled program, read from the table that docs/contributing/formats.md describes.
 #pragma once
 
 #include <cstdint>

@@ -94,7 +94,7 @@ Description describe_scene(std::vector<OpForm> ops) {
               Param::choice("shapes", "points|boxes|mixed", "What random items and clicks add.")
                   .live(),
               Param::choice("build", "inserts|bulk",
-                            "Data and scatter add items one by one, or build the tree from all."),
+                            "Whether your data and scatter add items one by one, or build the tree in bulk."),
               Param::text("columns", "",
                           "The data's columns, by name or by number from 1: lon,lat or x,y,w,h.")
                   .of_data(),

@@ -36,9 +36,9 @@ Description describe_scene(std::vector<OpForm> ops) {
           {
               Param::choice("probing", "robin-hood|linear|quadratic|double|chained",
                             "What happens when a key's home is taken."),
-              Param::integer("buckets", 16, 1, 1 << 22, "Buckets at the start; any number."),
+              Param::integer("buckets", 16, 1, 1 << 22, "How many buckets there are at the start."),
               Param::choice("hash", "identity|mixed",
-                            "A number as its own hash, or with its bits mixed."),
+                            "Whether a number is its own hash, or has its bits mixed."),
               Param::number("maxLoad", 0.9, 0.05, 1,
                             "The table doubles before its keys per bucket pass this."),
               Param::flag("grow", true, "Whether the table may double."),

@@ -34,7 +34,7 @@ std::vector<LegendItem> legend_of(const TableView& table, bool wide) {
   if (table.chained()) {
     legend.push_back({"pointer", link_role, Mark::line});
   } else {
-    legend.push_back({wide ? "probe length: steps from home" : "probe length", length_role});
+    legend.push_back({wide ? "probe length: slots from home" : "probe length", length_role});
   }
   if (table.probing != Probing::robin_hood && !table.chained()) {
     legend.push_back({"tombstone", Role::muted, Mark::hatched});

@@ -246,7 +246,7 @@ Description SlotMapScene::description() {
           .times(most_names, &Self::with_old_name<get>),
       op("erase NAME…", "Erases what each reference finds, and keeps the reference.", "erase bat")
           .each(name, &Self::with_name<erase>),
-      op("erase random N", "Does so for N references, stale ones too.", "erase random 2")
+      op("erase random N", "Erases through N references, which may be stale.", "erase random 2")
           .times(most_names, &Self::with_old_name<erase>),
       op("acquire NAME…", "Loads resources into the registry, or shares them.", "acquire oak sky")
           .each(name, &Self::with_name<acquire>),
@@ -258,7 +258,7 @@ Description SlotMapScene::description() {
           .times(most_names, &Self::with_old_name<find>),
       op("release NAME…", "Drops one user of each. The last one unloads it.", "release oak")
           .each(name, &Self::with_name<release>),
-      op("release random N", "Does so for N of the names so far.", "release random 2")
+      op("release random N", "Releases N of the names that have been used.", "release random 2")
           .times(most_names, &Self::with_old_name<release>),
       op("load").units(&Self::names_in_data, &Self::load),
   });

@@ -101,7 +101,7 @@ Description describe_scene(std::vector<OpForm> ops) {
                             "How a loop's elements are stored: whole, as a hot and a cold "
                             "struct, or in an array for each field.")
                   .live(),
-              Param::integer("count", 16, 1, 1'000'000, "Elements for a loop to read."),
+              Param::integer("count", 16, 1, 1'000'000, "How many elements the op loop reads."),
               Param::choice("language", "c++|c", "Whether the declarations are C++20 or C17.")
                   .of_data(),
               Param::text("sizes", "",

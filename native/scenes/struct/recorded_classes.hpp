@@ -1,4 +1,4 @@
-// The classes of a binary, from the table that docs/binaries.md describes.
+// The classes of a binary, from the table that docs/contributing/formats.md describes.
 #pragma once
 
 #include <cstdint>

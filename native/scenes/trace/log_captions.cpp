@@ -9,7 +9,7 @@ namespace {
 std::string left_out(const Log& log) {
   std::string text;
   if (log.skipped > 0) {
-    text += cat(" Passed over as no access: ", counted(log.skipped, "line"), ", from line ",
+    text += cat(" Skipped ", counted(log.skipped, "line"), " without an access, starting at line ",
                 log.first_skipped, ".");
   }
   if (log.cut_off) text += " The file is cut off in its last line, which is left out.";
