@@ -1,4 +1,5 @@
-// A kernel is a piece of untraced work that can be timed. docs/contributing/benchmark.md shows how to add one.
+// A kernel is a piece of untraced work that can be timed. docs/contributing/benchmark.md shows how
+// to add one.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,5 @@
-// Every class of some binaries, each once however many units describe it. docs/contributing/formats.md
-// describes the table.
+// Every class of some binaries, each once however many units describe it.
+// docs/contributing/formats.md describes the table.
 #pragma once
 
 #include <cstdint>

@@ -23,7 +23,8 @@ struct Preset {
 };
 
 // What may differ from an example's own run with a `say` of that example still true. A sentence
-// without leeway is shown in that very run only. docs/contributing/adding-a-scene.md lists the words.
+// without leeway is shown in that very run only. docs/contributing/adding-a-scene.md lists the
+// words.
 struct Leeway {
   const char* openings = "";  // the first words of each sentence: "Each erase|Three runs"
   const char* settings = "";  // "cache seed probing=linear|double maxLoad=0.5..1"

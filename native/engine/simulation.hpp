@@ -53,7 +53,8 @@ class Ticks {
         op("tick N",
            "Runs N ticks, one step each. With over 10,000 entities, the cache is not simulated.",
            "tick 30"),
-        op("walk", "Runs one tick slowly, with a step for each entity or group of them.", "walk").walking(),
+        op("walk", "Runs one tick slowly, with a step for each entity or group of them.", "walk")
+            .walking(),
         op("trace", "Runs one tick through the cache, however many entities there are.", "trace")};
     for (OpForm& form : all) std::move(form).units(plan, tick);
     all.insert(all.end(), own.begin(), own.end());

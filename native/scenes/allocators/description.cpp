@@ -94,7 +94,8 @@ Description describe_scene(std::vector<OpForm> ops) {
           {
               Param::choice("kind", "heap|stack|arena|pool",
                             "The allocator that serves alloc and place."),
-              Param::integer("size", 256, 32, 65'536, "How many bytes each allocator manages. It is a multiple of 8."),
+              Param::integer("size", 256, 32, 65'536,
+                             "How many bytes each allocator manages. It is a multiple of 8."),
               Param::choice("fit", "first|best", "Which free block the heap takes."),
               Param::flag("coalesce", true, "Whether the heap merges free neighbours."),
               Param::integer("slot", 32, 4, 4096, "Bytes in a slot of the pool; a multiple of 4."),

@@ -38,21 +38,26 @@ Description scene_description() {
       .tour = tour,
       .params =
           {
-              Param::integer("count", 1000, 1, 100'000, "How many boids there are. Brute force allows up to 10,000."),
+              Param::integer("count", 1000, 1, 100'000,
+                             "How many boids there are. Brute force allows up to 10,000."),
               Param::choice("search", "brute|grid|quadtree", "How a boid finds its neighbours.",
                             "grid")
                   .live(),
               Param::flag("sorted", false, "Whether each tick sorts the boids by grid cell.")
                   .live(),
-              Param::choice("layout", "aos|soa", "Whether there is a struct for each boid, or an array for each field."),
+              Param::choice("layout", "aos|soa",
+                            "Whether there is a struct for each boid, or an array for each field."),
               Param::flag("simd", false, "Whether boids steer four at a time.").live(),
               Param::integer("slices", 1, 1, 8,
                              "Cuts each square of the grid into narrower cells."),
               Param::number("separation", 1, 0, 4, "The urge to keep clear of neighbours.").live(),
-              Param::number("alignment", 1, 0, 4, "The urge to fly the same way as the neighbours.").live(),
-              Param::number("cohesion", 1, 0, 4, "The urge to fly to the middle of the neighbours.").live(),
-              Param::number("density", 6, 1, 50,
-                            "How many neighbours a boid has in an even spread. This sets the world's size."),
+              Param::number("alignment", 1, 0, 4, "The urge to fly the same way as the neighbours.")
+                  .live(),
+              Param::number("cohesion", 1, 0, 4, "The urge to fly to the middle of the neighbours.")
+                  .live(),
+              Param::number(
+                  "density", 6, 1, 50,
+                  "How many neighbours a boid has in an even spread. This sets the world's size."),
           },
       .fields =
           {

@@ -378,7 +378,8 @@ Description ContainersScene::description() {
           .once(&Self::reserve, index),
       op("hold VALUE", "Keeps a pointer, an iterator and an index to an element.", "hold 5")
           .once(&Self::with_value<Purpose::hold>, value),
-      op("use", "Follows the pointer, iterator and index that hold kept, and says what each finds.").once(&Self::use),
+      op("use", "Follows the pointer, iterator and index that hold kept, and says what each finds.")
+          .once(&Self::use),
       op("string NAME TEXT", "Makes a string, or sets its text.", "string a Player")
           .once(&Self::assign, &Strings::name_in, &Strings::text_in),
       op("append NAME TEXT", "Adds text to a string.")

@@ -46,7 +46,8 @@ Description describe_scene(std::vector<OpForm> ops) {
       .params =
           {
               Param::choice("kind", "masks|sparse|archetypes",
-                            "How components are stored: in arrays with masks, in sparse sets, or in a table for each archetype.",
+                            "How components are stored: in arrays with masks, in sparse sets, or "
+                            "in a table for each archetype.",
                             "archetypes"),
               Param::integer("entities", 10, 0, most_entities, "Entities at the start."),
               Param::integer("every", 1, 1, most_entities,

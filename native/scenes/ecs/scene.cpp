@@ -288,13 +288,16 @@ Description EcsScene::description() {
       changing("add ID COMPONENT…", "Gives an entity components that it lacks.", "add 1 velocity"),
       changing("add random N COMPONENT", "Does the same to N random entities, which may repeat."),
       changing("remove ID COMPONENT…", "Takes components away.", "remove 7 health"),
-      changing("remove random N COMPONENT", "Does the same to N random entities, which may repeat."),
+      changing("remove random N COMPONENT",
+               "Does the same to N random entities, which may repeat."),
       changing("toggle ID COMPONENT…", "Adds what the entity lacks, and removes what it has.",
                "toggle 0 burning velocity"),
-      changing("toggle random N COMPONENT", "Does the same to N random entities.", "toggle random 4 burning"),
+      changing("toggle random N COMPONENT", "Does the same to N random entities.",
+               "toggle random 4 burning"),
       op("get ID…", "Reads all the components of each entity.", "get 2")
           .each(entity_at, &Self::get),
-      op("get random N", "Does the same to N random entities.").times(most_entities, &Self::get_random),
+      op("get random N", "Does the same to N random entities.")
+          .times(most_entities, &Self::get_random),
       op("query COMPONENT… [without COMPONENT…]", "Reads every entity that has these components.",
          "query position without velocity")
           .parsed(query_in, &Self::query)

@@ -35,8 +35,9 @@ Description describe_scene(std::vector<OpForm> ops) {
       .tour = tour,
       .params =
           {
-              Param::choice("kind", "fixed|variable|polling|timers|distance",
-                            "What is simulated. The first two show a runner, and the others show guards."),
+              Param::choice(
+                  "kind", "fixed|variable|polling|timers|distance",
+                  "What is simulated. The first two show a runner, and the others show guards."),
               Param::integer("maxTicks", 5, 0, 1000, "The cap on ticks in one frame; 0 for none.")
                   .live(),
               Param::flag("interpolate", true, "Whether to draw between the last two ticks.")

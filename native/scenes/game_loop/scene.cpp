@@ -44,7 +44,8 @@ class GameLoopScene final : public Scene {
         op("frame MS…", "Runs a frame of each length, in milliseconds.", "frame 16 50 4")
             .each(real(0, 1000), &Self::frame_of_length),
         op("frames N PACE",
-           "Runs N frames. PACE is steady (16 ms), uneven (5 to 50), slow (110 to 150) or a number of milliseconds.",
+           "Runs N frames. PACE is steady (16 ms), uneven (5 to 50), slow (110 to 150) or a number "
+           "of milliseconds.",
            "frames 10 uneven")
             .units(frames_in, &Self::frame_at_pace),
         op("walk", "Runs a frame as long as one tick, with a step for each guard that it visits.",

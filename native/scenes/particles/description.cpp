@@ -60,7 +60,8 @@ Description describe_scene(std::vector<OpForm> ops) {
               Param::flag("simd", true, "Whether soa and aosoa take four particles at a time.")
                   .live(),
               Param::choice("access", "update|positions|random",
-                            "Which loop goes through the cache: the full update, one that reads only positions, or one that reads whole particles at random.")
+                            "Which loop goes through the cache: the full update, one that reads "
+                            "only positions, or one that reads whole particles at random.")
                   .live(),
           },
       .ops = std::move(ops),

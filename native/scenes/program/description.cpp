@@ -119,7 +119,8 @@ Description describe_scene(std::vector<OpForm> ops) {
               Param::text("defines", "", "Macros, such as N=100,FAST.").of_data(),
               Param::text("args", "", "The program's arguments. Quotes protect spaces.").of_data(),
               Param::text("stdin", "", "What the program reads from standard input.").of_data(),
-              Param::choice("library", "over|into", "Whether stepping passes over library headers, or goes into them."),
+              Param::choice("library", "over|into",
+                            "Whether stepping passes over library headers, or goes into them."),
               Param::choice("show", "internals|values", "How the standard containers are drawn."),
               Param::integer("limit", 3000, 1, most_limit,
                              "Millions of instructions after which the run is ended.")

@@ -93,8 +93,9 @@ Description describe_scene(std::vector<OpForm> ops) {
               Param::choice("spread", "clustered|even", "Where random items fall.").live(),
               Param::choice("shapes", "points|boxes|mixed", "What random items and clicks add.")
                   .live(),
-              Param::choice("build", "inserts|bulk",
-                            "Whether your data and scatter add items one by one, or build the tree in bulk."),
+              Param::choice(
+                  "build", "inserts|bulk",
+                  "Whether your data and scatter add items one by one, or build the tree in bulk."),
               Param::text("columns", "",
                           "The data's columns, by name or by number from 1: lon,lat or x,y,w,h.")
                   .of_data(),

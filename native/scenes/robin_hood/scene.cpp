@@ -247,7 +247,8 @@ Description RobinHoodScene::description() {
       op("find random N", "Looks up N of the keys that insert random added.")
           .times(most_keys, &Self::with_random_key<find>),
       op("erase KEY…", "Removes keys.", "erase 33").each(key, &Self::with_key<erase>),
-      op("erase random N", "Picks one of those keys and removes it, N times. A key may be picked twice.")
+      op("erase random N",
+         "Picks one of those keys and removes it, N times. A key may be picked twice.")
           .times(most_keys, &Self::with_random_key<erase>),
       op("load").units(&Self::keys_in_data, &Self::load),
   });

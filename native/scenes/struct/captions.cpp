@@ -222,7 +222,10 @@ class Captions {
                             : " Check the notes above the code.";
     if (!view_.hot.empty()) {
       const Bytes lines = view_.anatomy->declared.lines_under(view_.hot, view_.line);
-      return cat("The new order has ", hot_lines(), lines == view_.goal->lines_under(view_.hot, view_.line) ? cat(", as the old one did") : cat(", where the old one had ", lines),
+      return cat("The new order has ", hot_lines(),
+                 lines == view_.goal->lines_under(view_.hot, view_.line)
+                     ? cat(", as the old one did")
+                     : cat(", where the old one had ", lines),
                  ". The struct ", after == before ? "still " : "", "takes ", amount(after * 8),
                  after == before ? "" : cat(", not ", grouped(before)), ".", check);
     }

@@ -61,7 +61,8 @@ class StructScene final : public Scene {
            "come first, on as few cache lines as they can.",
            "reorder")
             .units(&Self::units_of_reorder, &Self::reorder),
-        op("loop FIELD…", "Reads these fields of every element. You can name part of a field, as in pos.x.",
+        op("loop FIELD…",
+           "Reads these fields of every element. You can name part of a field, as in pos.x.",
            "loop alive health")
             .units(&Self::units_of_loop, &Self::run_loop),
         op("lay-out", "Lays the struct out again, in the order in which it is declared.", "lay-out")

@@ -51,10 +51,11 @@ Description describe_scene(std::vector<OpForm> ops) {
               Param::choice("element", "8|4",
                             "Bytes in each number of the matrix: a double or an int."),
               Param::choice("counting", "lines|cachelab",
-                            "Whether an access counts for each cache line that it touches, or only for the first, as in the CS:APP cache lab."),
-              Param::choice(
-                  "list", "misses|accesses",
-                  "What is listed beside a trace: what misses most, or the outcome of every access."),
+                            "Whether an access counts for each cache line that it touches, or only "
+                            "for the first, as in the CS:APP cache lab."),
+              Param::choice("list", "misses|accesses",
+                            "What is listed beside a trace: what misses most, or the outcome of "
+                            "every access."),
               Param::text("only", "",
                           "Keeps only the accesses that this function makes. It needs the binary.")
                   .of_data(),

@@ -68,7 +68,8 @@ class TraceScene final : public Scene {
     using Self = TraceScene;
     return describe_scene({
         op("sum [rows|columns|across]",
-           "Adds up the matrix. It follows the param order unless you name one; across is the opposite order.",
+           "Adds up the matrix. It follows the param order unless you name one; across is the "
+           "opposite order.",
            "sum columns")
             .parsed([](const Self& self, const Op& op) { return self.manner_.by_rows_in(op); },
                     &Self::run_sum)
@@ -82,7 +83,8 @@ class TraceScene final : public Scene {
               params.set("block", cat(Manner(params).block_in(op)));
             }),
         op("stride BYTES COUNT [PASSES]",
-           "Reads COUNT numbers that lie BYTES apart. It makes three passes by default.", "stride 128 4")
+           "Reads COUNT numbers that lie BYTES apart. It makes three passes by default.",
+           "stride 128 4")
             .once(&Self::run_stride, stride_in, whole(1, 64), or_else(whole(1, 100), 3U)),
         op("race", "Empties the cache, then races loads from L1 against one from RAM.", "race")
             .once(&Self::run_race),
