@@ -11,14 +11,15 @@ import build from './build.ts';
 
 const pictures = join(root, 'docs/pictures');
 
-/** Late in the tour, and at a step that does something. */
+/** Late in the tour, and at a step of one of the scene's own ops. */
 async function tellingStep(scene: string): Promise<number> {
   const session = await Session.open(nodeHost, { scene });
-  for (let step = Math.floor(session.steps * 0.8); step > 0; step--) {
+  const common = session.description.ops.filter((op) => op.common).map(({ name }) => name);
+  for (let step = Math.floor(session.steps * 0.8); step < session.steps; step++) {
     await session.seek(step);
-    if (!['say', 'reset-counters'].includes(session.snapshot().event)) return step;
+    if (!common.includes(session.snapshot().event)) return step;
   }
-  return 0;
+  return session.steps;
 }
 
 async function render(

@@ -94,6 +94,7 @@ test('a folder of C opens on a phone, and the next file starts afresh', async ({
   }
   await page.setViewportSize({ width: 360, height: 720 });
   await openLab('scene=struct');
+  await button(page, 'Tools').click();
   await button(page, 'Open data…').click();
   await page.getByLabel('A folder').setInputFiles(info.outputPath('game'));
   await typeButton(page, 'Door').click();

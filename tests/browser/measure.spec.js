@@ -27,7 +27,7 @@ test('Measure times the kernels up to a million, beside simulated misses, and sa
   await expect(markers(panel, 'simulated')).toHaveCount(2 * 6);
   await expectPainted(panel.locator('figure.measured svg'));
 
-  await panel.getByText('The figures as a table').click();
+  await panel.getByText('The numbers as a table').click();
   await expect(panel.getByRole('row')).toHaveCount(1 + 2 * 7);
   expect(await accessibilityFaults(page)).toEqual([]);
 

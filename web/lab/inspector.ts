@@ -45,7 +45,7 @@ export class InspectorPane {
     element.className = 'pane inspector';
     Object.assign(canvas, { id: 'canvas', tabIndex: -1, role: 'img' });
     canvas.ariaLabel =
-      'Dear ImGui inspector. Its figures and params are also elsewhere on this page.';
+      'Dear ImGui inspector. Its numbers and params are also elsewhere on this page.';
     this.layOut(canvas);
     new ResizeObserver(() => this.refresh(2)).observe(element);
     for (const name of INPUTS)

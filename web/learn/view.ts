@@ -155,7 +155,7 @@ export class LessonView {
       <ul role="list" aria-live="assertive">${all.map(({ line, problem }) => html`<li><b>Line ${line}:</b> ${problem}</li>`)}</ul>
       ${
         all.every(({ isStale }) => isStale)
-          ? html`<p>It can be played all the same, with the figures and answers that the run gives.</p>
+          ? html`<p>It can be played all the same, with the numbers and answers that the run gives.</p>
               <button type="button" class="primary" @click=${start}>Start anyway</button>`
           : nothing
       }`;

@@ -77,6 +77,6 @@ export async function worksheetOf(
   const { title, summary } = lesson;
   return {
     sheet: page(title, `${summary} Name: ______________________`, questions),
-    key: page(`${title}: answers`, `${summary} Cache figures are simulated.`, solutions),
+    key: page(`${title}: answers`, `${summary} Cache counts are simulated.`, solutions),
   };
 }

@@ -69,7 +69,7 @@ export class MeasureElement extends LitElement {
   }
 
   private cancel(): void {
-    if (this.running) this.end({ text: 'Cancelled. The figures so far are kept.', failed: false });
+    if (this.running) this.end({ text: 'Cancelled. The times so far are kept.', failed: false });
   }
 
   private end(outcome: Outcome): void {

@@ -35,7 +35,7 @@ function plotOf(results: Results, measured: boolean, width: number): TemplateRes
   const [kind, source] = measured
     ? ['Measured', 'on this machine']
     : ['Simulated', `with the cache ${results.setting.cache}`];
-  const name = `${kind} ${unit}, by ${plan.sizeName}. The table below has the figures.`;
+  const name = `${kind} ${unit}, by ${plan.sizeName}. The table below has the numbers.`;
   const plot = { name, sizes: sizesOf(workload), sizeName: plan.sizeName, axis, lines };
   return html`<figure class=${kind.toLowerCase()}>
     <figcaption>
@@ -88,7 +88,7 @@ export function table(results: Results): TemplateResult {
     `simulated misses per ${entity}`,
   ];
   return html`<details>
-    <summary>The figures as a table</summary>
+    <summary>The numbers as a table</summary>
     <div class="scroller" tabindex="0" role="group" aria-label="Figures">
       <table>
         <thead><tr>${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>

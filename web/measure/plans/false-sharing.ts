@@ -27,7 +27,7 @@ function workload(title: string, work: string, cores: number, all: Series[]): Wo
   return {
     title,
     about:
-      `${cores} real threads ${work}; figures are for one add on every thread. The simulated ` +
+      `${cores} real threads ${work}; times are for one add on every thread. The simulated ` +
       'cores take strict turns, the worst case. Threads contend only if each has a core.',
     sizes: SIZES,
     series: all,
