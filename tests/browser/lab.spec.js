@@ -344,6 +344,7 @@ test('long work shows progress and can be cancelled', async ({ page, openLab }) 
   const before = await snapshot(page);
   await enter(page, 'tick 900000');
   await expect(page.getByRole('progressbar')).toBeVisible();
+  await expect(page.getByRole('listbox')).toBeHidden();
   await button(page, 'Cancel').click();
   await expect(page.getByRole('progressbar')).toBeHidden();
   expect(await snapshot(page)).toEqual(before);

@@ -160,7 +160,9 @@ export class OpBox {
   private async submit(): Promise<void> {
     const text = this.text.trim();
     if (text === '' || this.running) return;
-    this.running = true;
+    // The list would cover the progress of long work, and its Cancel.
+    [this.running, this.listing] = [true, false];
+    this.changed();
     // Ops that fail stay in the field, to be fixed.
     const ran = await this.controls.enter(text).then(
       () => true,
