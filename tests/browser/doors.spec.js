@@ -71,6 +71,9 @@ test.describe('on a phone', () => {
     await button(page, 'Run').tap();
     await compiled(page.getByText("expected ';'")).toBeInViewport({ ratio: 1 });
     await editor.fill('int main() {\n  int cells[3] = {4, 5, 6};\n  return cells[2];\n}');
+    // It runs by itself, and whoever is typing keeps the editor in view.
+    await compiled(paneOf(page, 'structure')).toBeAttached();
+    await expect(editor.locator('.cm-line').nth(3)).toBeInViewport({ ratio: 1 });
     await button(page, 'Run').tap();
     await compiled(paneOf(page, 'structure')).toBeInViewport({ ratio: 0.99 });
     expect((await snapshot(page)).state.stack[0].variables.cells).toEqual([4, 5, 6]);

@@ -41,6 +41,7 @@ class Screen extends Workbench implements CodeScreen {
     input: undefined as boolean | undefined,
   };
   private revealed = '';
+  private hadPicture = false;
   private searched = { source: '', readsInput: false };
 
   constructor(lab: Lab) {
@@ -74,6 +75,7 @@ class Screen extends Workbench implements CodeScreen {
     const { lab, listing } = this;
     listing.update();
     this.revealTab();
+    this.stayWithTyping();
     const variants = this.session?.variants.length ?? 1;
     const all = this.arranged(variants > 1);
     const kind = variants > 1 ? `compared by-${variants}` : 'single';
@@ -103,6 +105,14 @@ class Screen extends Workbench implements CodeScreen {
     else if (!this.isStale) bringIntoView('header');
   };
 
+  /** A program's first picture appears above the editor, and would push it out of view. */
+  private stayWithTyping(): void {
+    const hasPicture = this.session !== undefined && !this.isBlank;
+    if (hasPicture && !this.hadPicture && this.listing.editor.hasFocus)
+      bringIntoView('.source-card');
+    this.hadPicture = hasPicture;
+  }
+
   private revealTab(): void {
     const { file, editor } = this.listing;
     if (file === this.revealed) return;
@@ -122,7 +132,7 @@ class Screen extends Workbench implements CodeScreen {
     const startWith = (data: string): void => {
       this.begin(data);
       this.listing.editor.placeCaret(5, 3);
-      bringIntoView('.source-card');
+      bringIntoView('header');
     };
     const isWide = !narrowWindow.matches;
     return html`<h1>Your code</h1>
