@@ -1,7 +1,6 @@
 // Keeps the address and the lab alike. A new scenario is a new entry in the history; a new position
 // replaces the current one.
 import { InputError, isAbort } from '../engine/errors.ts';
-import { hasRecordedTypes } from '../engine/preparation.ts';
 import { breathe } from '../engine/task.ts';
 import type { Scenario, SceneDescription } from '../engine/types.ts';
 import { LOOK_ATTRIBUTES } from '../figure/attributes.ts';
@@ -142,13 +141,6 @@ export class AddressBar {
     return scenario && { ...fieldsOf(scenario), ...chosen };
   }
 
-  /** For a binary whose types are too many to keep: the same fields, with only the type on screen. */
-  withOneType(fields: Fields): Fields | undefined {
-    const { session } = this.lab.player;
-    if (!session || session.data !== fields.data || !hasRecordedTypes(fields.data ?? '')) return;
-    return { ...fields, data: session.standalone().data ?? '' };
-  }
-
   write(isNew = false): Promise<void> {
     this.unschedule();
     return this.store(this.fields(), isNew);
@@ -189,9 +181,7 @@ export class AddressBar {
     [this.timer, this.unwritten] = [0, undefined];
   }
 
-  private store(whole: Fields | undefined, isNew: boolean): Promise<void> {
-    const isTooLarge = whole && (whole.data?.length ?? 0) > LONGEST_KEPT;
-    const fields = (isTooLarge && this.withOneType(whole)) || whole;
+  private store(fields: Fields | undefined, isNew: boolean): Promise<void> {
     this.writing = this.writing.then(async () => {
       // The browser takes long to store much, and the page may just have drawn a large run.
       const isLong = hasLong(fields);

@@ -138,7 +138,7 @@ export function settings(lab: Lab, session: Session): TemplateResult {
       ${guard(unchanged, () => comparisons(lab, session, authored))} ${guard(unchanged, cacheMenu)}
       ${params.slice(0, first)}
     </span>
-    <button type="button" class="more" aria-expanded=${ui.settings} @click=${() => lab.set({ settings: !ui.settings })}>
+    <button type="button" class="more" aria-expanded=${ui.settings} @click=${() => lab.set({ settings: !ui.settings, tools: false })}>
       ${ui.settings ? 'Fewer settings' : 'More settings'}
     </button>
     ${

@@ -133,6 +133,6 @@ export function codeCard(
       <button type="button" class="link" title="What runs here, and what cannot"
         @click=${() => aboutDialog()}>wasm32, libc++</button>
     </div>
-    ${problems(bench, listing)} ${fields.open ? input(bench) : nothing} ${bench.isBlank ? nothing : output(listing)}
+    ${problems(bench, listing)} ${fields.open ? input(bench) : nothing} ${bench.hasPicture ? output(listing) : nothing}
   </div>`;
 }

@@ -84,7 +84,7 @@ class Screen extends Workbench implements CodeScreen {
       <main>
         ${this.ui.settings ? settingsRow(this, { open: this.ui.inspector, toggle: this.toggleInspector }) : nothing}
         <div class="panes ${kind} ${all?.classes}">${all?.content}</div>
-        ${this.session && !this.isBlank ? this.footer() : nothing} ${notices(lab.controls, this.verdict?.failure)}
+        ${this.hasPicture ? this.footer() : nothing} ${notices(lab.controls, this.verdict?.failure)}
       </main>
     </div>`;
   }
@@ -107,7 +107,7 @@ class Screen extends Workbench implements CodeScreen {
 
   /** A program's first picture appears above the editor, and would push it out of view. */
   private stayWithTyping(): void {
-    const hasPicture = this.session !== undefined && !this.isBlank;
+    const { hasPicture } = this;
     if (hasPicture && !this.hadPicture && this.listing.editor.hasFocus)
       bringIntoView('.source-card');
     this.hadPicture = hasPicture;
@@ -127,8 +127,7 @@ class Screen extends Workbench implements CodeScreen {
   }
 
   private subject(): TemplateResult {
-    const { lab, ui, session } = this;
-    const runs = session !== undefined && !this.isBlank;
+    const { lab, ui, hasPicture: runs } = this;
     const startWith = (data: string): void => {
       this.begin(data);
       this.listing.editor.placeCaret(5, 3);
@@ -150,8 +149,8 @@ class Screen extends Workbench implements CodeScreen {
   }
 
   private picture(): Tile {
-    const { lab, session, program, isStale, verdict, busy } = this;
-    if (!session || this.isBlank) {
+    const { lab, program, isStale, verdict, busy } = this;
+    if (!this.hasPicture) {
       const waiting = verdict?.failure ? 'once the program runs' : 'when you press Run';
       const words = busy
         ? 'Getting the program ready…'
@@ -191,14 +190,14 @@ class Screen extends Workbench implements CodeScreen {
   }
 
   private arranged(compared: boolean): Tile | undefined {
-    const { lab, listing, ui, session, program } = this;
+    const { lab, listing, ui, program } = this;
     const { stage, controls, sizes } = lab;
     const { args, stdin } = program.params;
     const open = ui.input ?? (Boolean(args || stdin) || this.readsInput(program.data));
     const toggle = (): void => this.choose({ input: !open });
     const code = card(lab, 'source', codeCard(this, listing, { open, toggle }, this.runAndShow));
     const when = (wanted: boolean, name: string, content: () => unknown): Tile | undefined =>
-      session && !this.isBlank && wanted ? card(lab, name, content()) : undefined;
+      this.hasPicture && wanted ? card(lab, name, content()) : undefined;
     const rank = (ranking: Ranking): void => this.choose({ ranking });
     const profile = when(true, 'profile', () => profileCard(this, listing, ui.ranking, rank));
     const memory = when(lab.panes.has('memory'), 'memory', () => [

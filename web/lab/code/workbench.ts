@@ -102,9 +102,9 @@ export class Workbench {
     return !outcome || !sameRun(outcome.program, program);
   }
 
-  /** Whether the program is a new one that has not run yet, so that the last run is not its own. */
-  get isBlank(): boolean {
-    return this.begunOver !== undefined && this.begunOver === this.session;
+  /** Whether there is a run to draw. A new program has none until it has run. */
+  get hasPicture(): boolean {
+    return this.session !== undefined && this.session !== this.begunOver;
   }
 
   /** Whether the run's line numbers are those of the editor. */
@@ -332,7 +332,7 @@ export class Workbench {
     const { outcome, program, session: old } = this;
     const { followed } = this.lab.controls;
     const moment = player.moments[followed];
-    if (!outcome || !old || !moment || this.isBlank) return openingStep;
+    if (!outcome || !old || !moment || !this.hasPicture) return openingStep;
     const [unchanged, { step, steps }] = [sameSources(outcome.program, program), old];
     const tab = tabOf(old, followed, moment.source.file);
     const isMain = tab === mainNameOf(outcome.program);

@@ -1,15 +1,22 @@
 import { html, nothing } from 'lit/html.js';
-import { writeAddress } from '../../player/address.ts';
+import { hasRecordedTypes } from '../../engine/preparation.ts';
+import { type Fields, writeAddress } from '../../player/address.ts';
 import { Dialog } from '../dialog.ts';
 import { snippet } from '../fields.ts';
 import { saveScenario } from '../files.ts';
 import type { Lab } from '../lab.ts';
 
+/** A link to a binary's types holds only the one on screen. */
+function withOneType({ player: { session } }: Lab, fields: Fields): Fields | undefined {
+  if (!session || session.data !== fields.data || !hasRecordedTypes(fields.data ?? '')) return;
+  return { ...fields, data: session.standalone().data ?? '' };
+}
+
 export default async function shareDialog(lab: Lab): Promise<void> {
   const { scenario } = lab;
   const fields = lab.address.fields();
   if (!scenario || !fields) return;
-  const oneType = lab.address.withOneType(fields);
+  const oneType = withOneType(lab, fields);
   const address = await writeAddress(oneType ?? fields);
   const link = address
     ? snippet('Link to this step', `${location.href.split('#')[0]}#${address}`, 4)
